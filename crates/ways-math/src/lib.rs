@@ -1,0 +1,7 @@
+//! Exact numbers, primes and selections. Internal to `ways`: nothing here is a stable API.
+//!
+//! This is the only crate that names the big-number library, so that it can be swapped.
+
+pub use dashu_base::{Approximation, Sign};
+pub use dashu_int::{IBig as Integer, UBig as Natural, ops};
+pub use dashu_ratio::RBig as Rational;

@@ -1,0 +1,2 @@
+mod diagnostic;
+pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};

@@ -1,0 +1,242 @@
+//! The heap: a bump arena with an undo trail.
+//!
+//! Trying the next option of a `choose` is an undo. [`Heap::mark`] notes where the arena ends, every later
+//! write to an older word is put on the trail, and [`Heap::undo`] restores those words and cuts the arena
+//! back.
+//!
+//! ```text
+//! run space     | frozen: the top level, and a question's caller | trailed | free to write and to collect |
+//!                                                              floor      mark
+//! shared space  | constants and the results of @cache functions: frozen, never undone |
+//! ```
+//!
+//! An object is a header word and a payload. The payload is all values, or all plain bytes
+//! ([`Kind::is_raw`]), so that collecting, copying and writing keys need not know each layout.
+//!
+//! Objects move only in [`Heap::collect`], which the interpreter calls between instructions. A native may
+//! hold values for as long as it runs.
+
+mod collect;
+mod freeze;
+
+use std::sync::Arc;
+
+use crate::{Fault, Kind, Outcome, Value};
+
+pub use freeze::Lock;
+
+/// Where `print` at the top level goes.
+pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
+
+const RUN: usize = 0;
+const SHARED: usize = 1;
+
+/// A header reads as a small integer, so that the trail and the collector can treat it as any other word.
+/// From the low end: a 1, two [`Lock`] bits, five of kind, 24 of detail and 32 of payload size.
+#[derive(Clone, Copy)]
+struct Header(u64);
+
+impl Header {
+    const LOCKS: u64 = 0b110;
+    const MAX_SIZE: usize = u32::MAX as usize;
+
+    #[inline]
+    fn word(kind: Kind, detail: u32, size: usize) -> Value {
+        debug_assert!(detail < 1 << 24 && size <= Header::MAX_SIZE);
+        Value::from_bits((size as u64) << 32 | u64::from(detail) << 8 | (kind as u64) << 3 | 1)
+    }
+
+    #[inline]
+    fn kind(self) -> Kind {
+        Kind::ALL[self.0 as usize >> 3 & 31]
+    }
+
+    #[inline]
+    fn size(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+}
+
+/// A moment that the heap can go back to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    top: usize,
+    trail: usize,
+}
+
+#[derive(Clone)]
+pub struct Heap {
+    spaces: [Vec<Value>; 2],
+    /// The address and the old content of each word that was overwritten below the mark.
+    trail: Vec<(usize, Value)>,
+    mark: Mark,
+    /// Objects below this address are frozen. It is 0 at the top level.
+    floor: usize,
+    /// How many words may be made or trailed since the mark before it is time to collect.
+    allowance: usize,
+    max_words: usize,
+    printer: Option<Printer>,
+}
+
+impl Default for Heap {
+    fn default() -> Heap {
+        Heap::new(usize::MAX, None)
+    }
+}
+
+impl Heap {
+    pub fn new(max_bytes: usize, printer: Option<Printer>) -> Heap {
+        Heap {
+            // Address 0 holds no object, so that a floor of 0 can mean the top level.
+            spaces: [vec![Value::ZERO], vec![Value::ZERO]],
+            trail: Vec::new(),
+            mark: Mark { top: 1, trail: 0 },
+            floor: 0,
+            allowance: collect::LEAST_ALLOWANCE,
+            max_words: max_bytes / 8,
+            printer,
+        }
+    }
+
+    /// Where `print` writes: nowhere, inside a run.
+    pub fn printer(&self) -> Option<&Printer> {
+        self.printer.as_ref().filter(|_| self.floor == 0)
+    }
+
+    pub fn bytes_used(&self) -> usize {
+        8 * (self.spaces[RUN].len() + self.spaces[SHARED].len() + 2 * self.trail.len())
+    }
+
+    /// Call this before making anything whose size the puzzle decides: `[0] * n`, `a ** b`, `list(range(n))`.
+    #[inline]
+    pub fn afford(&self, words: usize) -> Outcome<()> {
+        let fits = words <= Header::MAX_SIZE && self.spaces[RUN].len() + words <= self.max_words;
+        if fits { Ok(()) } else { Err(Fault::TooLarge) }
+    }
+
+    /// Makes an object. `detail` is 24 bits that belong to its kind.
+    #[inline]
+    pub fn make(&mut self, kind: Kind, detail: u32, payload: &[Value]) -> Value {
+        let space = &mut self.spaces[RUN];
+        let address = space.len();
+        space.reserve(payload.len() + 1);
+        space.push(Header::word(kind, detail, payload.len()));
+        space.extend_from_slice(payload);
+        Value::object(kind, address, false)
+    }
+
+    /// Makes an object whose payload is `size` copies of `filler`, to be overwritten through [`Heap::fresh`].
+    #[inline]
+    pub fn make_filled(&mut self, kind: Kind, detail: u32, size: usize, filler: Value) -> Value {
+        let space = &mut self.spaces[RUN];
+        let address = space.len();
+        space.resize(address + 1 + size, filler);
+        space[address] = Header::word(kind, detail, size);
+        Value::object(kind, address, false)
+    }
+
+    /// Makes an object of `size` words: the `range` of `source`'s payload, then `None`s.
+    #[inline]
+    pub fn make_from(
+        &mut self,
+        kind: Kind,
+        source: Value,
+        range: std::ops::Range<usize>,
+        size: usize,
+    ) -> Value {
+        let [run, shared] = &mut self.spaces;
+        let address = run.len();
+        let words = source.address() + 1 + range.start..source.address() + 1 + range.end;
+        run.reserve(size + 1);
+        run.push(Header::word(kind, 0, size));
+        if source.is_in_run_space() {
+            run.extend_from_within(words);
+        } else {
+            run.extend_from_slice(&shared[words]);
+        }
+        run.resize(address + 1 + size, Value::NONE);
+        Value::object(kind, address, false)
+    }
+
+    /// The payload of an object that was made since the last mark, so that writes need no trail.
+    #[inline]
+    pub fn fresh(&mut self, object: Value) -> &mut [Value] {
+        debug_assert!(object.is_in_run_space() && object.address() >= self.mark.top);
+        let size = self.header(object).size();
+        &mut self.spaces[RUN][object.address() + 1..][..size]
+    }
+
+    #[inline]
+    fn header(&self, object: Value) -> Header {
+        debug_assert!(object.is_object(), "{object:?} is no object");
+        Header(self.spaces[object.space()][object.address()].bits())
+    }
+
+    #[inline]
+    pub fn detail(&self, object: Value) -> u32 {
+        self.header(object).0 as u32 >> 8
+    }
+
+    #[inline]
+    pub fn payload(&self, object: Value) -> &[Value] {
+        let start = object.address() + 1;
+        &self.spaces[object.space()][start..start + self.header(object).size()]
+    }
+
+    #[inline]
+    pub fn field(&self, object: Value, index: usize) -> Value {
+        debug_assert!(index < self.header(object).size());
+        self.spaces[object.space()][object.address() + 1 + index]
+    }
+
+    /// The barrier that every change to an object passes first.
+    #[inline]
+    pub fn check_writable(&self, object: Value) -> Outcome<()> {
+        if self.is_fixed(object) { Err(Fault::Locked(object)) } else { Ok(()) }
+    }
+
+    /// Overwrites one word of an object that passed [`Heap::check_writable`], or of its buffer.
+    #[inline]
+    pub fn set_field(&mut self, object: Value, index: usize, value: Value) {
+        debug_assert!(object.is_in_run_space() && index < self.header(object).size());
+        self.write(object.address() + 1 + index, value);
+    }
+
+    #[inline]
+    fn write(&mut self, address: usize, value: Value) {
+        let old = std::mem::replace(&mut self.spaces[RUN][address], value);
+        if address < self.mark.top && old != value {
+            self.trail.push((address, old));
+        }
+    }
+
+    /// Notes this moment. What exists now stays where it is until an earlier mark is undone or resumed.
+    #[inline]
+    pub fn mark(&mut self) -> Mark {
+        self.mark = Mark { top: self.spaces[RUN].len(), trail: self.trail.len() };
+        self.mark
+    }
+
+    /// The mark that was made, undone to or resumed last.
+    #[inline]
+    pub fn newest_mark(&self) -> Mark {
+        self.mark
+    }
+
+    /// Goes back to `mark`, which stays valid. Later marks do not.
+    #[inline]
+    pub fn undo(&mut self, mark: Mark) {
+        while self.trail.len() > mark.trail {
+            let Some((address, old)) = self.trail.pop() else { break };
+            self.spaces[RUN][address] = old;
+        }
+        self.spaces[RUN].truncate(mark.top);
+        self.mark = mark;
+    }
+
+    /// Gives up all marks after `mark`, and keeps what has happened since.
+    #[inline]
+    pub fn resume(&mut self, mark: Mark) {
+        self.mark = mark;
+    }
+}

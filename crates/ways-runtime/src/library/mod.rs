@@ -1,0 +1,145 @@
+//! The builtins, methods and modules that are written in Rust. Each file holds a table of [`Native`]s.
+//!
+//! A native's name says where Python finds it: `len` is a builtin, `math.gcd` is in a module, and
+//! `list.append` is a method of the type whose [`Heap::type_name`] is `list`. A name that starts with `_` is
+//! seen only by the prelude.
+
+mod builtins;
+mod collections;
+mod constants;
+mod dates;
+mod dicts;
+mod heaps;
+mod itertools;
+mod lists;
+mod math;
+mod native;
+mod numbers;
+mod operator;
+mod reflection;
+mod sets;
+mod strings;
+mod vocabulary;
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
+use crate::objects::DictFlavour;
+use crate::{Heap, Kind, Value};
+
+pub use constants::{constant, constant_names};
+pub use native::{Arguments, Effect, Native, NativeFn, native};
+
+/// No table may have more than 256 entries.
+static TABLES: [&[Native]; 14] = [
+    builtins::NATIVES,
+    collections::NATIVES,
+    dates::NATIVES,
+    dicts::NATIVES,
+    heaps::NATIVES,
+    itertools::NATIVES,
+    lists::NATIVES,
+    math::NATIVES,
+    numbers::NATIVES,
+    operator::NATIVES,
+    reflection::NATIVES,
+    sets::NATIVES,
+    strings::NATIVES,
+    vocabulary::NATIVES,
+];
+
+/// Every native, in a fixed order.
+pub fn natives() -> impl Iterator<Item = (&'static str, Value)> {
+    TABLES.iter().enumerate().flat_map(|(table, natives)| {
+        natives.iter().enumerate().map(move |(index, native)| (native.name, Native::value(table, index)))
+    })
+}
+
+/// Each native under its owner (a module, a type, or "" for a builtin) and its short name.
+static BY_NAME: LazyLock<HashMap<(&str, &str), Value>> = LazyLock::new(|| {
+    natives().map(|(name, value)| (name.rsplit_once('.').unwrap_or(("", name)), value)).collect()
+});
+
+pub fn find(owner: &str, name: &str) -> Option<Value> {
+    BY_NAME.get(&(owner, name)).copied()
+}
+
+/// The types whose methods a value can have, each with the type that it inherits from.
+const OWNERS: [(&str, &str); 19] = [
+    ("", ""),
+    ("int", ""),
+    ("float", ""),
+    ("Fraction", ""),
+    ("str", ""),
+    ("tuple", ""),
+    ("namedtuple", "tuple"),
+    ("list", ""),
+    ("deque", ""),
+    ("range", ""),
+    ("slice", ""),
+    ("set", "frozenset"),
+    ("frozenset", ""),
+    ("dict", ""),
+    ("Counter", "dict"),
+    ("defaultdict", "dict"),
+    ("dict_keys", ""),
+    ("date", ""),
+    ("timedelta", ""),
+];
+
+#[inline]
+fn owner_of(heap: &Heap, value: Value) -> usize {
+    match value.kind() {
+        Kind::Int | Kind::Bool | Kind::BigInt => 1,
+        Kind::Float => 2,
+        Kind::Fraction => 3,
+        Kind::Str => 4,
+        Kind::Tuple => 5,
+        Kind::Record => 6,
+        Kind::List => 7,
+        Kind::Deque => 8,
+        Kind::Range => 9,
+        Kind::Slice => 10,
+        Kind::Set => 11,
+        Kind::FrozenSet => 12,
+        Kind::Dict => match heap.dict_flavour(value) {
+            DictFlavour::Plain => 13,
+            DictFlavour::Counter => 14,
+            DictFlavour::Default => 15,
+        },
+        Kind::View => 16,
+        Kind::Date => 17,
+        Kind::TimeDelta => 18,
+        _ => 0,
+    }
+}
+
+/// The method of one name in every type, looked up once so that a call costs one index.
+#[derive(Clone, Debug)]
+pub struct Methods([Option<Value>; OWNERS.len()]);
+
+impl Methods {
+    pub fn named(name: &str) -> Methods {
+        let find = |owner: &str| if owner.is_empty() { None } else { find(owner, name) };
+        Methods(OWNERS.map(|(owner, parent)| find(owner).or_else(|| find(parent))))
+    }
+
+    #[inline]
+    pub fn of(&self, heap: &Heap, receiver: Value) -> Option<Value> {
+        self.0[owner_of(heap, receiver)]
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &'static Native> + '_ {
+        self.0.iter().flatten().map(|&method| Native::of(method))
+    }
+}
+
+/// The names of a value's methods, for "did you mean".
+pub fn method_names(heap: &Heap, value: Value) -> impl Iterator<Item = &'static str> + use<> {
+    let (owner, parent) = OWNERS[owner_of(heap, value)];
+    natives()
+        .filter_map(|(name, _)| name.rsplit_once('.'))
+        .filter(move |&(prefix, _)| prefix == owner || prefix == parent)
+        .map(|(_, name)| name)
+}

@@ -1,0 +1,3 @@
+use super::Native;
+
+pub(super) const NATIVES: &[Native] = &[];

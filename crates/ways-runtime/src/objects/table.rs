@@ -1,0 +1,248 @@
+//! Dicts and sets: entries in order of arrival, and an open-addressed index once there are more than a few.
+//!
+//! A set's order of arrival must never show. Whatever can reveal an order goes through
+//! [`Heap::sorted_members`].
+
+use crate::ops::{hash, rank, same_item};
+use crate::{Heap, Kind, Outcome, Value};
+
+/// The number of keys.
+const LENGTH: usize = 0;
+/// The number of entries, deleted ones included.
+const USED: usize = 1;
+/// How many more entries can be added before a rebuild.
+const ROOM: usize = 2;
+const ENTRIES: usize = 3;
+/// `None`, or a buffer in which 0 is a free slot and any other number is one more than an entry's.
+const INDEX: usize = 4;
+const FACTORY: usize = 5;
+
+/// An entry is a hash, a key and a value. A deleted one has `None` for its hash.
+const ENTRY: usize = 3;
+const MOST_WITHOUT_INDEX: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DictFlavour {
+    Plain,
+    Counter,
+    Default,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViewOf {
+    Keys,
+    Values,
+    Items,
+}
+
+impl Heap {
+    /// An empty `Dict`, `Set` or `FrozenSet` with room for `capacity` keys.
+    pub fn table(&mut self, kind: Kind, capacity: usize) -> Value {
+        self.table_with(kind, DictFlavour::Plain, Value::NONE, capacity)
+    }
+
+    /// `factory` is a `defaultdict`'s, and otherwise `None`.
+    pub fn table_with(&mut self, kind: Kind, flavour: DictFlavour, factory: Value, capacity: usize) -> Value {
+        let (entries, index) = self.table_buffers(capacity);
+        self.make(
+            kind,
+            flavour as u32,
+            &[Value::ZERO, Value::ZERO, Value::size(capacity), entries, index, factory],
+        )
+    }
+
+    /// A `Set` or `FrozenSet` of these members.
+    pub fn set_of(&mut self, kind: Kind, members: &[Value]) -> Outcome {
+        let set = self.table(kind, members.len().min(1 << 10));
+        members.iter().try_for_each(|&member| self.table_set(set, member, Value::NONE))?;
+        Ok(set)
+    }
+
+    /// A shallow copy of a dict, or of a set as either kind of set.
+    pub fn table_copy(&mut self, table: Value, kind: Kind) -> Value {
+        let copy = self.make(kind, self.detail(table), &[Value::NONE; FACTORY + 1]);
+        for field in 0..=FACTORY {
+            let mut value = self.field(table, field);
+            if value.is(Kind::Buffer) {
+                let size = self.payload(value).len();
+                value = self.make_from(Kind::Buffer, value, 0..size, size);
+            }
+            self.set_field(copy, field, value);
+        }
+        copy
+    }
+
+    #[inline]
+    pub fn dict_flavour(&self, dict: Value) -> DictFlavour {
+        [DictFlavour::Plain, DictFlavour::Counter, DictFlavour::Default][self.detail(dict) as usize]
+    }
+
+    pub fn dict_factory(&self, dict: Value) -> Value {
+        self.field(dict, FACTORY)
+    }
+
+    pub fn view(&mut self, dict: Value, of: ViewOf) -> Value {
+        self.make(Kind::View, of as u32, &[dict])
+    }
+
+    pub fn view_of(&self, view: Value) -> ViewOf {
+        [ViewOf::Keys, ViewOf::Values, ViewOf::Items][self.detail(view) as usize]
+    }
+
+    #[inline]
+    pub fn table_length(&self, table: Value) -> usize {
+        self.field(table, LENGTH).as_size()
+    }
+
+    /// Each entry in order of arrival, with `None` where one was deleted. Copies keep these positions.
+    #[inline]
+    pub fn table_slots(
+        &self,
+        table: Value,
+    ) -> impl DoubleEndedIterator<Item = Option<(Value, Value)>> + ExactSizeIterator + '_ {
+        let entries = &self.payload(self.field(table, ENTRIES))[..ENTRY * self.field(table, USED).as_size()];
+        entries.chunks_exact(ENTRY).map(|entry| (entry[0] != Value::NONE).then(|| (entry[1], entry[2])))
+    }
+
+    /// One of [`Heap::table_slots`]. The position must be in range.
+    #[inline]
+    pub fn table_slot(&self, table: Value, position: usize) -> Option<(Value, Value)> {
+        let entry = &self.payload(self.field(table, ENTRIES))[ENTRY * position..][..ENTRY];
+        (entry[0] != Value::NONE).then(|| (entry[1], entry[2]))
+    }
+
+    /// The keys and values in order of arrival.
+    #[inline]
+    pub fn table_entries(&self, table: Value) -> impl DoubleEndedIterator<Item = (Value, Value)> + '_ {
+        self.table_slots(table).flatten()
+    }
+
+    /// The members of a set, in the order in which it iterates and prints.
+    pub fn sorted_members(&self, set: Value) -> Vec<Value> {
+        let mut members = Vec::with_capacity(self.table_length(set));
+        members.extend(self.table_entries(set).map(|(member, _)| member));
+        members.sort_by(|&a, &b| rank(self, a, b));
+        members
+    }
+
+    /// The value under a key, or a `TypeError` if the key cannot be hashed.
+    #[inline]
+    pub fn table_get(&self, table: Value, key: Value) -> Outcome<Option<Value>> {
+        let found = self.find(table, key, hash(self, key)?)?;
+        Ok(found.map(|position| self.field(self.field(table, ENTRIES), ENTRY * position + 2)))
+    }
+
+    /// Adds a key or replaces its value. An equal key that is already there stays.
+    pub fn table_set(&mut self, table: Value, key: Value, value: Value) -> Outcome<()> {
+        let hash = hash(self, key)?;
+        self.check_writable(table)?;
+        if let Some(position) = self.find(table, key, hash)? {
+            self.set_field(self.field(table, ENTRIES), ENTRY * position + 2, value);
+            return Ok(());
+        }
+        if self.field(table, ROOM) == Value::ZERO {
+            self.rebuild(table)?;
+        }
+        self.add_entry(table, [hash, key, value]);
+        Ok(())
+    }
+
+    /// Removes a key, and gives its value if it was there.
+    pub fn table_remove(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
+        let hash = hash(self, key)?;
+        self.check_writable(table)?;
+        let Some(position) = self.find(table, key, hash)? else { return Ok(None) };
+        let entries = self.field(table, ENTRIES);
+        let value = self.field(entries, ENTRY * position + 2);
+        (0..ENTRY).for_each(|word| self.set_field(entries, ENTRY * position + word, Value::NONE));
+        self.set_field(table, LENGTH, Value::size(self.table_length(table) - 1));
+        // Trailing gaps are given up, so that emptying a dict from its end takes linear time.
+        let used = self.table_slots(table).rposition(|slot| slot.is_some()).map_or(0, |last| last + 1);
+        self.set_field(table, USED, Value::size(used));
+        Ok(Some(value))
+    }
+
+    pub fn table_clear(&mut self, table: Value) -> Outcome<()> {
+        self.check_writable(table)?;
+        self.reset(table, 0);
+        Ok(())
+    }
+
+    #[inline]
+    fn find(&self, table: Value, key: Value, hash: Value) -> Outcome<Option<usize>> {
+        let entries = self.payload(self.field(table, ENTRIES));
+        let matches = |position: usize| -> Outcome<bool> {
+            Ok(entries[ENTRY * position] == hash && same_item(self, entries[ENTRY * position + 1], key)?)
+        };
+        let index = self.field(table, INDEX);
+        if index == Value::NONE {
+            for position in 0..self.field(table, USED).as_size() {
+                if matches(position)? {
+                    return Ok(Some(position));
+                }
+            }
+            return Ok(None);
+        }
+        let slots = self.payload(index);
+        let mut slot = hash.as_size();
+        loop {
+            slot &= slots.len() - 1;
+            match slots[slot].as_size().checked_sub(1) {
+                None => return Ok(None),
+                Some(position) if matches(position)? => return Ok(Some(position)),
+                Some(_) => slot += 1,
+            }
+        }
+    }
+
+    fn add_entry(&mut self, table: Value, entry: [Value; ENTRY]) {
+        let (entries, position) = (self.field(table, ENTRIES), self.field(table, USED).as_size());
+        for (word, value) in entry.into_iter().enumerate() {
+            self.set_field(entries, ENTRY * position + word, value);
+        }
+        self.set_field(table, LENGTH, Value::size(self.table_length(table) + 1));
+        self.set_field(table, USED, Value::size(position + 1));
+        self.set_field(table, ROOM, Value::size(self.field(table, ROOM).as_size() - 1));
+        let index = self.field(table, INDEX);
+        if index != Value::NONE {
+            let slots = self.payload(index);
+            let mut slot = entry[0].as_size() & (slots.len() - 1);
+            while slots[slot] != Value::ZERO {
+                slot = (slot + 1) & (slots.len() - 1);
+            }
+            self.set_field(index, slot, Value::size(position + 1));
+        }
+    }
+
+    fn rebuild(&mut self, table: Value) -> Outcome<()> {
+        let (old, used) = (self.field(table, ENTRIES), self.field(table, USED).as_size());
+        let capacity = (2 * self.table_length(table)).max(MOST_WITHOUT_INDEX);
+        self.afford((ENTRY + 2) * capacity)?;
+        self.reset(table, capacity);
+        for position in 0..used {
+            let entry = [0, 1, 2].map(|word| self.field(old, ENTRY * position + word));
+            if entry[0] != Value::NONE {
+                self.add_entry(table, entry);
+            }
+        }
+        Ok(())
+    }
+
+    fn reset(&mut self, table: Value, capacity: usize) {
+        let (entries, index) = self.table_buffers(capacity);
+        for (field, value) in
+            [Value::ZERO, Value::ZERO, Value::size(capacity), entries, index].into_iter().enumerate()
+        {
+            self.set_field(table, field, value);
+        }
+    }
+
+    fn table_buffers(&mut self, capacity: usize) -> (Value, Value) {
+        let entries = self.make_filled(Kind::Buffer, 0, ENTRY * capacity, Value::NONE);
+        if capacity <= MOST_WITHOUT_INDEX {
+            return (entries, Value::NONE);
+        }
+        let slots = (capacity + capacity / 2).next_power_of_two();
+        (entries, self.make_filled(Kind::Buffer, 0, slots, Value::ZERO))
+    }
+}

@@ -1,0 +1,58 @@
+//! Strings: up to seven bytes in the value itself, and longer ones on the heap.
+
+use crate::{Fault, Heap, Kind, Outcome, Value};
+
+const PADDING: u32 = 0b111;
+const ASCII: u32 = 0b1000;
+
+impl Heap {
+    #[inline]
+    pub fn str(&mut self, text: &str) -> Value {
+        Value::short_str(text).unwrap_or_else(|| self.long_str(text))
+    }
+
+    fn long_str(&mut self, text: &str) -> Value {
+        let size = text.len().div_ceil(8);
+        let detail = (8 * size - text.len()) as u32 | if text.is_ascii() { ASCII } else { 0 };
+        let object = self.make_filled(Kind::Str, detail, size, Value::from_bits(0));
+        bytemuck::cast_slice_mut(self.fresh(object))[..text.len()].copy_from_slice(text.as_bytes());
+        object
+    }
+
+    /// The text of a value of kind `Str`. It takes a reference because a short string is its own storage.
+    #[inline]
+    pub fn text<'a>(&'a self, value: &'a Value) -> &'a str {
+        let bytes = if value.is_short_str() {
+            value.short_bytes()
+        } else {
+            assert!(value.is(Kind::Str));
+            let bytes: &[u8] = bytemuck::cast_slice(self.payload(*value));
+            &bytes[..bytes.len() - (self.detail(*value) & PADDING) as usize]
+        };
+        // SAFETY: a string is made only from a `&str` or a `char`, or by copying one whole, and never changes.
+        // Checking again would make `text[i]` cost as much as the whole text.
+        unsafe { std::str::from_utf8_unchecked(bytes) }
+    }
+
+    #[inline]
+    pub fn as_text<'a>(&'a self, value: &'a Value) -> Option<&'a str> {
+        (value.kind() == Kind::Str).then(|| self.text(value))
+    }
+
+    /// The text of an argument that must be a string.
+    #[inline]
+    pub fn expect_text<'a>(&'a self, value: &'a Value) -> Outcome<&'a str> {
+        self.as_text(value)
+            .ok_or_else(|| Fault::type_error(format!("must be str, not {}", self.type_name(*value))))
+    }
+
+    /// Whether each character of this string is one byte, so that it can be indexed directly.
+    #[inline]
+    pub fn is_ascii(&self, text: Value) -> bool {
+        if text.is_short_str() {
+            text.bits() & 0x8080_8080_8080_8000 == 0
+        } else {
+            self.detail(text) & ASCII != 0
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Python's operators. The interpreter has fast paths for small integers and lists; all else comes here.
+
+mod arithmetic;
+mod attributes;
+mod equality;
+mod items;
+mod order;
+
+pub use arithmetic::{binary, exact_number, in_place, unary};
+pub use attributes::get_attribute;
+pub use equality::{equal, hash, identical, same_item, truthy};
+pub use items::{contains, delete_item, get_item, get_slice, length, set_item};
+pub use order::{compare, rank};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Modulo,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    Plus,
+    Invert,
+}
+
+/// Each is a set of three bits, for less, equal and greater: the outcomes that make it true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompareOp {
+    Less = 0b001,
+    Equal = 0b010,
+    LessOrEqual = 0b011,
+    Greater = 0b100,
+    NotEqual = 0b101,
+    GreaterOrEqual = 0b110,
+}
+
+impl CompareOp {
+    #[inline]
+    pub fn accepts(self, order: std::cmp::Ordering) -> bool {
+        self as u8 >> (order as i8 + 1) & 1 == 1
+    }
+
+    pub fn symbol(self) -> &'static str {
+        ["<", "==", "<=", ">", "!=", ">="][self as usize - 1]
+    }
+}

@@ -1,0 +1,200 @@
+//! Two orders: Python's `<`, which may refuse, and the total order in which sets and results are sorted.
+
+use std::cmp::Ordering;
+
+use ways_math::Rational;
+
+use super::equality::same_at;
+use super::{CompareOp, equal, length, same_item};
+use crate::objects::{DictFlavour, FUNCTION_CODE, ViewOf};
+use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
+
+/// Python's six comparisons.
+#[inline]
+pub fn compare(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Outcome<bool> {
+    match (op, a.as_small(), b.as_small()) {
+        (_, Some(x), Some(y)) => Ok(op.accepts(x.cmp(&y))),
+        (CompareOp::Equal, ..) => equal(heap, a, b),
+        (CompareOp::NotEqual, ..) => Ok(!equal(heap, a, b)?),
+        _ => compare_at(heap, op, a, b, 0),
+    }
+}
+
+fn compare_at(heap: &Heap, op: CompareOp, a: Value, b: Value, depth: u32) -> Outcome<bool> {
+    use Kind::*;
+    if depth > MAX_NESTING {
+        return Err(Fault::too_deep());
+    }
+    let is_counter = |dict| heap.dict_flavour(dict) == DictFlavour::Counter;
+    match (a.kind(), b.kind()) {
+        (x, y) if x.is_number() && y.is_number() => {
+            Ok(compare_numbers(heap, a, b).is_some_and(|order| op.accepts(order)))
+        }
+        (Str, Str) => Ok(op.accepts(compare_texts(heap, a, b))),
+        (Tuple | Record, Tuple | Record) | (List, List) | (Deque, Deque) => {
+            let (xs, ys) = (heap.items(a), heap.items(b));
+            for (&x, &y) in xs.iter().zip(ys) {
+                if !same_at(heap, x, y, depth + 1)? {
+                    return compare_at(heap, op, x, y, depth + 1);
+                }
+            }
+            Ok(op.accepts(xs.len().cmp(&ys.len())))
+        }
+        (Date, Date) | (TimeDelta, TimeDelta) => compare(heap, op, heap.field(a, 0), heap.field(b, 0)),
+        (Dict, Dict) if is_counter(a) && is_counter(b) => compare_counters(heap, op, a, b),
+        _ if is_set_like(heap, a) && is_set_like(heap, b) => {
+            let order = length(heap, a)?.cmp(&length(heap, b)?);
+            let (small, large) = if order == Ordering::Greater { (b, a) } else { (a, b) };
+            Ok(op.accepts(order) && is_subset(heap, small, large)?)
+        }
+        _ => Err(Fault::type_error(format!(
+            "'{}' not supported between instances of '{}' and '{}'",
+            op.symbol(),
+            heap.type_name(a),
+            heap.type_name(b)
+        ))),
+    }
+}
+
+#[inline]
+fn compare_texts(heap: &Heap, a: Value, b: Value) -> Ordering {
+    if a.is_short_str() && b.is_short_str() {
+        // The bytes from first to last, then the length.
+        let in_order = |text: Value| text.bits().rotate_right(8).swap_bytes();
+        return in_order(a).cmp(&in_order(b));
+    }
+    heap.text(&a).cmp(heap.text(&b))
+}
+
+fn compare_counters(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Outcome<bool> {
+    let is_less = op.accepts(Ordering::Less);
+    let each = if is_less { CompareOp::LessOrEqual } else { CompareOp::GreaterOrEqual };
+    for (key, _) in heap.table_entries(a).chain(heap.table_entries(b)) {
+        let count = |counter| Outcome::Ok(heap.table_get(counter, key)?.unwrap_or(Value::ZERO));
+        if !compare(heap, each, count(a)?, count(b)?)? {
+            return Ok(false);
+        }
+    }
+    Ok(op.accepts(Ordering::Equal) || !equal(heap, a, b)?)
+}
+
+/// Exact, also between an integer and a float. `None` if one is NaN.
+pub(super) fn compare_numbers(heap: &Heap, a: Value, b: Value) -> Option<Ordering> {
+    if let (Some(x), Some(y)) = (a.as_small_or_bool(), b.as_small_or_bool()) {
+        return Some(x.cmp(&y));
+    }
+    let against_float = |exact: Value, x: f64| match exact.as_small_or_bool() {
+        Some(n) if n.unsigned_abs() <= 1 << 53 => (n as f64).partial_cmp(&x),
+        _ if !x.is_finite() => 0.0.partial_cmp(&x),
+        _ => Some(heap.as_rational(exact)?.cmp(&Rational::try_from(x).ok()?)),
+    };
+    match (heap.as_float(a), heap.as_float(b)) {
+        (Some(x), Some(y)) => x.partial_cmp(&y),
+        (None, Some(y)) => against_float(a, y),
+        (Some(x), None) => against_float(b, x).map(Ordering::reverse),
+        _ if a.kind().is_integer() && b.kind().is_integer() => {
+            Some(heap.as_integer(a)?.cmp(&heap.as_integer(b)?))
+        }
+        _ => Some(heap.as_rational(a)?.cmp(&heap.as_rational(b)?)),
+    }
+}
+
+/// A set, a frozenset, or a view of a dict's keys or items.
+pub(crate) fn is_set_like(heap: &Heap, value: Value) -> bool {
+    match value.kind() {
+        Kind::Set | Kind::FrozenSet => true,
+        Kind::View => heap.view_of(value) != ViewOf::Values,
+        _ => false,
+    }
+}
+
+/// For two values that are [`is_set_like`].
+pub(crate) fn is_subset(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
+    let parts = |value: Value| match value.kind() {
+        Kind::View => (heap.field(value, 0), heap.view_of(value) == ViewOf::Items),
+        _ => (value, false),
+    };
+    let ((a, a_has_pairs), (b, b_has_pairs)) = (parts(a), parts(b));
+    let holds_pair =
+        |key, value| heap.table_get(b, key)?.map_or(Ok(false), |found| same_item(heap, found, value));
+    let as_pair = |member: Value| match heap.items(member) {
+        &[key, value] if matches!(member.kind(), Kind::Tuple | Kind::Record) => Some((key, value)),
+        _ => None,
+    };
+    if a_has_pairs && !b_has_pairs {
+        // Looking a pair up would mean making it, so count the pairs that are found from the other side.
+        let mut found = 0;
+        for (key, value) in heap.table_entries(b).filter_map(|(member, _)| as_pair(member)) {
+            found +=
+                usize::from(heap.table_get(a, key)?.map_or(Ok(false), |own| same_item(heap, own, value))?);
+        }
+        return Ok(found == heap.table_length(a));
+    }
+    for (key, value) in heap.table_entries(a) {
+        let held = match (a_has_pairs, b_has_pairs) {
+            (true, _) => holds_pair(key, value)?,
+            (false, true) => as_pair(key).map_or(Ok(false), |(key, value)| holds_pair(key, value))?,
+            (false, false) => heap.table_get(b, key)?.is_some(),
+        };
+        if !held {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The total order of results: `None`, numbers, strings, sequences, sets, dicts, and then all else.
+///
+/// It is `Equal` for values that count as one result: `1`, `True` and `1.0`; `[1]` and `(1,)`.
+#[inline]
+pub fn rank(heap: &Heap, a: Value, b: Value) -> Ordering {
+    rank_at(heap, a, b, 0)
+}
+
+#[inline]
+fn rank_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
+    match (a.as_small(), b.as_small()) {
+        (Some(x), Some(y)) => x.cmp(&y),
+        _ if a == b || depth > MAX_NESTING => Ordering::Equal,
+        _ => rank_content(heap, a, b, depth + 1),
+    }
+}
+
+fn rank_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
+    use Kind::*;
+    let family = |value: Value| match value.kind() {
+        None => 0,
+        Int | Bool | BigInt | Float | Fraction => 1,
+        Str => 2,
+        Tuple | Record | List | Deque => 3,
+        Set | FrozenSet => 4,
+        Dict => 5,
+        other => 6 + other as u8,
+    };
+    let in_turn = |xs: &[Value], ys: &[Value]| {
+        let mut orders = xs.iter().zip(ys).map(|(&x, &y)| rank_at(heap, x, y, depth));
+        orders.find(|order| order.is_ne()).unwrap_or(xs.len().cmp(&ys.len()))
+    };
+    let sorted_pairs = |dict: Value| {
+        let mut pairs: Vec<_> = heap.table_entries(dict).map(|(key, value)| [key, value]).collect();
+        pairs.sort_by(|x, y| in_turn(x, y));
+        pairs.into_flattened()
+    };
+    family(a).cmp(&family(b)).then_with(|| match a.kind() {
+        Int | Bool | BigInt | Float | Fraction => compare_numbers(heap, a, b).unwrap_or_else(|| {
+            let is_nan = |value| heap.as_float(value).is_some_and(f64::is_nan);
+            is_nan(a).cmp(&is_nan(b))
+        }),
+        Str => compare_texts(heap, a, b),
+        Tuple | Record | List | Deque => in_turn(heap.items(a), heap.items(b)),
+        Set | FrozenSet => in_turn(&heap.sorted_members(a), &heap.sorted_members(b)),
+        Dict => in_turn(&sorted_pairs(a), &sorted_pairs(b)),
+        Function => rank(heap, heap.field(a, FUNCTION_CODE), heap.field(b, FUNCTION_CODE)),
+        Range if matches!(equal(heap, a, b), Ok(true)) => Ordering::Equal,
+        Range | Slice | Date | TimeDelta | View | Method | RecordType => {
+            in_turn(heap.payload(a), heap.payload(b))
+        }
+        _ if a.is_object() => Ordering::Equal,
+        _ => a.bits().cmp(&b.bits()),
+    })
+}

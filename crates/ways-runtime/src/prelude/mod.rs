@@ -1,0 +1,9 @@
+//! The part of the library that is written in Python, because it calls back into the puzzle.
+//!
+//! Each file holds only `def`s whose defaults are constants, and all files share one namespace with the
+//! builtins. A function belongs to the module that its file is listed under, unless a native has its name
+//! there; one whose name starts with `_` is private. Natives of other modules are reached by
+//! `from module import name`, and private natives by their names.
+
+/// The module that each file adds to ("" for the builtins), and its source.
+pub const FILES: &[(&str, &str)] = &[];
