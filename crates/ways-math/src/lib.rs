@@ -2,6 +2,13 @@
 //!
 //! This is the only crate that names the big-number library, so that it can be swapped.
 
+pub mod exact;
+pub mod factors;
+pub mod primes;
+pub mod products;
+#[cfg(test)]
+mod seeded;
+
 pub use dashu_base::{Approximation, Sign};
 pub use dashu_int::{IBig as Integer, UBig as Natural, ops};
 pub use dashu_ratio::RBig as Rational;

@@ -29,6 +29,7 @@ use crate::objects::DictFlavour;
 use crate::{Heap, Kind, Value};
 
 pub use constants::{constant, constant_names};
+pub(crate) use dates::{date_field, write_date, write_strftime};
 pub use native::{Arguments, Effect, Native, NativeFn, native};
 
 /// No table may have more than 256 entries.

@@ -23,11 +23,13 @@
 //!
 //! `Cell`, `Generator` and `Total` belong to the interpreter.
 
+mod date;
 mod number;
 mod sequence;
 mod table;
 mod text;
 
+pub(crate) use date::MICROSECONDS_A_DAY;
 pub use number::Number;
 pub use table::{DictFlavour, ViewOf};
 

@@ -2,11 +2,13 @@
 
 mod arithmetic;
 mod attributes;
+mod containers;
 mod equality;
 mod items;
 mod order;
 
 pub use arithmetic::{binary, exact_number, in_place, unary};
+pub(crate) use arithmetic::{combine, divide_with_remainder, exact_float, power_of, rounded_float};
 pub use attributes::get_attribute;
 pub use equality::{equal, hash, identical, same_item, truthy};
 pub use items::{contains, delete_item, get_item, get_slice, length, set_item};

@@ -6,4 +6,4 @@
 //! `from module import name`, and private natives by their names.
 
 /// The module that each file adds to ("" for the builtins), and its source.
-pub const FILES: &[(&str, &str)] = &[];
+pub const FILES: &[(&str, &str)] = &[("operator", include_str!("operator.py"))];

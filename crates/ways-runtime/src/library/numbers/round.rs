@@ -1,0 +1,75 @@
+//! Rounding. A float is rounded by its exact value, so `round(2.675, 2)` is 2.67: the float is a little less.
+
+use ways_math::exact::{bit_length, round_half_even};
+use ways_math::{Integer, Rational};
+
+use super::exact;
+use crate::library::Arguments;
+use crate::objects::Number;
+use crate::{Fault, Heap, Outcome, Value, ops};
+
+/// No float has a digit this far to the left of the point, or needs one this far to the right.
+const FLOAT_PLACES: i64 = 400;
+
+#[derive(Clone, Copy)]
+pub(in crate::library) enum Towards {
+    Floor,
+    Ceiling,
+    Zero,
+    /// The even one, of two that are equally near.
+    Nearest,
+}
+
+/// Any number as an integer.
+pub(in crate::library) fn whole(heap: &mut Heap, number: Value, towards: Towards) -> Outcome {
+    if let Some(n) = number.as_small_or_bool() {
+        return Ok(Value::small(n));
+    }
+    if let Some(x) = heap.as_float(number).filter(|x| x.abs() < 1e18) {
+        return Ok(Value::small(match towards {
+            Towards::Floor => x.floor(),
+            Towards::Ceiling => x.ceil(),
+            Towards::Zero => x,
+            Towards::Nearest => x.round_ties_even(),
+        } as i64));
+    }
+    let x = exact(heap, number)?;
+    Ok(heap.integer(&match towards {
+        Towards::Floor => x.floor(),
+        Towards::Ceiling => x.ceil(),
+        Towards::Zero => x.trunc(),
+        Towards::Nearest => round_half_even(&x),
+    }))
+}
+
+pub(super) fn round(heap: &mut Heap, args: Arguments) -> Outcome {
+    if !args[0].kind().is_number() {
+        let name = heap.type_name(args[0]);
+        return Err(Fault::type_error(format!("type {name} doesn't define __round__ method")));
+    }
+    let Some(places) = args[1].some() else { return whole(heap, args[0], Towards::Nearest) };
+    let places = heap.expect_index(places)?;
+    let rounded = match heap.expect_number(args[0])? {
+        Number::Integer(n) => {
+            let places = places.clamp(-1 - bit_length(&n) as i64, 0);
+            Number::Integer(to_places(heap, &n.into(), places)?.trunc())
+        }
+        Number::Fraction(x) => Number::Fraction(to_places(heap, &x, places)?),
+        Number::Float(x) if x.is_finite() => {
+            let rounded = to_places(heap, &ops::exact_float(x)?, places.clamp(-FLOAT_PLACES, FLOAT_PLACES))?;
+            Number::Float(ops::rounded_float(&rounded)?.copysign(x))
+        }
+        not_finite => not_finite,
+    };
+    Ok(heap.number(&rounded))
+}
+
+fn to_places(heap: &Heap, x: &Rational, places: i64) -> Outcome<Rational> {
+    let scale = power_of_ten(heap, &places.into())?;
+    Ok(Rational::from(round_half_even(&(x * &scale))) / scale)
+}
+
+pub(super) fn power_of_ten(heap: &Heap, exponent: &Integer) -> Outcome<Rational> {
+    let power = Rational::from(ops::power_of(heap, &10.into(), &(exponent * exponent.signum()))?);
+    Ok(if *exponent < Integer::ZERO { Rational::ONE / power } else { power })
+}

@@ -1,0 +1,182 @@
+//! The arithmetic operators: picks the code for the kinds of the operands.
+//!
+//! Mixed numbers widen as in Python, from integer to fraction to float. Each kind first tries machine words,
+//! and takes its operands off the heap as [`Number`]s only when those are not enough.
+
+mod date;
+mod float;
+mod fraction;
+mod integer;
+
+use ways_math::Rational;
+
+use super::{BinaryOp, UnaryOp, containers};
+use crate::objects::Number;
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
+
+pub(crate) use float::{exact_float, rounded_float};
+pub(crate) use integer::power_of;
+
+/// `a op b`, for every type: numbers, sequences, strings (`%` too), sets, dicts, Counters and dates.
+pub fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome {
+    try_binary(heap, op, a, b)?.ok_or_else(|| mismatch(heap, op, "", a, b))
+}
+
+/// `a op= b`: changes `a` and gives it back if it is mutable, and is otherwise [`binary`].
+/// `list += generator` and `deque += generator` give `Fault::Defer(&"_extend")`.
+pub fn in_place(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome {
+    if a.kind().is_mutable()
+        && !b.is_stand_in()
+        && let Some(changed) = containers::in_place(heap, op, a, b)?
+    {
+        return Ok(changed);
+    }
+    try_binary(heap, op, a, b)?.ok_or_else(|| mismatch(heap, op, "=", a, b))
+}
+
+/// `None` if the types have no such operator.
+#[inline]
+fn try_binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Option<Value>> {
+    use Kind::*;
+    let quick = match (a.kind(), b.kind()) {
+        (Bool, Bool) if matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) => {
+            integer::small(heap, op, a, b).map(|bit| Value::bool(bit == Value::ONE))
+        }
+        (Int | Bool, Int | Bool) => integer::small(heap, op, a, b),
+        (Int | Float, Int | Float) => {
+            let result = float::binary(op, heap.expect_float(a)?, heap.expect_float(b)?)?;
+            return Ok(result.map(|x| heap.float(x)));
+        }
+        (x, y) if x.is_number() && y.is_number() => fraction::small(heap, op, a, b),
+        _ if a.is_stand_in() || b.is_stand_in() => return Err(Fault::StandIn),
+        (Date | TimeDelta, _) => return date::binary(heap, op, a, b),
+        (x, TimeDelta) if x.is_number() => return date::binary(heap, op, a, b),
+        _ => return containers::binary(heap, op, a, b),
+    };
+    if quick.is_some() { Ok(quick) } else { any_numbers(heap, op, a, b) }
+}
+
+fn any_numbers(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Option<Value>> {
+    let (Some(x), Some(y)) = (heap.as_number(a), heap.as_number(b)) else { return Ok(None) };
+    Ok(combine(heap, op, x, y)?.map(|result| heap.number(&result)))
+}
+
+/// `a op b` off the heap, so that a native's long loop leaves no garbage. `None` if there is no such operator.
+pub(crate) fn combine(heap: &Heap, op: BinaryOp, a: Number, b: Number) -> Outcome<Option<Number>> {
+    use BinaryOp::*;
+    use Number::{Float, Fraction, Integer};
+    match (a, b) {
+        (Integer(x), Integer(y)) => integer::binary(heap, op, x, y).map(Some),
+        _ if matches!(op, ShiftLeft | ShiftRight | And | Or | Xor) => Ok(None),
+        // `2 ** Fraction(3)` is an integer.
+        (Integer(x), Fraction(y)) if op == Power && y.is_int() && y >= Rational::ZERO => {
+            integer::binary(heap, op, x, y.into_parts().0).map(Some)
+        }
+        (Integer(x), Fraction(y)) => fraction::binary(heap, op, x.into(), y),
+        (Fraction(x), Integer(y)) => fraction::binary(heap, op, x, y.into()),
+        (Fraction(x), Fraction(y)) => fraction::binary(heap, op, x, y),
+        (a, b) => Ok(float::binary(op, a.to_float()?, b.to_float()?)?.map(Float)),
+    }
+}
+
+/// `divmod(a, b)`.
+pub(crate) fn divide_with_remainder(heap: &mut Heap, a: Value, b: Value) -> Outcome {
+    let is_defined =
+        a.kind().is_number() && b.kind().is_number() || a.is(Kind::TimeDelta) && b.is(Kind::TimeDelta);
+    if !is_defined {
+        return Err(unsupported_operands(heap, "divmod()", a, b));
+    }
+    let pair = [binary(heap, BinaryOp::FloorDivide, a, b)?, binary(heap, BinaryOp::Modulo, a, b)?];
+    Ok(heap.tuple(&pair))
+}
+
+pub fn unary(heap: &mut Heap, op: UnaryOp, a: Value) -> Outcome {
+    use UnaryOp::*;
+    if let Some(n) = a.as_small_or_bool() {
+        return Ok(heap.int(match op {
+            Negate => -n,
+            Plus => n,
+            Invert => !n,
+        }));
+    }
+    match (op, a.kind()) {
+        (Plus, Kind::BigInt | Kind::Float | Kind::Fraction | Kind::TimeDelta) => Ok(a),
+        (Negate, Kind::BigInt) => Ok(heap.integer(&-heap.expect_integer(a)?)),
+        (Invert, Kind::BigInt) => Ok(heap.integer(&!heap.expect_integer(a)?)),
+        (Negate, Kind::Float) => Ok(heap.float(-heap.expect_float(a)?)),
+        (Negate, Kind::Fraction) => {
+            let parts = [unary(heap, Negate, heap.field(a, 0))?, heap.field(a, 1)];
+            Ok(heap.make(Kind::Fraction, 0, &parts))
+        }
+        (Negate, Kind::TimeDelta) => heap.time_delta(-heap.days(a)),
+        _ if a.is_stand_in() => Err(Fault::StandIn),
+        _ => containers::unary(heap, op, a)?.ok_or_else(|| {
+            let symbol = ["-", "+", "~"][op as usize];
+            Fault::type_error(format!("bad operand type for unary {symbol}: '{}'", heap.type_name(a)))
+        }),
+    }
+}
+
+/// A weight, or a result to average. A float stands for the simple fraction next to it.
+pub fn exact_number(heap: &Heap, value: Value) -> Outcome<Rational> {
+    match heap.as_float(value) {
+        Some(x) => float::simple_fraction(x)?.ok_or_else(|| {
+            Fault::value_error(format!("{x:?} is no simple fraction: write it with Fraction"))
+                .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`")
+        }),
+        None => heap.as_rational(value).ok_or_else(|| {
+            let name = heap.type_name(value);
+            Fault::type_error(format!("a weight or a result to average must be a number, not '{name}'"))
+        }),
+    }
+}
+
+#[cold]
+fn zero_division(message: &str) -> Fault {
+    Fault::raise(ExceptionType::ZeroDivisionError, message)
+}
+
+#[cold]
+fn unsupported_operands(heap: &Heap, symbol: &str, a: Value, b: Value) -> Fault {
+    let (left, right) = (heap.type_name(a), heap.type_name(b));
+    Fault::type_error(format!("unsupported operand type(s) for {symbol}: '{left}' and '{right}'"))
+}
+
+#[cold]
+fn mismatch(heap: &Heap, op: BinaryOp, suffix: &str, a: Value, b: Value) -> Fault {
+    use BinaryOp::*;
+    use Kind::*;
+    let is_sequence = |value: Value| matches!(value.kind(), Str | Tuple | Record | List | Deque);
+    let (left, right) = (heap.type_name(a), heap.type_name(b));
+    let fault = match op {
+        Add if is_sequence(a) => {
+            Fault::type_error(format!("can only concatenate {left} (not \"{right}\") to {left}"))
+        }
+        Multiply if is_sequence(a) || is_sequence(b) => {
+            let count = if is_sequence(a) { right } else { left };
+            Fault::type_error(format!("can't multiply sequence by non-int of type '{count}'"))
+        }
+        _ => unsupported_operands(heap, &format!("{}{suffix}", op.symbol()), a, b),
+    };
+    match (op, a.kind(), b.kind()) {
+        (_, None, _) | (_, _, None) => fault.help("a function that reaches no `return` gives `None`"),
+        (Add | Subtract, Date, Int) => fault.help("write a number of days as `timedelta(days=...)`"),
+        (Add, Set | FrozenSet, Set | FrozenSet) => fault.help("the union of two sets is `a | b`"),
+        (_, Str, Int) | (_, Int, Str) => fault.help("convert one side, with `int(...)` or `str(...)`"),
+        (Xor, Float | Fraction, _) | (Xor, _, Float | Fraction) => fault.help("a power is written `**`"),
+        (Multiply | ShiftLeft | ShiftRight | And | Or, x, y) if x == Float || y == Float => {
+            fault.help("`/` always gives a float: divide with `//`")
+        }
+        _ => fault,
+    }
+}
+
+impl Heap {
+    pub(crate) fn number(&mut self, number: &Number) -> Value {
+        match number {
+            Number::Integer(n) => self.integer(n),
+            Number::Fraction(x) => self.fraction(x),
+            Number::Float(x) => self.float(*x),
+        }
+    }
+}
