@@ -8,6 +8,7 @@ pub mod primes;
 pub mod products;
 #[cfg(test)]
 mod seeded;
+pub mod selections;
 
 pub use dashu_base::{Approximation, Sign};
 pub use dashu_int::{IBig as Integer, UBig as Natural, ops};
