@@ -1,36 +1,156 @@
-use crate::{Heap, Outcome, Value};
+//! The options of a pick, handed out one at a time.
+//!
+//! A range or a selection is never listed, so `choose(permutations(range(50)))` costs no more to start than
+//! `choose("ab")`. A list or a tuple is read where it lies. Anything else is first copied to a tuple.
+
+use std::ops::Range;
+
 use ways_math::Rational;
+
+use super::ranges::{BigSpan, Span};
+use super::selections::Cursor;
+use super::{Extent, Variety, check_not_lazy, collect, exhaust, extent, is_exhausted};
+use crate::ops::exact_number;
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 /// The options of one `choose` or `chance`, and which of them comes next.
 ///
 /// It lives outside the heap, so an undo does not rewind it. The caller marks the heap straight after making
 /// it, and undoes to that mark before each call, so the values that it holds stay valid and unchanged.
 #[derive(Clone)]
-pub struct Options {}
+pub struct Options(Source);
+
+#[derive(Clone)]
+enum Source {
+    Numbers { span: Span, total: u64 },
+    Stored { holder: Value, fields: Range<usize>, total: u64 },
+    BigNumbers { span: Box<BigSpan>, total: Option<u64> },
+    Selections(Box<Cursor>),
+}
 
 impl Options {
     /// For `choose(iterable)`. Uses up an iterator. A generator gives `Fault::Lazy`.
+    #[inline]
     pub fn of(heap: &mut Heap, iterable: Value) -> Outcome<Options> {
-        todo!()
+        if iterable.is(Kind::Range) {
+            Ok(Options::numbers(heap, iterable))
+        } else if let Some((holder, fields)) = heap.storage(iterable) {
+            Ok(Options::stored(holder, fields))
+        } else {
+            Options::of_any_other(heap, iterable)
+        }
+    }
+
+    fn of_any_other(heap: &mut Heap, iterable: Value) -> Outcome<Options> {
+        if iterable.is(Kind::Iterator) && !is_exhausted(heap, iterable) {
+            heap.check_writable(iterable)?;
+            let unlisted = match Variety::of(heap, iterable) {
+                Variety::Range => Some(Options::numbers(heap, iterable)),
+                Variety::Selection => Some(Options(Source::Selections(Box::new(Cursor::of(heap, iterable))))),
+                _ => None,
+            };
+            if let Some(options) = unlisted {
+                exhaust(heap, iterable);
+                return Ok(options);
+            }
+        }
+        let items = listed(heap, iterable, "choose")?;
+        Ok(Options::stored(heap.tuple(&items), 0..items.len()))
+    }
+
+    #[inline]
+    fn numbers(heap: &Heap, range: Value) -> Options {
+        Options(match Span::of(heap, range) {
+            Some(span) => Source::Numbers { span, total: span.left },
+            None => {
+                let span = Box::new(BigSpan::of(heap, range));
+                Source::BigNumbers { total: u64::try_from(&span.left).ok(), span }
+            }
+        })
+    }
+
+    #[inline]
+    fn stored(holder: Value, fields: Range<usize>) -> Options {
+        Options(Source::Stored { holder, total: fields.len() as u64, fields })
     }
 
     /// For `chance(iterable, weights)`: the options whose weight is not 0, and the probability of each.
+    /// `weights` is `None` if it was not given.
     pub fn with_odds(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Vec<Rational>)> {
-        todo!()
+        check_not_lazy(&[iterable, weights])?;
+        let items = listed(heap, iterable, "chance")?;
+        heap.afford(items.len() * (1 + size_of::<Rational>() / size_of::<Value>()))?;
+        let weights = match weights.some() {
+            Some(weights) => collect(heap, weights)?,
+            None if iterable.is(Kind::Dict) => {
+                heap.table_entries(iterable).map(|(_, weight)| weight).collect()
+            }
+            None if items.is_empty() => Vec::new(),
+            None => {
+                let each = Rational::from_parts(1.into(), items.len().into());
+                return Ok((Options::stored(heap.tuple(&items), 0..items.len()), vec![each; items.len()]));
+            }
+        };
+        let weights =
+            weights.into_iter().map(|weight| exact_number(heap, weight)).collect::<Outcome<Vec<_>>>()?;
+        let whole = weights.iter().fold(Rational::ZERO, |sum, weight| sum + weight);
+        if weights.len() != items.len()
+            || weights.iter().any(|weight| *weight < Rational::ZERO)
+            || whole.is_zero()
+        {
+            return Err(Fault::value_error(
+                "chance needs a weight for each option, none negative and not all zero",
+            ));
+        }
+        let possible = items.into_iter().zip(weights).filter(|(_, weight)| !weight.is_zero());
+        let (items, odds): (Vec<_>, _) = possible.map(|(item, weight)| (item, weight / &whole)).unzip();
+        Ok((Options::stored(heap.tuple(&items), 0..items.len()), odds))
     }
 
     #[inline]
     pub fn next(&mut self, heap: &mut Heap) -> Option<Value> {
-        todo!()
+        match &mut self.0 {
+            Source::Numbers { span, .. } => span.next(),
+            Source::Stored { holder, fields, .. } => fields.next().map(|field| heap.field(*holder, field)),
+            Source::BigNumbers { span, .. } => span.take(heap),
+            Source::Selections(cursor) => cursor.take(heap),
+        }
     }
 
     /// Passes over `count` options, without making them, and by arithmetic where it can.
     pub fn skip(&mut self, count: u64) {
-        todo!()
+        match &mut self.0 {
+            Source::Numbers { span, .. } => span.pass_over(count),
+            Source::Stored { fields, .. } => fields.start += fields.len().min(count as usize),
+            Source::BigNumbers { span, .. } => span.pass_over(count),
+            Source::Selections(cursor) => cursor.pass_over(count),
+        }
     }
 
     /// How many options there were at the start, or `None` if that is more than `u64::MAX`.
     pub fn total(&self) -> Option<u64> {
-        todo!()
+        match &self.0 {
+            Source::Numbers { total, .. } | Source::Stored { total, .. } => Some(*total),
+            Source::BigNumbers { total, .. } => *total,
+            Source::Selections(cursor) => cursor.total(),
+        }
     }
+}
+
+/// All the options, or an error in the terms of the `word` that asks for them.
+fn listed(heap: &mut Heap, iterable: Value, word: &str) -> Outcome<Vec<Value>> {
+    if iterable.kind().is_integer() {
+        let bound = iterable.as_small().map_or("n".to_owned(), |bound| bound.to_string());
+        let message =
+            format!("'{}' object is not iterable, and `{word}` needs options", heap.type_name(iterable));
+        return Err(Fault::type_error(message).help(format!(
+            "for a number from 0 up to but not including {bound}, write `{word}(range({bound}))`"
+        )));
+    }
+    if iterable.is(Kind::Iterator) && extent(heap, iterable) == Extent::Endless {
+        let message = format!("the options of this `{word}` never end: give them a bound");
+        return Err(Fault::refuse(ExceptionType::ValueError, message)
+            .help(format!("write `{word}(range(...))`, or cut them short with `islice(..., n)`")));
+    }
+    collect(heap, iterable)
 }

@@ -1,3 +1,80 @@
-use super::Native;
+//! The builtins that make and advance iterators. `map` and `filter` are in the prelude.
 
-pub(super) const NATIVES: &[Native] = &[];
+use super::{Arguments, Native, native};
+use crate::iterate::{self, adapters};
+use crate::ops::truthy;
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
+
+pub(super) const NATIVES: &[Native] = &[
+    native("range", "start, stop?, step?, /", range).a_type(),
+    native("iter", "iterable, sentinel?, /", iter),
+    native("next", "iterator, default?, /", next),
+    native("reversed", "sequence, /", |heap, arguments| iterate::reversed(heap, arguments[0])),
+    native("enumerate", "iterable, start?", enumerate),
+    native("zip", "*iterables, strict?", zip),
+];
+
+/// Hands the call to the prelude's function `name` if any of the iterables is a generator.
+#[inline]
+pub(super) fn defer_generators(iterables: &[Value], name: &'static &'static str) -> Outcome<()> {
+    if iterables.iter().any(|iterable| iterable.is(Kind::Generator)) {
+        Err(Fault::Defer(name))
+    } else {
+        Ok(())
+    }
+}
+
+/// An argument that must be an integer, with a bool as 0 or 1.
+#[inline]
+fn integer(heap: &Heap, value: Value) -> Outcome {
+    if value.is_small() || value.is(Kind::BigInt) {
+        Ok(value)
+    } else {
+        heap.expect_index(value).map(Value::small)
+    }
+}
+
+fn range(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let [start, stop, step] = match *arguments.values {
+        [stop] => [Value::ZERO, stop, Value::ONE],
+        [start, stop] => [start, stop, Value::ONE],
+        _ => [arguments[0], arguments[1], arguments[2]],
+    };
+    let bounds = [integer(heap, start)?, integer(heap, stop)?, integer(heap, step)?];
+    if bounds[2] == Value::ZERO {
+        return Err(Fault::value_error("range() arg 3 must not be zero"));
+    }
+    Ok(heap.make(Kind::Range, 0, &bounds))
+}
+
+fn iter(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    match arguments[1].given() {
+        Some(_) => Err(Fault::Defer(&"_iter_until")),
+        None => iterate::iter(heap, arguments[0]),
+    }
+}
+
+fn next(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let iterator = arguments[0];
+    defer_generators(&[iterator], &"_next")?;
+    if !iterator.is(Kind::Iterator) {
+        let message = format!("'{}' object is not an iterator", heap.type_name(iterator));
+        return Err(Fault::type_error(message).help("for the first item, write `next(iter(...))`"));
+    }
+    iterate::next(heap, iterator)?.or(arguments[1].given()).ok_or_else(|| {
+        Fault::raise(ExceptionType::StopIteration, "")
+            .help("no item is left: `next(..., None)` gives a default")
+    })
+}
+
+fn enumerate(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let start = integer(heap, arguments[1].given().unwrap_or(Value::ZERO))?;
+    defer_generators(&[arguments[0]], &"_enumerate")?;
+    adapters::enumerate(heap, arguments[0], start)
+}
+
+fn zip(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    defer_generators(arguments.values, &"_zip")?;
+    let is_strict = arguments.named(0).given().is_some_and(|strict| truthy(heap, strict));
+    adapters::zip(heap, arguments.values, is_strict)
+}

@@ -9,15 +9,19 @@ mod collections;
 mod constants;
 mod dates;
 mod dicts;
+mod folds;
+mod functools;
 mod heaps;
 mod itertools;
 mod lists;
 mod math;
+mod moves;
 mod native;
 mod numbers;
 mod operator;
 mod reflection;
 mod sets;
+mod sorting;
 mod strings;
 mod vocabulary;
 
@@ -30,22 +34,27 @@ use crate::{Heap, Kind, Value};
 
 pub use constants::{constant, constant_names};
 pub(crate) use dates::{date_field, write_date, write_strftime};
+pub use moves::frozen;
 pub use native::{Arguments, Effect, Native, NativeFn, native};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 14] = [
+static TABLES: [&[Native]; 18] = [
     builtins::NATIVES,
     collections::NATIVES,
     dates::NATIVES,
     dicts::NATIVES,
+    folds::NATIVES,
+    functools::NATIVES,
     heaps::NATIVES,
     itertools::NATIVES,
     lists::NATIVES,
     math::NATIVES,
+    moves::NATIVES,
     numbers::NATIVES,
     operator::NATIVES,
     reflection::NATIVES,
     sets::NATIVES,
+    sorting::NATIVES,
     strings::NATIVES,
     vocabulary::NATIVES,
 ];

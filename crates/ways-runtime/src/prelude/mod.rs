@@ -7,3 +7,9 @@
 
 /// The module that each file adds to ("" for the builtins), and its source.
 pub const FILES: &[(&str, &str)] = &[("operator", include_str!("operator.py"))];
+pub const FILES: &[(&str, &str)] = &[
+    ("", include_str!("builtins.py")),
+    ("functools", include_str!("functools.py")),
+    ("itertools", include_str!("itertools.py")),
+    ("ways", include_str!("helpers.py")),
+];

@@ -1,0 +1,193 @@
+//! The ready-made moves of `up_to`, and the unchangeable form in which a move gets its value.
+//!
+//! `turn(("ab", "cd"))` is `("ca", "db")`: a quarter turn clockwise.
+
+use smallvec::SmallVec;
+
+use super::{Native, native};
+use crate::ops::{self, BinaryOp};
+use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value, iterate};
+
+pub(super) const NATIVES: &[Native] = &[
+    native("ways.rotate", "items", |heap, arguments| rotate(heap, arguments[0])),
+    native("ways.reverse", "items", |heap, arguments| reverse(heap, arguments[0])),
+    native("ways.turn", "grid", |heap, arguments| turn(heap, arguments[0])),
+    native("ways.mirror", "grid", |heap, arguments| mirror(heap, arguments[0])),
+    native("ways.reorder", "items", |_, _| Err(only_a_move("reorder"))),
+    native("ways.relabel", "value", |_, _| Err(only_a_move("relabel"))),
+    native("_frozen", "value, /", |heap, arguments| frozen(heap, arguments[0])),
+];
+
+type Row = SmallVec<[Value; 16]>;
+
+#[cold]
+fn only_a_move(name: &str) -> Fault {
+    Fault::type_error(format!("{name} is only for use as a move of up_to"))
+        .help(format!("pass it without calling it: `up_to(value, {name})`"))
+}
+
+/// A copy of a tuple or an ASCII string, with its items moved about. `None` for any other value.
+#[inline]
+fn rearranged(
+    heap: &mut Heap,
+    sequence: Value,
+    move_items: impl FnOnce(&mut [Value]),
+    move_bytes: impl FnOnce(&mut [u8]),
+) -> Option<Value> {
+    if sequence.is(Kind::Tuple) {
+        let length = heap.payload(sequence).len();
+        let copy = heap.make_from(Kind::Tuple, sequence, 0..length, length);
+        move_items(heap.fresh(copy));
+        return Some(copy);
+    }
+    let text = heap.as_text(&sequence).filter(|_| heap.is_ascii(sequence))?;
+    let mut bytes = SmallVec::<[u8; 64]>::from_slice(text.as_bytes());
+    move_bytes(&mut bytes);
+    Some(heap.str(std::str::from_utf8(&bytes).ok()?))
+}
+
+fn rotate(heap: &mut Heap, sequence: Value) -> Outcome {
+    fn first_to_last<T>(items: &mut [T]) {
+        items.rotate_left(items.len().min(1));
+    }
+    if let Some(rotated) = rearranged(heap, sequence, first_to_last, first_to_last) {
+        return Ok(rotated);
+    }
+    let rest = ops::get_slice(heap, sequence, [Value::ONE, Value::NONE, Value::NONE])?;
+    let first = ops::get_slice(heap, sequence, [Value::NONE, Value::ONE, Value::NONE])?;
+    ops::binary(heap, BinaryOp::Add, rest, first)
+}
+
+fn reverse(heap: &mut Heap, sequence: Value) -> Outcome {
+    match rearranged(heap, sequence, <[Value]>::reverse, <[u8]>::reverse) {
+        Some(reversed) => Ok(reversed),
+        None => ops::get_slice(heap, sequence, [Value::NONE, Value::NONE, Value::small(-1)]),
+    }
+}
+
+fn mirror(heap: &mut Heap, grid: Value) -> Outcome {
+    let mut rows = items_of(heap, grid)?;
+    for row in &mut rows {
+        heap.afford(0)?;
+        *row = reverse(heap, *row)?;
+    }
+    Ok(heap.tuple(&rows))
+}
+
+fn turn(heap: &mut Heap, grid: Value) -> Outcome {
+    let upside_down = reverse(heap, grid)?;
+    let rows = items_of(heap, upside_down)?;
+    let mut cells = Vec::new();
+    let mut starts = SmallVec::<[usize; 16]>::new();
+    let mut width = if rows.is_empty() { 0 } else { usize::MAX };
+    for &row in &rows {
+        if row.is(Kind::Generator) {
+            return Err(
+                Fault::unsupported("a generator as a row of `turn`").help("write `tuple(...)` around it")
+            );
+        }
+        let start = cells.len();
+        iterate::collect_into(heap, row, &mut cells)?;
+        starts.push(start);
+        width = width.min(cells.len() - start);
+    }
+    let is_text = rows.last().is_some_and(|top| top.kind() == Kind::Str);
+    let (mut columns, mut text) = (Row::new(), String::new());
+    for index in 0..width {
+        let column: Row = starts.iter().map(|start| cells[start + index]).collect();
+        columns.push(if is_text {
+            text.clear();
+            for cell in &column {
+                text.push_str(heap.expect_text(cell)?);
+            }
+            heap.str(&text)
+        } else {
+            heap.tuple(&column)
+        });
+    }
+    Ok(heap.tuple(&columns))
+}
+
+fn items_of(heap: &mut Heap, iterable: Value) -> Outcome<Row> {
+    match heap.as_items(iterable) {
+        Some(items) => Ok(Row::from_slice(items)),
+        None => iterate::collect(heap, iterable).map(Row::from_vec),
+    }
+}
+
+/// The value with lists and deques as tuples, sets as frozensets, and dicts as frozensets of pairs, at every
+/// depth. It is the value itself if that changes nothing.
+#[inline]
+pub fn frozen(heap: &mut Heap, value: Value) -> Outcome {
+    frozen_at(heap, value, 0)
+}
+
+#[inline]
+fn frozen_at(heap: &mut Heap, value: Value, depth: u32) -> Outcome {
+    match value.kind() {
+        // A set's members can be hashed, so they are frozen already.
+        Kind::Set => Ok(heap.table_copy(value, Kind::FrozenSet)),
+        Kind::Tuple | Kind::List | Kind::Deque | Kind::Dict if depth > MAX_NESTING => Err(Fault::too_deep()),
+        Kind::Tuple | Kind::List | Kind::Deque => frozen_sequence(heap, value, depth + 1),
+        Kind::Dict => frozen_dict(heap, value, depth + 1),
+        _ => Ok(value),
+    }
+}
+
+fn frozen_sequence(heap: &mut Heap, sequence: Value, depth: u32) -> Outcome {
+    let Some((holder, fields)) = heap.storage(sequence) else { return Ok(sequence) };
+    let copy = |heap: &mut Heap| {
+        heap.afford(fields.len())?;
+        Outcome::Ok(heap.make_from(Kind::Tuple, holder, fields.clone(), fields.len()))
+    };
+    let mut tuple = if sequence.is(Kind::Tuple) { sequence } else { copy(heap)? };
+    for (index, field) in fields.clone().enumerate() {
+        let item = heap.field(holder, field);
+        let frozen_item = frozen_at(heap, item, depth)?;
+        if frozen_item != item {
+            if tuple == sequence {
+                tuple = copy(heap)?;
+            }
+            heap.fresh(tuple)[index] = frozen_item;
+        }
+    }
+    Ok(tuple)
+}
+
+fn frozen_dict(heap: &mut Heap, dict: Value, depth: u32) -> Outcome {
+    let mut pairs = Vec::with_capacity(heap.table_length(dict));
+    for (key, value) in heap.table_entries(dict).collect::<Vec<_>>() {
+        heap.afford(0)?;
+        let pair = [key, frozen_at(heap, value, depth)?];
+        pairs.push(heap.tuple(&pair));
+    }
+    heap.set_of(Kind::FrozenSet, &pairs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_is_clockwise() {
+        let heap = &mut Heap::default();
+        let rows = ["abc", "def"].map(|row| heap.str(row));
+        let grid = heap.tuple(&rows);
+        let turned = turn(heap, grid).unwrap();
+        assert_eq!(
+            heap.items(turned).iter().map(|row| heap.text(row)).collect::<Vec<_>>(),
+            ["da", "eb", "fc"]
+        );
+    }
+
+    #[test]
+    fn freezing_copies_only_what_must_change() {
+        let heap = &mut Heap::default();
+        let (tuple, list) = (heap.tuple(&[Value::ONE]), heap.list(&[Value::ONE]));
+        let (mixed, expected) = (heap.tuple(&[tuple, list]), heap.tuple(&[tuple, tuple]));
+        assert_eq!(frozen(heap, expected).unwrap(), expected);
+        let result = frozen(heap, mixed).unwrap();
+        assert!(ops::equal(heap, result, expected).unwrap());
+        assert_eq!(heap.items(mixed), [tuple, list]);
+    }
+}
