@@ -12,6 +12,7 @@ pub mod objects;
 pub mod ops;
 pub mod prelude;
 pub mod show;
+mod unicode;
 mod value;
 
 pub use fault::{Exception, ExceptionType, Fault, Outcome};

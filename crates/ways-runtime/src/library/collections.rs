@@ -1,3 +1,104 @@
-use super::Native;
+//! `Counter` and `defaultdict`. The rest of `collections` is in `deques.rs` and `records.rs`.
 
-pub(super) const NATIVES: &[Native] = &[];
+use super::dicts::{self, DICT};
+use super::receiver::receiver;
+use super::reflection::is_callable;
+use super::{Arguments, Native, native};
+use crate::objects::DictFlavour;
+use crate::ops::BinaryOp::{self, Add, Subtract};
+use crate::ops::counters::{adjust, by_falling_count, empty_counter, merge_counts};
+use crate::ops::growth::{deferred, for_all, for_entries, update_dict};
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value, iterate};
+
+pub(super) const NATIVES: &[Native] = &[
+    native("collections.Counter", "items?, /, **keywords", counter).a_type(),
+    native("Counter.update", "self, items?, /, **keywords", |heap, arguments| {
+        deferred(recount(heap, arguments, Add), &"_counter_update")
+    })
+    .changes_first(),
+    native("Counter.subtract", "self, items?, /, **keywords", |heap, arguments| {
+        deferred(recount(heap, arguments, Subtract), &"_counter_subtract")
+    })
+    .changes_first(),
+    native("Counter.most_common", "self, /, n?", most_common),
+    native("Counter.elements", "self, /", elements),
+    native("Counter.total", "self, /", total),
+    native("Counter.copy", "self, /", copy),
+    native("type.Counter.fromkeys", "iterable, v?", |_, _| {
+        let message = "Counter.fromkeys() is undefined.  Use Counter(iterable) instead.";
+        Err(Fault::raise(ExceptionType::NotImplementedError, message))
+    }),
+    native("collections.defaultdict", "factory?, pairs?, /, **keywords", defaultdict).a_type(),
+    native("defaultdict.copy", "self, /", copy),
+    native("type.defaultdict.fromkeys", "keys, value?, /", |heap, arguments| {
+        dicts::fromkeys(heap, arguments, DictFlavour::Default)
+    }),
+];
+
+/// Adds or subtracts each source: the counts of a dict, or one for each item of any other iterable.
+fn count_into(heap: &mut Heap, op: BinaryOp, counter: Value, sources: [Value; 2]) -> Outcome<()> {
+    for source in sources.into_iter().filter_map(Value::some) {
+        if !source.is(Kind::Dict) {
+            for_all(heap, source, |heap, item| adjust(heap, op, counter, item, Value::ONE))?;
+        } else if op == Add && heap.table_length(counter) == 0 {
+            update_dict(heap, counter, source)?;
+        } else {
+            for_entries(heap, source, |heap, key, count| adjust(heap, op, counter, key, count))?;
+        }
+    }
+    Ok(())
+}
+
+fn counter(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let counter = empty_counter(heap, 0);
+    count_into(heap, Add, counter, [arguments[0], arguments.named(0)])?;
+    Ok(counter)
+}
+
+fn recount(heap: &mut Heap, arguments: Arguments, op: BinaryOp) -> Outcome {
+    count_into(heap, op, receiver(heap, arguments, DICT)?, [arguments[1], arguments.named(0)])?;
+    Ok(Value::NONE)
+}
+
+fn most_common(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let mut entries = by_falling_count(heap, receiver(heap, arguments, DICT)?)?;
+    if let Some(most) = arguments[1].some() {
+        entries.truncate(heap.expect_index(most)?.max(0) as usize);
+    }
+    let pairs: Vec<Value> = entries.into_iter().map(|(key, count)| heap.tuple(&[key, count])).collect();
+    Ok(heap.list(&pairs))
+}
+
+fn elements(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let mut items = Vec::new();
+    for (key, count) in heap.table_entries(receiver(heap, arguments, DICT)?) {
+        let length = items.len() + heap.expect_index(count)?.max(0) as usize;
+        heap.afford(length)?;
+        items.resize(length, key);
+    }
+    let items = heap.tuple(&items);
+    iterate::iter(heap, items)
+}
+
+fn total(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let mut total = Value::ZERO;
+    for_entries(heap, receiver(heap, arguments, DICT)?, |heap, _, count| {
+        total = merge_counts(heap, Add, total, count)?;
+        Ok(())
+    })?;
+    Ok(total)
+}
+
+fn copy(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    Ok(heap.table_copy(receiver(heap, arguments, DICT)?, Kind::Dict))
+}
+
+fn defaultdict(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    if arguments[0].some().is_some_and(|factory| !is_callable(factory)) {
+        let fault = Fault::type_error("first argument must be callable or None");
+        return Err(fault.help("pass what makes the default: `defaultdict(int)`, `defaultdict(lambda: 1)`"));
+    }
+    let dict =
+        heap.table_with(Kind::Dict, DictFlavour::Default, arguments[0].given().unwrap_or(Value::NONE), 0);
+    deferred(dicts::fill(heap, dict, arguments[1], arguments.named(0)), &"_defaultdict")
+}

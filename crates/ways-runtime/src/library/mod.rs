@@ -7,7 +7,9 @@
 mod builtins;
 mod collections;
 mod constants;
+mod copy;
 mod dates;
+mod deques;
 mod dicts;
 mod folds;
 mod functools;
@@ -19,6 +21,8 @@ mod moves;
 mod native;
 mod numbers;
 mod operator;
+mod receiver;
+mod records;
 mod reflection;
 mod sets;
 mod sorting;
@@ -36,12 +40,17 @@ pub use constants::{constant, constant_names};
 pub(crate) use dates::{date_field, write_date, write_strftime};
 pub use moves::frozen;
 pub use native::{Arguments, Effect, Native, NativeFn, native};
+pub use records::make_record;
+pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 
 /// No table may have more than 256 entries.
 static TABLES: [&[Native]; 18] = [
+static TABLES: [&[Native]; 21] = [
     builtins::NATIVES,
     collections::NATIVES,
+    copy::NATIVES,
     dates::NATIVES,
+    deques::NATIVES,
     dicts::NATIVES,
     folds::NATIVES,
     functools::NATIVES,
@@ -52,10 +61,15 @@ static TABLES: [&[Native]; 18] = [
     moves::NATIVES,
     numbers::NATIVES,
     operator::NATIVES,
+    records::NATIVES,
     reflection::NATIVES,
     sets::NATIVES,
     sorting::NATIVES,
     strings::NATIVES,
+    strings::case::NATIVES,
+    strings::edit::NATIVES,
+    strings::search::NATIVES,
+    strings::split::NATIVES,
     vocabulary::NATIVES,
 ];
 

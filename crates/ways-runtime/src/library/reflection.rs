@@ -1,3 +1,202 @@
-use super::Native;
+//! Types as values: `type`, `isinstance`, `getattr` and the like.
+//!
+//! A type is a native that is marked as one, a `RecordType` or an `ExceptionType`.
 
-pub(super) const NATIVES: &[Native] = &[];
+use super::{Arguments, Native, OWNERS, find, native, owner_of};
+use crate::objects::{DictFlavour, ViewOf};
+use crate::ops::get_attribute;
+use crate::{ExceptionType, Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
+
+pub(super) const NATIVES: &[Native] = &[
+    native("type", "object, bases?, namespace?, /", type_builtin).a_type(),
+    native("isinstance", "object, types, /", isinstance),
+    native("issubclass", "type, types, /", issubclass),
+    native("callable", "object, /", |_, arguments| Ok(Value::bool(is_callable(arguments[0])))),
+    native("getattr", "object, name, default?, /", getattr),
+    native("hasattr", "object, name, /", hasattr),
+    native("_types.NoneType", "", |_, _| Ok(Value::NONE)).a_type(),
+    uncallable("_types.function"),
+    uncallable("_types.builtin_function_or_method"),
+    uncallable("_types.generator"),
+    uncallable("_types.iterator"),
+    uncallable("_types.dict_keys"),
+    uncallable("_types.dict_values"),
+    uncallable("_types.dict_items"),
+    uncallable("_types.module"),
+    uncallable("_types.object"),
+];
+
+/// A type that only `type(x)` can name.
+const fn uncallable(name: &'static str) -> Native {
+    native(name, "*values, **keywords", |_, _| Err(Fault::type_error("cannot create instances of this type")))
+        .a_type()
+}
+
+pub(crate) fn is_type(value: Value) -> bool {
+    match value.kind() {
+        Kind::Native => Native::of(value).is_type,
+        kind => matches!(kind, Kind::RecordType | Kind::ExceptionType),
+    }
+}
+
+pub(super) fn is_callable(value: Value) -> bool {
+    is_type(value) || matches!(value.kind(), Kind::Function | Kind::Native | Kind::Method)
+}
+
+/// The full name of the native that is the value's type, or for a record the type that it inherits from.
+#[inline]
+fn native_type_name(heap: &Heap, value: Value) -> &'static str {
+    match value.kind() {
+        Kind::Int | Kind::BigInt => "int",
+        Kind::Bool => "bool",
+        Kind::Float => "float",
+        Kind::Str => "str",
+        Kind::Tuple | Kind::Record => "tuple",
+        Kind::List => "list",
+        Kind::Range => "range",
+        Kind::Slice => "slice",
+        Kind::Set => "set",
+        Kind::FrozenSet => "frozenset",
+        Kind::Fraction => "fractions.Fraction",
+        Kind::Deque => "collections.deque",
+        Kind::Date => "datetime.date",
+        Kind::TimeDelta => "datetime.timedelta",
+        Kind::Dict => match heap.dict_flavour(value) {
+            DictFlavour::Plain => "dict",
+            DictFlavour::Counter => "collections.Counter",
+            DictFlavour::Default => "collections.defaultdict",
+        },
+        Kind::View => match heap.view_of(value) {
+            ViewOf::Keys => "_types.dict_keys",
+            ViewOf::Values => "_types.dict_values",
+            ViewOf::Items => "_types.dict_items",
+        },
+        _ if is_type(value) => "type",
+        Kind::None => "_types.NoneType",
+        Kind::Function => "_types.function",
+        Kind::Native | Kind::Method => "_types.builtin_function_or_method",
+        Kind::Generator => "_types.generator",
+        Kind::Iterator => "_types.iterator",
+        Kind::Module => "_types.module",
+        _ => "_types.object",
+    }
+}
+
+/// `type(value)`.
+pub(crate) fn type_of(heap: &Heap, value: Value) -> Value {
+    match value.kind() {
+        Kind::Record => heap.field(value, 0),
+        Kind::Exception => heap.exception_type(value).value(),
+        _ => {
+            let name = native_type_name(heap, value);
+            let (module, name) = name.split_once('.').unwrap_or(("", name));
+            find(module, name).expect("every kind has a type in the tables")
+        }
+    }
+}
+
+fn type_builtin(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    match *arguments.values {
+        [value] => Ok(type_of(heap, value)),
+        [_, _] => Err(Fault::type_error("type() takes 1 or 3 arguments")),
+        _ => Err(Fault::unsupported("making a class with `type`").help("use a `namedtuple` or a dict")),
+    }
+}
+
+/// Whether the native type of this name is `ancestor`, or inherits from it.
+#[inline]
+fn descends(name: &str, ancestor: Value) -> bool {
+    let parent = match name {
+        "bool" => "int",
+        "collections.Counter" | "collections.defaultdict" => "dict",
+        _ => name,
+    };
+    ancestor.kind() == Kind::Native && [name, parent].contains(&Native::of(ancestor).name)
+}
+
+fn is_subtype(child: Value, ancestor: Value) -> bool {
+    match (ExceptionType::of(child), ExceptionType::of(ancestor)) {
+        (Some(child), Some(ancestor)) => child.is_a(ancestor),
+        _ if child.is(Kind::RecordType) => child == ancestor || descends("tuple", ancestor),
+        _ => child.kind() == Kind::Native && descends(Native::of(child).name, ancestor),
+    }
+}
+
+/// Whether `test` holds for a type, or for any in a tuple of them, which may hold further tuples.
+fn any_type(heap: &Heap, types: Value, depth: u32, test: &impl Fn(Value) -> bool) -> Outcome<bool> {
+    if is_type(types) {
+        return Ok(test(types));
+    }
+    if !types.is(Kind::Tuple) {
+        return Err(Fault::type_error("arg 2 must be a type, a tuple of types, or a union"));
+    }
+    if depth > MAX_NESTING {
+        return Err(Fault::too_deep());
+    }
+    heap.items(types)
+        .iter()
+        .try_fold(false, |found, &inner| Ok(found || any_type(heap, inner, depth + 1, test)?))
+}
+
+fn isinstance(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let value = arguments[0];
+    let test = |ancestor| match value.kind() {
+        Kind::Record | Kind::Exception => is_subtype(type_of(heap, value), ancestor),
+        _ => descends(native_type_name(heap, value), ancestor),
+    };
+    any_type(heap, arguments[1], 0, &test).map(Value::bool)
+}
+
+fn issubclass(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    if !is_type(arguments[0]) {
+        return Err(
+            Fault::type_error("issubclass() arg 1 must be a class").help("for a value, use `isinstance`")
+        );
+    }
+    any_type(heap, arguments[1], 0, &|ancestor| is_subtype(arguments[0], ancestor)).map(Value::bool)
+}
+
+/// The attribute that the second argument names. Only an `AttributeError` is the inner error.
+fn look_up(heap: &mut Heap, arguments: Arguments) -> Outcome<Outcome> {
+    let name = heap.expect_text(&arguments[1])?.to_owned();
+    if arguments[0].kind() == Kind::Module {
+        return Err(
+            Fault::unsupported("looking into a module by name").help(format!("write `module.{name}`"))
+        );
+    }
+    match get_attribute(heap, arguments[0], &name) {
+        Err(Fault::Raise(error)) if error.kind == ExceptionType::AttributeError => {
+            Ok(Err(Fault::Raise(error)))
+        }
+        found => found.map(Ok),
+    }
+}
+
+fn getattr(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    look_up(heap, arguments)?.or_else(|absent| arguments[2].given().ok_or(absent))
+}
+
+fn hasattr(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    Ok(Value::bool(look_up(heap, arguments)?.is_ok()))
+}
+
+fn find_method(owner: &str, name: &str) -> Option<Value> {
+    let &(owner, parent) = OWNERS.iter().find(|&&(known, _)| known == owner)?;
+    [owner, parent].into_iter().filter(|owner| !owner.is_empty()).find_map(|owner| find(owner, name))
+}
+
+/// The native behind `value.name(...)`, which takes the value as its first argument.
+pub(crate) fn method_of(heap: &Heap, value: Value, name: &str) -> Option<Value> {
+    find_method(OWNERS[owner_of(heap, value)].0, name)
+}
+
+/// An attribute that needs no binding: `str.upper`, `dict.fromkeys`, `{}.fromkeys`, `chain.from_iterable`.
+pub(crate) fn type_attribute(heap: &Heap, value: Value, name: &str) -> Option<Value> {
+    let owner = match value.kind() {
+        Kind::Native if Native::of(value).name == "bool" => "int",
+        Kind::Native => Native::of(value).short_name(),
+        Kind::RecordType => "namedtuple",
+        _ => OWNERS[owner_of(heap, value)].0,
+    };
+    find(&format!("type.{owner}"), name).or_else(|| find_method(owner, name).filter(|_| is_type(value)))
+}

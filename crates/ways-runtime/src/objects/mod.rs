@@ -26,11 +26,13 @@
 mod date;
 mod number;
 mod sequence;
+mod substring;
 mod table;
 mod text;
 
 pub(crate) use date::MICROSECONDS_A_DAY;
 pub use number::Number;
+pub(crate) use substring::TextBuffer;
 pub use table::{DictFlavour, ViewOf};
 
 use crate::library::Native;

@@ -3,16 +3,23 @@
 mod arithmetic;
 mod attributes;
 mod containers;
+pub(crate) mod containers;
+pub(crate) mod counters;
 mod equality;
-mod items;
+pub(crate) mod growth;
+pub(crate) mod items;
 mod order;
+pub(crate) mod ranges;
+pub(crate) mod sets;
+pub(crate) mod slices;
 
 pub use arithmetic::{binary, exact_number, in_place, unary};
 pub(crate) use arithmetic::{combine, divide_with_remainder, exact_float, power_of, rounded_float};
 pub use attributes::get_attribute;
 pub use equality::{equal, hash, identical, same_item, truthy};
-pub use items::{contains, delete_item, get_item, get_slice, length, set_item};
+pub use items::{contains, delete_item, get_item, length, set_item};
 pub use order::{compare, rank};
+pub use slices::get_slice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {

@@ -12,4 +12,8 @@ pub const FILES: &[(&str, &str)] = &[
     ("functools", include_str!("functools.py")),
     ("itertools", include_str!("itertools.py")),
     ("ways", include_str!("helpers.py")),
+pub const FILES: &[(&str, &str)] = &[
+    ("", include_str!("containers.py")),
+    ("bisect", include_str!("bisect.py")),
+    ("heapq", include_str!("heapq.py")),
 ];

@@ -1,3 +1,0 @@
-use super::Native;
-
-pub(super) const NATIVES: &[Native] = &[];
