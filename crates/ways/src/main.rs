@@ -1,1 +1,41 @@
-fn main() {}
+//! The `ways` program: a thin layer that reads arguments and files, asks the engine, and writes the answer.
+//!
+//! One thread does the work while the main thread watches the limits. Whichever has an ending first hands
+//! it to [`console::end`], which ends the process without running destructors.
+
+mod answer;
+mod console;
+mod encoding;
+mod examples;
+mod failure;
+mod json;
+mod limits;
+mod options;
+mod parameters;
+mod report;
+mod target;
+mod verbs;
+
+use std::{panic, thread};
+
+use ways_engine::STACK_SIZE;
+
+use crate::console::Ending;
+use crate::limits::Limits;
+use crate::options::Options;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    panic::set_hook(Box::new(|panic| console::end(failure::bug(panic).into())));
+    let options = Options::from_command_line().unwrap_or_else(|ending| console::end(ending));
+    let limits = Limits::new(options.timeout, options.memory);
+    let memory = limits.memory;
+    let work = move || console::end(verbs::perform(&options, memory).unwrap_or_else(Ending::from));
+    let stop = match thread::Builder::new().stack_size(STACK_SIZE).spawn(work) {
+        Ok(_) => limits.wait_until_reached(),
+        Err(cause) => failure::no_thread(&cause),
+    };
+    console::end(stop.into())
+}

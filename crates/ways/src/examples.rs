@@ -1,0 +1,37 @@
+//! The puzzles of `examples/`, built into the program so that they run from any folder.
+
+use ways_engine::{Error, did_you_mean};
+
+use crate::failure;
+
+const EXAMPLES: &[(&str, &str)] = &[
+    ("cross_product", include_str!("../../../examples/cross_product.py")),
+    ("pixmit", include_str!("../../../examples/pixmit.py")),
+    ("snaking_up", include_str!("../../../examples/snaking_up.py")),
+    ("staircase", include_str!("../../../examples/staircase.py")),
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    EXAMPLES.iter().map(|(name, _)| *name)
+}
+
+pub fn source(name: &str) -> Option<&'static str> {
+    EXAMPLES.iter().find(|(other, _)| *other == name).map(|(_, source)| *source)
+}
+
+/// Each name with the first line of its docstring.
+pub fn listing() -> String {
+    let width = names().map(str::len).max().unwrap_or(0);
+    let line = |(name, source): &(&str, &str)| {
+        format!("{name:width$}  {}\n", source.lines().next().unwrap_or_default().trim_matches('"'))
+    };
+    EXAMPLES.iter().map(line).collect()
+}
+
+pub fn text(name: &str) -> Result<String, Error> {
+    let name = name.strip_suffix(".py").unwrap_or(name);
+    source(name).map(str::to_owned).ok_or_else(|| {
+        let help = did_you_mean(name, names()).unwrap_or("`ways examples` lists them".to_owned());
+        failure::usage(format!("there is no example `{name}`"), help)
+    })
+}

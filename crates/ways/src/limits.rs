@@ -1,0 +1,136 @@
+//! The limits on time and memory: how they are written, their defaults, and the watch that enforces them.
+//!
+//! The watch looks from outside, so it also stops a single long operation, such as a huge power, and costs
+//! the interpreter nothing.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use ways_engine::Error;
+
+use crate::failure::diagnostic;
+
+const POLL: Duration = Duration::from_millis(4);
+const UNITS: [(&str, u32); 4] = [("T", 40), ("G", 30), ("M", 20), ("K", 10)];
+/// The default where the system does not tell its size.
+const FALLBACK_MEMORY: u64 = 4 << 30;
+
+pub struct Limits {
+    start: Instant,
+    timeout: Option<Duration>,
+    /// Resident bytes.
+    pub memory: usize,
+}
+
+impl Limits {
+    pub fn new(timeout: Option<Duration>, memory: Option<usize>) -> Limits {
+        Limits { start: Instant::now(), timeout, memory: memory.unwrap_or_else(default_memory) }
+    }
+
+    pub fn wait_until_reached(&self) -> Error {
+        loop {
+            thread::sleep(POLL);
+            if let Some(timeout) = self.timeout.filter(|&timeout| self.start.elapsed() >= timeout) {
+                let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
+                return reached("TimeoutError", message, "--timeout");
+            }
+            if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > self.memory) {
+                let message = format!("the memory limit of {} was reached", write_size(self.memory));
+                return reached("MemoryError", message, "--memory");
+            }
+        }
+    }
+}
+
+fn reached(name: &'static str, message: String, option: &str) -> Error {
+    let help = format!("raise `{option}`, or see what `ways explain` says about a smaller case");
+    Error::Limit(diagnostic(name, message).help(help))
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    let duration = seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+    duration.ok_or("write a number of seconds above 0, such as 30 or 0.5")
+}
+
+/// Reads `300M`, `1.5G`, `2GiB` or a number of bytes. Units are powers of 1024.
+pub fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
+    let with_unit = UNITS.iter().find_map(|&(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (number, shift) = with_unit.unwrap_or((text, 0));
+    let bytes = number.trim().parse::<f64>().ok().map(|number| number * (1u64 << shift) as f64);
+    let bytes = bytes.filter(|bytes| bytes.is_finite() && *bytes >= f64::from(1 << 20));
+    bytes.map(|bytes| bytes as usize).ok_or("write a size of at least 1M, such as 500M or 4G")
+}
+
+fn write_size(bytes: usize) -> String {
+    let (unit, shift) = UNITS.into_iter().find(|(_, shift)| bytes as u64 >> shift > 0).unwrap_or(("", 0));
+    let tenths = (bytes as f64 / (1u64 << shift) as f64 * 10.0).round();
+    format!("{}{unit}", tenths / 10.0)
+}
+
+/// Leaves room for the rest of the system, so that we stop with a message before the kernel kills us.
+fn default_memory() -> usize {
+    let room = machine_memory().into_iter().chain(cgroup_memory()).min();
+    let resident = room.map_or(FALLBACK_MEMORY, |bytes| bytes / 4 * 3);
+    // Stacks and the allocator reserve much more address space than they touch.
+    let bytes = address_space().map_or(resident, |bytes| resident.min(bytes / 2));
+    usize::try_from(bytes).unwrap_or(usize::MAX)
+}
+
+fn machine_memory() -> Option<u64> {
+    let table = fs::read_to_string("/proc/meminfo").ok()?;
+    let total = table.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
+    Some(total.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+}
+
+/// The tightest limit on this process's control group or one above it, in either version of cgroups.
+fn cgroup_memory() -> Option<u64> {
+    let memberships = fs::read_to_string("/proc/self/cgroup").ok()?;
+    let limit = |membership: &str| {
+        let (controllers, group) = membership.split_once(':')?.1.split_once(':')?;
+        let (root, file) = match controllers {
+            "" => ("/sys/fs/cgroup", "memory.max"),
+            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let read =
+            |group| fs::read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
+    };
+    memberships.lines().filter_map(limit).min()
+}
+
+#[cfg(unix)]
+fn address_space() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
+#[cfg(not(unix))]
+fn address_space() -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_powers_of_1024() {
+        for text in ["1536M", "1536mb", "1.5G", "1.5 GiB", "1610612736"] {
+            assert_eq!(parse_size(text).map(write_size).as_deref(), Ok("1.5G"), "{text}");
+        }
+    }
+
+    #[test]
+    fn senseless_limits_are_refused() {
+        for text in ["", "M", "500", "-1G", "nanG", "infG", "4X"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+        for text in ["", "0", "-1", "nan", "soon"] {
+            assert!(parse_seconds(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The verbs and options of the command line, and which options suit which verb.
+
+use std::time::Duration;
+use std::{env, fmt};
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, ValueEnum};
+use ways_engine::Error;
+
+use crate::console::{self, Ending};
+use crate::{failure, limits};
+
+const EXAMPLES: &str = "\
+Examples:
+  ways examples                   list the built-in puzzles
+  ways examples staircase         print one, to start your own from
+  ways count staircase n=1..8     count its ways, for each n
+  ways solve mine.py --all        every different result of your own puzzle
+
+Exit status: 0 answered, 1 no way exists, 2 an error, 3 a limit was reached.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Verb {
+    /// The different results
+    Solve,
+    /// The number of ways
+    Count,
+    /// Every way's result, streamed
+    List,
+    /// Each result, with its number of ways or its probability
+    Tally,
+    /// The least result
+    Min,
+    /// The greatest result
+    Max,
+    /// The exact average result
+    Mean,
+    /// The results of ways drawn evenly
+    Sample,
+    /// Which method answers the puzzle, and why
+    Explain,
+    /// Run the file as a script
+    Run,
+    /// List the built-in puzzles, or print one
+    Examples,
+    /// Print this page
+    Help,
+}
+
+impl fmt::Display for Verb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Method {
+    /// Make every run, one after another
+    Brute,
+    /// Merge runs that have the same future
+    Walk,
+    #[value(hide = true)]
+    Search,
+}
+
+/// Exact answers to puzzles that are written as short Python functions.
+#[derive(Debug, Parser)]
+#[command(name = "ways", version, arg_required_else_help = true, after_help = EXAMPLES)]
+#[command(override_usage = "ways VERB FILE[:PUZZLE] [name=value ...] [OPTIONS]")]
+pub struct Options {
+    /// What to ask
+    pub verb: Verb,
+    /// A Python file or a built-in example, and which of its puzzles if it has several
+    #[arg(value_name = "FILE[:PUZZLE]")]
+    pub target: Option<String>,
+    /// The puzzle's parameters: n=12, rows=6,12, p=1/3, words=@file, or a sweep: n=1..12, n=1..
+    #[arg(value_name = "name=value")]
+    pub parameters: Vec<String>,
+
+    /// How many results to give (solve: 20, sample: 1, list: all)
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    pub limit: Option<usize>,
+    /// Give every different result (solve)
+    #[arg(long, conflicts_with = "limit")]
+    pub all: bool,
+    /// Compare only item K of each result; -1 is the last (min, max)
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub by: Option<i64>,
+    /// Count the different results instead of the ways (count)
+    #[arg(long)]
+    pub different: bool,
+    /// Stop a sweep at the first number that has a way
+    #[arg(long)]
+    pub first: bool,
+    /// Draw with this seed instead of 0 (sample)
+    #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// Write the answer, or the error, as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Force a method
+    #[arg(long)]
+    pub method: Option<Method>,
+    /// How many threads to use, instead of one for each core
+    #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = limits::parse_seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+    /// Give up above this much memory, such as 500M or 4G
+    #[arg(long, value_name = "SIZE", value_parser = limits::parse_size)]
+    pub memory: Option<usize>,
+}
+
+impl Options {
+    /// The options, or the ending of a call that is mistaken or only asks for help.
+    pub fn from_command_line() -> Result<Options, Ending> {
+        // Known before parsing, so that a call which cannot be parsed gets its error as JSON too.
+        if env::args_os().skip(1).take_while(|word| word != "--").any(|word| word == "--json") {
+            console::write_errors_as_json();
+        }
+        let options = Options::try_parse().map_err(clap_ending)?;
+        options.check_suitability()?;
+        Ok(options)
+    }
+
+    pub fn help() -> String {
+        Options::command().render_long_help().to_string()
+    }
+
+    fn check_suitability(&self) -> Result<(), Error> {
+        use Verb::*;
+        let sweeping = [Solve, Count, List, Tally, Min, Max, Mean, Sample];
+        let asking = [&sweeping[..], &[Explain]].concat();
+        let running = [&asking[..], &[Run]].concat();
+        let rules: [(&str, bool, &[Verb]); _] = [
+            ("--limit", self.limit.is_some(), &[Solve, List, Sample]),
+            ("--all", self.all, &[Solve]),
+            ("--by", self.by.is_some(), &[Min, Max]),
+            ("--different", self.different, &[Count]),
+            ("--seed", self.seed.is_some(), &[Sample]),
+            ("--first", self.first, &sweeping),
+            ("--json", self.json, &asking),
+            ("--method", self.method.is_some(), &running),
+            ("--threads", self.threads.is_some(), &running),
+            ("--timeout", self.timeout.is_some(), &running),
+            ("--memory", self.memory.is_some(), &running),
+            (self.parameters.first().map_or("", String::as_str), !self.parameters.is_empty(), &asking),
+        ];
+        match rules.iter().find(|(_, is_given, verbs)| *is_given && !verbs.contains(&self.verb)) {
+            None => Ok(()),
+            Some((option, _, verbs)) => {
+                let verbs: Vec<_> = verbs.iter().map(|verb| format!("`{verb}`")).collect();
+                let message = format!("`{}` does not take `{option}`", self.verb);
+                Err(failure::usage(message, format!("it goes with {}", verbs.join(", "))))
+            }
+        }
+    }
+}
+
+/// Recasts clap's report as one of ours, so that it is escaped and written as JSON like any other.
+fn clap_ending(error: clap::Error) -> Ending {
+    let text = error.render().to_string();
+    match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => Ending::answered(text),
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Ending::misused(text),
+        _ => {
+            let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            let cause: Vec<_> = cause.lines().map(str::trim).collect();
+            let mut tips = text.lines().filter_map(|line| line.trim().strip_prefix("tip: "));
+            let tip = tips.find(|tip| tip.contains("similar"));
+            failure::usage(cause.join(" "), tip.unwrap_or("`ways --help` lists the verbs and options")).into()
+        }
+    }
+}
+
+fn positive(text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.ok_or_else(|| format!("write a whole number from 1 to {}", usize::MAX))
+}
+
+fn threads(text: &str) -> Result<usize, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (1..=1024).contains(number))
+        .ok_or("write a whole number from 1 to 1024")
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("write a whole number from 0 to {}", u64::MAX))
+}

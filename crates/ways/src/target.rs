@@ -1,0 +1,80 @@
+//! Finds what `FILE[:PUZZLE]` names: a file or else a built-in example, and the modules beside it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ways_engine::{Error, SourceFile, did_you_mean};
+
+use crate::encoding::read_text;
+use crate::{console, examples};
+
+pub struct Target {
+    pub file: Arc<SourceFile>,
+    pub puzzle: Option<String>,
+    /// Where its imports are. A built-in example has none.
+    folder: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn find(text: &str) -> Result<Target, Error> {
+        let (name, puzzle) = match text.rsplit_once(':') {
+            Some((name, puzzle)) if is_word(puzzle) && !is_file(text) => (name, Some(puzzle.to_owned())),
+            _ => (text, None),
+        };
+        if let Some(source) = examples::source(name).filter(|_| !is_file(name)) {
+            let file = SourceFile::new(&format!("{name}.py"), source);
+            if is_file(&file.name) {
+                console::write_aside(&format!("note: `{name}` is the built-in example, not `./{name}.py`\n"));
+            }
+            return Ok(Target { file, puzzle, folder: None });
+        }
+        let path = Path::new(name);
+        let source = read_text(path).map_err(|failure| Error::Puzzle(failure.help(suggestion(name))))?;
+        Ok(Target { file: SourceFile::new(name, &source), puzzle, folder: path.parent().map(Path::to_owned) })
+    }
+
+    /// Only a plain name is looked up, so that no import leaves the puzzle's folder.
+    pub fn import(&self, module: &str) -> Result<Option<Arc<SourceFile>>, String> {
+        let folder = self.folder.as_ref().filter(|_| is_word(module));
+        let Some(path) =
+            folder.map(|folder| folder.join(format!("{module}.py"))).filter(|path| path.is_file())
+        else {
+            return Ok(None);
+        };
+        let source = read_text(&path).map_err(|failure| failure.message)?;
+        Ok(Some(SourceFile::new(&path.to_string_lossy(), &source)))
+    }
+}
+
+/// Whether it could be a Python name, as opposed to a piece of a path.
+pub fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii())
+}
+
+/// Pipes count, so that `/dev/stdin` works.
+fn is_file(name: &str) -> bool {
+    fs::metadata(name).is_ok_and(|found| !found.is_dir())
+}
+
+/// What may have been meant by a file that is not there.
+fn suggestion(name: &str) -> Option<String> {
+    let path = Path::new(name);
+    if path.exists() {
+        return None;
+    }
+    let stem = name.strip_suffix(".py").unwrap_or(name);
+    if is_file(&format!("{name}.py")) {
+        return Some(format!("did you mean `{name}.py`?"));
+    }
+    if examples::source(stem).is_some() {
+        return Some(format!("for the built-in example, write `{stem}`"));
+    }
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let neighbours = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    path.file_name()
+        .and_then(|file| did_you_mean(file.to_str()?, neighbours.filter(|other| other.ends_with(".py"))))
+        .or_else(|| did_you_mean(stem, examples::names()))
+        .or_else(|| Some("name a Python file, or one of the puzzles that `ways examples` lists".to_owned()))
+}

@@ -1,0 +1,134 @@
+//! The built-in examples give their known answers, from a folder that holds nothing.
+
+mod support;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use support::Folder;
+
+fn ask(arguments: &str) -> String {
+    Folder::empty().ways(arguments).exits(0).to_owned()
+}
+
+fn builds_a_staircase(order: &str, n: usize) -> bool {
+    let mut rows = vec![0; n];
+    let all_rest = order.bytes().map(|letter| usize::from(letter - b'A')).all(|r| {
+        rows[r] += 1;
+        r == 0 || rows[r] <= rows[r - 1]
+    });
+    all_rest && rows.into_iter().eq((1..=n).rev())
+}
+
+#[test]
+fn every_file_is_listed_and_printed() {
+    let listing = ask("examples");
+    let files: Vec<_> =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").read_dir().unwrap().collect();
+    let files = files.into_iter().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "py")).collect();
+    assert_eq!(listing.lines().count(), files.len());
+    for path in files {
+        let (name, source) =
+            (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
+        assert_eq!(ask(&format!("examples {name}")), source);
+        let summary = listing.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
+        assert!(source.starts_with(&format!("\"\"\"{summary}\n")), "{summary}");
+    }
+}
+
+#[test]
+fn cross_product() {
+    let outcome = Folder::empty().ways("solve cross_product");
+    assert_eq!(outcome.says("unique").exits(0), "[[3, 6, 9, 9], [8, 8, 2, 1], [8, 8, 7, 6], [5, 1, 5, 5]]\n");
+    assert_eq!(ask("solve cross_product rows=6,12 columns=8,9"), "[[2, 3], [4, 3]]\n");
+    assert_eq!(ask("count cross_product rows=0,12 columns=0,6"), "3\n");
+}
+
+#[test]
+fn staircase() {
+    assert_eq!(ask("count staircase"), "768\n");
+    assert_eq!(ask("count staircase n=12"), "9079590132732747656880081324531330222983622187548672000\n");
+    let orders = ask("list staircase");
+    assert_eq!((orders.lines().count(), orders.lines().collect::<BTreeSet<_>>().len()), (768, 768));
+    assert!(orders.lines().all(|order| builds_a_staircase(order, 4)));
+}
+
+#[test]
+fn snaking_up() {
+    assert_eq!(ask("solve snaking_up"), "676\n");
+    let routes = ask("solve snaking_up routes=True");
+    let total = |route| serde_json::from_str::<Vec<u32>>(route).unwrap().iter().sum::<u32>();
+    assert_eq!(routes.lines().map(total).collect::<Vec<_>>(), [676; 3]);
+}
+
+#[test]
+fn pixmit() {
+    assert_eq!(ask("count pixmit"), "240\n");
+    assert_eq!(ask("count pixmit repeats=True"), "340\n");
+    assert_eq!(ask("count pixmit sides=5 symbols=6"), "144\n");
+}
+
+#[test]
+fn a_file_of_the_same_name_wins() {
+    let mine = "from ways import puzzle\n@puzzle\ndef mine():\n    return 0\n";
+    assert_eq!(Folder::empty().with("staircase", mine).ways("count staircase").exits(0), "1\n");
+    assert_eq!(Folder::empty().with("staircase/a.py", mine).ways("count staircase").exits(0), "768\n");
+    let beside = Folder::empty().with("staircase.py", mine).ways("count staircase");
+    assert_eq!(beside.says("built-in").exits(0), "768\n");
+}
+
+#[test]
+fn a_seed_fixes_the_sample() {
+    let sample = |options| ask(&format!("sample staircase n=6 --limit 5 {options}"));
+    assert_eq!(sample(""), sample(""));
+    assert_eq!(sample("--seed 7"), sample("--seed 7"));
+    assert_ne!(sample("--seed 7"), sample("--seed 8"));
+    assert_eq!(ask("sample staircase").lines().count(), 1);
+}
+
+/// Picking evenly at each `choose` instead would draw some orders twice as often as others.
+#[test]
+fn a_sample_is_even() {
+    for method in ["brute", "walk"] {
+        let draws = ask(&format!("sample staircase n=3 --limit 16000 --method {method}"));
+        let mut times = BTreeMap::new();
+        draws.lines().for_each(|order| *times.entry(order).or_insert(0) += 1);
+        assert_eq!(times.len(), 16);
+        // Five standard deviations around 1000.
+        assert!(times.values().all(|times| (847..=1153).contains(times)), "{method}: {times:?}");
+    }
+}
+
+#[test]
+fn a_sample_of_countless_ways_is_valid_and_even() {
+    let draws = ask("sample staircase n=12 --limit 1000");
+    assert_eq!(draws.lines().collect::<BTreeSet<_>>().len(), 1000);
+    assert!(draws.lines().all(|order| builds_a_staircase(order, 12)));
+    // By the hook length formula, the top block comes last in 50 of 1000 orders, give or take 7.
+    let top_last = draws.lines().filter(|order| order.ends_with('L')).count();
+    assert!((22..=77).contains(&top_last), "{top_last}");
+}
+
+#[test]
+fn threads_change_no_output() {
+    let questions = [
+        "count staircase n=9",
+        "list staircase n=5",
+        "solve staircase n=5",
+        "sample staircase n=8 --limit 9",
+        "max staircase n=5",
+        "list snaking_up routes=True",
+        "tally pixmit sides=4",
+    ];
+    for question in questions {
+        let alone = ask(&format!("{question} --threads 1"));
+        for threads in [2, 5] {
+            assert!(
+                ask(&format!("{question} --threads {threads}")) == alone,
+                "{question} with {threads} threads"
+            );
+        }
+    }
+}

@@ -1,0 +1,34 @@
+"""What do the squares on an ant's route across a Snakes and Ladders board add up to?
+
+The ant goes from corner to corner by steps right and up, starting 1, 2. The numbers that it uses
+add up to the square of one that it passed straight through.
+
+Snaking Up: Sunday Times Teaser 2924, by Victor Bryant.
+
+    ways solve snaking_up
+    ways solve snaking_up routes=True
+"""
+
+from ways import choose, puzzle, require
+
+RIGHT, UP = (1, 0), (0, 1)
+
+
+def label(x, y, n):
+    """The numbers snake up the board, to the right and to the left by turns."""
+    return n * y + (n - x if y % 2 else x + 1)
+
+
+@puzzle
+def snaking_up(n=10, routes=False):
+    route = [(0, 0), (1, 0)]
+    while route[-1] != (n - 1, n - 1):
+        x, y = route[-1]
+        dx, dy = choose([RIGHT, UP])
+        require(x + dx < n and y + dy < n)
+        route.append((x + dx, y + dy))
+    numbers = [label(x, y, n) for x, y in route]
+    total = sum(numbers)
+    straight = [b for a, b, c in zip(route, route[1:], route[2:]) if a[0] == c[0] or a[1] == c[1]]
+    require(any(label(x, y, n) ** 2 == total for x, y in straight))
+    return numbers if routes else total
