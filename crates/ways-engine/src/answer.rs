@@ -2,6 +2,7 @@
 
 use ways_math::{Integer, Natural, Rational};
 use ways_python::Diagnostic;
+use ways_runtime::{Heap, Kind, Outcome, Value, show};
 
 #[derive(Debug)]
 pub enum Error {
@@ -57,4 +58,37 @@ pub struct Odds<T> {
     pub answer: T,
     /// With `chance`: the probability that a run ends and every `require` holds. The answer assumes that.
     pub survival: Option<Rational>,
+}
+
+impl Shown {
+    pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
+        let mut text = String::new();
+        show::write_str(heap, result, &mut text)?;
+        Ok(Shown { text, datum: wants_data.then(|| Datum::of(heap, result, 0)).transpose()? })
+    }
+}
+
+impl Datum {
+    fn of(heap: &Heap, value: Value, depth: u32) -> Outcome<Datum> {
+        if depth > ways_runtime::MAX_NESTING {
+            return Err(ways_runtime::Fault::too_deep());
+        }
+        let inner = |value: Value| Datum::of(heap, value, depth + 1);
+        let all = |values: &[Value]| values.iter().copied().map(inner).collect::<Outcome<_>>();
+        Ok(match value.kind() {
+            Kind::None => Datum::None,
+            Kind::Bool => Datum::Bool(value == Value::TRUE),
+            Kind::Int | Kind::BigInt => Datum::Integer(heap.expect_integer(value)?),
+            Kind::Fraction => Datum::Fraction(heap.as_rational(value).unwrap_or_default()),
+            Kind::Float => Datum::Float(heap.as_float(value).unwrap_or_default()),
+            Kind::Str => Datum::Text(heap.text(&value).to_owned()),
+            Kind::Tuple | Kind::Record | Kind::List | Kind::Deque => Datum::Sequence(all(heap.items(value))?),
+            Kind::Set | Kind::FrozenSet => Datum::Set(all(&heap.sorted_members(value))?),
+            Kind::Dict => {
+                let entries = heap.table_entries(value).map(|(key, value)| Ok((inner(key)?, inner(value)?)));
+                Datum::Dict(entries.collect::<Outcome<_>>()?)
+            }
+            _ => Datum::Other(Shown::of(heap, value, false)?.text),
+        })
+    }
 }

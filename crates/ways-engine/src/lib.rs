@@ -2,15 +2,27 @@
 //!
 //! Load a [`Script`], make a [`Call`] of one of its puzzles, and ask. This crate never prints, and never
 //! reads a file.
+//!
+//! There are two ways to visit a puzzle's runs. [`runs`] makes them one by one, in order, and is the judge of
+//! the other. [`walk`] merges the runs that have the same future. [`questions`] decides which to use.
 
 mod answer;
+mod arguments;
+mod ending;
+mod questions;
+mod runs;
 mod script;
+mod symmetry;
+mod walk;
+mod weight;
+mod worker;
 
 pub use answer::{Count, Datum, Error, Odds, Shown, Solutions};
-pub use script::{Argument, Call, Extreme, Method, Parameter, Puzzle, Script, Settings};
+pub use arguments::{Argument, Call, Parameter, Puzzle};
+pub use script::{Extreme, Method, Script, Settings};
 pub use ways_math::{Integer, Natural, Rational};
-pub use ways_python::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};
+pub use ways_python::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};
 pub use ways_runtime::{ExceptionType, Printer};
 
 /// The stack, in bytes, that a thread needs to load a script or ask a question. Little of it is ever touched.
-pub const STACK_SIZE: usize = 256 << 20;
+pub const STACK_SIZE: usize = 128 << 20;

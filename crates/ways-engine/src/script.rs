@@ -1,7 +1,14 @@
+//! A loaded file, and the questions that can be asked about its puzzles.
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::{Count, Error, Integer, Odds, Printer, Rational, Shown, Solutions, SourceFile};
+use ways_python::{Checkpoint, Halt, Importer, Machine, Program, TopLevel, compile};
+use ways_runtime::Heap;
+
+use crate::arguments::{self, Candidate};
+use crate::worker::Worker;
+use crate::{Call, Count, Error, Odds, Printer, Puzzle, Rational, Shown, Solutions, SourceFile, questions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -31,46 +38,31 @@ impl Default for Settings {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Puzzle {
-    pub name: String,
-    pub parameters: Vec<Parameter>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Parameter {
-    pub name: String,
-    /// Whether its default is a string, so that it takes any value as typed.
-    pub takes_text: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Argument {
-    /// As typed on the command line. The parameter's default decides how it is read.
-    Typed(String),
-    /// A string, whatever the default is.
-    Text(String),
-    Integer(Integer),
-}
-
-/// A puzzle with its arguments. Unknown, repeated and missing ones are reported when a question is asked.
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub puzzle: Puzzle,
-    pub arguments: Vec<(String, Argument)>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extreme {
     Least,
     Greatest,
 }
 
-/// Gives the file of a module in the puzzle's folder, `None` if there is none, or why it cannot be read.
-pub type Importer<'a> = &'a dyn Fn(&str) -> Result<Option<Arc<SourceFile>>, String>;
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Error {
+        match halt {
+            Halt::Error(diagnostic) => Error::Puzzle(diagnostic),
+            Halt::Limit(diagnostic) => Error::Limit(diagnostic),
+            Halt::Lesson(_) | Halt::Cancelled => {
+                unreachable!("the question that causes these deals with them")
+            }
+        }
+    }
+}
 
 /// A file whose top level has run.
-pub struct Script {}
+pub struct Script {
+    program: Program,
+    top_level: TopLevel,
+    candidates: Vec<Candidate>,
+    settings: Settings,
+}
 
 impl Script {
     /// Compiles the file and runs its top level. `is_main` makes `__name__ == "__main__"`.
@@ -80,25 +72,73 @@ impl Script {
         is_main: bool,
         settings: Settings,
     ) -> Result<Script, Error> {
-        todo!()
+        let mut heap = Heap::new(settings.memory, settings.printer.clone());
+        let program = compile(file, if is_main { "__main__" } else { "puzzle" }, importer, &mut heap)
+            .map_err(Error::Puzzle)?;
+        let machine = Machine::new(&program, TopLevel::new(&program, heap));
+        let mut worker = Worker::new(machine, settings.method, settings.threads, settings.memory);
+        worker.machine.start_top_level();
+        worker.advance()?;
+        let (candidates, top_level) =
+            (arguments::candidates(&worker.machine), worker.machine.into_top_level());
+        Ok(Script { program, top_level, candidates, settings })
     }
 
     /// The puzzle of that name, or the file's only one.
     pub fn puzzle(&self, name: Option<&str>) -> Result<Puzzle, Error> {
-        todo!()
+        arguments::select(&self.candidates, name).map_err(Error::Puzzle)
+    }
+
+    /// Asks a question, and leaves the top level as it was.
+    fn ask<T>(
+        &mut self,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
+    ) -> Result<T, Error> {
+        let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
+        let mut worker =
+            Worker::new(machine, self.settings.method, self.settings.threads, self.settings.memory);
+        let before = worker.machine.heap.mark();
+        let answer = arguments::question(&mut worker.machine, call)
+            .map_err(Halt::Error)
+            .and_then(|question| worker.inquire(&question, ask));
+        worker.machine.heap.undo(before);
+        self.top_level = worker.machine.into_top_level();
+        Ok(answer?)
+    }
+
+    /// How to write a packed result.
+    fn show(&self) -> impl Fn(&mut Worker<'_>, &Checkpoint, &[u8]) -> Result<Shown, Halt> + use<> {
+        let wants_data = self.settings.wants_data;
+        move |worker, start, packed| {
+            worker.machine.restore(start);
+            let shown = worker
+                .machine
+                .unpack(packed)
+                .map(|result| Shown::of(&worker.machine.heap, result, wants_data))?;
+            worker.check(shown)
+        }
     }
 
     pub fn count(&mut self, call: &Call) -> Result<Count, Error> {
-        todo!()
+        self.ask(call, questions::count)
     }
 
     pub fn count_different(&mut self, call: &Call) -> Result<Count, Error> {
-        todo!()
+        self.ask(call, |worker, start| {
+            Ok(Count::Finite(questions::solve(worker, start, None)?.0.len().into()))
+        })
     }
 
     /// At most `limit` different results.
     pub fn solve(&mut self, call: &Call, limit: Option<usize>) -> Result<Solutions, Error> {
-        todo!()
+        let show = self.show();
+        self.ask(call, |worker, start| {
+            let (results, has_more) = questions::solve(worker, start, limit)?;
+            let results =
+                results.iter().map(|result| show(worker, start, result)).collect::<Result<_, _>>()?;
+            Ok(Solutions { results, has_more })
+        })
     }
 
     /// Hands over the result of each way as it is found, until `each` breaks. It is called with `None` now and
@@ -108,31 +148,50 @@ impl Script {
         call: &Call,
         each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        todo!()
+        let wants_data = self.settings.wants_data;
+        self.ask(call, |worker, start| questions::list(worker, start, wants_data, each))
     }
 
     /// Each different result in sorted order, with its number of ways or its probability.
     pub fn tally(&mut self, call: &Call) -> Result<Odds<Vec<(Shown, Rational)>>, Error> {
-        todo!()
+        let show = self.show();
+        self.ask(call, |worker, start| {
+            let Odds { answer, survival } = questions::tally(worker, start)?;
+            let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
+            Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival })
+        })
     }
 
     /// `None` if there is no way. `by` compares only that item of each result.
     pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
-        todo!()
+        let show = self.show();
+        self.ask(call, |worker, start| {
+            let best = match by {
+                Some(index) => questions::extreme_by(worker, start, which, index)?,
+                None => questions::extreme(worker, start, which)?,
+            };
+            best.map(|best| show(worker, start, &best)).transpose()
+        })
     }
 
     /// `None` if there is no way.
     pub fn mean(&mut self, call: &Call) -> Result<Odds<Option<Rational>>, Error> {
-        todo!()
+        self.ask(call, questions::mean)
     }
 
     /// `how_many` independent draws, or none if there is no way.
     pub fn sample(&mut self, call: &Call, how_many: usize, seed: u64) -> Result<Vec<Shown>, Error> {
-        todo!()
+        let show = self.show();
+        self.ask(call, |worker, start| {
+            questions::sample(worker, start, how_many, seed)?
+                .iter()
+                .map(|result| show(worker, start, result))
+                .collect()
+        })
     }
 
     /// Sentences on how the puzzle is answered, and what stands in the way of a faster method.
     pub fn explain(&mut self, call: &Call) -> Result<Vec<String>, Error> {
-        todo!()
+        self.ask(call, questions::explain)
     }
 }

@@ -1,2 +1,15 @@
+//! The compiler and the interpreter. Internal to `ways`: nothing here is a stable API.
+//!
+//! This crate makes one run at a time and never searches. At a pick or a question the [`Machine`] stops and
+//! hands the run back, to be saved, undone or written as a key ([`state`]).
+
+mod bytecode;
+mod compile;
 mod diagnostic;
+mod machine;
+pub mod state;
+
+pub use bytecode::{CodeId, Program, Signature};
+pub use compile::{Importer, compile, parse_literal};
 pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};
+pub use machine::{Checkpoint, Halt, Machine, Offer, Question, Scope, Stop, TopLevel, Verb};

@@ -17,6 +17,11 @@ impl Selection {
         u64::try_from(self.total(state) - u128::from(passed)).ok()
     }
 
+    /// Whether [`Selection::skip`] has to take each of its steps.
+    pub fn skips_by_stepping(self) -> bool {
+        matches!(self.scheme, Scheme::Arrangements | Scheme::Partitions | Scheme::Groupings)
+    }
+
     /// Takes `count` steps from the state at `position`, counted from 0. False if that leads past the last.
     pub fn skip(self, state: &mut [usize], position: u128, count: u64) -> bool {
         if count > SHORT_SKIP {

@@ -217,6 +217,11 @@ impl Heap {
         self.mark
     }
 
+    /// The address of the next object.
+    pub fn top(&self) -> usize {
+        self.spaces[RUN].len()
+    }
+
     /// The mark that was made, undone to or resumed last.
     #[inline]
     pub fn newest_mark(&self) -> Mark {

@@ -127,6 +127,11 @@ impl Options {
         }
     }
 
+    /// Whether [`Options::skip`] takes time in proportion to the count.
+    pub fn skips_by_stepping(&self) -> bool {
+        matches!(&self.0, Source::Selections(cursor) if cursor.skips_by_stepping())
+    }
+
     /// How many options there were at the start, or `None` if that is more than `u64::MAX`.
     pub fn total(&self) -> Option<u64> {
         match &self.0 {

@@ -162,6 +162,10 @@ impl Cursor {
         self.position = landed.map(|position| position + u128::from(count));
     }
 
+    pub fn skips_by_stepping(&self) -> bool {
+        self.selection.skips_by_stepping()
+    }
+
     /// How many selections were left at the start.
     pub fn total(&self) -> Option<u64> {
         self.selection.count_after(&self.state[..], self.start)

@@ -44,8 +44,7 @@ pub use records::make_record;
 pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 18] = [
-static TABLES: [&[Native]; 21] = [
+static TABLES: [&[Native]; 25] = [
     builtins::NATIVES,
     collections::NATIVES,
     copy::NATIVES,

@@ -24,6 +24,7 @@ pub(super) const NATIVES: &[Native] = &[
     uncallable("_types.dict_items"),
     uncallable("_types.module"),
     uncallable("_types.object"),
+    uncallable("_types.annotation"),
 ];
 
 /// A type that only `type(x)` can name.

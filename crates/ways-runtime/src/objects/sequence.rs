@@ -30,7 +30,23 @@ impl Heap {
     /// `max_length` is `None` or a small integer, which the caller must keep to.
     pub fn deque(&mut self, items: &[Value], max_length: Value) -> Value {
         let buffer = self.make(Kind::Buffer, 0, items);
-        self.make(Kind::Deque, 0, &[Value::size(items.len()), buffer, Value::ZERO, max_length])
+        let deque = self.deque_over(buffer);
+        self.set_deque_max_length(deque, max_length);
+        deque
+    }
+
+    /// A deque of all the items of a buffer, which it takes over.
+    pub fn deque_over(&mut self, buffer: Value) -> Value {
+        self.make(
+            Kind::Deque,
+            0,
+            &[Value::size(self.payload(buffer).len()), buffer, Value::ZERO, Value::NONE],
+        )
+    }
+
+    /// Only for a deque that is being made.
+    pub fn set_deque_max_length(&mut self, deque: Value, max_length: Value) {
+        self.fresh(deque)[MAX_LENGTH] = max_length;
     }
 
     pub fn deque_max_length(&self, deque: Value) -> Value {

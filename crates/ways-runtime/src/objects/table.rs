@@ -81,6 +81,11 @@ impl Heap {
         self.field(dict, FACTORY)
     }
 
+    /// Only for a dict that is being made.
+    pub fn set_dict_factory(&mut self, dict: Value, factory: Value) {
+        self.fresh(dict)[FACTORY] = factory;
+    }
+
     pub fn view(&mut self, dict: Value, of: ViewOf) -> Value {
         self.make(Kind::View, of as u32, &[dict])
     }

@@ -2,7 +2,6 @@
 
 mod arithmetic;
 mod attributes;
-mod containers;
 pub(crate) mod containers;
 pub(crate) mod counters;
 mod equality;

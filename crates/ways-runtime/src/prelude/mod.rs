@@ -6,14 +6,16 @@
 //! `from module import name`, and private natives by their names.
 
 /// The module that each file adds to ("" for the builtins), and its source.
-pub const FILES: &[(&str, &str)] = &[("operator", include_str!("operator.py"))];
 pub const FILES: &[(&str, &str)] = &[
     ("", include_str!("builtins.py")),
-    ("functools", include_str!("functools.py")),
-    ("itertools", include_str!("itertools.py")),
-    ("ways", include_str!("helpers.py")),
-pub const FILES: &[(&str, &str)] = &[
     ("", include_str!("containers.py")),
+    ("", include_str!("interpreter.py")),
     ("bisect", include_str!("bisect.py")),
+    ("functools", include_str!("caching.py")),
+    ("functools", include_str!("functools.py")),
     ("heapq", include_str!("heapq.py")),
+    ("itertools", include_str!("itertools.py")),
+    ("operator", include_str!("operator.py")),
+    ("ways", include_str!("helpers.py")),
+    ("ways", include_str!("picks.py")),
 ];

@@ -1,0 +1,175 @@
+//! Finds a script's puzzles, and turns what was typed into their arguments.
+
+use ways_math::{Integer, Rational};
+use ways_python::{Diagnostic, Machine, Question, did_you_mean, parse_literal};
+use ways_runtime::objects::FUNCTION_IS_PUZZLE;
+use ways_runtime::{ExceptionType, Heap, Kind, Value};
+
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    /// Whether its default is a string, so that it takes any value as typed.
+    pub takes_text: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// As typed on the command line. The parameter's default decides how it is read.
+    Typed(String),
+    /// A string, whatever the default is.
+    Text(String),
+    Integer(Integer),
+}
+
+/// A puzzle with its arguments. Unknown, repeated and missing ones are reported when a question is asked.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub puzzle: Puzzle,
+    pub arguments: Vec<(String, Argument)>,
+}
+
+/// A function of the script that questions can be asked about.
+pub(crate) struct Candidate {
+    pub puzzle: Puzzle,
+    /// Whether it is marked `@puzzle`, in the script's own file.
+    is_marked: bool,
+}
+
+/// The functions among the script's globals, in the order of the source.
+pub(crate) fn candidates(machine: &Machine<'_>) -> Vec<Candidate> {
+    let (heap, mut seen) = (&machine.heap, Vec::new());
+    let functions = machine
+        .main_globals()
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value, machine.signature(value)?)));
+    let candidates = functions.map(|(name, function, (code, signature))| {
+        let takes_text = |default: &Option<usize>| {
+            default.is_some_and(|field| heap.field(function, field).kind() == Kind::Str)
+        };
+        let parameters = signature.names.iter().zip(&signature.defaults);
+        let parameters = parameters
+            .map(|(name, default)| Parameter { name: name.clone(), takes_text: takes_text(default) })
+            .collect();
+        let is_marked = heap.detail(function) == FUNCTION_IS_PUZZLE
+            && !machine.program().is_imported(code)
+            && !seen.contains(&function);
+        seen.push(function);
+        Candidate { puzzle: Puzzle { name: name.to_owned(), parameters }, is_marked }
+    });
+    candidates.collect()
+}
+
+pub(crate) fn select(candidates: &[Candidate], name: Option<&str>) -> Result<Puzzle, Box<Diagnostic>> {
+    let marked: Vec<&Puzzle> = candidates
+        .iter()
+        .filter(|candidate| candidate.is_marked)
+        .map(|candidate| &candidate.puzzle)
+        .collect();
+    let names = || marked.iter().map(|puzzle| puzzle.name.as_str());
+    let all = names().collect::<Vec<_>>().join(", ");
+    let (message, help) = match (name, &marked[..]) {
+        (Some(name), _)
+            if let Some(found) = candidates.iter().find(|candidate| candidate.puzzle.name == name) =>
+        {
+            return Ok(found.puzzle.clone());
+        }
+        (None, [only]) => return Ok((*only).clone()),
+        (_, []) => (
+            name.map_or("this file has no puzzle".to_owned(), |name| {
+                format!("this file has no puzzle called `{name}`")
+            }),
+            "put `@puzzle` on the line above a function, after `from ways import puzzle`".to_owned(),
+        ),
+        (Some(name), _) => (
+            format!("this file has no puzzle called `{name}`"),
+            did_you_mean(name, names()).unwrap_or_else(|| format!("it has {all}")),
+        ),
+        (None, [first, ..]) => (
+            format!("this file has several puzzles: {all}"),
+            format!("name one after the file, as in `FILE:{}`", first.name),
+        ),
+    };
+    Err(Diagnostic::new(ExceptionType::LookupError, message).help(help))
+}
+
+pub(crate) fn question(machine: &mut Machine<'_>, call: &Call) -> Result<Question, Box<Diagnostic>> {
+    let named = machine.main_globals().into_iter().find(|&(name, _)| name == call.puzzle.name);
+    let Some((function, (_, signature))) =
+        named.and_then(|(_, function)| Some((function, machine.signature(function)?)))
+    else {
+        return Err(Diagnostic::new(
+            ExceptionType::LookupError,
+            format!("this file has no puzzle called `{}`", call.puzzle.name),
+        ));
+    };
+    let (heap, mut keywords) = (&mut machine.heap, Vec::new());
+    for (name, argument) in &call.arguments {
+        let field = signature
+            .names
+            .iter()
+            .position(|known| known == name)
+            .and_then(|index| signature.defaults[index]);
+        let default = field.map(|field| heap.field(function, field).kind());
+        let value = match argument {
+            Argument::Integer(n) => heap.integer(n),
+            Argument::Text(text) => heap.str(text),
+            Argument::Typed(text) => typed(heap, name, text, default)?,
+        };
+        keywords.push((heap.str(name), value));
+    }
+    let is_given = |name: &String| call.arguments.iter().any(|(given, _)| given == name);
+    let is_stray = |(name, _): &(String, Argument)| !signature.names.contains(name);
+    let mut missing = signature
+        .names
+        .iter()
+        .zip(&signature.defaults)
+        .filter(|(name, default)| default.is_none() && !is_given(name));
+    // A misspelt name is the likelier slip, and the call reports that.
+    if let Some((name, _)) = missing.next().filter(|_| !call.arguments.iter().any(is_stray)) {
+        let message = format!("{}() needs a value for `{name}`", call.puzzle.name);
+        return Err(Diagnostic::new(ExceptionType::TypeError, message)
+            .help(format!("add `{name}=...` to the command")));
+    }
+    Ok(Question { function, arguments: Vec::new(), keywords })
+}
+
+fn typed(heap: &mut Heap, name: &str, text: &str, default: Option<Kind>) -> Result<Value, Box<Diagnostic>> {
+    if default == Some(Kind::Str) {
+        return Ok(heap.str(text));
+    }
+    let whole = |digits: &str| {
+        digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse::<Integer>().ok()).flatten()
+    };
+    let signed = |digits: &str| {
+        digits.strip_prefix('-').map_or_else(|| whole(digits), |digits| whole(digits).map(|n| -n))
+    };
+    if let Some((numerator, denominator)) =
+        text.split_once('/').and_then(|(above, below)| signed(above).zip(whole(below)))
+    {
+        let zero =
+            || Diagnostic::new(ExceptionType::ZeroDivisionError, format!("`{name}={text}` divides by zero"));
+        return (!denominator.is_zero())
+            .then(|| heap.fraction(&Rational::from_parts_signed(numerator, denominator)))
+            .ok_or_else(zero);
+    }
+    match (parse_literal(heap, text), default) {
+        (Some(value), _) => Ok(value),
+        (None, Some(Kind::Bool)) => Err(Diagnostic::new(
+            ExceptionType::TypeError,
+            format!("`{name}={text}` is neither true nor false"),
+        )
+        .help(format!("write `{name}=True` or `{name}=False`"))),
+        (None, Some(kind)) if kind.is_number() => {
+            let help = format!("`{name}` takes a number such as 12, 0.5 or 1/3, or a sweep such as 1..12");
+            Err(Diagnostic::new(ExceptionType::TypeError, format!("`{name}={text}` is not a number"))
+                .help(help))
+        }
+        (None, _) => Ok(heap.str(text)),
+    }
+}

@@ -1,0 +1,286 @@
+//! The questions that go through the ways in order and may stop early: `list`, `solve`, and `min` or `max` by
+//! one item.
+//!
+//! Under `up_to` no way is final until all have been seen. So at the first way that has a class, each of these
+//! turns to the whole tally instead.
+
+use std::cmp::Ordering;
+use std::ops::ControlFlow;
+
+use hashbrown::HashMap;
+use ways_python::state::Policy;
+use ways_python::{Checkpoint, Halt};
+use ways_runtime::{Value, ops};
+
+use super::race::{Rival, Turn, race};
+use super::weighing::{Row, rows, sorted, with_classes};
+use crate::ending::Goal;
+use crate::runs::{Explorer, Harvest, Runs};
+use crate::walk::{Effort, Guide, Spread};
+use crate::worker::{Crew, Quit, Worker};
+use crate::{Extreme, Method, Shown};
+
+/// Among ways that tie under `--by`, the least result is shown, if there are no more of them than this.
+const MOST_TIES: usize = 100_000;
+
+/// Makes an item of each way's result. `None` stands for a way that has a class.
+pub(super) struct Each<F>(pub F);
+
+impl<T: Send, F: Fn(&mut Worker<'_>, &Explorer, Value) -> Result<T, Halt> + Sync> Harvest for Each<F> {
+    type Item = Option<T>;
+
+    #[inline]
+    fn reap(
+        &self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<Option<Option<T>>, Halt> {
+        Ok(Some(if worker.machine.symmetry().is_some() {
+            None
+        } else {
+            Some(self.0(worker, explorer, result)?)
+        }))
+    }
+}
+
+fn stop_if(is_enough: bool) -> Result<ControlFlow<()>, Halt> {
+    Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+}
+
+pub fn list(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    wants_data: bool,
+    each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
+) -> Result<(), Halt> {
+    let show = |worker: &mut Worker<'_>, result| {
+        Shown::of(&worker.machine.heap, result, wants_data).map_err(|fault| worker.machine.halt(fault))
+    };
+    let (listed, mut has_classes) = (std::cell::Cell::new(0_u64), false);
+    let mut receive = |_: &mut Worker<'_>, way: Option<Option<Shown>>| {
+        has_classes = matches!(way, Some(None));
+        listed.set(listed.get() + u64::from(way.is_some()));
+        stop_if(has_classes || each(way.flatten().as_ref()).is_break())
+    };
+    let mut rival = Rival::guiding(worker, Goal::Exist);
+    let turn = |worker: &mut Worker<'_>, picks: u64| {
+        // While ways keep coming, a guide could save little, and would take memory.
+        let guide = if listed.take() > picks / 256 { None } else { rival.try_guide(worker, start, picks)? };
+        Ok(guide.map_or(Turn::<()>::Nothing, Turn::Guide))
+    };
+    let _ = race(
+        worker,
+        start,
+        &Each(|worker: &mut Worker<'_>, _: &Explorer, result| show(worker, result)),
+        &mut receive,
+        turn,
+    )?;
+    for Row { result, weight } in if has_classes { rows(worker, start)? } else { Vec::new() } {
+        worker.machine.restore(start);
+        let shown = worker.machine.unpack(&result).and_then(|result| show(worker, result))?;
+        let classes = usize::try_from(weight.to_rational().numerator()).unwrap_or(usize::MAX);
+        if (0..classes).any(|_| each(Some(&shown)).is_break()) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// At most `limit` different results, packed and sorted, and whether there are more.
+pub fn solve(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    limit: Option<usize>,
+) -> Result<(Vec<Vec<u8>>, bool), Halt> {
+    let enough = if worker.machine.has_constant_result() {
+        Some(1)
+    } else {
+        limit.and_then(|limit| limit.checked_add(1))
+    };
+    let mut results = match enough.map(|enough| first_results(worker, start, enough)).transpose()?.flatten() {
+        Some(results) => results,
+        None => rows(worker, start)?.into_iter().map(|row| row.result).collect(),
+    };
+    let has_more = limit.is_some_and(|limit| results.len() > limit);
+    results.truncate(limit.unwrap_or(usize::MAX));
+    Ok((results, has_more))
+}
+
+/// The first few different results, or all of them if the walk gets there sooner. `None` under `up_to`.
+fn first_results(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    enough: usize,
+) -> Result<Option<Vec<Vec<u8>>>, Halt> {
+    let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
+        Ok((worker.canonical(result, Vec::new())?, worker.packed(result)?))
+    });
+    let (mut found, mut has_classes) = (HashMap::new(), false);
+    let mut receive = |_: &mut Worker<'_>, way: Option<Option<(Vec<u8>, Vec<u8>)>>| {
+        has_classes = matches!(way, Some(None));
+        if let Some((name, result)) = way.flatten() {
+            found.entry(name).or_insert(result);
+        }
+        stop_if(has_classes || found.len() == enough)
+    };
+    let (mut guiding, mut tallying) = (Rival::guiding(worker, Goal::Exist), Tallying::new(worker));
+    let turn = |worker: &mut Worker<'_>, picks| {
+        if let Some(rows) = tallying.attempt(worker, start, picks)? {
+            return Ok(Err(rows));
+        }
+        guiding.try_guide(worker, start, picks).map(Ok)
+    };
+    let mut outcome = race(worker, start, &harvest, &mut receive, {
+        let mut turn = turn;
+        move |worker, picks| {
+            Ok(match turn(worker, picks)? {
+                Ok(None) => Turn::Nothing,
+                other => Turn::Answer(other),
+            })
+        }
+    })?;
+    // The guided runs start afresh, so that how far the threads had got makes no difference.
+    if let Err(Ok(guide)) = outcome {
+        let (mut runs, mut crew, mut picks) =
+            (Runs::new(&harvest, guide), Crew::new(worker, start), 1_u64 << 16);
+        outcome = loop {
+            match runs.advance(&mut crew, picks, &mut receive)? {
+                crate::runs::Flow::Paused => picks = picks.saturating_mul(4),
+                flow => break Ok(flow),
+            }
+            if let Some(rows) = tallying.attempt(crew.first, start, picks)? {
+                break Err(Err(rows));
+            }
+        };
+    }
+    if let Err(Err(rows)) = outcome {
+        return Ok(Some(rows.into_iter().map(|row| row.result).collect()));
+    } else if has_classes {
+        return Ok(None);
+    }
+    worker.machine.restore(start);
+    let mut results = found
+        .into_values()
+        .map(|packed| Ok((worker.machine.unpack(&packed)?, packed)))
+        .collect::<Result<Vec<_>, Halt>>()?;
+    results.sort_by(|a, b| ops::rank(&worker.machine.heap, a.0, b.0).then_with(|| a.1.cmp(&b.1)));
+    Ok(Some(results.into_iter().map(|(_, packed)| packed).collect()))
+}
+
+/// Attempts at the whole tally, for when a few results have very many ways.
+struct Tallying {
+    policy: Policy,
+    was_merging: bool,
+    is_out: bool,
+}
+
+impl Tallying {
+    fn new(worker: &Worker<'_>) -> Tallying {
+        Tallying {
+            policy: Policy::new(Goal::Results.demand()),
+            was_merging: false,
+            is_out: worker.method == Some(Method::Brute),
+        }
+    }
+
+    fn attempt(
+        &mut self,
+        worker: &mut Worker<'_>,
+        start: &Checkpoint,
+        picks: u64,
+    ) -> Result<Option<Vec<Row>>, Halt> {
+        if self.is_out {
+            return Ok(None);
+        }
+        let most_picks = Rival::share(picks, self.was_merging);
+        let outcome =
+            worker.learning(start, &mut self.policy, Goal::Results, most_picks, |worker, origin| {
+                worker.measure::<Spread>(origin, Goal::Results, Effort::WhileMerging)
+            });
+        self.was_merging = worker.notes.was_merging;
+        self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
+        match outcome {
+            Ok((endings, _)) if !endings.are_endless => with_classes(worker, start, Goal::Results, endings)
+                .and_then(|all| sorted(worker, &all))
+                .map(Some),
+            // An error is left to the runs, which know their picks, or may stop before it.
+            Err(Quit::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The packed result whose item `index` is the least or the greatest.
+pub fn extreme_by(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    which: Extreme,
+    index: i64,
+) -> Result<Option<Vec<u8>>, Halt> {
+    let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
+        worker.item(result, index).and_then(|_| worker.packed(result))
+    });
+    let mut leader = Leader {
+        start,
+        index,
+        wanted: if which == Extreme::Least { Ordering::Less } else { Ordering::Greater },
+        best: None,
+    };
+    let mut has_classes = false;
+    let mut rival = Rival::guiding(worker, Goal::Item(index));
+    let turn = |worker: &mut Worker<'_>, picks| {
+        let guide = rival.try_graph(worker, start, picks, |worker, origin, graph| match which {
+            Extreme::Least => Ok(Guide::to_best::<false>(worker, &graph, &origin.total)?),
+            Extreme::Greatest => Ok(Guide::to_best::<true>(worker, &graph, &origin.total)?),
+        })?;
+        guide.map_or(Ok(Turn::Nothing), |guide| guide.map(Turn::Answer).ok_or_else(|| worker.endless()))
+    };
+    let mut receive = |worker: &mut Worker<'_>, way: Option<Option<Vec<u8>>>| {
+        has_classes = matches!(way, Some(None));
+        way.flatten()
+            .map_or(Ok(()), |result| leader.consider(worker, result))
+            .and_then(|()| stop_if(has_classes))
+    };
+    if let Err(guide) = race(worker, start, &harvest, &mut receive, turn)? {
+        let mut ties = 0;
+        Runs::new(&harvest, Some(guide)).advance(
+            &mut Crew::new(worker, start),
+            u64::MAX,
+            &mut |worker, way| {
+                ties += usize::from(way.is_some());
+                receive(worker, way).and_then(|_| stop_if(ties == MOST_TIES))
+            },
+        )?;
+    }
+    for row in if has_classes { rows(worker, start)? } else { Vec::new() } {
+        leader.consider(worker, row.result)?;
+    }
+    Ok(leader.best)
+}
+
+struct Leader<'l> {
+    start: &'l Checkpoint,
+    index: i64,
+    wanted: Ordering,
+    best: Option<Vec<u8>>,
+}
+
+impl Leader<'_> {
+    fn consider(&mut self, worker: &mut Worker<'_>, packed: Vec<u8>) -> Result<(), Halt> {
+        worker.machine.restore(self.start);
+        let result = worker.machine.unpack(&packed)?;
+        let item = worker.item(result, self.index)?;
+        if let Some(best) = &self.best {
+            let best = worker.machine.unpack(best)?;
+            let (best_item, heap) = (worker.item(best, self.index)?, &worker.machine.heap);
+            match ops::rank(heap, item, best_item) {
+                Ordering::Equal if ops::rank(heap, result, best).is_lt() => {}
+                order if order == self.wanted => {}
+                _ => return Ok(()),
+            }
+        }
+        self.best = Some(packed);
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The questions that a puzzle asks itself, answered as Python values.
+
+use ways_python::{Halt, Question, Verb};
+use ways_runtime::{ExceptionType, Kind, Value, library};
+
+use super::{count, extreme, mean, tally};
+use crate::worker::Worker;
+use crate::{Count, Extreme, Integer};
+
+/// `minimum`, `maximum` and `mean` give a list of one value or of none, for the prelude to unwrap.
+pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question) -> Result<Value, Halt> {
+    match verb {
+        Verb::Count => match worker.inquire(question, count)? {
+            Count::Finite(ways) => Ok(worker.machine.heap.integer(&Integer::from(ways))),
+            Count::Infinite => Err(worker.error(
+                ExceptionType::OverflowError,
+                "there are infinitely many ways, which no `int` can hold",
+            )),
+        },
+        Verb::Solve => {
+            let rows = worker.inquire(question, super::weighing::rows)?;
+            list_of(worker, rows.into_iter().map(|row| row.result))
+        }
+        Verb::Minimum | Verb::Maximum => {
+            let which = if verb == Verb::Minimum { Extreme::Least } else { Extreme::Greatest };
+            let best = worker.inquire(question, |worker, start| extreme(worker, start, which))?;
+            list_of(worker, best.into_iter())
+        }
+        Verb::Mean => {
+            let mean = worker.inquire(question, mean)?.answer.map(|mean| worker.machine.heap.fraction(&mean));
+            Ok(worker.machine.heap.list(mean.as_slice()))
+        }
+        Verb::Tally => {
+            let odds = worker.inquire(question, tally)?;
+            let dict = worker.machine.heap.table(Kind::Dict, odds.answer.len());
+            for (result, weight) in odds.answer {
+                let (result, heap) = (worker.machine.unpack(&result)?, &mut worker.machine.heap);
+                let weight = if odds.survival.is_some() {
+                    heap.fraction(&weight)
+                } else {
+                    heap.integer(weight.numerator())
+                };
+                let added = library::frozen(heap, result).and_then(|key| heap.table_set(dict, key, weight));
+                worker.check(added)?;
+            }
+            Ok(dict)
+        }
+    }
+}
+
+fn list_of(worker: &mut Worker<'_>, results: impl Iterator<Item = Vec<u8>>) -> Result<Value, Halt> {
+    let results = results.map(|result| worker.machine.unpack(&result)).collect::<Result<Vec<_>, _>>()?;
+    Ok(worker.machine.heap.list(&results))
+}

@@ -1,0 +1,113 @@
+//! Plain runs in order, with the walk's help where that pays.
+
+use std::ops::ControlFlow;
+
+use ways_python::state::Policy;
+use ways_python::{Checkpoint, Halt};
+
+use crate::Method;
+use crate::ending::Goal;
+use crate::runs::{Flow, Harvest, Runs};
+use crate::walk::{Graph, Guide, Origin, Setback};
+use crate::worker::{Crew, Quit, Worker};
+
+/// The picks that plain runs get before the walk's first turn.
+const HEAD_START: u64 = 20_000;
+
+/// Attempts by the walk, which get a small share of the picks until they show that states merge.
+pub(super) struct Rival {
+    pub policy: Policy,
+    goal: Goal,
+    was_merging: bool,
+    is_out: bool,
+}
+
+impl Rival {
+    pub fn new(worker: &Worker<'_>, goal: Goal, policy: Policy) -> Rival {
+        Rival { policy, goal, was_merging: false, is_out: worker.method == Some(Method::Brute) }
+    }
+
+    /// One whose paths are plain lists of choices, as a guide needs.
+    pub fn guiding(worker: &Worker<'_>, goal: Goal) -> Rival {
+        Rival::new(worker, goal, Policy::new(goal.demand()).without_summaries())
+    }
+
+    /// The picks that an attempt gets, once plain runs have had `picks`.
+    pub fn share(picks: u64, was_merging: bool) -> u64 {
+        if was_merging || picks == u64::MAX { picks } else { HEAD_START.max(picks / 32) }
+    }
+
+    /// Tries for the graph, now that plain runs have had `picks`, and hands it to `then`.
+    pub fn try_graph<'p, T>(
+        &mut self,
+        worker: &mut Worker<'p>,
+        start: &Checkpoint,
+        picks: u64,
+        mut then: impl FnMut(&mut Worker<'p>, &Origin<'_>, Graph) -> Result<T, Quit>,
+    ) -> Result<Option<T>, Halt> {
+        if self.is_out {
+            return Ok(None);
+        }
+        let most_picks = Rival::share(picks, self.was_merging);
+        let (goal, mut setback, classes) =
+            (self.goal, Setback::default(), std::mem::take(&mut worker.notes.classes));
+        let outcome = worker.learning(start, &mut self.policy, goal, most_picks, |worker, origin| {
+            let graph = Graph::explore(worker, origin, goal, true).map_err(|(quit, how_far)| {
+                setback = how_far;
+                quit
+            })?;
+            // Its ways went to their classes, and left no trace in the graph.
+            if worker.notes.classes.is_used() { Err(Quit::Hopeless) } else { then(worker, origin, graph) }
+        });
+        worker.notes.classes = classes;
+        self.was_merging = setback.was_merging;
+        self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
+        match outcome {
+            Ok(made) => Ok(Some(made)),
+            Err(Quit::OutOfPicks | Quit::Hopeless | Quit::Halt(Halt::Limit(_))) => Ok(None),
+            Err(Quit::Halt(halt)) if self.policy.summarised().next().is_some() => Err(halt),
+            Err(Quit::Halt(halt)) => Err(worker.with_picks(start, &setback.choices, halt)),
+        }
+    }
+
+    pub fn try_guide(
+        &mut self,
+        worker: &mut Worker<'_>,
+        start: &Checkpoint,
+        picks: u64,
+    ) -> Result<Option<Guide>, Halt> {
+        self.try_graph(worker, start, picks, |_, _, graph| Ok(Guide::to_all(&graph)))
+    }
+}
+
+/// What the walk makes of its turn.
+pub(super) enum Turn<T> {
+    Nothing,
+    /// The runs go on from where they are, past the dead ends.
+    Guide(Guide),
+    Answer(T),
+}
+
+/// Hands over the ways in order, and gives the walk a turn each time that the picks have grown fourfold.
+pub(super) fn race<'p, H: Harvest, T>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    harvest: &H,
+    receive: &mut dyn FnMut(&mut Worker<'_>, Option<H::Item>) -> Result<ControlFlow<()>, Halt>,
+    mut turn: impl FnMut(&mut Worker<'p>, u64) -> Result<Turn<T>, Halt>,
+) -> Result<Result<Flow, T>, Halt> {
+    let mut picks = if worker.method == Some(Method::Walk) { 0 } else { HEAD_START };
+    let (mut runs, mut crew) = (Runs::new(harvest, None), Crew::new(worker, start));
+    loop {
+        match if picks == 0 { Flow::Paused } else { runs.advance(&mut crew, picks, receive)? } {
+            Flow::Paused => {}
+            flow => return Ok(Ok(flow)),
+        }
+        match turn(crew.first, picks)? {
+            Turn::Nothing => {}
+            Turn::Guide(guide) => runs.follow(guide),
+            Turn::Answer(answer) => return Ok(Err(answer)),
+        }
+        picks = HEAD_START.max(picks.saturating_mul(4));
+    }
+}

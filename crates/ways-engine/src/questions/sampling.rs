@@ -1,0 +1,88 @@
+//! `sample`: from the graph of states if it fits, and otherwise by going through the ways twice.
+
+use std::ops::ControlFlow;
+
+use ways_math::{Natural, Rational};
+use ways_python::state::Policy;
+use ways_python::{Checkpoint, Halt};
+
+use super::listing::Each;
+use super::race::Rival;
+use super::weighing::rows;
+use crate::ending::Goal;
+use crate::runs::{Explorer, Runs, replay};
+use crate::walk::{Dice, Sampler, Wheel};
+use crate::weight::Weight;
+use crate::worker::{Crew, Worker};
+
+/// The packed results of independent draws. There are none if there is no way.
+pub fn sample(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    how_many: usize,
+    seed: u64,
+) -> Result<Vec<Vec<u8>>, Halt> {
+    let mut rival = Rival::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));
+    let drawn = rival.try_graph(worker, start, u64::MAX, |worker, origin, graph| {
+        let (mut sampler, mut dice) = (Sampler::new(graph).ok_or_else(|| worker.endless())?, Dice::new(seed));
+        (0..how_many)
+            .map_while(|_| sampler.draw(worker, origin, &mut dice).transpose())
+            .collect::<Result<Vec<_>, _>>()
+    })?;
+    match drawn {
+        Some(ways) => ways
+            .iter()
+            .map(|choices| replay(worker, start, choices).and_then(|result| worker.packed(result)))
+            .collect(),
+        None => in_two_passes(worker, start, how_many, Dice::new(seed)),
+    }
+}
+
+/// Lays the ways end to end, each as long as its weight, and finds the ones that random points fall on.
+fn in_two_passes(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    how_many: usize,
+    mut dice: Dice,
+) -> Result<Vec<Vec<u8>>, Halt> {
+    let harvest = Each(|_: &mut Worker<'_>, explorer: &Explorer, _| {
+        Ok((explorer.choices(), explorer.factor().map_or(Rational::ONE, Weight::to_rational)))
+    });
+    let (mut total, mut grain, mut has_classes) = (Rational::ZERO, Natural::ONE, false);
+    Runs::new(&harvest, None).advance(&mut Crew::new(worker, start), u64::MAX, &mut |_, way| {
+        has_classes = matches!(way, Some(None));
+        if let Some((_, weight)) = way.flatten() {
+            grain = Dice::finer(std::mem::take(&mut grain), &weight);
+            total += weight;
+        }
+        Ok(if has_classes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    if has_classes {
+        let rows = rows(worker, start)?;
+        let wheel = Wheel::new(rows.iter().map(|row| row.weight.clone()));
+        return Ok((0..how_many)
+            .map_while(|_| wheel.spin(&mut dice))
+            .map(|place| rows[place].result.clone())
+            .collect());
+    } else if total.is_zero() {
+        return Ok(Vec::new());
+    }
+
+    // The points, last first, each with the number of its draw.
+    let mut points = Vec::new();
+    (0..how_many).for_each(|draw| points.push((dice.point_below(&total, &grain), draw)));
+    points.sort_unstable_by(|a, b| b.cmp(a));
+    let (mut reached, mut ways) = (Rational::ZERO, vec![Vec::new(); how_many]);
+    Runs::new(&harvest, None).advance(&mut Crew::new(worker, start), u64::MAX, &mut |_, way| {
+        if let Some((choices, weight)) = way.flatten() {
+            reached += weight;
+            while let Some((_, draw)) = points.pop_if(|(point, _)| *point < reached) {
+                ways[draw].clone_from(&choices);
+            }
+        }
+        Ok(if points.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    ways.iter()
+        .map(|choices| replay(worker, start, choices).and_then(|result| worker.packed(result)))
+        .collect()
+}

@@ -1,0 +1,241 @@
+//! The questions that need every way, in any order: `count`, `tally`, `min`, `max` and `mean`.
+
+use std::ops::ControlFlow;
+
+use ways_math::{Natural, Rational};
+use ways_python::state::Policy;
+use ways_python::{Checkpoint, Halt};
+use ways_runtime::{Value, ops};
+
+use super::race::{Rival, Turn, race};
+use crate::ending::{Change, Goal};
+use crate::runs::{Explorer, Flow, Harvest, Rules, Runs, Task, Visitor};
+use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Spread, Ways};
+use crate::weight::{Amount, Weight};
+use crate::worker::{Crew, Notes, Quit, Worker};
+use crate::{Count, Extreme, Method, Odds};
+
+/// A puzzle that takes no more work than this is answered by plain runs, which have no cost to start.
+const SMALL_WORK: u64 = 5_000;
+/// If the walk shows that the ways are no more than this, they may as well be made one by one.
+const FEW_WAYS: u64 = 10_000_000;
+
+/// A result, packed, with its weight.
+pub struct Row {
+    pub result: Vec<u8>,
+    pub weight: Weight,
+}
+
+pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt> {
+    let endings = weigh::<Ways>(worker, start, Goal::Count)?;
+    let ways = endings.table.values().first().map_or(Rational::ZERO, |ways| ways.0.to_rational());
+    let ways = Natural::try_from(ways.into_parts().0).unwrap_or_default();
+    Ok(if endings.are_endless { Count::Infinite } else { Count::Finite(ways) })
+}
+
+/// The different results in order, with their weights as they are.
+pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
+    let endings = weigh::<Spread>(worker, start, Goal::Results)?;
+    sorted(worker, &endings)
+}
+
+/// The different results in order, each with its number of ways or its probability.
+pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Vec<(Vec<u8>, Rational)>>, Halt> {
+    let rows: Vec<_> =
+        rows(worker, start)?.into_iter().map(|row| (row.result, row.weight.to_rational())).collect();
+    let survival =
+        worker.notes.saw_chance.then(|| rows.iter().fold(Rational::ZERO, |sum, (_, weight)| sum + weight));
+    let given_survival =
+        |weight: Rational| survival.as_ref().map_or_else(|| weight.clone(), |survival| &weight / survival);
+    Ok(Odds {
+        answer: rows.into_iter().map(|(result, weight)| (result, given_survival(weight))).collect(),
+        survival,
+    })
+}
+
+pub fn extreme(worker: &mut Worker<'_>, start: &Checkpoint, which: Extreme) -> Result<Option<Vec<u8>>, Halt> {
+    let row = match which {
+        Extreme::Least => weigh::<Best<false>>(worker, start, Goal::Results)
+            .and_then(|all| sorted(worker, &all))?
+            .into_iter()
+            .next(),
+        Extreme::Greatest => {
+            weigh::<Best<true>>(worker, start, Goal::Results).and_then(|all| sorted(worker, &all))?.pop()
+        }
+    };
+    Ok(row.map(|row| row.result))
+}
+
+pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<Rational>>, Halt> {
+    let endings = weigh::<Moment>(worker, start, Goal::Numbers)?;
+    if endings.are_endless {
+        return Err(worker.endless());
+    }
+    let mut all = Moment::default();
+    endings.table.values().iter().for_each(|moment| all.add_along(moment, None, &Change::NONE));
+    let found = all.totals().pop();
+    let survival = found.as_ref().filter(|_| worker.notes.saw_chance).map(|(_, weight)| weight.to_rational());
+    Ok(Odds { answer: found.map(|(mean, _)| mean.to_rational()), survival })
+}
+
+/// Sorts the results, and makes one row of those that are equal.
+pub(super) fn sorted<M: Measure>(worker: &mut Worker<'_>, endings: &Endings<M>) -> Result<Vec<Row>, Halt> {
+    if endings.are_endless {
+        return Err(worker.endless());
+    }
+    let mut found: Vec<(Value, &[u8], Weight)> = Vec::new();
+    for (ending, measure) in endings.table.iter() {
+        for (total, weight) in measure.totals() {
+            found.push((worker.value_of(ending, &total)?, ending, weight));
+        }
+    }
+    // Among equal results, the bytes decide which is shown, so that the order of arrival does not.
+    let rank = |a: Value, b: Value| ops::rank(&worker.machine.heap, a, b);
+    found.sort_by(|a, b| rank(a.0, b.0).then_with(|| a.1.cmp(b.1)));
+    found.dedup_by(|later, first| rank(later.0, first.0).is_eq().then(|| first.2.add(&later.2)).is_some());
+    found.into_iter().map(|(value, _, weight)| Ok(Row { result: worker.packed(value)?, weight })).collect()
+}
+
+fn weigh<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Endings<M>, Halt> {
+    let small = if worker.method.is_none() { if_small(worker, start, goal)? } else { None };
+    let endings = match (small, worker.method) {
+        (Some(endings), _) => endings,
+        (None, Some(Method::Brute)) => one_by_one(worker, start, goal, None)?,
+        (None, _) => by_walk(worker, start, goal)?,
+    };
+    with_classes(worker, start, goal, endings)
+}
+
+/// Adds one way for each class under `up_to`.
+pub(super) fn with_classes<M: Measure>(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    goal: Goal,
+    mut endings: Endings<M>,
+) -> Result<Endings<M>, Halt> {
+    let (classes, mut ending) = (std::mem::take(&mut worker.notes.classes), Vec::new());
+    for result in classes.results() {
+        worker.machine.restore(start);
+        ending.clear();
+        let result = worker.machine.unpack(result)?;
+        let change = worker.ending(goal, result, &mut ending)?;
+        endings.add(worker, &ending, &M::one(), None, &change)?;
+    }
+    worker.machine.restore(start);
+    Ok(endings)
+}
+
+struct Adder<M> {
+    goal: Goal,
+    endings: Endings<M>,
+    ending: Vec<u8>,
+}
+
+impl<M: Measure> Visitor for Adder<M> {
+    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+        self.ending.clear();
+        if let Some(change) = worker.end_way(self.goal, result, &mut self.ending)? {
+            self.endings.add(worker, &self.ending, &M::one(), explorer.factor(), &change)?;
+        }
+        Ok(())
+    }
+}
+
+fn if_small<M: Measure>(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    goal: Goal,
+) -> Result<Option<Endings<M>>, Halt> {
+    let (mut explorer, mut adder) =
+        (Explorer::default(), Adder { goal, endings: Endings::default(), ending: Vec::new() });
+    worker.notes = Notes::default();
+    worker.machine.restore(start);
+    let (stop, until) = (worker.advance()?, worker.machine.work + SMALL_WORK);
+    let begun = explorer.begin(worker, Rules::default(), stop, &Task::default(), &mut adder);
+    match begun.and_then(|()| explorer.explore(worker, Rules::default(), &mut adder, until)) {
+        Err(Quit::Halt(halt)) => Err(worker.with_picks(start, &explorer.choices(), halt)),
+        is_done => Ok(matches!(is_done, Ok(true)).then_some(adder.endings)),
+    }
+}
+
+/// Each way as its ending, its weight and its total.
+struct Ended(Goal);
+
+impl Harvest for Ended {
+    type Item = (Vec<u8>, Option<Weight>, Amount);
+
+    fn reap(
+        &self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<Option<Self::Item>, Halt> {
+        let mut ending = Vec::new();
+        let change = worker.end_way(self.0, result, &mut ending)?;
+        Ok(change.map(|change| (ending, explorer.factor().cloned(), change.by)))
+    }
+}
+
+fn one_by_one<M: Measure>(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    goal: Goal,
+    guide: Option<Guide>,
+) -> Result<Endings<M>, Halt> {
+    let mut endings = Endings::default();
+    worker.notes = Notes::default();
+    Runs::new(&Ended(goal), guide).advance(&mut Crew::new(worker, start), u64::MAX, &mut |worker, way| {
+        if let Some((ending, factor, by)) = way {
+            endings.add(worker, &ending, &M::one(), factor.as_ref(), &Change { keeps: false, by })?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(endings)
+}
+
+fn by_walk<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Endings<M>, Halt> {
+    let (mut policy, mut may_guide) = (Policy::new(goal.demand()), true);
+    loop {
+        let outcome = worker.learning(start, &mut policy, goal, u64::MAX, |worker, origin| {
+            let is_wary = may_guide && origin.codec.policy().keeps_for_result();
+            worker.measure::<M>(origin, goal, if is_wary { Effort::WhileMerging } else { Effort::Full })
+        });
+        match outcome {
+            Ok((endings, _)) => return Ok(endings),
+            Err(Quit::Halt(Halt::Error(diagnostic))) => {
+                return Err(locate(worker, start, goal, policy, Halt::Error(diagnostic)));
+            }
+            Err(Quit::Halt(halt)) => return Err(halt),
+            // What the result needs keeps the states apart. Without it they may merge, and show the few ways.
+            Err(Quit::Hopeless | Quit::OutOfPicks) => {
+                let guide = Rival::guiding(worker, Goal::Exist).try_guide(worker, start, u64::MAX)?;
+                let is_short = |guide: &Guide| matches!(&guide.ways, Some(Weight::Whole(ways)) if *ways <= Natural::from(FEW_WAYS));
+                if let Some(guide) = guide.filter(is_short) {
+                    return one_by_one(worker, start, goal, Some(guide));
+                }
+                may_guide = false;
+            }
+        }
+    }
+}
+
+/// Layers do not remember how they got to a state, so the run that failed is looked for again, for its picks.
+pub(super) fn locate(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    goal: Goal,
+    policy: Policy,
+    error: Halt,
+) -> Halt {
+    const MOST_PICKS: u64 = 200_000_000;
+    let mut rival = Rival::new(worker, goal, policy.without_summaries());
+    worker.notes = Notes::default();
+    let turn = |worker: &mut Worker<'_>, picks| {
+        let is_searched = rival.try_graph(worker, start, picks, |_, _, _| Ok(()))?.is_some();
+        Ok(if is_searched || picks > MOST_PICKS { Turn::Answer(()) } else { Turn::Nothing })
+    };
+    match race(worker, start, &Ended(goal), &mut |_, _| Ok(ControlFlow::Continue(())), turn) {
+        Err(located @ Halt::Error(_)) => located,
+        Ok(Ok(Flow::Finished | Flow::Stopped | Flow::Paused) | Err(())) | Err(_) => error,
+    }
+}

@@ -1,0 +1,12 @@
+//! Makes a puzzle's runs one by one, depth first, in constant memory.
+//!
+//! A way is its list of choices: the position of the option taken at each pick. Any part of the tree of runs
+//! can be handed to another thread as such a list, which that thread replays.
+
+mod explorer;
+mod ordered;
+mod replay;
+
+pub use explorer::{Explorer, Rules, Task, Visitor};
+pub use ordered::{Flow, Harvest, Runs};
+pub use replay::replay;

@@ -1,0 +1,349 @@
+//! Walks forward one pick at a time, keeping only the states at two depths.
+//!
+//! Each thread takes states of the current layer, and gathers what they lead to in a table of its own. Exact
+//! sums do not depend on their order, so the answer does not depend on the threads.
+//!
+//! A layer that grows large without merging is not worth its keys. The **horizon**, the depth at which keys are
+//! written, then moves one pick further, and the runs in between are made depth first.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashSet;
+use ways_python::Halt;
+use ways_runtime::Value;
+
+use super::{Endings, Measure, Origin, Table};
+use crate::ending::{Change, Goal};
+use crate::runs::{Explorer, Rules, Task, Visitor};
+use crate::worker::{Crew, Quit, Worker};
+
+/// The work that one state gets before what is left of it is shared out.
+const SLICE: u64 = 1 << 15;
+/// The work that a layer gets on one thread, before others are started.
+const WORK_ALONE: u64 = 1 << 12;
+/// A thread's own table is handed in at this size, while it still fits the processor's cache.
+const HAND_IN_BYTES: usize = 2 << 20;
+/// How large a layer may grow without merging: the first time, and after it has been halved again and again.
+const FIRST_PATIENCE: usize = 32 << 20;
+const LAST_PATIENCE: usize = 1 << 20;
+const PILOT_WIDTH: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Follows only a few states of each layer, to learn what is needed. Its answer means nothing.
+    Pilot,
+    /// Gives up where states do not merge.
+    WhileMerging,
+    Full,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Statistics {
+    pub states: u64,
+    /// How often a run arrived at a state.
+    pub arrivals: u64,
+    pub widest: usize,
+    /// The first depth at which states did not merge, so that the walk went depth first.
+    pub flat_from: Option<usize>,
+    /// Whether states recur at other depths, so that all had to be kept.
+    pub recurs: bool,
+}
+
+struct Layer<M> {
+    states: Table<M>,
+    arrivals: usize,
+}
+
+impl<M: Measure> Layer<M> {
+    fn bytes(&self) -> usize {
+        self.states.bytes() + self.states.len() * self.states.values().last().map_or(0, M::bytes)
+    }
+}
+
+impl<M> Default for Layer<M> {
+    fn default() -> Self {
+        Layer { states: Table::default(), arrivals: 0 }
+    }
+}
+
+/// What one thread has gathered.
+#[derive(Default)]
+struct Hand<M> {
+    explorer: Explorer,
+    gathered: Gathered<M>,
+    /// What is left of states that took too long, by their place in the layer.
+    unfinished: Vec<(usize, Task)>,
+    failure: Option<Quit>,
+}
+
+#[derive(Default)]
+struct Gathered<M> {
+    layer: Layer<M>,
+    depth: usize,
+    endings: Endings<M>,
+    key: Vec<u8>,
+}
+
+/// The layers that are still to be walked.
+struct Ahead<M> {
+    layers: BTreeMap<usize, Layer<M>>,
+    patience: usize,
+    flat_from: Option<usize>,
+}
+
+struct Walk<'w, M> {
+    origin: &'w Origin<'w>,
+    goal: Goal,
+    effort: Effort,
+    memory: usize,
+    horizon: AtomicUsize,
+    ahead: Mutex<Ahead<M>>,
+}
+
+/// The measure of each ending, or `None` if states recur at other depths so often that a graph is better.
+pub fn walk<M: Measure>(
+    worker: &mut Worker<'_>,
+    origin: &Origin<'_>,
+    goal: Goal,
+    effort: Effort,
+) -> Result<Option<(Endings<M>, Statistics)>, Quit> {
+    let threads = worker.threads;
+    // A budget of picks is kept by one worker.
+    if worker.notes.most_picks != u64::MAX || goal == Goal::Outcomes {
+        worker.threads = 1;
+    }
+    let mut outcome = Walk::new(worker, origin, goal, effort).run(worker);
+    // Which lesson or error comes first must not depend on the threads.
+    if let Err((Quit::Halt(_), true)) = outcome {
+        (worker.threads, worker.notes.classes) = (1, Default::default());
+        outcome = Walk::new(worker, origin, goal, effort).run(worker);
+    }
+    worker.threads = threads;
+    outcome.map_err(|(quit, _)| quit)
+}
+
+impl<'w, M: Measure> Walk<'w, M> {
+    fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, effort: Effort) -> Self {
+        let mut first = Layer::default();
+        M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
+        let ahead = Ahead {
+            layers: [(0, first)].into(),
+            patience: FIRST_PATIENCE.min(worker.memory / 12),
+            flat_from: None,
+        };
+        Walk {
+            origin,
+            goal,
+            effort,
+            memory: worker.memory,
+            horizon: AtomicUsize::new(0),
+            ahead: Mutex::new(ahead),
+        }
+    }
+
+    fn ahead(&self) -> MutexGuard<'_, Ahead<M>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A failure comes with whether other threads had a part in it.
+    fn run(&self, worker: &mut Worker<'_>) -> Result<Option<(Endings<M>, Statistics)>, (Quit, bool)> {
+        let mut crew = Crew::<Hand<M>>::new(worker, &self.origin.base);
+        let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
+        while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
+            if recurrence.is_frequent(&layer.states) {
+                return Ok(None);
+            }
+            layer.states.close();
+            statistics.states += layer.states.len() as u64;
+            statistics.arrivals += layer.arrivals as u64;
+            statistics.widest = statistics.widest.max(layer.states.len());
+            crew.first.notes.was_merging |= 10 * statistics.arrivals > 11 * statistics.states;
+            self.horizon.fetch_max(depth + 1, Ordering::Relaxed);
+            if let Err(quit) = self.expand_layer(&mut crew, &layer.states, depth) {
+                return Err((quit, crew.members().count() > 1));
+            }
+        }
+        crew.gather().map_err(|halt| (halt.into(), true))?;
+        let mut endings = Endings::default();
+        crew.members().for_each(|(_, hand)| endings.table.absorb(&mut hand.gathered.endings.table, M::merge));
+        Ok(Some((endings, Statistics { flat_from: self.ahead().flat_from, ..statistics })))
+    }
+
+    fn expand_layer(
+        &self,
+        crew: &mut Crew<'_, '_, Hand<M>>,
+        states: &Table<M>,
+        depth: usize,
+    ) -> Result<(), Quit> {
+        let count = if self.effort == Effort::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
+        let (threads, whole) = (crew.first.threads, Task::default());
+        let (worker, hand) = crew.lead();
+        let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE);
+        while place < count && (threads == 1 || worker.machine.work < alone_until) {
+            self.expand(worker, hand, states, depth, place * (states.len() / count), &whole)?;
+            place += 1;
+        }
+        // Neighbours in a layer lead to the same states, so each thread takes long stretches of it.
+        let size = ((count - place) / (16 * threads)).max(1);
+        let stretches = (place..count).step_by(size).map(|first| first..count.min(first + size));
+        self.share(crew, stretches, |worker, hand, places: Range<usize>| {
+            places.into_iter().try_for_each(|place| self.expand(worker, hand, states, depth, place, &whole))
+        })?;
+        let mut tasks = Vec::new();
+        loop {
+            crew.members().for_each(|(_, hand)| tasks.append(&mut hand.unfinished));
+            if tasks.is_empty() {
+                return crew.members().try_for_each(|(_, hand)| self.hand_in(&mut hand.gathered));
+            }
+            // The newest are the smallest, which keeps the list short.
+            let newest = tasks.split_off(tasks.len().saturating_sub(16 * threads));
+            self.share(crew, newest.into_iter().rev(), |worker, hand, (place, task)| {
+                self.expand(worker, hand, states, depth, place, &task)
+            })?;
+        }
+    }
+
+    fn share<'p, J: Send>(
+        &self,
+        crew: &mut Crew<'_, 'p, Hand<M>>,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(&mut Worker<'p>, &mut Hand<M>, J) -> Result<(), Quit> + Sync,
+    ) -> Result<(), Quit> {
+        if jobs.len() == 0 {
+            return Ok(());
+        }
+        let cancelled = crew.first.machine.cancelled.clone();
+        crew.share(jobs, |worker, hand, job| {
+            if !cancelled.load(Ordering::Relaxed)
+                && let Err(quit) = work(worker, hand, job)
+                && !cancelled.swap(true, Ordering::Relaxed)
+            {
+                hand.failure = Some(quit);
+            }
+        });
+        cancelled.store(false, Ordering::Relaxed);
+        crew.members().find_map(|(_, hand)| hand.failure.take()).map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    fn expand(
+        &self,
+        worker: &mut Worker<'_>,
+        hand: &mut Hand<M>,
+        states: &Table<M>,
+        depth: usize,
+        place: usize,
+        task: &Task,
+    ) -> Result<(), Quit> {
+        let (rules, work_before) =
+            (Rules { codec: Some(self.origin.codec), guide: None }, worker.machine.work);
+        let mut visitor =
+            Expansion { walk: self, gathered: &mut hand.gathered, from: &states.values()[place], depth };
+        worker.machine.clear_to(&self.origin.base);
+        let stop = worker.resume(self.origin.codec, states.key(place))?;
+        hand.explorer.begin(worker, rules, stop, task, &mut visitor)?;
+        let slice =
+            if worker.is_alone() { u64::MAX } else { SLICE.max(8 * (worker.machine.work - work_before)) };
+        if !hand.explorer.explore(worker, rules, &mut visitor, task.deadline(worker.machine.work, slice))? {
+            hand.unfinished.extend(hand.explorer.split(16).into_iter().rev().map(|task| (place, task)));
+        }
+        Ok(())
+    }
+
+    fn hand_in(&self, gathered: &mut Gathered<M>) -> Result<(), Quit> {
+        if gathered.layer.states.len() == 0 {
+            return Ok(());
+        }
+        let mut ahead = self.ahead();
+        let layer = ahead.layers.entry(gathered.depth).or_default();
+        layer.states.absorb(&mut gathered.layer.states, M::merge);
+        layer.arrivals += std::mem::take(&mut gathered.layer.arrivals);
+        let (bytes, merging) = (layer.bytes(), layer.arrivals as f64 / layer.states.len() as f64);
+        let is_flat = bytes > ahead.patience && merging < 1.1 || bytes > self.memory / 4 && merging < 2.0;
+        if is_flat && self.effort != Effort::Full {
+            return Err(Quit::Hopeless);
+        } else if is_flat && self.horizon.fetch_max(gathered.depth + 1, Ordering::Relaxed) == gathered.depth {
+            ahead.patience = LAST_PATIENCE.max(ahead.patience / 2);
+            ahead.flat_from.get_or_insert(gathered.depth);
+        }
+        Ok(())
+    }
+}
+
+/// Carries one state's measure to the states and endings that it leads to.
+struct Expansion<'e, M> {
+    walk: &'e Walk<'e, M>,
+    gathered: &'e mut Gathered<M>,
+    from: &'e M,
+    depth: usize,
+}
+
+impl<M: Measure> Visitor for Expansion<'_, M> {
+    #[inline]
+    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+        let Gathered { endings, key, .. } = self.gathered;
+        key.clear();
+        if let Some(change) = worker.end_walked_way(self.walk.origin.codec, self.walk.goal, result, key)? {
+            endings.add(worker, key, self.from, explorer.factor(), &change)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
+        let (depth, gathered) = (self.depth + explorer.depth(), &mut *self.gathered);
+        if depth < self.walk.horizon.load(Ordering::Relaxed) {
+            return Ok(false);
+        }
+        if depth != gathered.depth {
+            self.walk.hand_in(gathered)?;
+            gathered.depth = depth;
+        }
+        gathered.key.clear();
+        let shift = self.walk.origin.codec.write_state(&mut worker.machine, &mut gathered.key)?;
+        let (place, is_new) = gathered.layer.states.place(&gathered.key);
+        let change = Change::of(&worker.machine.heap, shift);
+        gathered.layer.states.values_mut()[place].add_along(self.from, explorer.factor(), &change);
+        gathered.layer.arrivals += 1;
+        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES {
+            self.walk.hand_in(gathered)?;
+        }
+        Ok(true)
+    }
+}
+
+/// Watches a sample of the states for ones that were in an earlier layer. A false alarm only costs memory.
+#[derive(Default)]
+struct Recurrence {
+    seen: HashSet<u64>,
+    /// Estimates of how many states were walked, and how many of those had been before.
+    walked: usize,
+    repeated: usize,
+}
+
+impl Recurrence {
+    fn is_frequent<M>(&mut self, states: &Table<M>) -> bool {
+        // All of a small layer is watched, or a short cycle could go round unseen for ever.
+        let one_in = if states.len() <= 1024 { 1 } else { 64 };
+        for hash in states.hashes().filter(|hash| (hash >> 32) as usize % one_in == 0) {
+            self.walked += one_in;
+            self.repeated += one_in * usize::from(!self.seen.insert(hash));
+        }
+        self.repeated > 16 && 3 * self.repeated > self.walked
+    }
+}
+
+impl Worker<'_> {
+    /// Reads a state, and runs it to its stop.
+    #[inline]
+    pub(super) fn resume(
+        &mut self,
+        codec: &ways_python::state::Codec,
+        key: &[u8],
+    ) -> Result<ways_python::Stop, Halt> {
+        codec.read_state(&mut self.machine, key)?.map_or_else(|| self.advance(), Ok)
+    }
+}

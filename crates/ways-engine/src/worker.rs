@@ -1,0 +1,242 @@
+//! One thread's share of a question, and the crew that runs several side by side.
+
+use std::sync::Mutex;
+
+use ways_python::state::Lesson;
+use ways_python::{Checkpoint, Halt, Machine, Question, Stop};
+use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
+
+use crate::symmetry::Classes;
+use crate::walk::Summaries;
+use crate::{Method, STACK_SIZE, questions};
+
+/// How deeply questions may nest. Each level takes some of the Rust stack.
+const MAX_NESTING: usize = 1000;
+/// More threads would only take address space.
+const MAX_THREADS: usize = 64;
+
+/// Why an attempt at a question ended without an answer.
+#[derive(Debug)]
+pub enum Quit {
+    Halt(Halt),
+    /// It used up the picks that it was allowed.
+    OutOfPicks,
+    /// Its states do not merge, or take too much memory.
+    Hopeless,
+}
+
+impl From<Halt> for Quit {
+    fn from(halt: Halt) -> Quit {
+        Quit::Halt(halt)
+    }
+}
+
+#[derive(Clone)]
+pub struct Worker<'p> {
+    pub machine: Machine<'p>,
+    pub method: Option<Method>,
+    pub threads: usize,
+    pub memory: usize,
+    nesting: usize,
+    pub notes: Notes,
+}
+
+/// What a worker gathers during one attempt at one question.
+#[derive(Clone)]
+pub struct Notes {
+    /// How many options it has tried. Unlike time, this is the same on every machine and in every thread.
+    pub picks: u64,
+    pub most_picks: u64,
+    pub saw_chance: bool,
+    /// Whether states had merged when the walk last stopped.
+    pub was_merging: bool,
+    pub summaries: Summaries,
+    pub classes: Classes,
+}
+
+impl Default for Notes {
+    fn default() -> Notes {
+        let (summaries, classes) = Default::default();
+        Notes { picks: 0, most_picks: u64::MAX, saw_chance: false, was_merging: false, summaries, classes }
+    }
+}
+
+impl<'p> Worker<'p> {
+    pub fn new(machine: Machine<'p>, method: Option<Method>, threads: usize, memory: usize) -> Worker<'p> {
+        Worker {
+            machine,
+            method,
+            threads: threads.clamp(1, MAX_THREADS),
+            memory,
+            nesting: 0,
+            notes: Notes::default(),
+        }
+    }
+
+    /// Whether no other thread could take work off this one.
+    #[inline]
+    pub fn is_alone(&self) -> bool {
+        self.threads == 1
+    }
+
+    /// Runs up to the next stop, and answers the questions that the run asks on the way.
+    #[inline]
+    pub fn advance(&mut self) -> Result<Stop, Halt> {
+        loop {
+            match self.machine.run()? {
+                Stop::Ask => self.answer_nested()?,
+                stop => return Ok(stop),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn answer_nested(&mut self) -> Result<(), Halt> {
+        let (verb, question) = self.machine.question();
+        let answer = questions::answer_in_python(self, verb, &question)?;
+        self.machine.deliver(answer);
+        Ok(())
+    }
+
+    /// Runs `question` up to its first pick, calls `ask` with that moment, and undoes all that it did.
+    pub fn inquire<T>(
+        &mut self,
+        question: &Question,
+        ask: impl FnOnce(&mut Self, &Checkpoint) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        if self.nesting == MAX_NESTING {
+            return Err(self.error(ExceptionType::RecursionError, "questions are nested too deeply"));
+        }
+        // The threads are already shared out among the runs of the outer question.
+        let threads = if self.nesting > 0 { std::mem::replace(&mut self.threads, 1) } else { self.threads };
+        let (notes, scope) = (std::mem::take(&mut self.notes), self.machine.enter());
+        self.nesting += 1;
+        let answer = self.machine.start(question).and_then(|()| self.advance()).and_then(|_| {
+            let start = self.machine.save();
+            ask(self, &start)
+        });
+        self.machine.leave(scope);
+        (self.notes, self.threads, self.nesting) = (notes, threads, self.nesting - 1);
+        answer.map_err(|halt| self.lesson_for_this_run(halt))
+    }
+
+    /// Unwraps a lesson about a cell, once the run that owns the cell is the current one again.
+    pub fn lesson_for_this_run(&self, halt: Halt) -> Halt {
+        let Halt::Lesson(lesson) = halt else { return halt };
+        match *lesson {
+            Lesson::OuterNeeds { cell, lesson } if !self.machine.heap.is_outside(cell) => {
+                Halt::Lesson(lesson)
+            }
+            lesson => lesson.into(),
+        }
+    }
+
+    /// Calls a move of `up_to`, and gives its value with lists as tuples.
+    pub fn apply(&mut self, function: Value, value: Value) -> Result<Value, Halt> {
+        let native = (function.kind() == Kind::Native)
+            .then(|| library::Native::of(function).call(&mut self.machine.heap, &[value]));
+        let image = match native {
+            Some(Ok(image)) => image,
+            _ => {
+                let (scope, started) = self.machine.enter_move(function, value);
+                let stop = started.and_then(|()| self.advance());
+                self.machine.leave(scope);
+                let Stop::Finished(image) = stop? else {
+                    unreachable!("a move can neither pick nor require")
+                };
+                self.known(image)?
+            }
+        };
+        let frozen = library::frozen(&mut self.machine.heap, image);
+        self.check(frozen)
+    }
+
+    /// The value, unless the walk has forgotten it.
+    pub fn known(&self, value: Value) -> Result<Value, Halt> {
+        if value.is_stand_in() {
+            Err(self.machine.needs(value, ways_python::state::Need::All))
+        } else {
+            Ok(value)
+        }
+    }
+
+    /// Ends the question if the runtime found fault.
+    #[inline]
+    pub fn check<T>(&mut self, outcome: Outcome<T>) -> Result<T, Halt> {
+        outcome.map_err(|fault| self.machine.halt(fault))
+    }
+
+    pub fn error(&mut self, kind: ExceptionType, message: &str) -> Halt {
+        self.machine.halt(Fault::refuse(kind, message))
+    }
+}
+
+/// A worker, and the copies of it that work on other threads. Each has an `S` of its own.
+pub struct Crew<'w, 'p, S> {
+    pub first: &'w mut Worker<'p>,
+    pub start: Checkpoint,
+    first_state: S,
+    others: Vec<(Worker<'p>, S)>,
+}
+
+impl<'w, 'p, S: Default + Send> Crew<'w, 'p, S> {
+    pub fn new(first: &'w mut Worker<'p>, start: &Checkpoint) -> Self {
+        Crew { first, start: *start, first_state: S::default(), others: Vec::new() }
+    }
+
+    pub fn lead(&mut self) -> (&mut Worker<'p>, &mut S) {
+        (self.first, &mut self.first_state)
+    }
+
+    pub fn members(&mut self) -> impl Iterator<Item = (&mut Worker<'p>, &mut S)> {
+        let others = self.others.iter_mut().map(|(worker, state)| (worker, state));
+        [(&mut *self.first, &mut self.first_state)].into_iter().chain(others)
+    }
+
+    /// Does each job once, on whichever thread is free.
+    pub fn share<J: Send>(
+        &mut self,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(&mut Worker<'p>, &mut S, J) + Sync,
+    ) {
+        let helpers = self.hire(jobs.len().saturating_sub(1));
+        let jobs = Mutex::new(jobs);
+        let next_job = || jobs.lock().ok().and_then(|mut jobs| jobs.next());
+        let toil = |worker: &mut Worker<'p>, state: &mut S| {
+            std::iter::from_fn(next_job).for_each(|job| work(worker, state, job))
+        };
+        std::thread::scope(|scope| {
+            for (worker, state) in &mut self.others[..helpers] {
+                // If no thread is to be had, the others do its share.
+                let _ = std::thread::Builder::new()
+                    .stack_size(STACK_SIZE)
+                    .spawn_scoped(scope, || toil(worker, state));
+            }
+            toil(self.first, &mut self.first_state);
+        });
+    }
+
+    /// Makes copies of the worker, as far as they are wanted and fit in memory, and says how many to use.
+    fn hire(&mut self, wanted: usize) -> usize {
+        while self.others.len() < wanted.min(self.first.threads - 1) {
+            self.first.machine.restore(&self.start);
+            if (self.others.len() + 2) * self.first.machine.heap.bytes_used() > self.first.memory / 4 {
+                break;
+            }
+            let classes = std::mem::take(&mut self.first.notes.classes);
+            self.others.push((self.first.clone(), S::default()));
+            self.first.notes.classes = classes;
+        }
+        self.others.len().min(wanted)
+    }
+
+    /// Hands what the other workers have noted to the first.
+    pub fn gather(&mut self) -> Result<(), Halt> {
+        self.first.machine.restore(&self.start);
+        for (worker, _) in &mut self.others {
+            self.first.notes.saw_chance |= worker.notes.saw_chance;
+            self.first.absorb_classes(std::mem::take(&mut worker.notes.classes), &self.start)?;
+        }
+        Ok(())
+    }
+}

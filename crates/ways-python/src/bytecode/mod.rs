@@ -1,0 +1,177 @@
+//! What the compiler makes and the interpreter runs.
+
+mod flow;
+mod op;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
+use ways_runtime::Value;
+use ways_runtime::library::Methods;
+
+use crate::{SourceFile, Span};
+
+pub(crate) use flow::{Flow, Region};
+pub(crate) use op::{Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg, Shape};
+
+pub type CodeId = u32;
+
+/// A puzzle's file, the files that it imports and the prelude, all compiled.
+#[derive(Default)]
+pub struct Program {
+    pub(crate) codes: Vec<Code>,
+    pub(crate) modules: Vec<Module>,
+    pub(crate) globals: Vec<Global>,
+    /// The names and attributes that instructions speak of, each with the methods of that name.
+    pub(crate) attributes: Vec<(String, Methods)>,
+    /// The variables that inner functions capture. A cell's detail is an index here.
+    pub(crate) cells: Vec<String>,
+    /// The prelude's functions by name, each with the module that it belongs to.
+    pub(crate) prelude: HashMap<String, (&'static str, Value)>,
+    /// The module of the puzzle's own file.
+    pub(crate) main: usize,
+}
+
+pub(crate) enum Module {
+    Library(&'static str),
+    File { name: String, file: Arc<SourceFile>, code: CodeId, globals: HashMap<String, u32> },
+}
+
+pub(crate) struct Global {
+    pub name: String,
+    pub module: usize,
+    /// What the name means until the file binds it.
+    pub builtin: Option<Value>,
+    /// Where the file first binds it.
+    pub bound_at: Option<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Function,
+    Module,
+    /// Calling it makes a generator, which its frames keep in their last register.
+    Generator,
+    /// The prelude's wrapper of a `@cache` function, under which no pick may be made.
+    Cached,
+    /// The prelude's `_drain`. When it returns, its caller tries the same instruction again.
+    Drain,
+}
+
+/// A function's parameters. They fill its first registers: the named ones, then `*rest` and `**keywords`.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    pub names: Vec<String>,
+    pub positional_only: usize,
+    pub positional: usize,
+    pub has_rest: bool,
+    pub has_keywords: bool,
+    /// For each named parameter, where in the function's payload its default is.
+    pub defaults: Vec<Option<usize>>,
+}
+
+impl Signature {
+    pub(crate) fn registers(&self) -> usize {
+        self.names.len() + usize::from(self.has_rest) + usize::from(self.has_keywords)
+    }
+}
+
+/// Where an exception goes, and the register that receives it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handler {
+    pub to: Pc,
+    pub exception: Reg,
+}
+
+/// The name of a register, for some of the instructions.
+pub(crate) struct Local {
+    pub name: String,
+    pub reg: Reg,
+    pub during: Range<Pc>,
+}
+
+/// A function's body, or the top level of a file.
+#[derive(Default)]
+pub(crate) struct Code {
+    pub id: CodeId,
+    pub name: String,
+    pub role: Role,
+    /// `None` for the prelude, which error reports leave out.
+    pub module: Option<usize>,
+    pub signature: Signature,
+    /// The number of parameters, if a call with just that many arguments needs no binding.
+    pub plain_arity: Option<usize>,
+    /// The cells that it captures fill the registers after the parameters.
+    pub captures: usize,
+    /// Registers below this hold one variable for the whole call. The others are reused.
+    pub variables: usize,
+    pub registers: usize,
+    pub ops: Vec<Op>,
+    pub lists: Vec<Box<[Operand]>>,
+    /// For each list of arguments, the names of its last few.
+    pub keywords: Vec<Box<[Value]>>,
+    /// For each instruction, its source text and its handler.
+    pub spans: Vec<Range<usize>>,
+    pub handlers: Vec<Option<Handler>>,
+    pub locals: Vec<Local>,
+    pub flow: OnceLock<Flow>,
+}
+
+impl Code {
+    #[inline]
+    pub fn list(&self, id: ListId) -> &[Operand] {
+        &self.lists[id as usize]
+    }
+
+    pub fn flow(&self) -> &Flow {
+        self.flow.get_or_init(|| Flow::of(self))
+    }
+
+    pub fn name_of(&self, reg: Reg, pc: Pc) -> Option<&str> {
+        let local = self.locals.iter().find(|local| local.reg == reg && local.during.contains(&pc))?;
+        Some(&local.name)
+    }
+}
+
+impl Program {
+    #[inline]
+    pub(crate) fn code(&self, id: CodeId) -> &Code {
+        &self.codes[id as usize]
+    }
+
+    pub(crate) fn span_in(&self, module: usize, bytes: Range<usize>) -> Option<Span> {
+        match &self.modules[module] {
+            Module::File { file, .. } => Some(Span { file: file.clone(), bytes }),
+            Module::Library(_) => None,
+        }
+    }
+
+    /// The source text of an instruction, unless it is in the prelude.
+    pub(crate) fn span(&self, code: CodeId, pc: Pc) -> Option<Span> {
+        let code = self.code(code);
+        self.span_in(code.module?, code.spans.get(pc as usize)?.clone())
+    }
+
+    pub fn name_of(&self, code: CodeId) -> &str {
+        &self.code(code).name
+    }
+
+    /// Whether the function was written in another of the user's files.
+    pub fn is_imported(&self, code: CodeId) -> bool {
+        self.code(code).module.is_some_and(|module| module != self.main)
+    }
+
+    /// Whether every run of this function that returns gives the same result.
+    pub(crate) fn has_constant_result(&self, code: CodeId) -> bool {
+        let code = self.code(code);
+        let reachable = code.flow().region(code, 0, None).pcs;
+        let mut results = reachable.iter().filter_map(|&pc| match code.ops[pc as usize] {
+            Op::Return { src } => Some(src.constant().or_else(|| code.flow().constant_before(code, pc, src))),
+            _ => None,
+        });
+        let first = results.next().flatten();
+        code.role == Role::Function && first.is_some() && results.all(|result| result == first)
+    }
+}

@@ -1,0 +1,281 @@
+//! The instructions of the register machine.
+
+use ways_runtime::Value;
+use ways_runtime::ops::{BinaryOp, CompareOp, UnaryOp};
+
+use super::{Code, CodeId};
+
+pub(crate) type Reg = u16;
+pub(crate) type Pc = u32;
+/// An index into [`Code::lists`].
+pub(crate) type ListId = u32;
+
+/// A register, or a constant that fits in 32 bits. A register takes the tag of the run's space, where no
+/// constant lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Operand(i32);
+
+impl Operand {
+    pub const NONE: Operand = Operand(Value::NONE.bits() as i32);
+    pub const UNBOUND: Operand = Operand(Value::UNBOUND.bits() as i32);
+
+    pub fn of_constant(value: Value) -> Option<Operand> {
+        debug_assert!(!value.is_in_run_space());
+        i32::try_from(value.bits() as i64).ok().map(Operand)
+    }
+
+    #[inline]
+    pub fn reg(self) -> Option<Reg> {
+        (self.0 & 7 == 0).then_some((self.0 >> 3) as Reg)
+    }
+
+    pub fn constant(self) -> Option<Value> {
+        self.reg().is_none().then(|| self.read(&[]))
+    }
+
+    #[inline(always)]
+    pub fn read(self, registers: &[Value]) -> Value {
+        if self.0 & 7 == 0 { registers[self.0 as u32 as usize >> 3] } else { Value::from_bits(self.0 as u64) }
+    }
+}
+
+impl From<Reg> for Operand {
+    fn from(reg: Reg) -> Operand {
+        Operand(i32::from(reg) << 3)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Tuple,
+    List,
+    Set,
+    /// From keys and values in turn.
+    Dict,
+    Slice,
+    /// The parts of an f-string, joined.
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Conversion {
+    None,
+    Str,
+    Repr,
+    Ascii,
+}
+
+/// What only the interpreter can do for the prelude, which calls these as `__up_to__` and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Intrinsic {
+    /// `(function)`: a copy that is marked as a puzzle.
+    Puzzle,
+    /// `(value, moves)`
+    UpTo,
+    /// `(verb, function, arguments, keywords)`
+    Ask,
+    /// `(function, memo, key)`: the remembered result, or `...`.
+    Recall,
+    /// `(function, memo, key, result)`: the result, frozen.
+    Remember,
+}
+
+/// An instruction reads all its operands before it writes `dst`, and writes nothing if it fails.
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub(crate) enum Op {
+    Move { dst: Reg, src: Operand },
+    /// Loads a constant that is too wide for an operand.
+    Const { dst: Reg, value: Value },
+    /// Raises `UnboundLocalError`. Emitted only where the compiler cannot see that the variable is set.
+    CheckBound { reg: Reg },
+    LoadGlobal { dst: Reg, global: u32 },
+    /// Storing `UNBOUND` deletes, here and in cells.
+    StoreGlobal { global: u32, src: Operand },
+    /// For `from module import *`, which passes over what is unbound.
+    CopyGlobal { from: u32, to: u32 },
+    NewCell { dst: Reg, src: Operand, variable: u32 },
+    LoadCell { dst: Reg, cell: Reg },
+    StoreCell { cell: Reg, src: Operand },
+
+    /// The commonest operator, with its own fast path.
+    Add { in_place: bool, dst: Reg, a: Operand, b: Operand },
+    Subtract { in_place: bool, dst: Reg, a: Operand, b: Operand },
+    Binary { op: BinaryOp, in_place: bool, dst: Reg, a: Operand, b: Operand },
+    Unary { op: UnaryOp, dst: Reg, a: Operand },
+    Not { dst: Reg, a: Operand },
+    Compare { op: CompareOp, dst: Reg, a: Operand, b: Operand },
+    Is { dst: Reg, a: Operand, b: Operand },
+    In { dst: Reg, item: Operand, container: Operand },
+
+    Jump { to: Pc },
+    /// A jump backwards, and so a chance to collect garbage.
+    Loop { to: Pc },
+    JumpIf { expect: bool, a: Operand, to: Pc },
+    JumpIfCompare { op: CompareOp, expect: bool, a: Operand, b: Operand, to: Pc },
+    /// Sets up `state` and the register after it: a stop and a number, a sequence and an index, or an
+    /// iterator and `None`. Most loops then change nothing on the heap.
+    ForStart { state: Reg, iterable: Operand },
+    /// Stands after the loop's body, and jumps back to it with the next item.
+    ForNext { dst: Reg, state: Reg, body: Pc },
+    /// What the generator of a finished loop returned: the value of `yield from`.
+    Returned { dst: Reg, state: Reg },
+
+    GetItem { dst: Reg, container: Operand, key: Operand },
+    /// `parts` are the container, start, stop and step.
+    GetSlice { dst: Reg, parts: ListId },
+    SetItem { container: Operand, key: Operand, value: Operand },
+    DeleteItem { container: Operand, key: Operand },
+    GetAttribute { dst: Reg, object: Operand, attribute: u32 },
+    Build { shape: Shape, dst: Reg, items: ListId },
+    /// Adds to a list, set or dict under construction, which nothing else can refer to yet.
+    Append { target: Reg, item: Operand, value: Operand },
+    /// `targets` are registers. The one at `star` takes a list of what is left over.
+    Unpack { star: Option<u16>, src: Operand, targets: ListId },
+    Format { conversion: Conversion, dst: Reg, value: Operand, spec: Operand },
+
+    /// `parts` are the name, the cells and the defaults.
+    MakeFunction { dst: Reg, code: CodeId, parts: ListId },
+    Call { dst: Reg, callee: Operand, arguments: ListId },
+    /// A call without keywords of a native that the compiler could name.
+    CallNative { dst: Reg, native: Operand, arguments: ListId },
+    /// The first argument is the receiver.
+    CallMethod { dst: Reg, attribute: u32, arguments: ListId },
+    /// `parts` are a list of arguments, then dicts of keywords. All are the call's own.
+    CallSpread { dst: Reg, callee: Operand, parts: ListId },
+    Return { src: Operand },
+    Yield { src: Operand },
+    /// Runs a file's top level, the first time.
+    Import { dst: Reg, module: u32 },
+
+    Raise { src: Operand },
+    /// Whether `except types:` catches the exception.
+    Catches { dst: Reg, exception: Reg, types: Operand },
+
+    Choose { dst: Reg, options: Operand },
+    Chance { dst: Reg, options: Operand, weights: Operand },
+    /// With no conditions, follows a `require` that was compiled to jumps, and only checks that it is allowed.
+    Require { conditions: ListId },
+    Drop,
+    Intrinsic { which: Intrinsic, dst: Reg, arguments: ListId },
+}
+
+const _: () = assert!(size_of::<Op>() == 16);
+
+impl Op {
+    /// The register that takes the instruction's value, which may arrive from a call.
+    #[inline]
+    pub fn dst(self) -> Option<Reg> {
+        use Op::*;
+        match self {
+            Move { dst, .. } | Const { dst, .. } | LoadGlobal { dst, .. } | NewCell { dst, .. } => Some(dst),
+            LoadCell { dst, .. } | Add { dst, .. } | Subtract { dst, .. } | Binary { dst, .. } => Some(dst),
+            Unary { dst, .. } | Not { dst, .. } | Compare { dst, .. } | Is { dst, .. } | In { dst, .. } => {
+                Some(dst)
+            }
+            ForNext { dst, .. } | Returned { dst, .. } | GetItem { dst, .. } | GetSlice { dst, .. } => {
+                Some(dst)
+            }
+            GetAttribute { dst, .. } | Build { dst, .. } | Format { dst, .. } | Import { dst, .. } => {
+                Some(dst)
+            }
+            MakeFunction { dst, .. } | Call { dst, .. } | CallNative { dst, .. } | Catches { dst, .. } => {
+                Some(dst)
+            }
+            CallMethod { dst, .. } | CallSpread { dst, .. } | Choose { dst, .. } | Chance { dst, .. } => {
+                Some(dst)
+            }
+            Intrinsic { dst, .. } => Some(dst),
+            _ => None,
+        }
+    }
+
+    /// Calls `each` with every register that the instruction overwrites.
+    pub fn writes(self, code: &Code, mut each: impl FnMut(Reg)) {
+        match self {
+            Op::ForStart { state, .. } => [state, state + 1].into_iter().for_each(each),
+            Op::ForNext { dst, state, .. } => [dst, state + 1].into_iter().for_each(each),
+            Op::Unpack { targets, .. } => {
+                code.list(targets).iter().filter_map(|target| target.reg()).for_each(each)
+            }
+            _ => self.dst().into_iter().for_each(&mut each),
+        }
+    }
+
+    /// Calls `each` with every operand that the instruction reads. What it may change comes first.
+    #[inline]
+    pub fn reads(self, code: &Code, mut each: impl FnMut(Operand)) {
+        use Op::*;
+        let mut all = |operands: &[Operand]| operands.iter().copied().for_each(&mut each);
+        match self {
+            Const { .. } | LoadGlobal { .. } | CopyGlobal { .. } | Jump { .. } | Loop { .. } => {}
+            Import { .. } | Drop => {}
+            Move { src, .. } | StoreGlobal { src, .. } | NewCell { src, .. } | Unpack { src, .. } => {
+                all(&[src])
+            }
+            Return { src } | Yield { src } | Raise { src } => all(&[src]),
+            Unary { a, .. } | Not { a, .. } | JumpIf { a, .. } | ForStart { iterable: a, .. } => all(&[a]),
+            GetAttribute { object: a, .. } | Choose { options: a, .. } => all(&[a]),
+            CheckBound { reg } | LoadCell { cell: reg, .. } | Returned { state: reg, .. } => {
+                all(&[reg.into()])
+            }
+            StoreCell { cell: reg, src: b } | Catches { exception: reg, types: b, .. } => {
+                all(&[reg.into(), b])
+            }
+            Add { a, b, .. } | Subtract { a, b, .. } | Binary { a, b, .. } | Compare { a, b, .. } => {
+                all(&[a, b])
+            }
+            Is { a, b, .. } | JumpIfCompare { a, b, .. } | Format { value: a, spec: b, .. } => all(&[a, b]),
+            Chance { options, weights, .. } => all(&[options, weights]),
+            In { container, item: key, .. }
+            | GetItem { container, key, .. }
+            | DeleteItem { container, key } => {
+                all(&[container, key]);
+            }
+            ForNext { state, .. } => all(&[state.into(), (state + 1).into()]),
+            SetItem { container, key, value } => all(&[container, key, value]),
+            Append { target, item, value } => all(&[target.into(), item, value]),
+            GetSlice { parts, .. } | MakeFunction { parts, .. } | Build { items: parts, .. } => {
+                all(code.list(parts))
+            }
+            CallMethod { arguments, .. } | Intrinsic { arguments, .. } => all(code.list(arguments)),
+            Require { conditions } => all(code.list(conditions)),
+            Call { callee, arguments, .. }
+            | CallNative { native: callee, arguments, .. }
+            | CallSpread { callee, parts: arguments, .. } => {
+                all(code.list(arguments));
+                all(&[callee]);
+            }
+        }
+    }
+
+    /// Where the instruction may jump.
+    pub fn target_mut(&mut self) -> Option<&mut Pc> {
+        match self {
+            Op::Jump { to } | Op::Loop { to } | Op::JumpIf { to, .. } | Op::JumpIfCompare { to, .. } => {
+                Some(to)
+            }
+            Op::ForNext { body, .. } => Some(body),
+            _ => None,
+        }
+    }
+
+    /// The instructions that may come next, other than a handler.
+    pub fn successors(mut self, pc: Pc) -> impl Iterator<Item = Pc> {
+        let ends = matches!(
+            self,
+            Op::Jump { .. } | Op::Loop { .. } | Op::Return { .. } | Op::Raise { .. } | Op::Drop
+        );
+        (!ends).then_some(pc + 1).into_iter().chain(self.target_mut().copied())
+    }
+
+    /// The left operand of `+=` and its like.
+    pub fn in_place_target(self) -> Option<Operand> {
+        match self {
+            Op::Add { in_place, a, .. }
+            | Op::Subtract { in_place, a, .. }
+            | Op::Binary { in_place, a, .. } => in_place.then_some(a),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! `try`, `raise` and `assert`.
+//!
+//! Each instruction notes its handler, so entering a `try` costs nothing and leaves nothing in a run's state.
+//! A `finally` clause is compiled once for each way out.
+
+use ruff_python_ast::{ExceptHandler, StmtAssert, StmtRaise, StmtTry};
+use ways_runtime::{ExceptionType, Value};
+
+use super::builder::Place;
+use super::statement::Exit;
+use super::{Compiled, Compiler};
+use crate::bytecode::{Handler, Op, Operand};
+
+impl Compiler<'_, '_> {
+    pub(super) fn try_statement(&mut self, attempt: &StmtTry) -> Compiled {
+        if attempt.is_star {
+            return Err(self.refusal(attempt, "`except*`", "write a plain `except`"));
+        } else if attempt.finalbody.is_empty() {
+            return self.try_except(attempt);
+        }
+        self.current
+            .exits
+            .push(Exit::Finally { body: attempt.finalbody[..].into(), handler: self.current.handler });
+        let handler = self.guarded(|compiler| compiler.try_except(attempt))?;
+        self.current.exits.pop();
+        let after = self.current.label();
+        self.perhaps(|compiler| compiler.statements(&attempt.finalbody))?;
+        self.current.emit(Op::Jump { to: after });
+        self.current.place_label(handler.to);
+        self.inside(Exit::Handling(handler.exception), &attempt.finalbody)?;
+        self.current.emit(Op::Raise { src: handler.exception.into() });
+        self.current.place_label(after);
+        Ok(())
+    }
+
+    /// Compiles code under a new handler, whose label is still to be placed.
+    fn guarded(&mut self, body: impl FnOnce(&mut Self) -> Compiled) -> Compiled<Handler> {
+        let handler = Handler { to: self.current.label(), exception: self.current.temporary() };
+        let outer = self.current.handler.replace(handler);
+        self.perhaps(body)?;
+        self.current.handler = outer;
+        Ok(handler)
+    }
+
+    fn try_except(&mut self, attempt: &StmtTry) -> Compiled {
+        if attempt.handlers.is_empty() {
+            return self.statements(&attempt.body);
+        }
+        let Handler { to, exception } = self.guarded(|compiler| compiler.statements(&attempt.body))?;
+        let after = self.current.label();
+        self.perhaps(|compiler| compiler.statements(&attempt.orelse))?;
+        self.current.emit(Op::Jump { to: after });
+        self.current.place_label(to);
+        for ExceptHandler::ExceptHandler(clause) in &attempt.handlers {
+            let next = self.current.label();
+            self.perhaps(|compiler| {
+                if let Some(types) = &clause.type_ {
+                    let (types, dst) = (compiler.operand(types)?, compiler.current.temporary());
+                    compiler.current.emit(Op::Catches { dst, exception, types });
+                    compiler.current.emit(Op::JumpIf { expect: false, a: dst.into(), to: next });
+                }
+                let name = clause.name.as_ref();
+                name.map_or(Ok(()), |name| compiler.store(name, Place::Reg(exception)))?;
+                compiler.inside(Exit::Handling(exception), &clause.body)?;
+                name.map_or(Ok(()), |name| compiler.store(name, Place::Constant(Value::UNBOUND)))
+            })?;
+            self.current.emit(Op::Jump { to: after });
+            self.current.place_label(next);
+        }
+        self.current.emit(Op::Raise { src: exception.into() });
+        self.current.place_label(after);
+        Ok(())
+    }
+
+    pub(super) fn raise(&mut self, raise: &StmtRaise) -> Compiled {
+        let handled = self.current.exits.iter().rev().find_map(|exit| match exit {
+            Exit::Handling(exception) => Some(Operand::from(*exception)),
+            _ => None,
+        });
+        let src = match (&raise.exc, handled) {
+            (Some(exception), _) => self.operand(exception)?,
+            (None, Some(exception)) => exception,
+            (None, None) => {
+                return Err(self.refusal(
+                    raise,
+                    "a bare `raise` outside `except`",
+                    "name the exception to raise",
+                ));
+            }
+        };
+        raise.cause.as_ref().map(|cause| self.operand(cause)).transpose()?;
+        self.current.emit(Op::Raise { src });
+        Ok(())
+    }
+
+    pub(super) fn assert(&mut self, assert: &StmtAssert) -> Compiled {
+        let held = self.current.label();
+        self.jump_if(&assert.test, true, held)?;
+        let message = self.perhaps(|compiler| compiler.operands(assert.msg.as_deref()))?;
+        let callee = self.current.operand(Place::Constant(ExceptionType::AssertionError.value()));
+        let (dst, arguments) = (self.current.temporary(), self.current.list(&message));
+        self.current.emit(Op::Call { dst, callee, arguments });
+        self.current.emit(Op::Raise { src: dst.into() });
+        self.current.place_label(held);
+        Ok(())
+    }
+}

@@ -1,0 +1,278 @@
+//! The instructions that leave a frame or stop the run, and the rare cases of the others.
+
+use std::sync::atomic::Ordering;
+
+use ways_runtime::iterate::{Options, check_not_lazy};
+use ways_runtime::objects::FUNCTION_IS_PUZZLE;
+use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
+
+use super::execute::{Values, known};
+use super::{GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Verb};
+use crate::bytecode::{Intrinsic, ListId, Module, Op};
+use crate::compile::library::{OMITTED, member, member_names};
+use crate::did_you_mean;
+
+const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn control(&mut self) -> Step {
+        self.work += 1;
+        if self.work >= self.next_pause || self.heap.wants_collection() {
+            self.pause()?;
+        }
+        let frame = self.frame();
+        let registers = &self.stack[frame.base as usize..];
+        match frame.op() {
+            Op::Call { callee, arguments, .. } | Op::CallNative { native: callee, arguments, .. } => {
+                self.call_with(callee.read(registers), arguments, 0)
+            }
+            Op::Return { src } => self.return_value(src.read(registers)),
+            Op::Choose { options, .. } => self.stop_at_pick("choose", &[options.read(registers)]),
+            Op::Chance { options, weights, .. } => {
+                self.stop_at_pick("chance", &[options.read(registers), weights.read(registers)])
+            }
+            Op::ForNext { state, .. } if registers[usize::from(state)].is(Kind::Generator) => {
+                self.resume(registers[usize::from(state)])
+            }
+            Op::Yield { src } => {
+                self.suspend(src.read(registers));
+                Ok(None)
+            }
+            // These came only for the pause.
+            Op::Loop { .. } | Op::ForNext { .. } => Ok(None),
+            _ => self.control_rarely(),
+        }
+    }
+
+    #[cold]
+    fn pause(&mut self) -> Result<(), Halt> {
+        self.next_pause = self.work + WORK_BETWEEN_PAUSES;
+        if self.heap.wants_collection() {
+            let base = self.frames[self.root].base as usize;
+            let globals = if self.heap.floor() == 0 { &mut self.globals[..] } else { &mut [] };
+            self.heap.collect(&mut [
+                &mut self.stack[base..],
+                globals,
+                std::slice::from_mut(&mut self.run.symmetry),
+            ]);
+        }
+        if self.cancelled.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn control_rarely(&mut self) -> Step {
+        let frame = self.frame();
+        let registers = &self.stack[frame.base as usize..];
+        let value = match frame.op() {
+            Op::CallMethod { attribute, arguments, .. } => {
+                let receiver = known(frame.code.list(arguments)[0].read(registers))?;
+                return match self.program.attributes[attribute as usize].1.of(&self.heap, receiver) {
+                    // A record's field hides a method of the same name.
+                    Some(method) if !receiver.is(Kind::Record) => self.call_with(method, arguments, 0),
+                    _ => self
+                        .attribute(receiver, attribute)
+                        .map(|callee| self.call_with(callee, arguments, 1))?,
+                };
+            }
+            Op::CallSpread { callee, parts, .. } => return self.call_spread(callee.read(registers), parts),
+            Op::GetAttribute { object, attribute, .. } => {
+                self.attribute(known(object.read(registers))?, attribute)?
+            }
+            Op::MakeFunction { code, parts, .. } => {
+                let mut payload = self.known_values(parts)?;
+                payload.insert(0, Value::size(code as usize));
+                self.heap.make(Kind::Function, 0, &payload)
+            }
+            Op::Returned { state, .. } => match known(registers[usize::from(state)])? {
+                generator if generator.is(Kind::Generator) => self.heap.field(generator, GENERATOR_REGISTERS),
+                _ => Value::NONE,
+            },
+            Op::Intrinsic { which, arguments, .. } => {
+                return self.intrinsic(which, &self.known_values(arguments)?);
+            }
+            Op::Import { module, .. } => match self.program.modules[module as usize] {
+                Module::File { code, .. } if !self.imported.put(module as usize) => {
+                    self.push_frame(self.program.code(code), self.stack.len(), Seal::TopLevel)?;
+                    return Ok(None);
+                }
+                _ => Value::NONE,
+            },
+            Op::CopyGlobal { from, to } => {
+                self.globals[to as usize] =
+                    self.globals[from as usize].given().unwrap_or(self.globals[to as usize]);
+                Value::NONE
+            }
+            Op::Raise { src } => return self.raise(known(src.read(registers))?),
+            Op::Catches { exception, types, .. } => {
+                let raised = self.heap.exception_type(known(registers[usize::from(exception)])?);
+                Value::bool(self.catches(known(types.read(registers))?, raised)?)
+            }
+            Op::LoadGlobal { global, .. } => {
+                self.program.globals[global as usize].builtin.ok_or_else(|| self.unknown_name(global))?
+            }
+            Op::LoadCell { cell, .. } => self.load_cell(registers[usize::from(cell)])?,
+            Op::StoreGlobal { global, .. } => return Err(self.rebound_global(global).into()),
+            Op::CheckBound { reg } => {
+                return Err(self.unbound_local(frame.code.name_of(reg, frame.pc).unwrap_or("?")).into());
+            }
+            Op::Require { .. } | Op::Drop => return Err(self.sealed("require").into()),
+            op => unreachable!("{op:?} stays within its frame"),
+        };
+        self.deliver(value);
+        Ok(None)
+    }
+
+    fn known_values(&self, list: ListId) -> Outcome<Values> {
+        self.frame().code.list(list).iter().map(|operand| known(operand.read(self.registers()))).collect()
+    }
+
+    fn load_cell(&self, cell: Value) -> Result<Value, super::Trouble> {
+        match self.heap.field(cell, 0) {
+            Value::UNBOUND => Err(self.unbound_cell(cell).into()),
+            // It stands in for something of an outer run, which this run knows nothing about.
+            stand_in if self.heap.is_outside(cell) => Err(self.needs_for_inner_run(stand_in, cell).into()),
+            stand_in => Ok(stand_in),
+        }
+    }
+
+    fn catches(&self, types: Value, raised: ExceptionType) -> Outcome<bool> {
+        if types.is(Kind::Tuple) {
+            return self
+                .heap
+                .items(types)
+                .iter()
+                .try_fold(false, |any, &one| Ok(self.catches(one, raised)? || any));
+        }
+        let not_a_type =
+            || Fault::type_error("catching classes that do not inherit from BaseException is not allowed");
+        Ok(raised.is_a(ExceptionType::of(types).ok_or_else(not_a_type)?))
+    }
+
+    fn attribute(&mut self, object: Value, attribute: u32) -> Outcome {
+        let (program, name) = (self.program, self.program.attributes[attribute as usize].0.as_str());
+        let suggesting = |fault: Fault, names: Vec<&str>| match did_you_mean(name, names) {
+            Some(help) if matches!(&fault, Fault::Raise(error) if error.help.is_none()) => fault.help(help),
+            _ => fault,
+        };
+        if object.kind() != Kind::Module || object == OMITTED {
+            let found = ops::get_attribute(&mut self.heap, object, name);
+            return found
+                .map_err(|fault| suggesting(fault, library::method_names(&self.heap, object).collect()));
+        }
+        let module = &program.modules[object.payload() as usize];
+        let found = match module {
+            Module::Library(module) => member(program, &mut self.heap, module, name),
+            Module::File { globals, .. } => {
+                globals.get(name).and_then(|&global| self.globals[global as usize].given())
+            }
+        };
+        found.ok_or_else(|| {
+            let message = format!("module '{}' has no attribute '{name}'", module.name());
+            let names = match module {
+                Module::Library(module) => member_names(program, module),
+                Module::File { globals, .. } => globals.keys().map(String::as_str).collect(),
+            };
+            suggesting(Fault::raise(ExceptionType::AttributeError, message), names)
+        })
+    }
+
+    #[inline]
+    fn stop_at_pick(&mut self, word: &str, operands: &[Value]) -> Step {
+        if self.frame().seal != Seal::Open {
+            return Err(self.sealed(word).into());
+        }
+        operands.iter().try_for_each(|&operand| known(operand).map(drop))?;
+        check_not_lazy(operands)?;
+        Ok(Some(Stop::Pick))
+    }
+
+    /// The options of the pick at which the run has stopped. `None` means that working them out raised an
+    /// exception which the puzzle catches, so that the run goes on.
+    #[inline]
+    pub fn offer(&mut self) -> Result<Option<Offer>, Halt> {
+        let frame = self.frame();
+        let registers = &self.stack[frame.base as usize..];
+        let offer = match frame.op() {
+            Op::Chance { options, weights, .. } => {
+                let (options, weights) = (options.read(registers), weights.read(registers));
+                let offer = self
+                    .note_word(Run::CHANCED)
+                    .and_then(|()| Options::with_odds(&mut self.heap, options, weights));
+                offer.map(|(options, odds)| Offer { options, odds: Some(odds) })
+            }
+            Op::Choose { options, .. } => {
+                let options = options.read(registers);
+                let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
+                offer.map(|options| Offer { options, odds: None })
+            }
+            op => unreachable!("{op:?} is no pick"),
+        };
+        offer.map(Some).or_else(|fault| self.recover(fault.into()).map(|_| None))
+    }
+
+    #[inline]
+    fn note_word(&mut self, flag: u8) -> Outcome<()> {
+        self.run.flags |= flag;
+        if self.run.flags & Run::CHANCED != 0 && self.run.flags & (Run::CHOSE | Run::HAS_SYMMETRY) != 0 {
+            let fault = Fault::refuse(
+                ExceptionType::RuntimeError,
+                "a puzzle that uses chance uses neither choose nor up_to",
+            );
+            return Err(fault.help(
+                "keep the luck in a function of its own, and ask for its `tally` or `mean` inside the run",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The nested question at which the run has stopped. [`Machine::deliver`] takes its answer.
+    pub fn question(&self) -> (Verb, Question) {
+        let Op::Intrinsic { arguments, .. } = self.frame().op() else { unreachable!("the run asks nothing") };
+        let parts: Values =
+            self.frame().code.list(arguments).iter().map(|part| part.read(self.registers())).collect();
+        let verb = match self.heap.text(&parts[0]) {
+            "count" => Verb::Count,
+            "solve" => Verb::Solve,
+            "tally" => Verb::Tally,
+            "minimum" => Verb::Minimum,
+            "maximum" => Verb::Maximum,
+            _ => Verb::Mean,
+        };
+        let (arguments, keywords) =
+            (self.heap.items(parts[2]).to_vec(), self.heap.table_entries(parts[3]).collect());
+        (verb, Question { function: parts[1], arguments, keywords })
+    }
+
+    fn intrinsic(&mut self, which: Intrinsic, arguments: &[Value]) -> Step {
+        let value = match which {
+            Intrinsic::Ask => return Ok(Some(Stop::Ask)),
+            Intrinsic::Puzzle if arguments[0].is(Kind::Function) => {
+                let payload = Values::from_slice(self.heap.payload(arguments[0]));
+                self.heap.make(Kind::Function, FUNCTION_IS_PUZZLE, &payload)
+            }
+            Intrinsic::Puzzle => {
+                return Err(Fault::type_error("@puzzle marks a function")
+                    .help("put it on the line above a `def`")
+                    .into());
+            }
+            Intrinsic::UpTo => self.up_to(arguments)?,
+            Intrinsic::Recall => self.recall(arguments[0], arguments[1], arguments[2])?.unwrap_or(OMITTED),
+            Intrinsic::Remember => self.remember(arguments[0], arguments[1], arguments[2], arguments[3])?,
+        };
+        self.deliver(value);
+        Ok(None)
+    }
+
+    fn up_to(&mut self, value_and_moves: &[Value]) -> Outcome {
+        if self.frame().seal != Seal::Open {
+            return Err(self.sealed("up_to"));
+        } else if self.run.symmetry != Value::NONE {
+            let fault = Fault::refuse(ExceptionType::RuntimeError, "up_to is called twice in one run");
+            return Err(fault.help("give all the moves to one call"));
+        }
+        self.note_word(Run::HAS_SYMMETRY)?;
+        self.run.symmetry = self.heap.tuple(value_and_moves);
+        Ok(Value::NONE)
+    }
+}

@@ -1,0 +1,123 @@
+//! The state of a `for` loop, and generators.
+//!
+//! A generator is a frame at rest: the number of its code, the instruction to go on from, and its registers.
+
+use ways_runtime::{Fault, Heap, Kind, Outcome, Value, iterate};
+
+use super::execute::known;
+use super::{Machine, Step};
+use crate::bytecode::{Code, CodeId, Op, Pc};
+
+pub(crate) const GENERATOR_CODE: usize = 0;
+/// `True` while it runs, and `None` once it is done. Its first register then holds what it returned.
+pub(crate) const GENERATOR_PC: usize = 1;
+pub(crate) const GENERATOR_REGISTERS: usize = 2;
+
+/// The two registers of a loop: see [`Op::ForStart`].
+#[inline]
+pub(super) fn start(heap: &mut Heap, iterable: Value) -> Outcome<[Value; 2]> {
+    Ok(match iterable.kind() {
+        Kind::List | Kind::Tuple | Kind::Record | Kind::Str => [iterable, Value::ZERO],
+        Kind::Range if heap.payload(iterable).iter().all(|bound| bound.is_small()) => {
+            match *heap.payload(iterable) {
+                [start, stop, Value::ONE] => [stop, start],
+                _ => [iterable, heap.field(iterable, 0)],
+            }
+        }
+        _ => [iterate::iter(heap, known(iterable)?)?, Value::NONE],
+    })
+}
+
+#[inline(always)]
+pub(super) fn next(heap: &mut Heap, source: Value, position: &mut Value) -> Outcome<Option<Value>> {
+    let Some(at) = position.as_small() else { return next_slowly(heap, source, position) };
+    let item = match (source.as_small(), heap.as_items(source)) {
+        (Some(stop), _) => (at < stop).then_some(*position),
+        (_, Some(items)) => items.get(at as usize).copied(),
+        _ => return next_slowly(heap, source, position),
+    };
+    if item.is_some() {
+        *position = Value::small(at + 1);
+    }
+    Ok(item)
+}
+
+#[inline(never)]
+fn next_slowly(heap: &mut Heap, source: Value, position: &mut Value) -> Outcome<Option<Value>> {
+    let (source, at) = (known(source)?, known(*position)?);
+    Ok(match source.kind() {
+        Kind::Str => heap.text(&source)[at.as_size()..].chars().next().map(|character| {
+            *position = Value::size(at.as_size() + character.len_utf8());
+            Value::char(character)
+        }),
+        Kind::Range => {
+            let [now, stop, step] =
+                [at, heap.field(source, 1), heap.field(source, 2)].map(|n| n.as_small().unwrap_or(0));
+            let (is_inside, after) = if step > 0 {
+                (now < stop, stop.min(now + step))
+            } else {
+                (now > stop, stop.max(now + step))
+            };
+            *position = Value::small(after);
+            is_inside.then_some(at)
+        }
+        _ => iterate::next(heap, source)?,
+    })
+}
+
+impl Machine<'_> {
+    /// Turns the registers from `base` on, which a call has just filled, into a generator.
+    pub(super) fn make_generator(&mut self, code: &Code, base: usize) -> Value {
+        let generator =
+            self.heap.make_filled(Kind::Generator, 0, GENERATOR_REGISTERS + code.registers, Value::UNBOUND);
+        let payload = self.heap.fresh(generator);
+        (payload[GENERATOR_CODE], payload[GENERATOR_PC]) = (Value::size(code.id as usize), Value::ZERO);
+        payload[GENERATOR_REGISTERS..][..self.stack.len() - base].copy_from_slice(&self.stack[base..]);
+        self.stack.truncate(base);
+        generator
+    }
+
+    /// Goes on with the generator that the current `ForNext` loops over.
+    pub(super) fn resume(&mut self, generator: Value) -> Step {
+        let pc = match self.heap.field(generator, GENERATOR_PC) {
+            Value::TRUE => return Err(Fault::value_error("generator already executing").into()),
+            Value::NONE => {
+                self.jump(self.frame().pc + 1);
+                return Ok(None);
+            }
+            pc => pc.as_size() as Pc,
+        };
+        self.heap.check_writable(generator)?;
+        let code = self.program.code(self.heap.field(generator, GENERATOR_CODE).as_size() as CodeId);
+        let base = self.stack.len();
+        self.push_frame(code, base, self.frame().seal)?;
+        self.stack[base..].copy_from_slice(&self.heap.payload(generator)[GENERATOR_REGISTERS..]);
+        self.stack[base + code.registers - 1] = generator;
+        self.heap.set_field(generator, GENERATOR_PC, Value::TRUE);
+        self.jump(pc);
+        Ok(None)
+    }
+
+    pub(super) fn suspend(&mut self, item: Value) {
+        let frame = self.frame();
+        let (&generator, registers) =
+            self.stack[frame.base as usize..].split_last().expect("it holds its generator");
+        self.heap.set_field(generator, GENERATOR_PC, Value::size(frame.pc as usize + 1));
+        for (index, &value) in registers.iter().enumerate() {
+            self.heap.set_field(generator, GENERATOR_REGISTERS + index, value);
+        }
+        self.pop_frame();
+        if let Op::ForNext { dst, body, .. } = self.frame().op() {
+            self.set_register(dst, item);
+            self.jump(body);
+        }
+    }
+
+    /// Ends the generator that is running, and pops its frame.
+    pub(super) fn close_generator(&mut self, result: Value) {
+        let generator = self.stack[self.stack.len() - 1];
+        self.heap.set_field(generator, GENERATOR_PC, Value::NONE);
+        self.heap.set_field(generator, GENERATOR_REGISTERS, result);
+        self.pop_frame();
+    }
+}
