@@ -80,7 +80,7 @@ impl<'p> Worker<'p> {
     }
 
     /// Runs up to the next stop, and answers the questions that the run asks on the way.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Result<Stop, Halt> {
         loop {
             match self.machine.run()? {

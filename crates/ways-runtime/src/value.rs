@@ -304,11 +304,6 @@ impl Value {
         (self.0 >> 8) as usize
     }
 
-    #[inline]
-    pub(crate) const fn space(self) -> usize {
-        (self.0 >> 1 & 1) as usize
-    }
-
     /// Whether this is of kind `Unknown` or `Total`. Such a value lives only in registers and cells.
     #[inline]
     pub const fn is_stand_in(self) -> bool {

@@ -46,8 +46,6 @@ pub struct Statistics {
     /// How often a run arrived at a state.
     pub arrivals: u64,
     pub widest: usize,
-    /// The first depth at which states did not merge, so that the walk went depth first.
-    pub flat_from: Option<usize>,
     /// Whether states recur at other depths, so that all had to be kept.
     pub recurs: bool,
 }
@@ -91,7 +89,6 @@ struct Gathered<M> {
 struct Ahead<M> {
     layers: BTreeMap<usize, Layer<M>>,
     patience: usize,
-    flat_from: Option<usize>,
 }
 
 struct Walk<'w, M> {
@@ -129,11 +126,7 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, effort: Effort) -> Self {
         let mut first = Layer::default();
         M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
-        let ahead = Ahead {
-            layers: [(0, first)].into(),
-            patience: FIRST_PATIENCE.min(worker.memory / 12),
-            flat_from: None,
-        };
+        let ahead = Ahead { layers: [(0, first)].into(), patience: FIRST_PATIENCE.min(worker.memory / 12) };
         Walk {
             origin,
             goal,
@@ -169,7 +162,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         crew.gather().map_err(|halt| (halt.into(), true))?;
         let mut endings = Endings::default();
         crew.members().for_each(|(_, hand)| endings.table.absorb(&mut hand.gathered.endings.table, M::merge));
-        Ok(Some((endings, Statistics { flat_from: self.ahead().flat_from, ..statistics })))
+        Ok(Some((endings, statistics)))
     }
 
     fn expand_layer(
@@ -267,7 +260,6 @@ impl<'w, M: Measure> Walk<'w, M> {
             return Err(Quit::Hopeless);
         } else if is_flat && self.horizon.fetch_max(gathered.depth + 1, Ordering::Relaxed) == gathered.depth {
             ahead.patience = LAST_PATIENCE.max(ahead.patience / 2);
-            ahead.flat_from.get_or_insert(gathered.depth);
         }
         Ok(())
     }

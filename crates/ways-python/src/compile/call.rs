@@ -22,6 +22,9 @@ const EAGER: &[&str] = &[
     "ways.number",
 ];
 
+/// Natives that are quick and give something immutable, so that a call on constants is made at once.
+const FOLDED: &[&str] = &["range", "ways.irange", "ord", "chr", "len", "abs"];
+
 /// A call with more arguments passes them in a list, so that it needs few registers.
 const MOST_ARGUMENTS: usize = 500;
 
@@ -75,12 +78,26 @@ impl Compiler<'_, '_> {
         let native = known.filter(|callee| callee.kind() == Kind::Native).map(Native::of);
         let callee = self.operand(&call.func)?;
         let list = self.arguments(call, None, native.is_some_and(|native| EAGER.contains(&native.name)))?;
+        if let Some(value) = native
+            .filter(|_| arguments.keywords.is_empty())
+            .and_then(|native| self.constant_call(native, list))
+        {
+            return Ok(Place::Constant(value));
+        }
         Ok(self.current.emit_to(top, dst, |dst| match native {
             Some(_) if arguments.keywords.is_empty() => {
                 Op::CallNative { dst, native: callee, arguments: list }
             }
             _ => Op::Call { dst, callee, arguments: list },
         }))
+    }
+
+    /// The value of a call such as `ord("A")` or `range(10)`.
+    fn constant_call(&mut self, native: &Native, arguments: ListId) -> Option<Value> {
+        let arguments = self.current.code.list(arguments).iter().map(|argument| argument.constant());
+        let arguments = arguments.collect::<Option<Vec<_>>>().filter(|_| FOLDED.contains(&native.name))?;
+        let value = native.call(self.linker.heap, &arguments).ok()?;
+        Some(self.linker.heap.share(value, 0))
     }
 
     pub(super) fn call_builtin(

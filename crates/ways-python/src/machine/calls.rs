@@ -5,7 +5,7 @@ use ways_runtime::library::{self, Native};
 use ways_runtime::objects::{FUNCTION_CELLS, FUNCTION_CODE, FUNCTION_NAME};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 
-use super::execute::{Values, known};
+use super::general::{Values, known};
 use super::{Frame, Machine, Seal, Step, Stop, Trouble};
 use crate::bytecode::{Code, CodeId, ListId, Op, Role, Signature};
 use crate::did_you_mean;
@@ -130,7 +130,8 @@ impl<'p> Machine<'p> {
             return Ok(None);
         }
         self.push_frame(code, base, if code.role == Role::Cached { Seal::Cache } else { seal })?;
-        let is_summarised = self.forgetting.summarises(code.id) && seal == Seal::Open && !self.is_guarded();
+        let is_summarised =
+            self.forgetting.summarises(code.id) && seal == Seal::Open && !self.frame().is_guarded();
         Ok(is_summarised.then_some(Stop::Call))
     }
 
@@ -144,7 +145,7 @@ impl<'p> Machine<'p> {
             );
         }
         self.stack.resize(base + code.registers, Value::UNBOUND);
-        self.frames.push(Frame { code, pc: 0, base: base as u32, seal });
+        self.frames.push(Frame::above(&self.frames, code, base, seal));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use ways_runtime::iterate::{Options, check_not_lazy};
 use ways_runtime::objects::FUNCTION_IS_PUZZLE;
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
-use super::execute::{Values, known};
+use super::general::{Values, known};
 use super::{GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Verb};
 use crate::bytecode::{Intrinsic, ListId, Module, Op};
 use crate::compile::library::{OMITTED, member, member_names};
@@ -15,7 +15,7 @@ use crate::did_you_mean;
 const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn control(&mut self) -> Step {
         self.work += 1;
         if self.work >= self.next_pause || self.heap.wants_collection() {

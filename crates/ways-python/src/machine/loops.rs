@@ -4,7 +4,7 @@
 
 use ways_runtime::{Fault, Heap, Kind, Outcome, Value, iterate};
 
-use super::execute::known;
+use super::general::known;
 use super::{Machine, Step};
 use crate::bytecode::{Code, CodeId, Op, Pc};
 
@@ -24,27 +24,16 @@ pub(super) fn start(heap: &mut Heap, iterable: Value) -> Outcome<[Value; 2]> {
                 _ => [iterable, heap.field(iterable, 0)],
             }
         }
-        _ => [iterate::iter(heap, known(iterable)?)?, Value::NONE],
+        _ => [iterate::iter(heap, iterable)?, Value::NONE],
     })
 }
 
-#[inline(always)]
 pub(super) fn next(heap: &mut Heap, source: Value, position: &mut Value) -> Outcome<Option<Value>> {
-    let Some(at) = position.as_small() else { return next_slowly(heap, source, position) };
-    let item = match (source.as_small(), heap.as_items(source)) {
-        (Some(stop), _) => (at < stop).then_some(*position),
-        (_, Some(items)) => items.get(at as usize).copied(),
-        _ => return next_slowly(heap, source, position),
-    };
-    if item.is_some() {
-        *position = Value::small(at + 1);
-    }
-    Ok(item)
-}
-
-#[inline(never)]
-fn next_slowly(heap: &mut Heap, source: Value, position: &mut Value) -> Outcome<Option<Value>> {
     let (source, at) = (known(source)?, known(*position)?);
+    if let Some(item) = super::execute::counted_item(heap, source, at) {
+        *position = item.and(at.as_small()).map_or(at, |at| Value::small(at + 1));
+        return Ok(item);
+    }
     Ok(match source.kind() {
         Kind::Str => heap.text(&source)[at.as_size()..].chars().next().map(|character| {
             *position = Value::size(at.as_size() + character.len_utf8());

@@ -7,6 +7,7 @@ mod cache;
 mod calls;
 mod control;
 mod execute;
+pub(crate) mod general;
 mod loops;
 mod recovery;
 mod report;
@@ -108,6 +109,8 @@ pub(crate) struct Frame<'p> {
     /// Where its registers start on the stack.
     pub base: u32,
     pub seal: Seal,
+    /// Whether one of its callers, in this run or an outer one, waits inside a `try`.
+    pub has_guarded_caller: bool,
 }
 
 /// Why a frame and those that it calls may not pick or require.
@@ -119,7 +122,20 @@ pub(crate) enum Seal {
     Move,
 }
 
-impl Frame<'_> {
+impl<'p> Frame<'p> {
+    /// A frame on top of those given, at its first instruction.
+    #[inline]
+    pub fn above(callers: &[Frame<'_>], code: &'p Code, base: usize, seal: Seal) -> Frame<'p> {
+        let has_guarded_caller = callers.last().is_some_and(Frame::is_guarded);
+        Frame { code, pc: 0, base: base as u32, seal, has_guarded_caller }
+    }
+
+    /// Whether an exception raised here would reach an `except` or a `finally`.
+    #[inline]
+    pub fn is_guarded(&self) -> bool {
+        self.has_guarded_caller || self.code.handlers[self.pc as usize].is_some()
+    }
+
     #[inline]
     pub fn op(&self) -> Op {
         self.code.ops[self.pc as usize]
@@ -221,7 +237,7 @@ impl<'p> Machine<'p> {
             self.imported.insert(self.program.main);
             let code = self.program.code(code);
             self.stack.resize(code.registers, Value::UNBOUND);
-            self.frames.push(Frame { code, pc: 0, base: 0, seal: Seal::TopLevel });
+            self.frames.push(Frame::above(&[], code, 0, Seal::TopLevel));
         }
     }
 
@@ -233,7 +249,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs until the next stop.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self) -> Result<Stop, Halt> {
         loop {
             let step = match self.execute() {

@@ -3,7 +3,7 @@
 use ways_runtime::objects::{EXCEPTION_HELP, EXCEPTION_ORIGIN};
 use ways_runtime::{Exception, ExceptionType, Fault, Kind, Value};
 
-use super::execute::Values;
+use super::general::Values;
 use super::{Halt, Machine, Step, Stop, Trouble};
 use crate::bytecode::Role;
 
@@ -43,12 +43,6 @@ impl Machine<'_> {
             self.heap.fresh(object)[EXCEPTION_HELP] = self.heap.str(help);
         }
         object
-    }
-
-    /// Whether an exception raised here would reach an `except` or a `finally`, in this run or an outer one.
-    #[inline]
-    pub(crate) fn is_guarded(&self) -> bool {
-        self.frames.iter().any(|frame| frame.code.handlers[frame.pc as usize].is_some())
     }
 
     pub(super) fn raise(&mut self, raised: Value) -> Step {

@@ -55,15 +55,11 @@ impl Machine<'_> {
     }
 
     /// Goes back to a checkpoint, which stays valid. Later ones do not.
-    #[inline]
+    #[inline(always)]
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
-        self.heap.undo(checkpoint.mark);
         self.run = checkpoint.run;
-        self.saved_stack.truncate(checkpoint.registers.1);
-        self.saved_frames.truncate(checkpoint.frames.1);
-        self.stack.truncate(checkpoint.base);
+        self.clear_to(checkpoint);
         self.stack.extend_from_slice(&self.saved_stack[checkpoint.registers.0..]);
-        self.frames.truncate(self.root);
         match self.saved_frames[checkpoint.frames.0..] {
             [only] => self.frames.push(only),
             ref several => self.frames.extend_from_slice(several),
@@ -71,7 +67,7 @@ impl Machine<'_> {
     }
 
     /// Goes back to the heap of a checkpoint, with no run, so that one can be read from a key.
-    #[inline]
+    #[inline(always)]
     pub fn clear_to(&mut self, checkpoint: &Checkpoint) {
         self.heap.undo(checkpoint.mark);
         self.saved_stack.truncate(checkpoint.registers.1);

@@ -172,7 +172,7 @@ impl Codec {
         let is_call = frame.pc == 0
             && machine.frames.len() > machine.root + 1
             && self.policy.summarised.contains(frame.code.id as usize);
-        Ok((is_call && !machine.is_guarded()).then_some(crate::Stop::Call))
+        Ok((is_call && !frame.is_guarded()).then_some(crate::Stop::Call))
     }
 
     #[inline]
@@ -184,7 +184,10 @@ impl Codec {
         while !reader.bytes.is_empty() {
             let (code, site, base) =
                 (machine.program.code(reader.number() as CodeId), reader.number(), machine.stack.len());
-            machine.frames.push(Frame { code, pc: (site >> 2) as Pc, base: base as u32, seal: Seal::Open });
+            machine.frames.push(Frame {
+                pc: (site >> 2) as Pc,
+                ..Frame::above(&machine.frames, code, base, Seal::Open)
+            });
             match site & IS_FIRST {
                 0 => machine.stack.resize(base + code.registers, Value::UNBOUND),
                 _ => machine.stack.extend_from_slice(&self.constants),

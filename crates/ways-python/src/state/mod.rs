@@ -26,4 +26,4 @@ mod writer;
 
 pub use codec::{Codec, Shift};
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
-pub(crate) use stand_ins::Forgetting;
+pub(crate) use stand_ins::{Forgetting, is_forgotten_own};

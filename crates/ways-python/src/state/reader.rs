@@ -102,7 +102,7 @@ impl<'r> Reader<'r> {
     /// `number` is the size of most kinds, the variable of a cell and the code of a generator.
     fn object(&mut self, kind: Kind, number: usize) -> Outcome {
         let object = match kind {
-            Kind::Tuple => self.heap.make_filled(kind, 0, number, Value::NONE),
+            Kind::Tuple | Kind::Range => self.heap.make_filled(kind, 0, number, Value::NONE),
             Kind::List | Kind::Deque => {
                 let buffer = self.heap.make_filled(Kind::Buffer, 0, number, Value::NONE);
                 if kind == Kind::List {

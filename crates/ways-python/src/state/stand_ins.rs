@@ -79,6 +79,12 @@ pub(super) fn total_offset(heap: &Heap, total: Value) -> Value {
     heap.field(total, 0)
 }
 
+#[inline(always)]
+pub(crate) fn is_forgotten_own(value: Value) -> bool {
+    const KIND_AND_OWN: u64 = 0x1ff;
+    value.bits() & KIND_AND_OWN == forgotten(Slot(0), true).bits()
+}
+
 #[inline]
 pub(super) fn is_own(stand_in: Value) -> bool {
     stand_in.is(Kind::Total) || stand_in.payload() & 1 == 1
@@ -137,7 +143,7 @@ impl Machine<'_> {
         let stand_ins = || operands.iter().copied().filter(|operand| operand.is_stand_in());
         let culprit =
             stand_ins().min_by_key(|stand_in| stand_in.is(Kind::Total)).expect("a stand-in was met");
-        if !self.is_guarded() {
+        if !frame.is_guarded() {
             let origin = self.origin(culprit);
             if matches!(frame.op(), Op::JumpIf { .. } | Op::JumpIfCompare { .. } | Op::ForNext { .. }) {
                 if let Some(step) = self.skip_branch(origin) {

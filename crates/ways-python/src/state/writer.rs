@@ -10,11 +10,13 @@ use super::codec::{Codec, Shift};
 use super::format::*;
 use super::harm::Traits;
 use super::policy::{Need, Slot};
-use super::stand_ins::{is_own, total_offset};
+use super::stand_ins::{is_forgotten_own, is_own, total_offset};
 use crate::bytecode::{CodeId, Pc, Reg};
 use crate::machine::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS, Machine, Trouble};
 
 const MAX_DEPTH: u32 = 100_000;
+/// Down to this depth, a value cannot be much larger written out than it is.
+const SHALLOW: u32 = 2;
 /// An immutable object of up to this many words is always written out, so that its origin makes no difference.
 const SMALL: usize = 12;
 
@@ -78,7 +80,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     pub fn slot(&mut self, value: Value, slot: Slot, need: Need, depth: u32) -> Written {
         match need {
             Need::All if !value.is_stand_in() => self.value(value, depth),
-            Need::Nothing if value.is_small() || value.kind() == Kind::Unknown && is_own(value) => {
+            Need::Nothing if value.is_small() || is_forgotten_own(value) => {
                 self.out.push(OWN);
                 Ok(())
             }
@@ -148,9 +150,29 @@ impl<'w, 'p> Writer<'w, 'p> {
             self.out.push(tiny as u8);
             return Ok(());
         }
+        self.larger_value(value, depth)
+    }
+
+    #[inline]
+    fn larger_value(&mut self, value: Value, depth: u32) -> Written {
+        // The commonest objects skip the questions that only rarer ones raise.
+        let heap = &self.machine.heap;
+        if value.is_in_run_space()
+            && depth < SHALLOW
+            && value.address() >= self.floor
+            && !heap.is_fixed(value)
+        {
+            if value.is(Kind::List) && self.was_seen(value) {
+                return Ok(());
+            } else if value.is(Kind::List) || value.is(Kind::Tuple) || value.is(Kind::Range) {
+                let items = heap.as_items(value).unwrap_or_else(|| heap.payload(value));
+                return self.values(OBJECT + value.kind() as u8, items, depth + 1);
+            }
+        }
         self.other_value(value, depth)
     }
 
+    #[inline(never)]
     fn other_value(&mut self, value: Value, depth: u32) -> Written {
         match (value.kind(), value.as_small_or_bool()) {
             (Kind::Int, Some(n)) => self.tagged(INT, (n << 1 ^ n >> 63) as u64),
@@ -208,7 +230,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     }
 
     /// Writes a reference if the object was met before, and otherwise gives it a number.
-    #[inline]
+    #[inline(always)]
     fn was_seen(&mut self, object: Value) -> bool {
         if let Some(number) = self.number_of(object) {
             self.tagged(AGAIN, number as u64);
@@ -242,6 +264,7 @@ impl<'w, 'p> Writer<'w, 'p> {
                 self.exact_number(object)
             }
             Kind::Tuple | Kind::List => self.values(tag, heap.items(object), depth),
+            Kind::Range => self.values(tag, heap.payload(object), depth),
             Kind::Deque => {
                 self.values(tag, heap.items(object), depth)?;
                 self.value(heap.deque_max_length(object), depth)

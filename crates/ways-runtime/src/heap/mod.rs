@@ -115,7 +115,7 @@ impl Heap {
     }
 
     /// Makes an object. `detail` is 24 bits that belong to its kind.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, kind: Kind, detail: u32, payload: &[Value]) -> Value {
         let space = &mut self.spaces[RUN];
         let address = space.len();
@@ -166,10 +166,15 @@ impl Heap {
         &mut self.spaces[RUN][object.address() + 1..][..size]
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn space_of(&self, object: Value) -> &[Value] {
+        if object.is_in_run_space() { &self.spaces[RUN] } else { &self.spaces[SHARED] }
+    }
+
+    #[inline(always)]
     fn header(&self, object: Value) -> Header {
         debug_assert!(object.is_object(), "{object:?} is no object");
-        Header(self.spaces[object.space()][object.address()].bits())
+        Header(self.space_of(object)[object.address()].bits())
     }
 
     #[inline]
@@ -177,16 +182,15 @@ impl Heap {
         self.header(object).0 as u32 >> 8
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn payload(&self, object: Value) -> &[Value] {
-        let start = object.address() + 1;
-        &self.spaces[object.space()][start..start + self.header(object).size()]
+        &self.space_of(object)[object.address() + 1..][..self.header(object).size()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, object: Value, index: usize) -> Value {
         debug_assert!(index < self.header(object).size());
-        self.spaces[object.space()][object.address() + 1 + index]
+        self.space_of(object)[object.address() + 1 + index]
     }
 
     /// The barrier that every change to an object passes first.

@@ -74,13 +74,26 @@ impl Heap {
     #[inline(always)]
     pub fn as_items(&self, value: Value) -> Option<&[Value]> {
         if value.is(Kind::Tuple) {
-            return Some(self.payload(value));
+            Some(self.payload(value))
+        } else if value.is(Kind::List) {
+            // A list and its buffer are always in the same space.
+            let space = self.space_of(value);
+            let fields = &space[value.address() + 1..][..=BUFFER];
+            Some(&space[fields[BUFFER].address() + 1..][..fields[LENGTH].as_size()])
+        } else if value.is(Kind::Record) || value.is(Kind::Deque) {
+            self.rarer_items(value)
+        } else {
+            None
         }
+    }
+
+    #[inline(never)]
+    fn rarer_items(&self, value: Value) -> Option<&[Value]> {
         self.storage(value).map(|(holder, range)| &self.payload(holder)[range])
     }
 
     /// As [`Heap::as_items`], where the kind is known. Any other value has none.
-    #[inline]
+    #[inline(always)]
     pub fn items(&self, value: Value) -> &[Value] {
         self.as_items(value).unwrap_or_default()
     }
