@@ -4,9 +4,10 @@
 //! value, and a network has exactly one solution for each way. Truth is 1 and falsehood 0, and an operand
 //! that is called a truth has bounds within those.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub u32);
@@ -91,7 +92,13 @@ pub struct TooLarge;
 #[derive(Clone, Default)]
 pub struct Network {
     nodes: Vec<(Node, Bounds)>,
-    known: HashMap<Node, Id>,
+    /// The nodes that are no picks, with their hashes, so that growing the table need not read the nodes.
+    known: HashTable<(u32, Id)>,
+}
+
+/// The table takes a position from a hash's low bits and a tag from its high ones.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Node {
@@ -154,16 +161,17 @@ impl Network {
 
     /// Adds a node that is no pick, or finds it. One that its bounds settle becomes a constant.
     pub fn add(&mut self, node: Node) -> Result<Id, TooLarge> {
-        if let Some(&id) = self.known.get(&node) {
+        let hash = foldhash::quality::FixedState::default().hash_one(&node) as u32;
+        let is_same = |&(other, id): &(u32, Id)| other == hash && *self.node(id) == node;
+        if let Some(&(_, id)) = self.known.find(widened(hash), is_same) {
             return Ok(id);
         }
         let bounds = self.bounds_of(&node)?;
-        let id = match node {
-            Node::Constant(_) => self.push(node.clone(), bounds),
-            _ if bounds.size() == 1 => self.add(Node::Constant(bounds.least))?,
-            _ => self.push(node.clone(), bounds),
-        };
-        self.known.insert(node, id);
+        if bounds.size() == 1 && !matches!(node, Node::Constant(_)) {
+            return self.add(Node::Constant(bounds.least));
+        }
+        let id = self.push(node, bounds);
+        self.known.insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
         Ok(id)
     }
 
@@ -227,7 +235,6 @@ impl Network {
 
     fn bounds_of(&self, node: &Node) -> Result<Bounds, TooLarge> {
         use Node::*;
-        let inputs = node.inputs();
         if let Constant(value) = *node {
             return Bounds::checked(value.into(), value.into());
         } else if let Linear(terms, constant) = node {
@@ -240,6 +247,7 @@ impl Network {
             };
             return Ok(Bounds { least: must_hold.into(), greatest: may_hold.into() });
         }
+        let inputs = node.inputs();
         let each = || inputs.iter().map(|&id| self.bounds(id));
         let hull = |all: &mut dyn Iterator<Item = Bounds>| {
             all.fold((i64::MAX, i64::MIN), |(least, greatest), one| {
