@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod case;
+pub mod page;
 
 use std::fs::{self, File};
 use std::path::Path;
