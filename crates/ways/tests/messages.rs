@@ -60,7 +60,7 @@ slips! {
     float_as_an_index: "return 'abc'[choose([4]) / 2]",
     set_only_in_a_branch: "if choose([True, False]):\n    y = 1\nreturn y",
     uneven_unpacking: "a, b = choose([(1, 2), (1, 2, 3)])\nreturn a + b",
-    bare_assert: "assert choose(range(3)) < 2",
+    bare_assert: "x = choose(range(3))\nassert x < 2\nreturn x",
     missing_argument: "def area(w, h):\n    return w * h\nreturn area(choose([2]))",
     with_statement: "with choose([1]) as x:\n    return x",
     nested_calls: "def f(x):\n    return 1 // x\ndef g(x):\n    return f(x - 1)\nreturn g(choose([2, 1]))",
@@ -88,6 +88,7 @@ fn mistaken_calls() {
     let calls = [
         "count",
         "cuont staircase",
+        "staircase",
         "count mine",
         "count mien.py",
         "count old.py",

@@ -27,7 +27,11 @@ pub(super) fn parse(file: &Arc<SourceFile>) -> Compiled<Suite> {
     let invalid = parsed.errors().iter().map(|error| (error.error.to_string(), error.location));
     let too_new = parsed.unsupported_syntax_errors().iter().map(|error| (error.to_string(), error.range));
     if let Some((message, range)) = invalid.chain(too_new).next() {
-        return Err(error(&message).at(span(file, range), "").help(pasted_character(&file.text, range)));
+        let help = pasted_character(&file.text, range).or_else(|| common_slip(&message).map(str::to_owned));
+        // A line end would be drawn as a span over two lines.
+        let is_line_end = file.text.get(range.start().into()..range.end().into()) == Some("\n");
+        let range = if is_line_end { TextRange::empty(range.start()) } else { range };
+        return Err(error(&message).at(span(file, range), "").help(help));
     }
     Ok(parsed.try_into_module().map(|module| module.into_suite()).unwrap_or_default())
 }
@@ -58,6 +62,17 @@ pub(super) fn too_large(text: &str) -> Option<&'static str> {
             return Some("has an expression that is too long");
         }
     }
+}
+
+/// What to do about one of the parser's complaints.
+fn common_slip(message: &str) -> Option<&'static str> {
+    Some(match message.strip_prefix("Expected ").and_then(|rest| rest.split_once(", found ")) {
+        Some(("`:`", "`=`")) => "to compare, write `==`",
+        Some(("`:`", "newline")) => "end the line with `:`",
+        Some(("`)`" | "`]`" | "`}`", "newline")) => "a bracket on this line, or above it, is still open",
+        None if message == "Unexpected indentation" => "line it up with the other statements of its block",
+        _ => return None,
+    })
 }
 
 /// Word processors and blogs swap some characters for ones that only look the same.

@@ -216,10 +216,10 @@ impl<'p> Machine<'p> {
         } else if !rest.is_empty() {
             let (most, given) = (signature.positional, arguments.len());
             let (plural, verb) = (if most == 1 { "" } else { "s" }, if given == 1 { "was" } else { "were" });
-            return Err(complaint(
-                self,
-                format!("takes {most} positional argument{plural} but {given} {verb} given"),
-            ));
+            let fault =
+                complaint(self, format!("takes {most} positional argument{plural} but {given} {verb} given"));
+            let is_pick = ["choose", "chance"].iter().any(|&word| function == self.prelude_function(word));
+            return Err(if is_pick { fault.help("put the options in one list: `[a, b, c]`") } else { fault });
         }
         let others = signature.has_keywords.then(|| self.heap.table(Kind::Dict, 0));
         self.stack.extend(others);

@@ -164,7 +164,8 @@ fn distinct(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let mut items = match stored {
         Some(items) => items.to_vec(),
         None if arguments[0].is(Kind::Dict) => {
-            return Err(Fault::type_error("the keys of a dict are always distinct: write .values()"));
+            return Err(Fault::type_error("the keys of a dict are always distinct")
+                .help("to compare its values, add `.values()`"));
         }
         None => iterate::collect(heap, arguments[0])?,
     };

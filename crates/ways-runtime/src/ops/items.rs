@@ -62,7 +62,13 @@ pub(super) fn bad_index(heap: &Heap, sequence: Value, key: Value, purpose: &str)
         _ => heap.type_name(sequence),
     };
     if key.kind().is_integer() {
-        return Fault::index_error(format!("{name} {purpose} out of range"));
+        let fault = Fault::index_error(format!("{name} {purpose} out of range"));
+        return match (key.as_small(), length(heap, sequence)) {
+            (_, Ok(0)) => fault.help(format!("the {name} is empty")),
+            (Some(index), Ok(length)) => fault
+                .help(format!("the index is {index}, and the {name} has the indices 0 to {}", length - 1)),
+            _ => fault,
+        };
     }
     if sequence.is(Kind::Deque) {
         let fault =

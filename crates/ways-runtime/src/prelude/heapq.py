@@ -16,12 +16,13 @@ def nlargest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
 
 
 def merge(*iterables: Iterable[Any], key: Any = None, reverse: bool = False) -> Iterator[Any]:
-    # A head is a key, a number that breaks ties in favour of the earlier iterable, an item and what follows it.
+    # A head is a key, a number that breaks ties in favour of the earlier iterable, an item and the rest.
     heads: list[Any] = []
     for iterable in iterables:
         rest = iter(iterable)
         for item in rest:
-            heads.append((item if key is None else key(item), -len(heads) if reverse else len(heads), item, rest))
+            order = -len(heads) if reverse else len(heads)
+            heads.append((item if key is None else key(item), order, item, rest))
             break
     if not reverse:
         heapify(heads)

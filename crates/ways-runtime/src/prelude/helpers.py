@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import Any
 
 from _native import _frozen
+
 from ways import choose, require
 
 
