@@ -1,11 +1,12 @@
 //! The verbs and options of the command line, and which options suit which verb.
 
+use std::fmt;
 use std::time::Duration;
-use std::{env, fmt};
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, ValueEnum};
 use ways_engine::Error;
+use ways_engine::did_you_mean;
 
 use crate::console::{self, Ending};
 use crate::{failure, limits};
@@ -114,12 +115,12 @@ pub struct Options {
 
 impl Options {
     /// The options, or the ending of a call that is mistaken or only asks for help.
-    pub fn from_command_line() -> Result<Options, Ending> {
+    pub fn from_command_line(words: Vec<std::ffi::OsString>) -> Result<Options, Ending> {
         // Known before parsing, so that a call which cannot be parsed gets its error as JSON too.
-        if env::args_os().skip(1).take_while(|word| word != "--").any(|word| word == "--json") {
+        if words.iter().skip(1).take_while(|&word| word != "--").any(|word| word == "--json") {
             console::write_errors_as_json();
         }
-        let options = Options::try_parse().map_err(clap_ending)?;
+        let options = Options::try_parse_from(words).map_err(clap_ending)?;
         options.check_suitability()?;
         Ok(options)
     }
@@ -161,9 +162,17 @@ impl Options {
 /// Recasts clap's report as one of ours, so that it is escaped and written as JSON like any other.
 fn clap_ending(error: clap::Error) -> Ending {
     let text = error.render().to_string();
+    let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => Ending::answered(text),
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Ending::misused(text),
+        ErrorKind::InvalidValue if context(ContextKind::InvalidArg) == "<VERB>" => {
+            let word = context(ContextKind::InvalidValue);
+            let verbs: Vec<_> = Verb::value_variants().iter().map(Verb::to_string).collect();
+            let all = || format!("write `ways VERB FILE`; the verbs are {}", verbs.join(", "));
+            let help = did_you_mean(&word, &verbs).unwrap_or_else(all);
+            failure::usage(format!("there is no verb `{word}`"), help).into()
+        }
         _ => {
             let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
             let cause: Vec<_> = cause.lines().map(str::trim).collect();

@@ -24,12 +24,11 @@ use crate::console::Ending;
 use crate::limits::Limits;
 use crate::options::Options;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() {
+/// Acts as the program, and ends the process. The first word is the program's name.
+#[doc(hidden)]
+pub fn command_line(words: Vec<std::ffi::OsString>) -> ! {
     panic::set_hook(Box::new(|panic| console::end(failure::bug(panic).into())));
-    let options = Options::from_command_line().unwrap_or_else(|ending| console::end(ending));
+    let options = Options::from_command_line(words).unwrap_or_else(|ending| console::end(ending));
     let limits = Limits::new(options.timeout, options.memory);
     let memory = limits.memory;
     let work = move || console::end(verbs::perform(&options, memory).unwrap_or_else(Ending::from));
