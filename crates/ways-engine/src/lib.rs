@@ -8,6 +8,7 @@
 
 mod answer;
 mod arguments;
+mod cancel;
 mod ending;
 mod questions;
 mod runs;
@@ -19,6 +20,7 @@ mod worker;
 
 pub use answer::{Count, Datum, Error, Odds, Shown, Solutions};
 pub use arguments::{Argument, Call, Parameter, Puzzle};
+pub use cancel::Canceller;
 pub use script::{Extreme, Method, Script, Settings};
 pub use ways_math::{Integer, Natural, Rational};
 pub use ways_python::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};

@@ -62,6 +62,7 @@ pub struct Script {
     top_level: TopLevel,
     candidates: Vec<Candidate>,
     settings: Settings,
+    pub(crate) canceller: crate::Canceller,
 }
 
 impl Script {
@@ -81,7 +82,7 @@ impl Script {
         worker.advance()?;
         let (candidates, top_level) =
             (arguments::candidates(&worker.machine), worker.machine.into_top_level());
-        Ok(Script { program, top_level, candidates, settings })
+        Ok(Script { program, top_level, candidates, settings, canceller: Default::default() })
     }
 
     /// The puzzle of that name, or the file's only one.
@@ -98,10 +99,13 @@ impl Script {
         let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
         let mut worker =
             Worker::new(machine, self.settings.method, self.settings.threads, self.settings.memory);
+        worker.machine.abandoned = self.canceller.flag();
         let before = worker.machine.heap.mark();
         let answer = arguments::question(&mut worker.machine, call)
             .map_err(Halt::Error)
             .and_then(|question| worker.inquire(&question, ask));
+        // A method may take the halt for its own failure, and leave the question to another.
+        let answer = worker.machine.check_wanted().and(answer);
         worker.machine.heap.undo(before);
         self.top_level = worker.machine.into_top_level();
         Ok(answer?)

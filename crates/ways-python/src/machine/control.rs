@@ -45,8 +45,19 @@ impl Machine<'_> {
         }
     }
 
+    /// Ends a question whose answer is no longer wanted. Long work outside the interpreter calls this too.
+    pub fn check_wanted(&self) -> Result<(), Halt> {
+        if !self.abandoned.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let mut diagnostic = self.diagnostic(ExceptionType::RuntimeError, "the question was cancelled");
+        diagnostic.name = "CancelledError";
+        Err(Halt::Limit(diagnostic))
+    }
+
     #[cold]
     fn pause(&mut self) -> Result<(), Halt> {
+        self.check_wanted()?;
         self.next_pause = self.work + WORK_BETWEEN_PAUSES;
         if self.heap.wants_collection() {
             let base = self.frames[self.root].base as usize;

@@ -196,6 +196,8 @@ pub struct Machine<'p> {
     next_pause: u64,
     /// Ends the run with [`Halt::Cancelled`], soon after it is set.
     pub cancelled: Arc<AtomicBool>,
+    /// Set from outside, and never cleared, when the answer is no longer wanted.
+    pub abandoned: Arc<AtomicBool>,
 }
 
 impl<'p> Machine<'p> {
@@ -218,6 +220,7 @@ impl<'p> Machine<'p> {
             work: 0,
             next_pause: 0,
             cancelled,
+            abandoned: Arc::default(),
         }
     }
 
