@@ -2,7 +2,9 @@
 //!
 //! This is the only crate that names the big-number library, so that it can be swapped.
 
+pub mod counts;
 pub mod exact;
+pub mod exponents;
 pub mod factors;
 pub mod primes;
 pub mod products;

@@ -10,6 +10,14 @@ pub fn product(factors: &[Integer]) -> Integer {
     product(left) * product(right)
 }
 
+pub fn natural_product(factors: &[Natural]) -> Natural {
+    if factors.len() <= 3 {
+        return factors.iter().product();
+    }
+    let (left, right) = factors.split_at(factors.len() / 2);
+    natural_product(left) * natural_product(right)
+}
+
 /// `n * (n - 1) * ...`, with `count` factors. `count` must not exceed `n`.
 pub fn falling(n: &Natural, count: u64) -> Natural {
     if count <= 16 {

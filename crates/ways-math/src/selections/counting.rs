@@ -5,7 +5,7 @@
 
 use super::{Scheme, Selection, State};
 
-const PLENTY: u128 = 1 << 66;
+pub(super) const PLENTY: u128 = 1 << 66;
 
 /// Over so few selections, stepping is quicker than arithmetic.
 const SHORT_SKIP: u64 = 16;
@@ -36,7 +36,7 @@ impl Selection {
         (0..count).all(|_| self.step(state))
     }
 
-    fn total(self, state: &(impl State + ?Sized)) -> u128 {
+    pub(super) fn total(self, state: &(impl State + ?Sized)) -> u128 {
         let (size, length) = (self.size, self.longest());
         match self.scheme {
             Scheme::Product => product((0..length).map(|place| factor(state, length, place).1)),
@@ -108,7 +108,7 @@ impl Selection {
 }
 
 /// Where a product's factor starts in the pool, and its size.
-fn factor(state: &(impl State + ?Sized), length: usize, place: usize) -> (usize, u128) {
+pub(super) fn factor(state: &(impl State + ?Sized), length: usize, place: usize) -> (usize, u128) {
     let start = state.get(length + place);
     (start, (state.get(2 * length + place) - start) as u128)
 }

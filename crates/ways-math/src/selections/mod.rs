@@ -6,6 +6,7 @@
 //! Each selection has exactly one state, however it was reached, so that paused runs can be compared.
 
 mod counting;
+mod in_full;
 mod stepping;
 #[cfg(test)]
 mod tests;

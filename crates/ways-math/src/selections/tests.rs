@@ -72,6 +72,7 @@ fn check(selection: Selection, runs: &[usize], dice: &mut Dice) {
     }
     let found: Vec<_> = states.iter().map(|state| &state[..selection.width(&state[..])]).collect();
     assert_eq!(found, expected, "{selection:?} {runs:?}");
+    assert_eq!(selection.by_formula(&state[..]), Some(expected.len().into()), "{selection:?} {runs:?}");
     for _ in 0..20 {
         let (from, count) = (dice.below(states.len()), dice.below(states.len() + 2));
         let mut state = states[from].clone();
