@@ -25,6 +25,15 @@ pub struct Shown {
     pub text: String,
     /// Its structure, if [`crate::Settings::wants_data`].
     pub datum: Option<Datum>,
+    /// The variables of a way that gives it, if [`crate::Settings::wants_locals`] and such a way was found.
+    pub locals: Option<Vec<Local>>,
+}
+
+/// A variable at the end of a run. Its text is as `repr` writes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Local {
+    pub name: String,
+    pub value: Shown,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +73,7 @@ impl Shown {
     pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
         let mut text = String::new();
         show::write_str(heap, result, &mut text)?;
-        Ok(Shown { text, datum: wants_data.then(|| Datum::of(heap, result, 0)).transpose()? })
+        Ok(Shown { text, datum: wants_data.then(|| Datum::of(heap, result, 0)).transpose()?, locals: None })
     }
 }
 

@@ -1,14 +1,20 @@
 //! A loaded file, and the questions that can be asked about its puzzles.
 
+pub mod clues;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use ways_python::{Checkpoint, Halt, Importer, Machine, Program, TopLevel, compile};
+use ways_python::{Checkpoint, Halt, Importer, Machine, Program, Stop, TopLevel, compile};
 use ways_runtime::Heap;
 
 use crate::arguments::{self, Candidate};
+use crate::questions::Witnesses;
 use crate::worker::Worker;
-use crate::{Call, Count, Error, Odds, Printer, Puzzle, Rational, Shown, Solutions, SourceFile, questions};
+use crate::{
+    Call, Count, Error, Odds, Printer, Progress, Puzzle, Rational, Shown, Solutions, SourceFile, Span,
+    questions,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -28,13 +34,24 @@ pub struct Settings {
     pub memory: usize,
     /// Whether each [`Shown`] needs its `datum`.
     pub wants_data: bool,
+    /// Whether each [`Shown`] needs its `locals`.
+    pub wants_locals: bool,
     /// Where `print` at the top level goes.
     pub printer: Option<Printer>,
+    pub progress: Arc<Progress>,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { method: None, threads: 1, memory: 4 << 30, wants_data: false, printer: None }
+        Settings {
+            method: None,
+            threads: 1,
+            memory: 4 << 30,
+            wants_data: false,
+            wants_locals: false,
+            printer: None,
+            progress: Arc::default(),
+        }
     }
 }
 
@@ -63,6 +80,8 @@ pub struct Script {
     candidates: Vec<Candidate>,
     settings: Settings,
     pub(crate) canceller: crate::Canceller,
+    asks_at_top_level: bool,
+    top_level_work: u64,
 }
 
 impl Script {
@@ -73,16 +92,42 @@ impl Script {
         is_main: bool,
         settings: Settings,
     ) -> Result<Script, Error> {
+        Script::load_without(&[], u64::MAX, file, importer, is_main, settings)
+    }
+
+    /// Loads it with some clues switched off.
+    fn load_without(
+        clues: &[Span],
+        most_work: u64,
+        file: Arc<SourceFile>,
+        importer: Importer<'_>,
+        is_main: bool,
+        settings: Settings,
+    ) -> Result<Script, Error> {
         let mut heap = Heap::new(settings.memory, settings.printer.clone());
-        let program = compile(file, if is_main { "__main__" } else { "puzzle" }, importer, &mut heap)
+        let mut program = compile(file, if is_main { "__main__" } else { "puzzle" }, importer, &mut heap)
             .map_err(Error::Puzzle)?;
+        program.switch_off(clues);
         let machine = Machine::new(&program, TopLevel::new(&program, heap));
         let mut worker = Worker::new(machine, settings.method, settings.threads, settings.memory);
+        (worker.progress, worker.machine.most_work) = (settings.progress.clone(), most_work);
         worker.machine.start_top_level();
-        worker.advance()?;
+        let asks_at_top_level = matches!(worker.machine.run()?, Stop::Ask);
+        if asks_at_top_level {
+            worker.advance()?;
+        }
+        let top_level_work = worker.machine.work;
         let (candidates, top_level) =
             (arguments::candidates(&worker.machine), worker.machine.into_top_level());
-        Ok(Script { program, top_level, candidates, settings, canceller: Default::default() })
+        Ok(Script {
+            program,
+            top_level,
+            candidates,
+            settings,
+            canceller: Default::default(),
+            asks_at_top_level,
+            top_level_work,
+        })
     }
 
     /// The puzzle of that name, or the file's only one.
@@ -96,32 +141,49 @@ impl Script {
         call: &Call,
         ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
     ) -> Result<T, Error> {
+        self.ask_on(self.settings.threads, u64::MAX, call, ask).0
+    }
+
+    /// Asks on one thread, so that the work, which it also gives, is always the same.
+    fn ask_within<T>(
+        &mut self,
+        call: &Call,
+        most_work: u64,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
+    ) -> (Result<T, Error>, u64) {
+        self.ask_on(1, most_work, call, ask)
+    }
+
+    fn ask_on<T>(
+        &mut self,
+        threads: usize,
+        most_work: u64,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
+    ) -> (Result<T, Error>, u64) {
         let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
-        let mut worker =
-            Worker::new(machine, self.settings.method, self.settings.threads, self.settings.memory);
+        let mut worker = Worker::new(machine, self.settings.method, threads, self.settings.memory);
+        (worker.progress, worker.machine.most_work) = (self.settings.progress.clone(), most_work);
+        worker.progress.reset();
         worker.machine.abandoned = self.canceller.flag();
         let before = worker.machine.heap.mark();
-        let answer = arguments::question(&mut worker.machine, call)
-            .map_err(Halt::Error)
-            .and_then(|question| worker.inquire(&question, ask));
+        let answer =
+            arguments::question(&mut worker.machine, call).map_err(Halt::Error).and_then(|question| {
+                worker.witnesses = self.settings.wants_locals.then(|| Witnesses::new(&question));
+                worker.inquire(&question, ask)
+            });
         // A method may take the halt for its own failure, and leave the question to another.
         let answer = worker.machine.check_wanted().and(answer);
+        let work = worker.machine.work;
         worker.machine.heap.undo(before);
         self.top_level = worker.machine.into_top_level();
-        Ok(answer?)
+        (answer.map_err(Error::from), work)
     }
 
     /// How to write a packed result.
     fn show(&self) -> impl Fn(&mut Worker<'_>, &Checkpoint, &[u8]) -> Result<Shown, Halt> + use<> {
         let wants_data = self.settings.wants_data;
-        move |worker, start, packed| {
-            worker.machine.restore(start);
-            let shown = worker
-                .machine
-                .unpack(packed)
-                .map(|result| Shown::of(&worker.machine.heap, result, wants_data))?;
-            worker.check(shown)
-        }
+        move |worker, start, packed| worker.show_packed(start, packed, wants_data)
     }
 
     pub fn count(&mut self, call: &Call) -> Result<Count, Error> {
@@ -139,6 +201,7 @@ impl Script {
         let show = self.show();
         self.ask(call, |worker, start| {
             let (results, has_more) = questions::solve(worker, start, limit)?;
+            worker.find_witnesses(start, &results)?;
             let results =
                 results.iter().map(|result| show(worker, start, result)).collect::<Result<_, _>>()?;
             Ok(Solutions { results, has_more })
@@ -161,6 +224,7 @@ impl Script {
         let show = self.show();
         self.ask(call, |worker, start| {
             let Odds { answer, survival } = questions::tally(worker, start)?;
+            worker.find_witnesses(start, answer.iter().map(|(result, _)| result))?;
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
             Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival })
         })
@@ -174,6 +238,7 @@ impl Script {
                 Some(index) => questions::extreme_by(worker, start, which, index)?,
                 None => questions::extreme(worker, start, which)?,
             };
+            worker.find_witnesses(start, &best)?;
             best.map(|best| show(worker, start, &best)).transpose()
         })
     }
@@ -187,10 +252,9 @@ impl Script {
     pub fn sample(&mut self, call: &Call, how_many: usize, seed: u64) -> Result<Vec<Shown>, Error> {
         let show = self.show();
         self.ask(call, |worker, start| {
-            questions::sample(worker, start, how_many, seed)?
-                .iter()
-                .map(|result| show(worker, start, result))
-                .collect()
+            let results = questions::sample(worker, start, how_many, seed)?;
+            worker.find_witnesses(start, &results)?;
+            results.iter().map(|result| show(worker, start, result)).collect()
         })
     }
 

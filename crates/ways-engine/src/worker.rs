@@ -1,14 +1,15 @@
 //! One thread's share of a question, and the crew that runs several side by side.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use ways_python::state::Lesson;
 use ways_python::{Checkpoint, Halt, Machine, Question, Stop};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
+use crate::questions::Witnesses;
 use crate::symmetry::Classes;
 use crate::walk::Summaries;
-use crate::{Method, STACK_SIZE, questions};
+use crate::{Method, Progress, STACK_SIZE, questions};
 
 /// How deeply questions may nest. Each level takes some of the Rust stack.
 const MAX_NESTING: usize = 1000;
@@ -39,6 +40,9 @@ pub struct Worker<'p> {
     pub memory: usize,
     nesting: usize,
     pub notes: Notes,
+    pub progress: Arc<Progress>,
+    /// Present if results are to be shown with their variables.
+    pub witnesses: Option<Witnesses>,
 }
 
 /// What a worker gathers during one attempt at one question.
@@ -70,6 +74,8 @@ impl<'p> Worker<'p> {
             memory,
             nesting: 0,
             notes: Notes::default(),
+            progress: Arc::default(),
+            witnesses: None,
         }
     }
 
@@ -77,6 +83,11 @@ impl<'p> Worker<'p> {
     #[inline]
     pub fn is_alone(&self) -> bool {
         self.threads == 1
+    }
+
+    /// Whether the current question was asked by a run of another.
+    pub fn is_nested(&self) -> bool {
+        self.nesting > 1
     }
 
     /// Runs up to the next stop, and answers the questions that the run asks on the way.

@@ -1,5 +1,6 @@
 //! An error as data. It is rendered only at the edge, as text or as JSON.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,6 +27,21 @@ impl SourceFile {
 pub struct Span {
     pub file: Arc<SourceFile>,
     pub bytes: Range<usize>,
+}
+
+/// Files are told apart by name, so a span means the same place after its file is loaded again.
+impl PartialEq for Span {
+    fn eq(&self, other: &Span) -> bool {
+        self.bytes == other.bytes && self.file.name == other.file.name
+    }
+}
+
+impl Eq for Span {}
+
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.bytes.hash(hasher);
+    }
 }
 
 impl Span {

@@ -46,7 +46,14 @@ fn settings(options: &Options, memory: usize) -> Result<Settings, Error> {
     };
     let threads = options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let print = if options.verb == Verb::Run { console::write } else { console::write_aside };
-    Ok(Settings { method, threads, memory, wants_data: options.json, printer: Some(Arc::new(print)) })
+    Ok(Settings {
+        method,
+        threads,
+        memory,
+        wants_data: options.json,
+        printer: Some(Arc::new(print)),
+        ..Settings::default()
+    })
 }
 
 /// The script is never dropped: the process is about to end, and freeing a large heap takes time.

@@ -54,9 +54,6 @@ pub fn list(
     wants_data: bool,
     each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
 ) -> Result<(), Halt> {
-    let show = |worker: &mut Worker<'_>, result| {
-        Shown::of(&worker.machine.heap, result, wants_data).map_err(|fault| worker.machine.halt(fault))
-    };
     let (listed, mut has_classes) = (std::cell::Cell::new(0_u64), false);
     let mut receive = |_: &mut Worker<'_>, way: Option<Option<Shown>>| {
         has_classes = matches!(way, Some(None));
@@ -72,19 +69,25 @@ pub fn list(
     let _ = race(
         worker,
         start,
-        &Each(|worker: &mut Worker<'_>, _: &Explorer, result| show(worker, result)),
+        &Each(|worker: &mut Worker<'_>, _: &Explorer, result| worker.show_way(result, wants_data)),
         &mut receive,
         turn,
     )?;
-    for Row { result, weight } in if has_classes { rows(worker, start)? } else { Vec::new() } {
-        worker.machine.restore(start);
-        let shown = worker.machine.unpack(&result).and_then(|result| show(worker, result))?;
+    let rows = if has_classes { rows(worker, start)? } else { Vec::new() };
+    worker.find_witnesses(start, rows.iter().map(|row| &row.result))?;
+    for Row { result, weight } in rows {
+        let shown = worker.show_packed(start, &result, wants_data)?;
         let classes = usize::try_from(weight.to_rational().numerator()).unwrap_or(usize::MAX);
         if (0..classes).any(|_| each(Some(&shown)).is_break()) {
             break;
         }
     }
     Ok(())
+}
+
+/// Whether there is any way.
+pub fn exists(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<bool, Halt> {
+    Ok(first_results(worker, start, 1)?.is_none_or(|results| !results.is_empty()))
 }
 
 /// At most `limit` different results, packed and sorted, and whether there are more.

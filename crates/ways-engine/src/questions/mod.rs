@@ -4,15 +4,19 @@
 //! cannot be told in advance, so the two take turns with growing budgets. The budgets count picks, never time,
 //! so the same call always takes the same course.
 
+mod drops;
 mod explain;
 mod listing;
 mod nested;
 mod race;
 mod sampling;
 mod weighing;
+mod witnesses;
 
+pub use drops::{Dropped, drops};
 pub use explain::explain;
-pub use listing::{extreme_by, list, solve};
+pub use listing::{exists, extreme_by, list, solve};
 pub use nested::answer_in_python;
 pub use sampling::sample;
 pub use weighing::{count, extreme, mean, tally};
+pub use witnesses::Witnesses;

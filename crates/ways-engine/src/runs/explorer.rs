@@ -88,6 +88,14 @@ impl Explorer {
         self.levels.iter().map(|level| level.next.saturating_sub(1)).collect()
     }
 
+    /// The share of the tree that lies before the current run, if all the options of a pick are equally large.
+    pub fn share_done(&self) -> f64 {
+        let levels = self.levels.iter().take(16).rev();
+        levels.fold(0.0, |below, level| {
+            (level.next.saturating_sub(1) as f64 + below) / level.total().max(1) as f64
+        })
+    }
+
     /// The weight of the options that led to the current run. `None` is 1.
     #[inline]
     pub fn factor(&self) -> Option<&Weight> {

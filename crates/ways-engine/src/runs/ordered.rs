@@ -53,6 +53,8 @@ struct Found<T> {
     ways: VecDeque<(u64, T)>,
     picks: u64,
     failure: Option<Halt>,
+    /// How far through the tree the task had got.
+    share: Option<f64>,
 }
 
 pub struct Runs<'h, H: Harvest> {
@@ -61,6 +63,8 @@ pub struct Runs<'h, H: Harvest> {
     queue: VecDeque<Part<H::Item>>,
     /// The picks of the parts that have left the queue.
     picks: u64,
+    /// The ways that have been handed over.
+    ways: u64,
     slice: u64,
 }
 
@@ -80,7 +84,14 @@ impl<H: Harvest> Visitor for Reaper<'_, H> {
 
 impl<'h, H: Harvest> Runs<'h, H> {
     pub fn new(harvest: &'h H, guide: Option<Guide>) -> Self {
-        Runs { harvest, guide, queue: [Part::Waiting(Task::default())].into(), picks: 0, slice: FIRST_SLICE }
+        Runs {
+            harvest,
+            guide,
+            queue: [Part::Waiting(Task::default())].into(),
+            picks: 0,
+            ways: 0,
+            slice: FIRST_SLICE,
+        }
     }
 
     /// From here on, leaves out the options that lead to no way.
@@ -108,6 +119,7 @@ impl<'h, H: Harvest> Runs<'h, H> {
             };
             let allowed = most_picks.saturating_sub(self.picks);
             while let Some((_, way)) = found.ways.pop_front_if(|(picks, _)| *picks <= allowed) {
+                self.ways += 1;
                 if receive(crew.first, Some(way))?.is_break() {
                     return Ok(Flow::Stopped);
                 }
@@ -116,6 +128,10 @@ impl<'h, H: Harvest> Runs<'h, H> {
                 return Ok(Flow::Paused);
             }
             self.picks += found.picks;
+            if let Some(share) = found.share.filter(|_| !crew.first.is_nested()) {
+                crew.first.progress.set_share(share);
+                crew.first.progress.set_ways(self.ways);
+            }
             found.failure.take().map_or(Ok(()), Err)?;
             self.queue.pop_front();
         }
@@ -192,6 +208,7 @@ impl<H: Harvest> Work<'_, H> {
             let slice = self.slice.max(8 * (worker.machine.work - work_before));
             explorer.explore(worker, rules, &mut reaper, task.deadline(worker.machine.work, slice))
         });
+        let share = matches!(is_done, Ok(false)).then(|| explorer.share_done());
         let (rest, failure) = match is_done {
             Ok(true) => (Vec::new(), None),
             Ok(false) => (explorer.split(self.pieces), None),
@@ -201,6 +218,6 @@ impl<H: Harvest> Work<'_, H> {
             }
             Err(Quit::OutOfPicks | Quit::Hopeless) => unreachable!("plain runs have no budget of their own"),
         };
-        Some((Found { ways: reaper.ways, picks: worker.notes.picks, failure }, rest))
+        Some((Found { ways: reaper.ways, picks: worker.notes.picks, failure, share }, rest))
     }
 }

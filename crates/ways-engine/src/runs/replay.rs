@@ -30,7 +30,7 @@ fn follow(
 pub fn replay(worker: &mut Worker<'_>, start: &Checkpoint, choices: &[u64]) -> Result<Value, Halt> {
     let stop = follow(worker, start, choices, |_, _| {}).and_then(|()| worker.advance());
     match stop.map_err(|halt| worker.with_picks(start, choices, halt))? {
-        Stop::Finished(result) => Ok(result),
+        Stop::Finished(result) => worker.keep_witness(result).map(|()| result),
         _ => unreachable!("the choices are those of a way"),
     }
 }

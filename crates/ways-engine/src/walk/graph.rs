@@ -108,6 +108,9 @@ impl Graph {
                 ));
             }
             builder.graph.ends.push(builder.graph.edges.len());
+            if state % 1024 == 1023 {
+                worker.progress.add_states(1024);
+            }
         }
         Ok(builder.graph)
     }

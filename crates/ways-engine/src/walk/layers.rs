@@ -9,13 +9,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashSet;
 use ways_python::Halt;
 use ways_runtime::Value;
 
 use super::{Endings, Measure, Origin, Table};
+use crate::Progress;
 use crate::ending::{Change, Goal};
 use crate::runs::{Explorer, Rules, Task, Visitor};
 use crate::worker::{Crew, Quit, Worker};
@@ -96,6 +97,7 @@ struct Walk<'w, M> {
     goal: Goal,
     effort: Effort,
     memory: usize,
+    progress: Arc<Progress>,
     horizon: AtomicUsize,
     ahead: Mutex<Ahead<M>>,
 }
@@ -132,6 +134,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             goal,
             effort,
             memory: worker.memory,
+            progress: worker.progress.clone(),
             horizon: AtomicUsize::new(0),
             ahead: Mutex::new(ahead),
         }
@@ -252,7 +255,9 @@ impl<'w, M: Measure> Walk<'w, M> {
         }
         let mut ahead = self.ahead();
         let layer = ahead.layers.entry(gathered.depth).or_default();
+        let known = layer.states.len();
         layer.states.absorb(&mut gathered.layer.states, M::merge);
+        self.progress.add_states(layer.states.len() - known);
         layer.arrivals += std::mem::take(&mut gathered.layer.arrivals);
         let (bytes, merging) = (layer.bytes(), layer.arrivals as f64 / layer.states.len() as f64);
         let is_flat = bytes > ahead.patience && merging < 1.1 || bytes > self.memory / 4 && merging < 2.0;
@@ -331,7 +336,7 @@ impl Recurrence {
 impl Worker<'_> {
     /// Reads a state, and runs it to its stop.
     #[inline]
-    pub(super) fn resume(
+    pub fn resume(
         &mut self,
         codec: &ways_python::state::Codec,
         key: &[u8],

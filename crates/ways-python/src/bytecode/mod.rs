@@ -1,5 +1,6 @@
 //! What the compiler makes and the interpreter runs.
 
+mod clues;
 mod flow;
 mod op;
 
@@ -31,6 +32,8 @@ pub struct Program {
     pub(crate) prelude: HashMap<String, (&'static str, Value)>,
     /// The module of the puzzle's own file.
     pub(crate) main: usize,
+    /// How to switch on again the clues that are off.
+    pub(crate) patches: Vec<clues::Patch>,
 }
 
 pub(crate) enum Module {
@@ -152,6 +155,13 @@ impl Program {
     pub(crate) fn span(&self, code: CodeId, pc: Pc) -> Option<Span> {
         let code = self.code(code);
         self.span_in(code.module?, code.spans.get(pc as usize)?.clone())
+    }
+
+    /// The file that was imported by this name or, for `None`, the puzzle's own.
+    pub fn file_of(&self, module: Option<&str>) -> Option<Arc<SourceFile>> {
+        let place =
+            module.map_or(Some(self.main), |name| self.modules.iter().position(|it| it.name() == name));
+        self.span_in(place?, 0..0).map(|span| span.file)
     }
 
     pub fn name_of(&self, code: CodeId) -> &str {

@@ -151,7 +151,12 @@ impl Compiler<'_, '_> {
             parts.push(self.current.operand(dict));
         }
         let parts = self.current.list(&parts);
-        Ok(self.current.emit_to(top, dst, |dst| Op::CallSpread { dst, callee, parts }))
+        let value = self.current.emit_to(top, dst, |dst| Op::CallSpread { dst, callee, parts });
+        // This marks `require(*conditions)` as a clue.
+        if self.known_value(&call.func).and_then(|callee| self.library_name(callee)) == Some("require") {
+            self.require(&[])?;
+        }
+        Ok(value)
     }
 
     fn intrinsic(&self, callee: &Expr) -> Option<Intrinsic> {

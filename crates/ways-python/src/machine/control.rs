@@ -68,6 +68,9 @@ impl Machine<'_> {
                 std::slice::from_mut(&mut self.run.symmetry),
             ]);
         }
+        if self.work > self.most_work {
+            return Err(Halt::Limit(self.diagnostic(ExceptionType::RuntimeError, "this takes too long")));
+        }
         if self.cancelled.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
     }
 

@@ -8,6 +8,7 @@ mod calls;
 mod control;
 mod execute;
 pub(crate) mod general;
+mod inspect;
 mod loops;
 mod recovery;
 mod report;
@@ -26,6 +27,7 @@ use crate::state::{Forgetting, Lesson};
 use crate::{Diagnostic, Span};
 use cache::Caches;
 
+pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
 pub use scope::{Checkpoint, Scope};
 
@@ -192,6 +194,8 @@ pub struct Machine<'p> {
     pub(crate) forgetting: Forgetting,
     /// Counts turns of loops, calls and picks: a measure of time that is the same on every machine.
     pub work: u64,
+    /// Ends the run with [`Halt::Limit`], soon after `work` passes it.
+    pub most_work: u64,
     /// When `cancelled` is next looked at.
     next_pause: u64,
     /// Ends the run with [`Halt::Cancelled`], soon after it is set.
@@ -218,6 +222,7 @@ impl<'p> Machine<'p> {
             caches,
             forgetting,
             work: 0,
+            most_work: u64::MAX,
             next_pause: 0,
             cancelled,
             abandoned: Arc::default(),

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ways import require
+
 
 def _drain(generator: Iterator[Any]) -> tuple[Iterator[Any], Iterator[Any]]:
     """Lists a generator for an instruction that needs its items. The instruction then runs again."""
@@ -14,3 +16,10 @@ def _drain(generator: Iterator[Any]) -> tuple[Iterator[Any], Iterator[Any]]:
 def _apply(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     """Gives a frame to a question about something that is not a plain function."""
     return function(*arguments, **keywords)
+
+
+def _giving(function: Callable[..., Any], results: list[Any], /, *arguments: Any, **keywords: Any) -> Any:
+    """Keeps the ways of a puzzle that have one of these results."""
+    result = function(*arguments, **keywords)
+    require(result in results)
+    return result

@@ -1,0 +1,45 @@
+//! How far a question has got, for another thread to watch. No answer depends on it.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    states: AtomicU64,
+    ways: AtomicU64,
+    /// The bits of a float from 0 to 1.
+    share: AtomicU64,
+}
+
+impl Progress {
+    /// How many states the walks have met.
+    pub fn states(&self) -> u64 {
+        self.states.load(Relaxed)
+    }
+
+    /// How many ways have been found one by one.
+    pub fn ways(&self) -> u64 {
+        self.ways.load(Relaxed)
+    }
+
+    /// How much of the tree of runs is done, if all the options of a pick are taken to be equally large.
+    pub fn share(&self) -> Option<f64> {
+        Some(f64::from_bits(self.share.load(Relaxed))).filter(|&share| share > 0.0)
+    }
+
+    pub(crate) fn reset(&self) {
+        [&self.states, &self.ways, &self.share].into_iter().for_each(|figure| figure.store(0, Relaxed));
+    }
+
+    pub(crate) fn add_states(&self, states: usize) {
+        self.states.fetch_add(states as u64, Relaxed);
+    }
+
+    pub(crate) fn set_ways(&self, ways: u64) {
+        self.ways.store(ways, Relaxed);
+    }
+
+    pub(crate) fn set_share(&self, share: f64) {
+        self.share.store(share.to_bits(), Relaxed);
+    }
+}

@@ -1,0 +1,187 @@
+//! Which clues an answer needs, found by asking again with some of them switched off.
+//!
+//! The same test serves the setter of a puzzle and the solver of one that has no way. There the answer is "none",
+//! and the clues that it needs are a set that cannot all hold.
+//!
+//! Without a clue a puzzle may be endless, so each question gets a budget. That is counted work on one thread,
+//! and so the findings are the same on every machine.
+
+use ways_python::{Halt, Machine, Survey};
+
+use super::Script;
+use crate::questions::{self, Dropped};
+use crate::worker::Worker;
+use crate::{Call, Count, Diagnostic, Error, Rational, Settings, Span, arguments};
+
+/// A puzzle with more different results than this is taken to ask for its number of ways.
+const FEW_RESULTS: usize = 20;
+/// The budget without a clue: this much, and so many times the work of the answer itself.
+const CLUE_WORK: u64 = 30_000_000;
+const CLUE_WORK_FACTOR: u64 = 20;
+/// Nobody asked why there is no way, so each of the two inquiries gets only about a tenth of a second.
+const DROPS_WORK: u64 = 1_500_000;
+const CONFLICT_WORK: u64 = 2_000_000;
+
+/// The answer, as far as clues are judged by it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gist {
+    /// How many different results there are, and whether there are still more.
+    Results(usize, bool),
+    Count(Count),
+    /// A puzzle with `chance`, which is judged by its whole tally.
+    Odds,
+}
+
+#[derive(Debug)]
+pub enum Need {
+    /// The answer is the same without it.
+    Spare,
+    /// Without it, this is the answer.
+    Changes(Gist),
+    /// Without it, a run fails.
+    Guards(Box<Diagnostic>),
+    /// Without it, the question could not be answered within the budget.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct Audit {
+    pub answer: Gist,
+    /// Each clue, judged with all the others kept.
+    pub clues: Vec<(Span, Need)>,
+    /// Spare clues that can all go at once. Of two that say the same, only one can.
+    pub removable: Vec<Span>,
+}
+
+/// Why there is no way.
+#[derive(Debug, Default)]
+pub struct Blame {
+    /// Where the runs end, unless they are too many to follow.
+    pub drops: Option<Vec<Dropped>>,
+    /// Clues that leave no way even if all others are switched off.
+    pub conflict: Vec<Span>,
+    /// How many clues the puzzle has.
+    pub clues: usize,
+}
+
+/// A gist with the results behind it, each in canonical form and with its probability if it has one.
+type Findings = (Gist, Vec<(Vec<u8>, Option<Rational>)>);
+
+impl Script {
+    /// Judges each clue that the puzzle can reach.
+    pub fn audit(&mut self, call: &Call) -> Result<Audit, Error> {
+        let Survey { clues, may_use_chance } = self.survey(call, self.asks_at_top_level)?;
+        let (baseline, work) = self.baseline(call, may_use_chance)?;
+        let budget = work.saturating_mul(CLUE_WORK_FACTOR).saturating_add(CLUE_WORK);
+        let mut judge = |off: &[Span]| match self.findings_without(call, off, &baseline.0, budget) {
+            Ok(findings) if findings == baseline => Need::Spare,
+            Ok((gist, _)) => Need::Changes(gist),
+            Err(Error::Puzzle(error)) => Need::Guards(error),
+            Err(Error::Limit(_)) => Need::Unknown,
+        };
+        let clues: Vec<_> = clues.into_iter().map(|clue| (clue.clone(), judge(&[clue]))).collect();
+        let mut removable = Vec::new();
+        for (clue, _) in clues.iter().rev().filter(|(_, need)| matches!(need, Need::Spare)) {
+            removable.insert(0, clue.clone());
+            if removable.len() > 1 && !matches!(judge(&removable), Need::Spare) {
+                removable.remove(0);
+            }
+        }
+        Ok(Audit { answer: baseline.0, clues, removable })
+    }
+
+    /// Says why a puzzle has no way, as far as that is quick to find out.
+    pub fn blame(&mut self, call: &Call) -> Result<Blame, Error> {
+        let clues = self.survey(call, false)?.clues;
+        let drops = self.ask_within(call, DROPS_WORK, questions::drops).0.ok().flatten();
+        let has_dropped =
+            |clue: &Span| drops.as_ref().is_none_or(|all| all.iter().any(|it| it.place == *clue));
+        let (mut conflict, mut off): (Vec<_>, Vec<_>) = clues.iter().cloned().partition(has_dropped);
+        let mut work_left = CONFLICT_WORK;
+        // The rules tend to come first and the particular clues last, where a slip is likelier. So the first
+        // are tried first, and the last stay.
+        for clue in std::mem::take(&mut conflict) {
+            off.push(clue);
+            self.program.switch_off(&off);
+            let (exists, work) = self.ask_within(call, work_left / 3, questions::exists);
+            work_left = work_left.saturating_sub(work);
+            if !matches!(exists, Ok(false)) {
+                conflict.extend(off.pop());
+            }
+        }
+        self.program.switch_off(&[]);
+        Ok(Blame { drops, conflict, clues: clues.len() })
+    }
+
+    fn survey(&mut self, call: &Call, is_of_all_files: bool) -> Result<Survey, Error> {
+        let mut machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
+        let before = machine.heap.mark();
+        let survey = arguments::question(&mut machine, call).map(|question| {
+            let own = machine.survey(Some(question.function));
+            if is_of_all_files { Survey { clues: machine.survey(None).clues, ..own } } else { own }
+        });
+        machine.heap.undo(before);
+        self.top_level = machine.into_top_level();
+        survey.map_err(Error::Puzzle)
+    }
+
+    /// The answer with every clue on, and the work that it took.
+    fn baseline(&mut self, call: &Call, may_use_chance: bool) -> Result<(Findings, u64), Error> {
+        let (findings, work) = self.ask_within(call, u64::MAX, |worker, start| {
+            if may_use_chance {
+                return findings(worker, start, &Gist::Odds);
+            }
+            // A puzzle that always returns the same has nothing to tell but its count.
+            let is_constant = worker.machine.has_constant_result();
+            match findings(worker, start, &Gist::Results(FEW_RESULTS, false))? {
+                few @ (Gist::Results(results, false), _) if results == 0 || !is_constant => Ok(few),
+                _ => findings(worker, start, &Gist::Count(Count::Infinite)),
+            }
+        });
+        Ok((findings?, work))
+    }
+
+    fn findings_without(
+        &mut self,
+        call: &Call,
+        off: &[Span],
+        like: &Gist,
+        work: u64,
+    ) -> Result<Findings, Error> {
+        let ask =
+            |script: &mut Script| script.ask_within(call, work, |it, start| findings(it, start, like)).0;
+        if self.asks_at_top_level {
+            // Its tables may rest on the clues, so it has to run again.
+            let settings = Settings { printer: None, threads: 1, ..self.settings.clone() };
+            let importer = |module: &str| Ok(self.program.file_of(Some(module)));
+            let file = self.program.file_of(None).expect("a script has a file");
+            let most_work = self.top_level_work.saturating_mul(CLUE_WORK_FACTOR).saturating_add(work);
+            return ask(&mut Script::load_without(off, most_work, file, &importer, false, settings)?);
+        }
+        self.program.switch_off(off);
+        let findings = ask(self);
+        self.program.switch_off(&[]);
+        findings
+    }
+}
+
+/// Finds an answer of the same kind as `like`. Of many results, it finds just enough to tell the two apart.
+fn findings(worker: &mut Worker<'_>, start: &ways_python::Checkpoint, like: &Gist) -> Result<Findings, Halt> {
+    let (gist, rows) = match like {
+        Gist::Count(_) => (Gist::Count(questions::count(worker, start)?), Vec::new()),
+        Gist::Odds => {
+            let rows = questions::tally(worker, start)?.answer;
+            (Gist::Odds, rows.into_iter().map(|(result, odds)| (result, Some(odds))).collect())
+        }
+        &Gist::Results(known, _) => {
+            let (results, has_more) = questions::solve(worker, start, Some(known.max(1)))?;
+            (Gist::Results(results.len(), has_more), results.into_iter().map(|it| (it, None)).collect())
+        }
+    };
+    let named = rows.into_iter().map(|(packed, odds)| {
+        worker.machine.restore(start);
+        let result = worker.machine.unpack(&packed)?;
+        Ok((worker.canonical(result, Vec::new())?, odds))
+    });
+    Ok((gist, named.collect::<Result<_, Halt>>()?))
+}
