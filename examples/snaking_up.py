@@ -6,10 +6,10 @@ add up to the square of one that it passed straight through.
 Snaking Up: Sunday Times Teaser 2924, by Victor Bryant.
 
     ways solve snaking_up
-    ways solve snaking_up routes=True
+    ways solve snaking_up routes=True --draw routes.svg
 """
 
-from ways import choose, puzzle, require
+from ways import choose, disc, line, picture, puzzle, require, tile
 
 RIGHT, UP = (1, 0), (0, 1)
 
@@ -32,3 +32,14 @@ def snaking_up(n=10, routes=False):
     straight = [b for a, b, c in zip(route, route[1:], route[2:]) if a[0] == c[0] or a[1] == c[1]]
     require(any(label(x, y, n) ** 2 == total for x, y in straight))
     return numbers if routes else total
+
+
+@picture(snaking_up)
+def board(n, route, total):
+    """The square whose square is the total stands out."""
+    yield [
+        tile((x, y), label(x, y, n), ["white", "whitesmoke"][(x + y) % 2]) for x in range(n) for y in range(n)
+    ]
+    yield line(route, ink="darkorange", width=0.3)
+    for x, y in route:
+        yield disc((x, y), label(x, y, n), "firebrick" if label(x, y, n) ** 2 == total else "moccasin")

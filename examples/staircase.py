@@ -7,11 +7,11 @@ with A for the bottom row.
 From FiveThirtyEight's Riddler Classic of February 2021.
 
     ways count staircase
-    ways list staircase
+    ways list staircase --draw staircases.svg
     ways count staircase n=1..12
 """
 
-from ways import choose, puzzle, require
+from ways import choose, picture, puzzle, require, tile
 
 
 @puzzle
@@ -25,3 +25,11 @@ def staircase(n=4):
         rows[r] += 1
         order += chr(ord("A") + r)
     return order
+
+
+@picture(staircase)
+def blocks(result):
+    """Each block bears its turn, and the later ones are darker."""
+    for turn, letter in enumerate(result):
+        at = result[:turn].count(letter), ord(letter) - ord("A")
+        yield tile(at, turn + 1, f"hsl({45 - 45 * turn / len(result)} 90% {92 - 55 * turn / len(result)}%)")

@@ -25,6 +25,7 @@ pub use cancel::Canceller;
 pub use progress::Progress;
 pub use questions::Dropped;
 pub use script::clues::{Audit, Blame, Gist, Need};
+pub use script::pictures::{Picture, Styling};
 pub use script::{Extreme, Method, Script, Settings};
 pub use ways_math::{Integer, Natural, Rational};
 pub use ways_python::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};

@@ -1,6 +1,7 @@
 //! A loaded file, and the questions that can be asked about its puzzles.
 
 pub mod clues;
+pub mod pictures;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

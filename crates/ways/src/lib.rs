@@ -5,6 +5,7 @@
 
 mod answer;
 mod console;
+mod drawing;
 mod encoding;
 mod examples;
 mod failure;

@@ -99,6 +99,9 @@ pub struct Options {
     /// Write the answer, or the error, as JSON
     #[arg(long)]
     pub json: bool,
+    /// Also draw the answer, in a file that ends in .svg or .html
+    #[arg(long, value_name = "FILE")]
+    pub draw: Option<std::path::PathBuf>,
     /// Force a method
     #[arg(long)]
     pub method: Option<Method>,
@@ -141,6 +144,7 @@ impl Options {
             ("--different", self.different, &[Count]),
             ("--seed", self.seed.is_some(), &[Sample]),
             ("--first", self.first, &sweeping),
+            ("--draw", self.draw.is_some(), &sweeping),
             ("--json", self.json, &asking),
             ("--method", self.method.is_some(), &running),
             ("--threads", self.threads.is_some(), &running),

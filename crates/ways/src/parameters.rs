@@ -16,7 +16,7 @@ pub struct Sweep {
     /// Its place among the call's arguments.
     pub position: usize,
     first: Integer,
-    last: Option<Integer>,
+    pub last: Option<Integer>,
 }
 
 impl Sweep {

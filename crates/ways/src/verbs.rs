@@ -10,6 +10,7 @@ use ways_engine::{Argument, Call, Error, Extreme, Integer, Method, Script, Setti
 
 use crate::answer::{self, Answer};
 use crate::console::{self, Ending, Status};
+use crate::drawing::{Drawing, Extent};
 use crate::options::{self, Options, Verb};
 use crate::parameters::{self, Sweep};
 use crate::target::Target;
@@ -76,18 +77,25 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
         options.parameters.iter().map(|word| parameters::split(word)).collect::<Result<Vec<_>, _>>()?;
     let script = load(target, false, settings)?;
     let (call, sweep) = parameters::bind(script.puzzle(target.puzzle.as_deref())?, &given)?;
-    let mut asker = Asker { script, call, options };
-    match sweep {
+    let extent = sweep
+        .as_ref()
+        .map_or(Extent::NoSweep, |it| it.last.as_ref().map_or(Extent::Endless, |_| Extent::Bounded));
+    let drawing = Drawing::open(options, script, &call, extent)?;
+    let mut asker = Asker { script, call, options, drawing };
+    let ending = match sweep {
         Some(sweep) => asker.sweep(&sweep),
         None if options.first => Err(failure::usage("`--first` needs a sweep", "add one, such as `n=1..`")),
         None => asker.once(),
-    }
+    }?;
+    asker.drawing.iter().try_for_each(Drawing::save)?;
+    Ok(ending)
 }
 
 struct Asker<'a> {
     script: &'a mut Script,
     call: Call,
     options: &'a Options,
+    drawing: Option<Drawing>,
 }
 
 impl Asker<'_> {
@@ -136,8 +144,8 @@ impl Asker<'_> {
     }
 
     fn ask(&mut self, at: At<'_>) -> Result<Answer, Error> {
-        let Asker { script, call, options } = self;
-        Ok(match options.verb {
+        let Asker { script, call, options, .. } = self;
+        let answer = match options.verb {
             Verb::Count if options.different => Answer::Count(script.count_different(call)?),
             Verb::Count => Answer::Count(script.count(call)?),
             Verb::Solve => {
@@ -156,7 +164,12 @@ impl Asker<'_> {
             }
             Verb::Explain => Answer::Explanation(script.explain(call)?),
             Verb::Run | Verb::Examples | Verb::Help => unreachable!("`{}` asks no question", options.verb),
-        })
+        };
+        if let Some(drawing) = self.drawing.as_mut().filter(|_| answer.has_way() || !self.options.first) {
+            let place = at.iter().map(|&(name, number)| (name.to_owned(), number.clone())).collect();
+            drawing.add(self.script, &self.call, &place, &answer)?;
+        }
+        Ok(answer)
     }
 
     /// Streams the results, and tells how many there were.
@@ -177,7 +190,8 @@ impl Asker<'_> {
             }
             console::write(&line);
             ways += 1;
-            if limit == Some(ways) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let has_room = self.drawing.as_mut().is_none_or(|drawing| drawing.keep(result));
+            if limit == Some(ways) || !has_room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         Ok(ways)
     }

@@ -70,7 +70,7 @@ type Findings = (Gist, Vec<(Vec<u8>, Option<Rational>)>);
 impl Script {
     /// Judges each clue that the puzzle can reach.
     pub fn audit(&mut self, call: &Call) -> Result<Audit, Error> {
-        let Survey { clues, may_use_chance } = self.survey(call, self.asks_at_top_level)?;
+        let Survey { clues, may_use_chance, .. } = self.survey(call, self.asks_at_top_level)?;
         let (baseline, work) = self.baseline(call, may_use_chance)?;
         let budget = work.saturating_mul(CLUE_WORK_FACTOR).saturating_add(CLUE_WORK);
         let mut judge = |off: &[Span]| match self.findings_without(call, off, &baseline.0, budget) {

@@ -1,7 +1,7 @@
 //! Looks inside a puzzle: the variables of a run, and the clues that a question can reach.
 
 use hashbrown::HashSet;
-use ways_runtime::{Kind, Value};
+use ways_runtime::{Kind, Value, library};
 
 use super::{Machine, Question};
 use crate::Span;
@@ -12,6 +12,7 @@ pub struct Survey {
     /// Their calls of `require`, in the order of the source.
     pub clues: Vec<Span>,
     pub may_use_chance: bool,
+    pub may_rotate: bool,
 }
 
 impl<'p> Machine<'p> {
@@ -51,11 +52,13 @@ impl<'p> Machine<'p> {
             None => program.codes.iter().map(|code| code.id).collect(),
         };
         let (mut codes, mut globals, mut may_use_chance) = (HashSet::new(), HashSet::new(), false);
+        let (rotate, mut may_rotate) = (library::find("ways", "rotate"), false);
         while let Some(id) = waiting.pop() {
             if program.code(id).module.is_none() || !codes.insert(id) {
                 continue;
             }
             for &op in &program.code(id).ops {
+                op.reads(program.code(id), |operand| may_rotate |= operand.constant() == rotate);
                 let mut used = Vec::new();
                 match op {
                     Op::MakeFunction { code, .. } => waiting.push(code),
@@ -80,7 +83,7 @@ impl<'p> Machine<'p> {
                 }
             }
         }
-        Survey { clues: program.clues_in(codes), may_use_chance }
+        Survey { clues: program.clues_in(codes), may_use_chance, may_rotate }
     }
 
     /// The functions that a value is or holds.

@@ -18,4 +18,5 @@ pub const FILES: &[(&str, &str)] = &[
     ("operator", include_str!("operator.py")),
     ("ways", include_str!("helpers.py")),
     ("ways", include_str!("picks.py")),
+    ("ways", include_str!("pictures.py")),
 ];

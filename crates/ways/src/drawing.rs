@@ -1,0 +1,106 @@
+//! `--draw`: hands each answer to an album, and saves the picture when the last is in.
+
+use std::path::{Path, PathBuf};
+
+use ways_engine::{Call, Count, Error, Script, Shown};
+use ways_pictures::{Album, Format, MOST_RESULTS, Place};
+
+use crate::answer::Answer;
+use crate::options::{Options, Verb};
+use crate::{console, failure};
+
+pub struct Drawing {
+    path: PathBuf,
+    format: Format,
+    album: Album,
+    /// What `list` has streamed. It is drawn afterwards, when the script is free again.
+    listed: Vec<Shown>,
+}
+
+/// What a call's sweeps are like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    NoSweep,
+    Bounded,
+    Endless,
+}
+
+impl Drawing {
+    /// `None` without `--draw`. Refuses now what would otherwise fail after all the work.
+    pub fn open(
+        options: &Options,
+        script: &mut Script,
+        call: &Call,
+        extent: Extent,
+    ) -> Result<Option<Drawing>, Error> {
+        let Some(path) = options.draw.clone() else { return Ok(None) };
+        let verb = options.verb;
+        let Some(format) = Format::of(&path) else {
+            let message = format!("`--draw` cannot write `{}`", path.display());
+            return Err(failure::usage(message, "give it a name that ends in `.svg` or `.html`"));
+        };
+        if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("") && !folder.is_dir()) {
+            return Err(unwritable(&path, &format!("there is no folder `{}`", folder.display())));
+        } else if extent == Extent::NoSweep && matches!(verb, Verb::Count | Verb::Mean) {
+            let help = "sweep a parameter (`n=1..12`), or draw a `list`, a `sample` or a `tally`";
+            return Err(failure::usage(format!("`{verb}` gives one number, which makes no picture"), help));
+        } else if extent == Extent::Endless && !options.first {
+            let help = "give it a last number, as in `n=1..12`, or add `--first`";
+            return Err(failure::usage("a sweep without an end cannot be drawn", help));
+        }
+        let quantity = match verb {
+            Verb::Count if options.different => "different results",
+            Verb::Count => "ways",
+            Verb::Min => "least result",
+            Verb::Max => "greatest result",
+            Verb::Mean => "mean result",
+            _ => "result",
+        };
+        Ok(Some(Drawing { path, format, album: Album::open(script, call, quantity)?, listed: Vec::new() }))
+    }
+
+    /// Keeps a result of `list`, and says whether there is room for another.
+    pub fn keep(&mut self, result: &Shown) -> bool {
+        self.listed.push(result.clone());
+        self.listed.len() <= MOST_RESULTS
+    }
+
+    pub fn add(
+        &mut self,
+        script: &mut Script,
+        call: &Call,
+        place: &Place,
+        answer: &Answer,
+    ) -> Result<(), Error> {
+        let Drawing { album, listed, .. } = self;
+        match answer {
+            Answer::Count(Count::Finite(ways)) => album.add_number(place, ways.clone().into()),
+            Answer::Mean(odds) => {
+                odds.answer.iter().try_for_each(|mean| album.add_number(place, mean.clone()))
+            }
+            Answer::Solutions(found) => {
+                album.add_results(script, call, place, &found.results, found.has_more)
+            }
+            Answer::Results(results) => album.add_results(script, call, place, results, false),
+            Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
+            Answer::Tally(odds) => album.add_tally(script, call, place, odds),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn save(&self) -> Result<(), Error> {
+        if self.album.is_empty() {
+            console::write_aside(&format!(
+                "there is nothing to draw: `{}` is not written\n",
+                self.path.display()
+            ));
+            return Ok(());
+        }
+        let saved = ways_pictures::save(&self.path, &self.album.render(self.format));
+        saved.map_err(|cause| unwritable(&self.path, &cause.to_string()))
+    }
+}
+
+fn unwritable(path: &Path, cause: &str) -> Error {
+    Error::Puzzle(failure::diagnostic("OSError", format!("cannot write `{}`: {cause}", path.display())))
+}
