@@ -24,6 +24,6 @@ impl Canceller {
 impl Script {
     /// A handle to give to whichever thread keeps the time.
     pub fn canceller(&self) -> Canceller {
-        self.canceller.clone()
+        self.settings.canceller.clone()
     }
 }

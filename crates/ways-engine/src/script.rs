@@ -40,6 +40,8 @@ pub struct Settings {
     /// Where `print` at the top level goes.
     pub printer: Option<Printer>,
     pub progress: Arc<Progress>,
+    /// Also stops the top level, which [`Script::canceller`] comes too late for.
+    pub canceller: crate::Canceller,
 }
 
 impl Default for Settings {
@@ -52,6 +54,7 @@ impl Default for Settings {
             wants_locals: false,
             printer: None,
             progress: Arc::default(),
+            canceller: Default::default(),
         }
     }
 }
@@ -79,8 +82,7 @@ pub struct Script {
     program: Program,
     top_level: TopLevel,
     candidates: Vec<Candidate>,
-    settings: Settings,
-    pub(crate) canceller: crate::Canceller,
+    pub(crate) settings: Settings,
     asks_at_top_level: bool,
     top_level_work: u64,
 }
@@ -112,6 +114,7 @@ impl Script {
         let machine = Machine::new(&program, TopLevel::new(&program, heap));
         let mut worker = Worker::new(machine, settings.method, settings.threads, settings.memory);
         (worker.progress, worker.machine.most_work) = (settings.progress.clone(), most_work);
+        worker.machine.abandoned = settings.canceller.flag();
         worker.machine.start_top_level();
         let asks_at_top_level = matches!(worker.machine.run()?, Stop::Ask);
         if asks_at_top_level {
@@ -120,15 +123,7 @@ impl Script {
         let top_level_work = worker.machine.work;
         let (candidates, top_level) =
             (arguments::candidates(&worker.machine), worker.machine.into_top_level());
-        Ok(Script {
-            program,
-            top_level,
-            candidates,
-            settings,
-            canceller: Default::default(),
-            asks_at_top_level,
-            top_level_work,
-        })
+        Ok(Script { program, top_level, candidates, settings, asks_at_top_level, top_level_work })
     }
 
     /// The puzzle of that name, or the file's only one.
@@ -166,7 +161,7 @@ impl Script {
         let mut worker = Worker::new(machine, self.settings.method, threads, self.settings.memory);
         (worker.progress, worker.machine.most_work) = (self.settings.progress.clone(), most_work);
         worker.progress.reset();
-        worker.machine.abandoned = self.canceller.flag();
+        worker.machine.abandoned = self.settings.canceller.flag();
         let before = worker.machine.heap.mark();
         let answer =
             arguments::question(&mut worker.machine, call).map_err(Halt::Error).and_then(|question| {

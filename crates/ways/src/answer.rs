@@ -1,8 +1,12 @@
 //! The answer to one question, and its words: the lines of standard output and the remark for standard error.
 
-use ways_engine::{Count, Natural, Odds, Rational, Shown, Solutions};
+use ways_engine::{Count, Datum, Natural, Odds, Rational, Shown, Solutions};
 
-pub const NO_WAY: &str = "none: no way exists";
+use crate::terminal::{BAD, GOOD};
+
+pub fn no_way() -> String {
+    format!("{BAD}none{BAD:#}: no way exists")
+}
 
 pub enum Answer {
     Count(Count),
@@ -28,31 +32,49 @@ impl Answer {
         }
     }
 
-    /// Its lines, each after `prefix`.
-    pub fn text(&self, prefix: &str) -> String {
-        let mut out = String::new();
-        let mut line = |text: &str| push_lines(&mut out, prefix, text);
+    /// The one number that it is, if it is one.
+    pub fn number(&self) -> Option<Rational> {
         match self {
-            Answer::Count(count) => line(&count_text(count)),
+            Answer::Count(Count::Finite(count)) => Some(count.clone().into()),
+            Answer::Mean(odds) => odds.answer.clone(),
+            Answer::Results(results) => match results.first()?.datum.as_ref()? {
+                Datum::Integer(number) => Some(number.clone().into()),
+                Datum::Fraction(number) => Some(number.clone()),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Its lines for a pipe or a file, each after `prefix`.
+    pub fn text(&self, prefix: &str) -> String {
+        let mut text = String::new();
+        let out = &mut text;
+        match self {
+            Answer::Count(count) => push_lines(out, prefix, &count_text(count)),
             Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) => {
-                results.iter().for_each(|result| line(&result.text));
+                results.iter().for_each(|result| push_result(out, prefix, result));
             }
             Answer::Tally(odds) => {
-                odds.answer.iter().for_each(|(result, weight)| line(&format!("{}\t{weight}", result.text)));
+                for (result, weight) in &odds.answer {
+                    push_lines(out, prefix, &format!("{}\t{weight}", result.text));
+                    push_locals(out, prefix, result);
+                }
             }
-            Answer::Mean(odds) => odds.answer.iter().for_each(|mean| line(&mean.to_string())),
-            Answer::Explanation(sentences) => sentences.iter().for_each(|sentence| line(sentence)),
+            Answer::Mean(odds) => {
+                odds.answer.iter().for_each(|mean| push_lines(out, prefix, &mean.to_string()))
+            }
+            Answer::Explanation(sentences) => sentences.iter().for_each(|line| push_lines(out, prefix, line)),
             Answer::Listed(_) => {}
         }
-        out
+        text
     }
 
     pub fn remark(&self) -> Option<String> {
         self.caveat().or_else(|| match self {
-            Answer::Count(_) => None,
-            _ if !self.has_way() => Some(NO_WAY.to_owned()),
+            _ if !self.has_way() => Some(no_way()),
             Answer::Solutions(Solutions { results, .. }) => Some(match results.len() {
-                1 => "unique: there is no other result".to_owned(),
+                1 => format!("{GOOD}unique{GOOD:#}: there is no other result"),
                 several => format!("{several} different results"),
             }),
             _ => None,
@@ -82,6 +104,17 @@ pub fn count_text(count: &Count) -> String {
     match count {
         Count::Finite(number) => number.to_string(),
         Count::Infinite => "infinite".to_owned(),
+    }
+}
+
+pub fn push_result(out: &mut String, prefix: &str, result: &Shown) {
+    push_lines(out, prefix, &result.text);
+    push_locals(out, prefix, result);
+}
+
+fn push_locals(out: &mut String, prefix: &str, result: &Shown) {
+    for local in result.locals.iter().flatten() {
+        push_lines(out, prefix, &format!("    {} = {}", local.name, local.value.text));
     }
 }
 

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use ways_engine::Error;
@@ -14,6 +15,9 @@ use ways_engine::Error;
 use crate::{failure, json, report};
 
 const BUFFER_SIZE: usize = 64 << 10;
+/// How long nothing must have been written before the progress line is shown.
+const QUIET: Duration = Duration::from_millis(500);
+const CLEAR_LINE: &str = "\r\x1b[K";
 
 #[derive(Clone, Copy)]
 pub enum Status {
@@ -21,9 +25,10 @@ pub enum Status {
     NoWay = 1,
     Mistake = 2,
     Limit = 3,
+    Interrupted = 130,
 }
 
-/// The last things that the program writes.
+/// The last things that the program writes. They may have colours, so the puzzle's text in them is escaped already.
 pub struct Ending {
     pub status: Status,
     pub output: String,
@@ -51,15 +56,27 @@ impl From<Error> for Ending {
 
 struct Console {
     buffer: String,
-    is_terminal: bool,
     errors_as_json: bool,
     /// The JSON document of a sweep, which every ending must close.
     sweep: Option<json::SweepDocument>,
+    /// What completes the output so far, such as the end of a line of terms.
+    closing: String,
+    /// The ending to use at a limit, once the answer is known and only extras are being worked out.
+    settled: Option<Ending>,
+    last_written: Instant,
+    shows_progress: bool,
 }
 
 static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
-    let is_terminal = io::stdout().is_terminal();
-    Mutex::new(Console { buffer: String::new(), is_terminal, errors_as_json: false, sweep: None })
+    Mutex::new(Console {
+        buffer: String::new(),
+        errors_as_json: false,
+        sweep: None,
+        closing: String::new(),
+        settled: None,
+        last_written: Instant::now(),
+        shows_progress: false,
+    })
 });
 
 /// The lock is not fair, so a busy writer has to stand back for an ending.
@@ -72,15 +89,28 @@ fn lock() -> MutexGuard<'static, Console> {
     CONSOLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Whether standard output is one.
+pub fn is_terminal() -> bool {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    *IS_TERMINAL
+}
+
 impl Console {
-    fn push(&mut self, text: &str) {
-        self.buffer.push_str(&if self.is_terminal { escape_controls(text) } else { text.into() });
+    fn make_room(&mut self) {
+        if std::mem::take(&mut self.shows_progress) {
+            let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+        }
+        self.last_written = Instant::now();
     }
 
     /// Ends the process if standard output takes no more.
     fn flush(&mut self) {
-        let mut stdout = io::stdout().lock();
-        match stdout.write_all(self.buffer.as_bytes()).and_then(|()| stdout.flush()) {
+        if self.buffer.is_empty() {
+            return;
+        }
+        self.make_room();
+        let send = |out: &mut dyn Write| out.write_all(self.buffer.as_bytes()).and_then(|()| out.flush());
+        match if is_terminal() { send(&mut anstream::stdout()) } else { send(&mut io::stdout().lock()) } {
             Ok(()) => self.buffer.clear(),
             // The reader has all that it wants, as with `| head`.
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => process::exit(Status::Answered as i32),
@@ -96,28 +126,58 @@ impl Console {
 /// Writes to standard output, which is buffered unless it is a terminal.
 pub fn write(text: &str) {
     let mut console = lock();
-    console.push(text);
-    if console.is_terminal || console.buffer.len() >= BUFFER_SIZE {
+    console.buffer.push_str(text);
+    if is_terminal() || console.buffer.len() >= BUFFER_SIZE {
         console.flush();
     }
+}
+
+/// Writes `text` now, and `closing` if the program ends before the next call.
+pub fn write_unfinished(text: &str, closing: String) {
+    let mut console = lock();
+    console.buffer.push_str(text);
+    console.closing = closing;
+    console.flush();
+}
+
+/// The puzzle's `print`, under `run`.
+pub fn print(text: &str) {
+    write(&if is_terminal() { escape_controls(text) } else { text.into() });
 }
 
 pub fn flush() {
     lock().flush();
 }
 
-/// Writes to standard error, after all the output so far.
+/// Writes plain text to standard error, after all the output so far.
 pub fn write_aside(text: &str) {
     let mut console = lock();
     console.flush();
-    to_standard_error(text);
-}
-
-fn to_standard_error(text: &str) {
+    console.make_room();
     let mut stderr = io::stderr().lock();
     let text = if stderr.is_terminal() { escape_controls(text) } else { text.into() };
     // There is nowhere left to report a failure here.
     let _ = stderr.write_all(text.as_bytes());
+}
+
+/// Writes a line that may have colours to standard error, after all the output so far.
+pub fn remark(text: &str) {
+    let mut console = lock();
+    console.flush();
+    console.make_room();
+    write_report(text);
+}
+
+/// Shows the line until something else is written. It never waits, because its caller keeps the limits.
+pub fn show_progress(line: &str) {
+    let Ok(mut console) = CONSOLE.try_lock() else { return };
+    // A line of terms that is still open would be wiped out.
+    let is_in_the_way = is_terminal() && console.closing == "\n";
+    if console.last_written.elapsed() >= QUIET && !is_in_the_way {
+        console.shows_progress = true;
+        // With wrapping off, a narrow window cuts the line instead of filling up with copies of it.
+        let _ = io::stderr().write_all(format!("{CLEAR_LINE}\x1b[?7l{line}\x1b[?7h").as_bytes());
+    }
 }
 
 /// Keeps the colours only where they are wanted.
@@ -134,6 +194,13 @@ pub fn open_json_sweep() {
     console.sweep = Some(json::SweepDocument::open(&mut console.buffer));
 }
 
+/// Adds a field after the entries of the sweep.
+pub fn add_to_json_sweep(key: &'static str, value: serde_json::Value) {
+    if let Some(sweep) = &mut lock().sweep {
+        sweep.fields.push((key, value));
+    }
+}
+
 pub fn write_to_json_sweep(entry: &str) {
     let console = &mut *lock();
     if let Some(sweep) = &mut console.sweep {
@@ -141,25 +208,30 @@ pub fn write_to_json_sweep(entry: &str) {
     }
 }
 
+/// From now on a limit loses only the extras, such as the reasons why there is no way.
+pub fn settle(ending: Ending) {
+    lock().settled = Some(ending);
+}
+
 pub fn end(ending: Ending) -> ! {
     let diagnostic = ending.error.as_ref().map(|(Error::Puzzle(it) | Error::Limit(it))| &**it);
     // Rendered first, because a panic under the lock could not be reported.
     let (report, error) = diagnostic.map(|it| (report::render(it), json::error(it))).unzip();
     IS_ENDING.store(true, Ordering::Relaxed);
-    let mut console = CONSOLE.lock().unwrap_or_else(PoisonError::into_inner);
-    console.push(&ending.output);
+    let console = &mut *CONSOLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let (ending, report, error) = match (console.settled.take(), ending.status) {
+        (Some(settled), Status::Limit) => (settled, None, None),
+        _ => (ending, report, error),
+    };
+    console.buffer.extend([&*console.closing, &ending.output]);
     match (console.sweep.take(), error) {
         (Some(sweep), error) => sweep.close(error, &mut console.buffer),
-        (None, Some(error)) if console.errors_as_json => console.push(&json::error_line(error)),
+        (None, Some(error)) if console.errors_as_json => console.buffer.push_str(&json::error_line(error)),
         (None, _) => {}
     }
+    console.make_room();
     console.flush();
-    if let Some(remark) = &ending.remark {
-        to_standard_error(&format!("{}\n", remark.trim_end()));
-    }
-    if let Some(report) = report {
-        write_report(&report);
-    }
+    ending.remark.iter().chain(&report).for_each(|text| write_report(text.trim_end()));
     process::exit(ending.status as i32)
 }
 

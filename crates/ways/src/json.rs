@@ -8,43 +8,66 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
-use ways_engine::{Datum, Diagnostic, Rational, Shown, Span};
+use ways_engine::{Audit, Datum, Diagnostic, Rational, Shown, Span};
 
 use crate::answer::{Answer, count_text};
+use crate::clues;
+use crate::parameters::At;
 use crate::report::fold_calls;
-use crate::verbs::At;
 
 /// Up to here, a reader that keeps numbers as doubles tells every integer from its neighbours.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
+type Field = (&'static str, Value);
+
 /// `None` for `list`, which has written its lines.
-pub fn answer(answer: &Answer, at: At<'_>) -> Option<String> {
-    let results = |results: &[Shown]| results.iter().map(result).collect::<Value>();
+pub fn answer(answer: &Answer, at: &At, shows: bool, is_verified: Option<bool>) -> Option<String> {
+    let results = |results: &[Shown]| {
+        let behind = shows.then(|| ("locals", results.iter().map(locals).collect()));
+        [("results", results.iter().map(result).collect())].into_iter().chain(behind)
+    };
     let exact = |number: &Option<Rational>| Value::from(number.as_ref().map(Rational::to_string));
     let fields = match answer {
         Answer::Count(count) => vec![("count", count_text(count).into())],
         Answer::Solutions(found) => {
-            vec![("results", results(&found.results)), ("more", found.has_more.into())]
+            results(&found.results).chain([("more", found.has_more.into())]).collect()
         }
-        Answer::Results(found) => vec![("results", results(found))],
+        Answer::Results(found) => results(found).collect(),
         Answer::Tally(odds) => {
-            let row = |(shown, weight): &(_, Rational)| json!({"result": result(shown), "weight": weight.to_string()});
+            let row = |(shown, weight): &(_, Rational)| {
+                let fields = [("result", result(shown)), ("weight", weight.to_string().into())];
+                fields.into_iter().chain(shows.then(|| ("locals", locals(shown)))).collect::<Value>()
+            };
             vec![("tally", odds.answer.iter().map(row).collect()), ("survival", exact(&odds.survival))]
         }
         Answer::Mean(odds) => vec![("mean", exact(&odds.answer)), ("survival", exact(&odds.survival))],
         Answer::Explanation(sentences) => vec![("explanation", json!(sentences))],
         Answer::Listed(_) => return None,
     };
-    Some(document(at, fields))
+    Some(document(at, fields.into_iter().chain(is_verified.map(|truth| ("verified", truth.into())))))
 }
 
-pub fn listed(shown: &Shown, at: At<'_>) -> String {
-    document(at, [("result", result(shown))])
+pub fn listed(shown: &Shown, at: &At, shows: bool) -> String {
+    document(at, [("result", result(shown))].into_iter().chain(shows.then(|| ("locals", locals(shown)))))
 }
 
-fn document(at: At<'_>, fields: impl IntoIterator<Item = (&'static str, Value)>) -> String {
-    let at = at.map(|(name, number)| ("at", json!({name: datum(&Datum::Integer(number.clone()))})));
+pub fn audit(audit: &Audit) -> String {
+    let clues = audit.clues.iter().map(|(clue, need)| {
+        let (line, column) = position(clue);
+        json!({"file": clue.file.name, "line": line, "column": column, "need": clues::verdict(need)})
+    });
+    document(&[], [("clues", clues.collect())])
+}
+
+fn document(at: &At, fields: impl IntoIterator<Item = Field>) -> String {
+    let numbers = at.iter().map(|(name, number)| (name.as_str(), datum(&Datum::Integer(number.clone()))));
+    let at = (!at.is_empty()).then(|| ("at", numbers.collect()));
     write(&at.into_iter().chain(fields).collect())
+}
+
+fn locals(shown: &Shown) -> Value {
+    let Some(locals) = &shown.locals else { return Value::Null };
+    locals.iter().map(|local| (local.name.as_str(), result(&local.value))).collect()
 }
 
 /// Also escapes DEL and the C1 controls, which JSON allows as they are but a terminal would obey.
@@ -89,17 +112,17 @@ fn datum(value: &Datum) -> Value {
     }
 }
 
+fn position(span: &Span) -> (usize, usize) {
+    let before = span.file.text[..span.bytes.start].chars().rev();
+    (span.line(), 1 + before.take_while(|&c| c != '\n').count())
+}
+
 pub fn error(diagnostic: &Diagnostic) -> Value {
     // Finding a line scans the file, and one `choose` may have been passed very many times.
     let mut positions = HashMap::new();
     let mut place = |span: &Span, key: &str, value: Value| {
         let (line, column) =
-            *positions.entry((Arc::as_ptr(&span.file), span.bytes.start)).or_insert_with(|| {
-                (
-                    span.line(),
-                    1 + span.file.text[..span.bytes.start].chars().rev().take_while(|&c| c != '\n').count(),
-                )
-            });
+            *positions.entry((Arc::as_ptr(&span.file), span.bytes.start)).or_insert_with(|| position(span));
         json!({"file": span.file.name, "line": line, "column": column, key: value})
     };
     let Diagnostic { name, message, labels, calls, picks, help } = diagnostic;
@@ -118,18 +141,19 @@ pub fn error(diagnostic: &Diagnostic) -> Value {
 }
 
 pub fn error_line(error: Value) -> String {
-    document(None, [("error", error)]) + "\n"
+    document(&[], [("error", error)]) + "\n"
 }
 
 /// `{"sweep":[...]}`, written an entry at a time because a sweep may have no end.
 pub struct SweepDocument {
     separator: &'static str,
+    pub fields: Vec<Field>,
 }
 
 impl SweepDocument {
     pub fn open(out: &mut String) -> SweepDocument {
         out.push_str("{\"sweep\":[");
-        SweepDocument { separator: "\n" }
+        SweepDocument { separator: "\n", fields: Vec::new() }
     }
 
     pub fn add(&mut self, entry: &str, out: &mut String) {
@@ -138,7 +162,8 @@ impl SweepDocument {
     }
 
     pub fn close(self, error: Option<Value>, out: &mut String) {
-        let error = error.map(|error| format!(",\"error\":{}", write(&error))).unwrap_or_default();
-        out.extend(["\n]", &error, "}\n"]);
+        let fields = self.fields.into_iter().chain(error.map(|error| ("error", error)));
+        let fields: String = fields.map(|(key, value)| format!(",\"{key}\":{}", write(&value))).collect();
+        out.extend(["\n]", &fields, "}\n"]);
     }
 }

@@ -4,6 +4,9 @@
 //! it to [`console::end`], which ends the process without running destructors.
 
 mod answer;
+mod asking;
+mod clues;
+mod completions;
 mod console;
 mod drawing;
 mod encoding;
@@ -13,9 +16,15 @@ mod json;
 mod limits;
 mod options;
 mod parameters;
+mod progress;
 mod report;
+mod sequences;
+mod sweep;
 mod target;
+mod terminal;
 mod verbs;
+mod verify;
+mod watch;
 
 use std::{panic, thread};
 
@@ -30,12 +39,15 @@ use crate::options::Options;
 pub fn command_line(words: Vec<std::ffi::OsString>) -> ! {
     panic::set_hook(Box::new(|panic| console::end(failure::bug(panic).into())));
     let options = Options::from_command_line(words).unwrap_or_else(|ending| console::end(ending));
+    if options.watch {
+        console::end(watch::answer_on_each_save(&options).unwrap_or_else(Ending::from));
+    }
     let limits = Limits::new(options.timeout, options.memory);
     let memory = limits.memory;
     let work = move || console::end(verbs::perform(&options, memory).unwrap_or_else(Ending::from));
     let stop = match thread::Builder::new().stack_size(STACK_SIZE).spawn(work) {
         Ok(_) => limits.wait_until_reached(),
-        Err(cause) => failure::no_thread(&cause),
+        Err(cause) => failure::no_thread(&cause).into(),
     };
-    console::end(stop.into())
+    console::end(stop)
 }

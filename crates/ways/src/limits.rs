@@ -4,14 +4,24 @@
 //! the interpreter nothing.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{fs, process, thread};
 
+use signal_hook::consts::SIGINT;
 use ways_engine::Error;
 
+use crate::console::{Ending, Status};
 use crate::failure::diagnostic;
+use crate::progress;
 
 const POLL: Duration = Duration::from_millis(4);
+/// Near the memory limit, where 4 ms of growth could pass it by far.
+const CLOSE_POLL: Duration = Duration::from_micros(500);
+const CLOSE_BYTES: usize = 64 << 20;
+/// How long Ctrl-C waits for a reader that has stalled.
+const PATIENCE: Duration = Duration::from_millis(400);
 const UNITS: [(&str, u32); 4] = [("T", 40), ("G", 30), ("M", 20), ("K", 10)];
 /// The default where the system does not tell its size.
 const FALLBACK_MEMORY: u64 = 4 << 30;
@@ -21,31 +31,58 @@ pub struct Limits {
     timeout: Option<Duration>,
     /// Resident bytes.
     pub memory: usize,
+    is_interrupted: Arc<AtomicBool>,
 }
 
 impl Limits {
     pub fn new(timeout: Option<Duration>, memory: Option<usize>) -> Limits {
-        Limits { start: Instant::now(), timeout, memory: memory.unwrap_or_else(default_memory) }
+        let memory = memory.unwrap_or_else(default_memory);
+        Limits { start: Instant::now(), timeout, memory, is_interrupted: catch_interrupts() }
     }
 
-    pub fn wait_until_reached(&self) -> Error {
+    /// Also keeps the progress line up to date.
+    pub fn wait_until_reached(&self) -> Ending {
+        let (mut line, mut used) = (progress::Line::new(), 0);
         loop {
-            thread::sleep(POLL);
-            if let Some(timeout) = self.timeout.filter(|&timeout| self.start.elapsed() >= timeout) {
+            thread::sleep(if used + CLOSE_BYTES > self.memory { CLOSE_POLL } else { POLL });
+            let elapsed = self.start.elapsed();
+            used = memory_stats::memory_stats().map_or(0, |used| used.physical_mem);
+            if self.is_interrupted.load(Ordering::Relaxed) {
+                return interrupted(progress::describe(elapsed, used));
+            }
+            if let Some(timeout) = self.timeout.filter(|&timeout| elapsed >= timeout) {
                 let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
-                return reached("TimeoutError", message, "--timeout");
+                return reached("TimeoutError", &message, "--timeout");
             }
-            if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > self.memory) {
+            if used > self.memory {
                 let message = format!("the memory limit of {} was reached", write_size(self.memory));
-                return reached("MemoryError", message, "--memory");
+                return reached("MemoryError", &message, "--memory");
             }
+            line.update(elapsed, used);
         }
     }
 }
 
-fn reached(name: &'static str, message: String, option: &str) -> Error {
+/// A flag that Ctrl-C sets.
+pub fn catch_interrupts() -> Arc<AtomicBool> {
+    let flag = Arc::<AtomicBool>::default();
+    // Without the handler Ctrl-C still ends the process, only without a word.
+    let _ = signal_hook::flag::register(SIGINT, flag.clone());
+    flag
+}
+
+fn interrupted(how_far: String) -> Ending {
+    let _ = thread::Builder::new().spawn(|| {
+        thread::sleep(PATIENCE);
+        process::exit(Status::Interrupted as i32)
+    });
+    let error = Error::Limit(diagnostic("KeyboardInterrupt", format!("stopped after {how_far}")));
+    Ending { status: Status::Interrupted, ..error.into() }
+}
+
+fn reached(name: &'static str, message: &str, option: &str) -> Ending {
     let help = format!("raise `{option}`, or see what `ways explain` says about a smaller case");
-    Error::Limit(diagnostic(name, message).help(help))
+    progress::locate(Error::Limit(diagnostic(name, message).help(help))).into()
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -65,7 +102,7 @@ pub fn parse_size(text: &str) -> Result<usize, &'static str> {
     bytes.map(|bytes| bytes as usize).ok_or("write a size of at least 1M, such as 500M or 4G")
 }
 
-fn write_size(bytes: usize) -> String {
+pub fn write_size(bytes: usize) -> String {
     let (unit, shift) = UNITS.into_iter().find(|(_, shift)| bytes as u64 >> shift > 0).unwrap_or(("", 0));
     let tenths = (bytes as f64 / (1u64 << shift) as f64 * 10.0).round();
     format!("{}{unit}", tenths / 10.0)

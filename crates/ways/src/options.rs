@@ -4,7 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use ways_engine::Error;
 use ways_engine::did_you_mean;
 
@@ -17,8 +18,13 @@ Examples:
   ways examples staircase         print one, to start your own from
   ways count staircase n=1..8     count its ways, for each n
   ways solve mine.py --all        every different result of your own puzzle
+  ways solve mine.py --show       each result with the variables behind it
+  ways solve mine.py --watch      answer again on each save
+  ways clues mine.py              which `require` lines the answer does not need
+  ways count pixmit repeats=True symbols=1..9 --guess
+                                  look for a formula behind the counts
 
-Exit status: 0 answered, 1 no way exists, 2 an error, 3 a limit was reached.";
+Exit status: 0 answered, 1 no way exists, 2 an error, 3 a limit was reached, 130 Ctrl-C.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Verb {
@@ -40,10 +46,14 @@ pub enum Verb {
     Sample,
     /// Which method answers the puzzle, and why
     Explain,
+    /// Which `require` lines the answer does not need
+    Clues,
     /// Run the file as a script
     Run,
     /// List the built-in puzzles, or print one
     Examples,
+    /// Print the completions for a shell, such as bash, zsh or fish
+    Completions,
     /// Print this page
     Help,
 }
@@ -62,6 +72,27 @@ pub enum Method {
     Walk,
     #[value(hide = true)]
     Search,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl TryFrom<Method> for ways_engine::Method {
+    type Error = Error;
+
+    fn try_from(method: Method) -> Result<Self, Error> {
+        match method {
+            Method::Brute => Ok(Self::Brute),
+            Method::Walk => Ok(Self::Walk),
+            Method::Search => {
+                let message = "`--method search` does not apply: this version has no such method";
+                Err(failure::usage(message, "leave `--method` out, or use `walk` or `brute`"))
+            }
+        }
+    }
 }
 
 /// Exact answers to puzzles that are written as short Python functions.
@@ -96,6 +127,21 @@ pub struct Options {
     /// Draw with this seed instead of 0 (sample)
     #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
     pub seed: Option<u64>,
+    /// Give the variables behind each result
+    #[arg(long)]
+    pub show: bool,
+    /// Write a sweep as one line of terms, to search the OEIS with
+    #[arg(long, conflicts_with_all = ["first", "json", "show"])]
+    pub terms: bool,
+    /// Look for a formula or a recurrence that fits a sweep
+    #[arg(long, conflicts_with = "first")]
+    pub guess: bool,
+    /// Answer again by other methods, and compare
+    #[arg(long)]
+    pub verify: bool,
+    /// Answer again each time that a file is saved
+    #[arg(long)]
+    pub watch: bool,
     /// Write the answer, or the error, as JSON
     #[arg(long)]
     pub json: bool,
@@ -123,8 +169,9 @@ impl Options {
         if words.iter().skip(1).take_while(|&word| word != "--").any(|word| word == "--json") {
             console::write_errors_as_json();
         }
-        let options = Options::try_parse_from(words).map_err(clap_ending)?;
-        options.check_suitability()?;
+        let matches = Options::command().try_get_matches_from(words).map_err(clap_ending)?;
+        let options = Options::from_arg_matches(&matches).map_err(clap_ending)?;
+        options.check_suitability(&matches)?;
         Ok(options)
     }
 
@@ -132,35 +179,37 @@ impl Options {
         Options::command().render_long_help().to_string()
     }
 
-    fn check_suitability(&self) -> Result<(), Error> {
-        use Verb::*;
-        let sweeping = [Solve, Count, List, Tally, Min, Max, Mean, Sample];
-        let asking = [&sweeping[..], &[Explain]].concat();
-        let running = [&asking[..], &[Run]].concat();
-        let rules: [(&str, bool, &[Verb]); _] = [
-            ("--limit", self.limit.is_some(), &[Solve, List, Sample]),
-            ("--all", self.all, &[Solve]),
-            ("--by", self.by.is_some(), &[Min, Max]),
-            ("--different", self.different, &[Count]),
-            ("--seed", self.seed.is_some(), &[Sample]),
-            ("--first", self.first, &sweeping),
-            ("--draw", self.draw.is_some(), &sweeping),
-            ("--json", self.json, &asking),
-            ("--method", self.method.is_some(), &running),
-            ("--threads", self.threads.is_some(), &running),
-            ("--timeout", self.timeout.is_some(), &running),
-            ("--memory", self.memory.is_some(), &running),
-            (self.parameters.first().map_or("", String::as_str), !self.parameters.is_empty(), &asking),
-        ];
-        match rules.iter().find(|(_, is_given, verbs)| *is_given && !verbs.contains(&self.verb)) {
-            None => Ok(()),
-            Some((option, _, verbs)) => {
-                let verbs: Vec<_> = verbs.iter().map(|verb| format!("`{verb}`")).collect();
-                let message = format!("`{}` does not take `{option}`", self.verb);
-                Err(failure::usage(message, format!("it goes with {}", verbs.join(", "))))
-            }
-        }
+    fn check_suitability(&self, matches: &ArgMatches) -> Result<(), Error> {
+        let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
+        let mut given = matches.ids().map(clap::Id::as_str).filter(is_given);
+        let unsuited = |id| Some((id, verbs_for(id).filter(|verbs| !verbs.contains(&self.verb))?));
+        let Some((id, verbs)) = given.find_map(unsuited) else { return Ok(()) };
+        let option = if id == "parameters" { self.parameters[0].clone() } else { format!("--{id}") };
+        let verbs: Vec<_> = verbs.iter().map(|verb| format!("`{verb}`")).collect();
+        let message = format!("`{}` does not take `{option}`", self.verb);
+        Err(failure::usage(message, format!("it goes with {}", verbs.join(", "))))
     }
+}
+
+/// The verbs that a field of [`Options`] suits, unless it suits them all.
+pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
+    use Verb::*;
+    Some(match field {
+        "limit" => &[Solve, List, Sample],
+        "all" => &[Solve],
+        "by" => &[Min, Max],
+        "different" => &[Count],
+        "seed" => &[Sample],
+        "terms" | "guess" => &[Count, Min, Max, Mean],
+        "show" => &[Solve, List, Tally, Min, Max, Sample],
+        "verify" => &[Solve, Count, Tally, Min, Max, Mean],
+        "first" | "draw" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample],
+        "json" | "parameters" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues],
+        "method" | "threads" | "timeout" | "memory" | "watch" => {
+            &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues, Run]
+        }
+        _ => return None,
+    })
 }
 
 /// Recasts clap's report as one of ours, so that it is escaped and written as JSON like any other.

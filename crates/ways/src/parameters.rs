@@ -10,19 +10,34 @@ use crate::encoding::read_text;
 use crate::failure;
 use crate::target::is_word;
 
-/// `n=1..12`, or `n=1..` without an end.
+/// Where a sweep stands: each swept parameter with its number.
+pub type At = [(String, Integer)];
+
+/// `n=1..12`, or `n=1..` without an end. Inside another sweep, a bound may be that one's name: `k=0..n`.
 pub struct Sweep {
     pub name: String,
     /// Its place among the call's arguments.
     pub position: usize,
-    first: Integer,
-    pub last: Option<Integer>,
+    first: Bound,
+    last: Option<Bound>,
+}
+
+enum Bound {
+    Number(Integer),
+    Outer,
 }
 
 impl Sweep {
-    pub fn numbers(&self) -> impl Iterator<Item = Integer> {
-        iter::successors(Some(self.first.clone()), |number| Some(number + Integer::ONE))
-            .take_while(|number| self.last.as_ref().is_none_or(|last| number <= last))
+    /// `outer` is the number of the sweep around it, if it has one.
+    pub fn numbers(&self, outer: &Integer) -> impl Iterator<Item = Integer> + use<> {
+        let value = |bound: &Bound| if let Bound::Number(number) = bound { number } else { outer }.clone();
+        let last = self.last.as_ref().map(value);
+        iter::successors(Some(value(&self.first)), |number| Some(number + Integer::ONE))
+            .take_while(move |number| last.as_ref().is_none_or(|last| number <= last))
+    }
+
+    pub fn last(&self) -> Option<&Integer> {
+        if let Some(Bound::Number(last)) = &self.last { Some(last) } else { None }
     }
 }
 
@@ -33,32 +48,39 @@ pub fn split(word: &str) -> Result<(&str, &str), Error> {
     })
 }
 
-pub fn bind(puzzle: Puzzle, given: &[(&str, &str)]) -> Result<(Call, Option<Sweep>), Error> {
+/// The call, and its sweeps from the outer to the inner.
+pub fn bind(puzzle: Puzzle, given: &[(&str, &str)]) -> Result<(Call, Vec<Sweep>), Error> {
     let mut arguments = Vec::new();
-    let mut sweep: Option<Sweep> = None;
+    let mut sweeps: Vec<Sweep> = Vec::new();
     for (position, &(name, value)) in given.iter().enumerate() {
         let takes_text = puzzle.parameters.iter().any(|it| it.name == name && it.takes_text);
         let argument = if let Some(path) = value.strip_prefix('@') {
             Argument::Text(read_text(Path::new(path)).map_err(Error::Puzzle)?)
-        } else if let Some((first, last)) = bounds(value).filter(|_| !takes_text) {
-            if let Some(other) = &sweep {
-                let message =
-                    format!("only one parameter can be swept, not both `{}` and `{name}`", other.name);
+        } else if let Some((first, last)) = bounds(value, sweeps.first()).filter(|_| !takes_text) {
+            if sweeps.len() == 2 {
+                let message = format!("only two parameters can be swept, and `{name}` is the third");
                 return Err(failure::usage(message, "give one of them a single value"));
+            } else if !sweeps.is_empty() && last.is_none() {
+                let help = format!("give it an end, or put `{name}={value}` before the other sweep");
+                return Err(failure::usage("only the first of two sweeps can go on for ever", help));
             }
-            sweep = Some(Sweep { name: name.to_owned(), position, first: first.clone(), last });
-            Argument::Integer(first)
+            sweeps.push(Sweep { name: name.to_owned(), position, first, last });
+            Argument::Integer(Integer::ZERO)
         } else {
             Argument::Typed(value.to_owned())
         };
         arguments.push((name.to_owned(), argument));
     }
-    Ok((Call { puzzle, arguments }, sweep))
+    Ok((Call { puzzle, arguments }, sweeps))
 }
 
-fn bounds(value: &str) -> Option<(Integer, Option<Integer>)> {
+fn bounds(value: &str, outer: Option<&Sweep>) -> Option<(Bound, Option<Bound>)> {
+    let bound = |text: &str| match outer {
+        Some(outer) if outer.name == text => Some(Bound::Outer),
+        _ => integer(text).map(Bound::Number),
+    };
     let (first, last) = value.split_once("..")?;
-    Some((integer(first)?, if last.is_empty() { None } else { Some(integer(last)?) }))
+    Some((bound(first)?, if last.is_empty() { None } else { Some(bound(last)?) }))
 }
 
 fn integer(text: &str) -> Option<Integer> {

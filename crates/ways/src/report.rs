@@ -101,12 +101,19 @@ fn note<T>(heading: &str, entries: &[T], describe: impl Fn(&T) -> String) -> Opt
 
 /// "line 7: `roll()`", with the file's name if the error is in another.
 fn place(span: &Span, home: Option<&Arc<SourceFile>>) -> String {
-    let code = shorten(&span.text().lines().map(str::trim).collect::<Vec<_>>().join(" "), CODE_WIDTH);
+    format!("{}: `{}`", line_of(span, home), code_of(span, CODE_WIDTH))
+}
+
+pub fn line_of(span: &Span, home: Option<&Arc<SourceFile>>) -> String {
     if home.is_some_and(|home| Arc::ptr_eq(home, &span.file)) {
-        format!("line {}: `{code}`", span.line())
+        format!("line {}", span.line())
     } else {
-        format!("{}, line {}: `{code}`", escape_controls(&span.file.name), span.line())
+        format!("{}, line {}", escape_controls(&span.file.name), span.line())
     }
+}
+
+pub fn code_of(span: &Span, width: usize) -> String {
+    shorten(&span.text().lines().map(str::trim).collect::<Vec<_>>().join(" ").replace('\t', " "), width)
 }
 
 fn shorten(text: &str, width: usize) -> String {

@@ -17,11 +17,16 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn find(text: &str) -> Result<Target, Error> {
-        let (name, puzzle) = match text.rsplit_once(':') {
+    /// The file and the puzzle.
+    pub fn split(text: &str) -> (&str, Option<String>) {
+        match text.rsplit_once(':') {
             Some((name, puzzle)) if is_word(puzzle) && !is_file(text) => (name, Some(puzzle.to_owned())),
             _ => (text, None),
-        };
+        }
+    }
+
+    pub fn find(text: &str) -> Result<Target, Error> {
+        let (name, puzzle) = Target::split(text);
         if let Some(source) = examples::source(name).filter(|_| !is_file(name)) {
             let file = SourceFile::new(&format!("{name}.py"), source);
             if is_file(&file.name) {
@@ -42,8 +47,19 @@ impl Target {
         else {
             return Ok(None);
         };
+        if !self.is_beside(&path) {
+            return Err(format!("`{}` is a link that leads out of the puzzle's folder", path.display()));
+        }
         let source = read_text(&path).map_err(|failure| failure.message)?;
         Ok(Some(SourceFile::new(&path.to_string_lossy(), &source)))
+    }
+
+    /// Whether a module really lies in its folder, or beside the file that the puzzle itself is a link to.
+    fn is_beside(&self, module: &Path) -> bool {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        let real_folder = |file: &Path| Some(real(file)?.parent()?.to_owned());
+        let homes = [module.parent().and_then(real), real_folder(Path::new(&self.file.name))];
+        real_folder(module).is_some_and(|folder| homes.contains(&Some(folder)))
     }
 }
 

@@ -93,7 +93,15 @@ fn mistaken_calls_are_status_2() {
         ("examples pixmat", "did you mean `pixmit`"),
         ("count .", "folder"),
         ("count staircase --first", "sweep"),
-        ("count pixmit sides=1..2 symbols=1..2", "only one"),
+        ("count pixmit sides=1..2 symbols=1..", "only the first"),
+        ("count pixmit sides=1..2 symbols=1..2 more=1..2", "only two"),
+        ("count staircase --terms", "sweep"),
+        ("count staircase n=1.. --guess", "with an end"),
+        ("count staircase --show", "--show"),
+        ("list staircase --verify", "--verify"),
+        ("clues staircase n=1..2", "no sweep"),
+        ("count staircase --watch", "needs a file"),
+        ("completions", "bash"),
     ];
     for (arguments, words) in calls {
         assert_eq!(Folder::empty().ways(arguments).says(words).exits(2), "");
@@ -172,4 +180,16 @@ fn control_characters_reach_a_file_but_no_report() {
     let folder = Folder::with_puzzle("def p(ok=True):\n    assert ok, '\\x1b[2J'\n    return '\\x1b[2J'");
     assert_eq!(folder.ways("solve p.py").exits(0), "\x1b[2J\n");
     folder.ways("solve p.py ok=False").says("AssertionError: \\x1b[2J").exits(2);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_leads_an_import_out_of_the_folder() {
+    let folder = Folder::empty().with("sub/a.py", "import near").with("far.py", "print('far')");
+    let link = |to, from| std::os::unix::fs::symlink(to, folder.path().join(from)).unwrap();
+    link("../far.py", "sub/near.py");
+    assert_eq!(folder.ways("run sub/a.py").says("leads out of the puzzle's folder").exits(2), "");
+    link("far.py", "near.py");
+    link("sub/a.py", "a.py");
+    assert_eq!(folder.ways("run a.py").exits(0), "far\n");
 }

@@ -46,7 +46,7 @@ impl Script {
     pub fn draw(&mut self, call: &Call, picture: &Picture, result: &Shown) -> Result<Datum, Error> {
         let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
         let mut worker = Worker::new(machine, self.settings.method, 1, self.settings.memory);
-        worker.machine.abandoned = self.canceller.flag();
+        worker.machine.abandoned = self.settings.canceller.flag();
         let before = worker.machine.heap.mark();
         let shapes = picture.question(&mut worker, call, result).and_then(|question| {
             worker.inquire(&question, |worker, _| match worker.advance()? {

@@ -1,0 +1,154 @@
+//! Asks the verb's question, and writes the answer for a terminal, a pipe or a reader of JSON.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Instant;
+
+use ways_engine::{Call, Error, Extreme, Script, SourceFile};
+
+use crate::answer::{self, Answer};
+use crate::console::{self, Ending, Status};
+use crate::drawing::Drawing;
+use crate::options::{Options, Verb};
+use crate::parameters::At;
+use crate::terminal::{self, Margin};
+use crate::verify::{Check, Verifier};
+use crate::{clues, json};
+
+const SOLUTIONS_SHOWN: usize = 20;
+
+pub struct Asker<'a> {
+    pub script: &'a mut Script,
+    pub call: Call,
+    pub options: &'a Options,
+    pub verifier: Option<Verifier<'a>>,
+    pub drawing: Option<Drawing>,
+    pub file: &'a Arc<SourceFile>,
+}
+
+impl Asker<'_> {
+    pub fn once(&mut self) -> Result<Ending, Error> {
+        let (start, margin) = (Instant::now(), Margin::default());
+        let answer = self.ask(&[], &margin)?;
+        let mut check = None;
+        if self.options.verify {
+            self.settle(self.ending(&answer, Some(&Check::cut_short())));
+            check = self.verify(&answer, start)?;
+        }
+        let mut ending = self.ending(&answer, check.as_ref());
+        if !answer.has_way() {
+            self.settle(self.ending(&answer, check.as_ref()));
+            // The answer stands, whatever becomes of the reasons for it.
+            if let (Ok(blame), Some(remark)) = (self.script.blame(&self.call), &mut ending.remark) {
+                remark.push_str(&clues::reasons(&blame, self.file));
+            }
+        }
+        Ok(ending)
+    }
+
+    /// A picture that is still to be saved is no mere extra.
+    fn settle(&self, ending: Ending) {
+        if self.drawing.is_none() {
+            console::settle(ending);
+        }
+    }
+
+    fn ending(&self, answer: &Answer, check: Option<&Check>) -> Ending {
+        let output = match self.options.json {
+            true => self.json(answer, &[], check).map(|document| document + "\n").unwrap_or_default(),
+            false => text(answer, &[], &Margin::default()),
+        };
+        let remarks: Vec<_> = check.map(Check::to_string).into_iter().chain(answer.remark()).collect();
+        let remark = (!remarks.is_empty()).then(|| remarks.join("\n"));
+        Ending { status: self.status(answer.has_way()), output, remark, error: None }
+    }
+
+    pub fn json(&self, answer: &Answer, at: &At, check: Option<&Check>) -> Option<String> {
+        json::answer(answer, at, self.options.show, check.map(|check| check.is_verified))
+    }
+
+    /// `start` is when the work on the answer began.
+    pub fn verify(&mut self, answer: &Answer, start: Instant) -> Result<Option<Check>, Error> {
+        let check = |it: &mut Verifier<'_>| it.check(&self.call, self.options, answer, start.elapsed());
+        self.verifier.as_mut().map(check).transpose()
+    }
+
+    pub fn ask(&mut self, at: &At, margin: &Margin) -> Result<Answer, Error> {
+        let answer = match self.options.verb {
+            Verb::List => Answer::Listed(self.list(at, margin)?),
+            _ => ask(self.script, &self.call, self.options)?,
+        };
+        if let Some(drawing) = self.drawing.as_mut().filter(|_| answer.has_way() || !self.options.first) {
+            drawing.add(self.script, &self.call, &at.to_vec(), &answer)?;
+        }
+        Ok(answer)
+    }
+
+    /// Streams the results, and tells how many there were.
+    fn list(&mut self, at: &At, margin: &Margin) -> Result<usize, Error> {
+        let Options { json, limit, show, .. } = *self.options;
+        let (prefix, is_terminal) = (prefix(at), console::is_terminal());
+        let mut lines = String::new();
+        let mut ways = 0;
+        self.script.list(&self.call, &mut |result| {
+            let Some(result) = result else {
+                console::flush();
+                return ControlFlow::Continue(());
+            };
+            lines.clear();
+            if json {
+                answer::push_lines(&mut lines, "", &json::listed(result, at, show));
+            } else if is_terminal {
+                lines = margin.beside(at, &terminal::listed(result, ways == 0));
+            } else {
+                answer::push_result(&mut lines, &prefix, result);
+            }
+            console::write(&lines);
+            ways += 1;
+            let has_room = self.drawing.as_mut().is_none_or(|drawing| drawing.keep(result));
+            if limit == Some(ways) || !has_room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(ways)
+    }
+
+    pub fn status(&self, has_way: bool) -> Status {
+        let needs_way =
+            matches!(self.options.verb, Verb::Solve | Verb::Min | Verb::Max | Verb::Mean | Verb::Sample);
+        if needs_way && !has_way { Status::NoWay } else { Status::Answered }
+    }
+}
+
+/// Any question whose answer comes in one piece.
+pub fn ask(script: &mut Script, call: &Call, options: &Options) -> Result<Answer, Error> {
+    Ok(match options.verb {
+        Verb::Count if options.different => Answer::Count(script.count_different(call)?),
+        Verb::Count => Answer::Count(script.count(call)?),
+        Verb::Solve => {
+            let limit = (!options.all).then_some(options.limit.unwrap_or(SOLUTIONS_SHOWN));
+            Answer::Solutions(script.solve(call, limit)?)
+        }
+        Verb::Tally => Answer::Tally(script.tally(call)?),
+        Verb::Min | Verb::Max => {
+            let which = if options.verb == Verb::Min { Extreme::Least } else { Extreme::Greatest };
+            Answer::Results(script.extreme(call, which, options.by)?.into_iter().collect())
+        }
+        Verb::Mean => Answer::Mean(script.mean(call)?),
+        Verb::Sample => {
+            Answer::Results(script.sample(call, options.limit.unwrap_or(1), options.seed.unwrap_or(0))?)
+        }
+        Verb::Explain => Answer::Explanation(script.explain(call)?),
+        verb => unreachable!("`{verb}` has no answer in one piece"),
+    })
+}
+
+pub fn text(answer: &Answer, at: &At, margin: &Margin) -> String {
+    if console::is_terminal() {
+        margin.beside(at, &terminal::lines(answer))
+    } else {
+        answer.text(&prefix(at))
+    }
+}
+
+fn prefix(at: &At) -> String {
+    at.iter().map(|(_, number)| format!("{number}\t")).collect()
+}

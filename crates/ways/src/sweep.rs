@@ -1,0 +1,144 @@
+//! Asks once for each number of a sweep, or each pair of two, and writes every answer as soon as it is known.
+
+use std::time::Instant;
+
+use ways_engine::{Argument, Error, Integer, Rational};
+
+use crate::answer::{self, Answer};
+use crate::asking::{self, Asker};
+use crate::console::{self, Ending};
+use crate::options::{Options, Verb};
+use crate::parameters::{At, Sweep};
+use crate::terminal::{Margin, Triangle};
+use crate::verify::{Check, Tab};
+use crate::{failure, progress, sequences};
+
+enum Layout {
+    Lines,
+    Terms { separator: &'static str },
+    Triangle(Triangle),
+    Json,
+}
+
+pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> {
+    let Options { verb, json, first, terms, guess, .. } = *asker.options;
+    if guess && !matches!(sweeps, [only] if only.last().is_some()) {
+        return Err(failure::usage("`--guess` needs one sweep with an end", "write it like `n=1..12`"));
+    }
+    let (mut layout, margin) = (Layout::new(asker.options, sweeps), Margin::of(sweeps));
+    if matches!(layout, Layout::Lines) && console::is_terminal() {
+        console::write(&margin.heading(&verb.to_string()));
+    } else if json && verb != Verb::List {
+        console::open_json_sweep();
+    }
+    let (mut any_way, mut is_empty, mut known, mut checks) = (false, true, Vec::new(), Tab::default());
+    let mut has_caveats = false;
+    for at in places(sweeps) {
+        for (sweep, (_, number)) in sweeps.iter().zip(&at) {
+            asker.call.arguments[sweep.position].1 = Argument::Integer(number.clone());
+        }
+        let (place, start) = (progress::move_to(&at), Instant::now());
+        let answer = asker.ask(&at, &margin).map_err(progress::locate)?;
+        let check = asker.verify(&answer, start).map_err(progress::locate)?;
+        checks.add(&place, check.as_ref());
+        (any_way, is_empty) = (any_way || answer.has_way(), false);
+        if first && !any_way {
+            continue;
+        }
+        if terms || guess {
+            let term = term(&answer, asker.options).map_err(progress::locate)?;
+            known.extend(guess.then(|| (at[0].1.clone(), term)));
+        }
+        layout.write(asker, &at, &margin, &answer, check.as_ref());
+        // Remarks would break up a line of terms or a triangle, so there they come at the end.
+        match (if first { answer.remark() } else { answer.caveat() }, &layout) {
+            (Some(remark), Layout::Lines | Layout::Json) => console::remark(&format!("{place}: {remark}")),
+            (Some(_), _) => has_caveats = true,
+            (None, _) => {}
+        }
+        if first {
+            break;
+        }
+    }
+    progress::move_to(&[]);
+    let names: Vec<_> = sweeps.iter().map(|sweep| format!("`{}`", sweep.name)).collect();
+    let mut remarks = Vec::from_iter(checks.remark());
+    remarks.extend(has_caveats.then(|| "given that the run ends and every `require` holds".to_owned()));
+    if is_empty {
+        remarks.push(format!("the sweep of {} is empty: it ends before it starts", names.join(" and ")));
+    } else if !any_way {
+        remarks.push(format!("{} for any {} of the sweep", answer::no_way(), names.join(" and ")));
+    }
+    let mut output = String::new();
+    if guess {
+        let (found, remark) = sequences::guess(&sweeps[0].name, &known);
+        remarks.push(remark);
+        match json {
+            true => console::add_to_json_sweep("guess", found.into()),
+            false => output.extend(found.map(|formula| format!("guess: {formula}\n"))),
+        }
+    }
+    let remark = (!remarks.is_empty()).then(|| remarks.join("\n"));
+    Ok(Ending { status: asker.status(any_way), output, remark, error: None })
+}
+
+fn places(sweeps: &[Sweep]) -> impl Iterator<Item = Vec<(String, Integer)>> {
+    let named = |sweep: &Sweep, number| (sweep.name.clone(), number);
+    sweeps[0].numbers(&Integer::ZERO).flat_map(move |row| {
+        let (inner, outer) = (sweeps.get(1).map(|inner| inner.numbers(&row)), named(&sweeps[0], row));
+        let alone = inner.is_none().then(|| vec![outer.clone()]);
+        let pairs =
+            inner.into_iter().flatten().map(move |column| vec![outer.clone(), named(&sweeps[1], column)]);
+        alone.into_iter().chain(pairs)
+    })
+}
+
+/// A sequence with a gap would be another sequence, so every answer has to be a number.
+fn term(answer: &Answer, options: &Options) -> Result<Rational, Error> {
+    answer.number().ok_or_else(|| {
+        let option = if options.terms { "--terms" } else { "--guess" };
+        match answer.has_way() {
+            true => failure::usage(
+                format!("`{option}` needs whole numbers or fractions, and this answer is neither"),
+                "make the puzzle return only the number",
+            ),
+            false => failure::usage(
+                format!("`{option}` needs a term for each number, and here no way exists"),
+                "sweep only over numbers that have a way",
+            ),
+        }
+    })
+}
+
+impl Layout {
+    fn new(options: &Options, sweeps: &[Sweep]) -> Layout {
+        let is_one_line = matches!(options.verb, Verb::Count | Verb::Min | Verb::Max | Verb::Mean);
+        match sweeps {
+            _ if options.json => Layout::Json,
+            _ if options.terms => Layout::Terms { separator: "" },
+            [rows, columns] if console::is_terminal() && is_one_line && !options.show && !options.first => {
+                Layout::Triangle(Triangle::new(&rows.name, &columns.name))
+            }
+            _ => Layout::Lines,
+        }
+    }
+
+    fn write(&mut self, asker: &Asker<'_>, at: &At, margin: &Margin, answer: &Answer, check: Option<&Check>) {
+        match self {
+            Layout::Lines => console::write(&asking::text(answer, at, margin)),
+            Layout::Json => {
+                asker.json(answer, at, check).iter().for_each(|it| console::write_to_json_sweep(it))
+            }
+            Layout::Terms { separator } => {
+                let term = format!("{separator}{}", answer.text("").trim_end());
+                console::write_unfinished(&term, "\n".to_owned());
+                *separator = ",";
+            }
+            Layout::Triangle(triangle) => {
+                let finished = triangle.add(&at[0].1, &at[1].1, answer.text("").trim_end());
+                console::write_unfinished(&finished, triangle.unfinished());
+            }
+        }
+        console::flush();
+    }
+}

@@ -1,0 +1,268 @@
+//! `--verify`: answers again with each method forced, until two have finished.
+//!
+//! Whichever method gave the answer, one of those two is another. Each loads the file afresh, so the questions
+//! of the top level are checked as well. Nobody knows in advance which will finish, so they take turns with
+//! growing shares of time.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{fmt, thread};
+
+use clap::ValueEnum;
+use ways_engine::{Call, Canceller, Datum, Error, Rational, Script, Settings, Shown};
+
+use crate::answer::Answer;
+use crate::asking;
+use crate::failure::diagnostic;
+use crate::options::{Method, Options};
+use crate::target::Target;
+use crate::terminal::{GOOD, NOTABLE};
+
+const FIRST_TURN: Duration = Duration::from_millis(125);
+/// A method's last turn is at least this long, and at least so many times as long as the answer took.
+const LAST_TURN: Duration = Duration::from_secs(8);
+const LAST_TURN_FACTOR: u32 = 10;
+
+pub struct Verifier<'a> {
+    target: &'a Target,
+    settings: Settings,
+    /// The methods that ran out of time in this sweep. Later numbers are seldom easier, so they get one turn.
+    too_slow: Vec<Method>,
+}
+
+pub struct Check {
+    pub is_verified: bool,
+    detail: String,
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(target: &'a Target, settings: &Settings) -> Verifier<'a> {
+        let settings = Settings { printer: None, wants_locals: false, ..settings.clone() };
+        Verifier { target, settings, too_slow: Vec::new() }
+    }
+
+    /// A disagreement is an error.
+    pub fn check(
+        &mut self,
+        call: &Call,
+        options: &Options,
+        answer: &Answer,
+        took: Duration,
+    ) -> Result<Check, Error> {
+        let (mut agreed, mut notes) = (Vec::from_iter(options.method), Vec::new());
+        let mut waiting = Method::value_variants().to_vec();
+        waiting.retain(|method| !agreed.contains(method));
+        let mut turn = FIRST_TURN.max(took * 2);
+        while !waiting.is_empty() {
+            let is_last = turn >= LAST_TURN.max(took * LAST_TURN_FACTOR);
+            for method in std::mem::take(&mut waiting) {
+                match self.attempt(method, call, options, turn) {
+                    Ok(other) if agree(answer, &other, options.by) => agreed.push(method),
+                    Ok(other) => return Err(disagreement(method, answer, &other)),
+                    Err(Error::Limit(stop)) if stop.name != "CancelledError" => {
+                        notes.push(format!("`{method}` reached a limit"));
+                    }
+                    Err(Error::Limit(_)) if is_last || self.too_slow.contains(&method) => {
+                        notes.push(format!("`{method}` is too slow"));
+                        self.too_slow.push(method);
+                    }
+                    Err(Error::Limit(_)) => waiting.push(method),
+                    Err(Error::Puzzle(error)) if error.message.contains("does not apply") => {
+                        notes.push(format!("`{method}` does not apply"));
+                    }
+                    // One method may meet an error that another rightly passes by.
+                    Err(Error::Puzzle(error)) => {
+                        notes.push(format!("`--method {method}` meets a {}", error.name))
+                    }
+                }
+                if let [one, other] = agreed[..] {
+                    return Ok(Check { is_verified: true, detail: format!("`{one}` and `{other}` agree") });
+                }
+            }
+            turn *= 4;
+        }
+        Ok(Check {
+            is_verified: false,
+            detail: format!("no second method could finish ({})", notes.join(", ")),
+        })
+    }
+
+    fn attempt(
+        &self,
+        method: Method,
+        call: &Call,
+        options: &Options,
+        turn: Duration,
+    ) -> Result<Answer, Error> {
+        let canceller = Canceller::default();
+        let settings = Settings {
+            method: Some(method.try_into()?),
+            canceller: canceller.clone(),
+            ..self.settings.clone()
+        };
+        let (_running, has_ended) = mpsc::channel::<()>();
+        let keep_time = move || {
+            if has_ended.recv_timeout(turn) == Err(RecvTimeoutError::Timeout) {
+                canceller.cancel();
+            }
+        };
+        thread::Builder::new().spawn(keep_time).map_err(|cause| crate::failure::no_thread(&cause))?;
+        let importer = |module: &str| self.target.import(module);
+        asking::ask(&mut Script::load(self.target.file.clone(), &importer, false, settings)?, call, options)
+    }
+}
+
+/// Whether two answers are the same, apart from what the contract leaves open.
+fn agree(one: &Answer, other: &Answer, by: Option<i64>) -> bool {
+    let equal = |a: &Shown, b: &Shown| match (compared(a, by), compared(b, by)) {
+        (Some(a), Some(b)) => is_equal(a, b),
+        _ => a.text == b.text,
+    };
+    match (one, other) {
+        (Answer::Count(a), Answer::Count(b)) => a == b,
+        (Answer::Mean(a), Answer::Mean(b)) => (&a.answer, &a.survival) == (&b.answer, &b.survival),
+        (Answer::Results(a), Answer::Results(b)) => pairwise(a, b, equal),
+        // Of many results, any may be shown.
+        (Answer::Solutions(a), Answer::Solutions(b)) => {
+            a.has_more == b.has_more && pairwise(&a.results, &b.results, |x, y| a.has_more || equal(x, y))
+        }
+        (Answer::Tally(a), Answer::Tally(b)) => {
+            a.survival == b.survival && pairwise(&a.answer, &b.answer, |x, y| x.1 == y.1 && equal(&x.0, &y.0))
+        }
+        _ => false,
+    }
+}
+
+/// Under `--by`, the rest of a result is only a witness.
+fn compared(result: &Shown, by: Option<i64>) -> Option<&Datum> {
+    match (result.datum.as_ref()?, by) {
+        (Datum::Sequence(items), Some(index)) => {
+            items.get(index.checked_rem_euclid(items.len() as i64)? as usize)
+        }
+        (whole, _) => Some(whole),
+    }
+}
+
+fn pairwise<T>(a: &[T], b: &[T], equal: impl Fn(&T, &T) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b))
+}
+
+/// As results: `1`, `True` and `1.0` are one, and the order of a dict does not matter.
+fn is_equal(a: &Datum, b: &Datum) -> bool {
+    let number = |datum: &Datum| match datum {
+        Datum::Bool(truth) => Some(Rational::from(u8::from(*truth))),
+        Datum::Integer(number) => Some(number.clone().into()),
+        Datum::Fraction(number) => Some(number.clone()),
+        Datum::Float(number) => Rational::try_from(*number).ok(),
+        _ => None,
+    };
+    match (a, b) {
+        (Datum::Sequence(a), Datum::Sequence(b)) | (Datum::Set(a), Datum::Set(b)) => pairwise(a, b, is_equal),
+        (Datum::Dict(a), Datum::Dict(b)) => {
+            let is_in_b = |x: &(_, _)| b.iter().any(|y| is_equal(&x.0, &y.0) && is_equal(&x.1, &y.1));
+            a.len() == b.len() && a.iter().all(is_in_b)
+        }
+        (Datum::Float(a), Datum::Float(b)) if a.is_nan() => b.is_nan(),
+        _ => a == b || number(a).is_some_and(|a| Some(a) == number(b)),
+    }
+}
+
+fn disagreement(method: Method, answer: &Answer, other: &Answer) -> Error {
+    let (ours, theirs) = (answer.text(""), other.text(""));
+    let same = ours.lines().zip(theirs.lines()).take_while(|(a, b)| a == b).count();
+    let [ours, theirs] = [&ours, &theirs].map(|text| text.lines().nth(same).unwrap_or("nothing more"));
+    let message =
+        format!("this is a bug in ways: the answer has `{ours:.200}` where `{method}` has `{theirs:.200}`");
+    let help = "trust neither, and please report it, with the puzzle file and the command".to_owned();
+    Error::Puzzle(diagnostic("SystemError", message).help(help))
+}
+
+impl Check {
+    pub fn cut_short() -> Check {
+        Check { is_verified: false, detail: "no second method could finish within the limits".to_owned() }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (style, verdict) = if self.is_verified { (GOOD, "verified") } else { (NOTABLE, "not verified") };
+        write!(f, "{style}{verdict}{style:#}: {}", self.detail)
+    }
+}
+
+/// The checks of a sweep.
+#[derive(Default)]
+pub struct Tab {
+    verified: usize,
+    unverified: Vec<String>,
+}
+
+impl Tab {
+    pub fn add(&mut self, place: &str, check: Option<&Check>) {
+        match check {
+            Some(Check { is_verified: true, .. }) => self.verified += 1,
+            Some(_) => self.unverified.push(place.to_owned()),
+            None => {}
+        }
+    }
+
+    pub fn remark(&self) -> Option<String> {
+        let detail = match (self.verified, self.unverified.join(", ")) {
+            (0, places) if places.is_empty() => return None,
+            (_, places) if places.is_empty() => "two methods agree on every answer".to_owned(),
+            (0, _) => "no second method could finish".to_owned(),
+            (_, places) => format!("no second method could finish at {places}; two agree on the rest"),
+        };
+        Some(Check { is_verified: self.unverified.is_empty(), detail }.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ways_engine::{Count, Odds, Solutions};
+
+    use super::*;
+
+    fn shown(datum: Datum) -> Shown {
+        Shown { text: format!("{datum:?}"), datum: Some(datum), locals: None }
+    }
+
+    fn pair(a: i32, b: i32) -> Shown {
+        shown(Datum::Sequence(vec![Datum::Integer(a.into()), Datum::Integer(b.into())]))
+    }
+
+    #[test]
+    fn every_kind_of_difference_is_caught() {
+        let tally =
+            |weight: u8| Answer::Tally(Odds { answer: vec![(pair(1, 2), weight.into())], survival: None });
+        let solutions = |results, has_more| Answer::Solutions(Solutions { results, has_more });
+        let answers = [
+            Answer::Count(Count::Finite(7_u8.into())),
+            Answer::Count(Count::Finite(8_u8.into())),
+            Answer::Count(Count::Infinite),
+            Answer::Mean(Odds { answer: Some(Rational::ONE), survival: None }),
+            Answer::Mean(Odds { answer: Some(Rational::ONE), survival: Some(Rational::ONE) }),
+            Answer::Results(vec![]),
+            Answer::Results(vec![pair(1, 2)]),
+            Answer::Results(vec![pair(1, 3)]),
+            solutions(vec![pair(1, 2)], false),
+            solutions(vec![pair(1, 2)], true),
+            solutions(vec![pair(1, 2), pair(1, 3)], false),
+            tally(1),
+            tally(2),
+        ];
+        for (i, one) in answers.iter().enumerate() {
+            for (j, other) in answers.iter().enumerate() {
+                assert_eq!(agree(one, other, None), i == j, "{i} and {j}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_the_contract_leaves_open_is_no_difference() {
+        let best = |result| Answer::Results(vec![result]);
+        assert!(agree(&best(shown(Datum::Bool(true))), &best(shown(Datum::Float(1.0))), None));
+        assert!(agree(&best(pair(1, 2)), &best(pair(5, 2)), Some(-1)));
+        assert!(!agree(&best(pair(1, 2)), &best(pair(5, 2)), Some(0)));
+    }
+}
