@@ -13,7 +13,7 @@ The pixmit deck, from FiveThirtyEight's Riddler Classic.
 from itertools import product
 from math import cos, pi, sin
 
-from ways import choose, disc, distinct, picture, polygon, puzzle, require, rotate, up_to
+from ways import choose, distinct, label, picture, polygon, puzzle, require, rotate, up_to
 
 
 @puzzle
@@ -26,14 +26,13 @@ def pixmit(sides=3, symbols=10, repeats=False):
 
 @picture(pixmit)
 def face(result):
-    """A polygon, with the digits clockwise from its bottom side."""
+    """One wedge for each side, clockwise from the bottom."""
     half = pi / max(3, len(result))
-    inner = 0.58 / sin(half)
-    outer = (inner + 0.55) / cos(half)
 
     def spot(radius, angle):
-        return -radius * sin(angle), -radius * cos(angle)
+        return -radius * sin(angle) / sin(half), -radius * cos(angle) / sin(half)
 
-    yield polygon([spot(outer, (2 * side + 1) * half) for side in range(max(3, len(result)))], "ivory")
     for side, digit in enumerate(result):
-        yield disc(spot(inner, 2 * side * half), digit, fill=digit, size=0.95)
+        middle = 2 * side * half
+        yield polygon([(0, 0), spot(1.3, middle - half), spot(1.3, middle + half)], fill=digit)
+        yield label(spot(0.72 * cos(half), middle), digit)

@@ -6,7 +6,8 @@ add up to the square of one that it passed straight through.
 Snaking Up: Sunday Times Teaser 2924, by Victor Bryant.
 
     ways solve snaking_up
-    ways solve snaking_up routes=True --draw routes.svg
+    ways solve snaking_up routes=True
+    ways list snaking_up --draw routes.svg
 """
 
 from ways import choose, disc, line, picture, puzzle, require, tile

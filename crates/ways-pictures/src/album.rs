@@ -45,17 +45,26 @@ struct Entry {
 impl Album {
     /// Call this before asking: it makes the script's answers hold what their pictures need.
     pub fn open(script: &mut Script, call: &Call, quantity: &str) -> Result<Album, Error> {
-        Ok(Album {
+        Ok(Album::new(call, quantity, script.prepare_pictures(call, true)?))
+    }
+
+    /// The same for a tally, whose rows stand for many ways each.
+    pub fn open_for_tally(script: &mut Script, call: &Call) -> Result<Album, Error> {
+        Ok(Album::new(call, "result", script.prepare_pictures(call, false)?))
+    }
+
+    fn new(call: &Call, quantity: &str, styling: Styling) -> Album {
+        Album {
             puzzle: call.puzzle.name.clone(),
             arguments: call.arguments.clone(),
             quantity: quantity.to_owned(),
-            styling: script.prepare_pictures(call)?,
+            styling,
             entries: Vec::new(),
             tints: Tints::default(),
             shapes: 0,
             is_partial: false,
             has_chance: false,
-        })
+        }
     }
 
     /// The different results of a call, or the first `limit` of them.

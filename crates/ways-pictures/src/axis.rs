@@ -25,8 +25,8 @@ enum Scale {
 }
 
 impl Axis {
-    /// An axis that starts and ends at a mark, and includes zero. It is logarithmic if the numbers are all
-    /// positive, and `may_compress` and they differ by more than a factor of a thousand.
+    /// An axis that starts and ends at a mark, and includes zero. If it `may_compress`, it is logarithmic
+    /// where the numbers are all positive and differ by more than a factor of a thousand.
     pub fn for_heights(numbers: &[&Rational], may_compress: bool) -> Axis {
         let (least, most) = extremes(numbers);
         let mut axis = if may_compress && least > Rational::ZERO && log10(&most) - log10(&least) > 3.0 {

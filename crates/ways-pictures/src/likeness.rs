@@ -6,7 +6,7 @@ use std::f64::consts::{PI, TAU};
 use ways_engine::{Datum, Shown};
 
 use crate::colour::{Colour, Tints};
-use crate::figure::{Anchor, Bounds, Figure, Point, TEXT_SIZE, text_width};
+use crate::figure::{Anchor, Bounds, Figure, Point, Shape, TEXT_SIZE, text_width};
 use crate::markup::shorten;
 
 const LONGEST_ENTRY: usize = 24;
@@ -155,7 +155,7 @@ fn points(items: &[Datum]) -> Option<Vec<Point>> {
 /// How the entries of one result are coloured.
 #[derive(Clone, Copy)]
 enum Look {
-    /// Each is on or off, and needs no text.
+    /// Each is on or off.
     Shaded,
     Tinted,
     Plain,
@@ -179,11 +179,14 @@ impl Look {
     fn dress(self, entry: &Datum, tints: &mut Tints) -> (String, Colour) {
         let text = shorten(&entry_text(entry), LONGEST_ENTRY);
         match (self, &*text) {
-            (Look::Shaded, "1" | "True" | "#") => (String::new(), Colour::SHADE),
-            (Look::Shaded, _) | (Look::Tinted, "." | " ") => (String::new(), Colour::PAPER),
+            (Look::Shaded, "1") => (text, Colour::tint(0)),
+            (Look::Shaded, "True" | "#") => (String::new(), Colour::SHADE),
+            (Look::Shaded, "False") | (Look::Shaded | Look::Tinted, "." | " ") => {
+                (String::new(), Colour::PAPER)
+            }
             _ if *entry == Datum::None => (String::new(), Colour::PAPER),
             (Look::Tinted, _) => (text.clone(), tints.of(&text)),
-            (Look::Plain, _) => (text, Colour::PAPER),
+            (Look::Shaded | Look::Plain, _) => (text, Colour::PAPER),
         }
     }
 }
@@ -245,23 +248,22 @@ fn pieces(items: &[Datum]) -> Option<Figure> {
     if !pieces.iter().flatten().all(|&cell| seen.insert(name(cell))) {
         return None;
     }
-    let tiles = pieces
-        .iter()
-        .enumerate()
-        .flat_map(|(index, piece)| piece.iter().map(move |&cell| (cell, String::new(), Colour::tint(index))));
-    let mut figure = board(tiles)?;
-    // Hues recur, so the cells of a piece are also joined by rubbing out the edges between them.
+    let mut figure = squares(&pieces.concat())?;
+    let mut edges = Figure::default();
     for (index, piece) in pieces.iter().enumerate() {
-        let own: HashSet<_> = piece.iter().copied().map(name).collect();
+        let (own, fill): (HashSet<_>, _) = (piece.iter().copied().map(name).collect(), Colour::tint(index));
         for &(x, y) in piece {
-            if own.contains(&name((x + 1.0, y))) {
-                figure.line([(x + 0.5, y - 0.45), (x + 0.5, y + 0.45)], Colour::tint(index), 0.07);
-            }
-            if own.contains(&name((x, y + 1.0))) {
-                figure.line([(x - 0.45, y + 0.5), (x + 0.45, y + 0.5)], Colour::tint(index), 0.07);
+            // The cells overlap a little, or a seam would show between them.
+            let (corner, size) = ((x - 0.51, y - 0.51), (1.02, 1.02));
+            figure.shapes.push(Shape::Box { corner, size, fill, has_edge: false });
+            let sides = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)].into_iter();
+            for (dx, dy) in sides.filter(|(dx, dy)| !own.contains(&name((x + dx, y + dy)))) {
+                let end = |turn: f64| (x + (dx + turn * dy) / 2.0, y + (dy + turn * dx) / 2.0);
+                edges.line([end(1.0), end(-1.0)], Colour::SHADE, 0.04);
             }
         }
     }
+    figure.shapes.extend(edges.shapes);
     Some(figure)
 }
 

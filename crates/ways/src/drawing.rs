@@ -56,7 +56,11 @@ impl Drawing {
             Verb::Mean => "mean result",
             _ => "result",
         };
-        Ok(Some(Drawing { path, format, album: Album::open(script, call, quantity)?, listed: Vec::new() }))
+        let album = match verb {
+            Verb::Tally => Album::open_for_tally(script, call)?,
+            _ => Album::open(script, call, quantity)?,
+        };
+        Ok(Some(Drawing { path, format, album, listed: Vec::new() }))
     }
 
     /// Keeps a result of `list`, and says whether there is room for another.

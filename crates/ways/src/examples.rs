@@ -5,10 +5,20 @@ use ways_engine::{Error, did_you_mean};
 use crate::failure;
 
 const EXAMPLES: &[(&str, &str)] = &[
+    ("birthdays", include_str!("../../../examples/birthdays.py")),
+    ("cheryl", include_str!("../../../examples/cheryl.py")),
+    ("coin_change", include_str!("../../../examples/coin_change.py")),
     ("cross_product", include_str!("../../../examples/cross_product.py")),
+    ("dominoes", include_str!("../../../examples/dominoes.py")),
+    ("mountains", include_str!("../../../examples/mountains.py")),
+    ("necklaces", include_str!("../../../examples/necklaces.py")),
+    ("painted_cubes", include_str!("../../../examples/painted_cubes.py")),
+    ("pentominoes", include_str!("../../../examples/pentominoes.py")),
+    ("phone_number", include_str!("../../../examples/phone_number.py")),
     ("pixmit", include_str!("../../../examples/pixmit.py")),
     ("snaking_up", include_str!("../../../examples/snaking_up.py")),
     ("staircase", include_str!("../../../examples/staircase.py")),
+    ("three_bearings", include_str!("../../../examples/three_bearings.py")),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -132,3 +132,25 @@ fn threads_change_no_output() {
         }
     }
 }
+
+/// The answers as their setters, or the OEIS, give them.
+#[test]
+fn the_gallery_gives_the_published_answers() {
+    let answers = [
+        ("solve cheryl", "('July', 16)"),
+        ("count coin_change", "292"),
+        ("count dominoes", "12988816"),
+        ("count mountains n=12", "208012"),
+        ("count necklaces n=12", "352"),
+        ("count painted_cubes", "57"),
+        ("count painted_cubes colours=6 all_different=True", "30"),
+        ("count pentominoes", "8"),
+        ("solve phone_number", "173056"),
+        ("solve three_bearings", "(159, 267, 348)"),
+        // 1 - 364/365 * 363/365
+        ("mean birthdays people=3", "1093/133225"),
+    ];
+    for (question, answer) in answers {
+        assert_eq!(ask(question).trim_end(), answer, "{question}");
+    }
+}

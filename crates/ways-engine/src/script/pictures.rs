@@ -28,17 +28,20 @@ pub struct Picture {
 }
 
 impl Script {
-    /// From now on, results come with all that [`Script::draw`] needs.
-    pub fn prepare_pictures(&mut self, call: &Call) -> Result<Styling, Error> {
+    /// From now on, results come with all that [`Script::draw`] needs. Unless it `may_replay`, a picture that
+    /// asks for a variable is left out, since finding a way behind each result takes time.
+    pub fn prepare_pictures(&mut self, call: &Call, may_replay: bool) -> Result<Styling, Error> {
         let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
         let styling = styling(&machine, &call.puzzle.name);
         self.top_level = machine.into_top_level();
-        let styling = styling?;
+        let mut styling = styling?;
         let is_variable = |(name, _): &(String, bool)| {
             name != RESULT && call.puzzle.parameters.iter().all(|parameter| parameter.name != *name)
         };
+        let needs_way = styling.picture.iter().any(|it| it.needs.iter().any(is_variable));
+        styling.picture = styling.picture.filter(|_| may_replay || !needs_way);
         self.settings.wants_data = true;
-        self.settings.wants_locals |= styling.picture.iter().any(|it| it.needs.iter().any(is_variable));
+        self.settings.wants_locals |= needs_way && may_replay;
         Ok(styling)
     }
 
