@@ -74,12 +74,12 @@ impl Asker<'_> {
     }
 
     pub fn ask(&mut self, at: &At, margin: &Margin) -> Result<Answer, Error> {
-        let answer = match self.options.verb {
+        let mut answer = match self.options.verb {
             Verb::List => Answer::Listed(self.list(at, margin)?),
             _ => ask(self.script, &self.call, self.options)?,
         };
         if let Some(drawing) = self.drawing.as_mut().filter(|_| answer.has_way() || !self.options.first) {
-            drawing.add(self.script, &self.call, &at.to_vec(), &answer)?;
+            drawing.add(self.script, &self.call, &at.to_vec(), &mut answer)?;
         }
         Ok(answer)
     }
@@ -95,6 +95,8 @@ impl Asker<'_> {
                 console::flush();
                 return ControlFlow::Continue(());
             };
+            let kept = self.drawing.as_mut().map(|drawing| drawing.keep(result));
+            let result = kept.as_ref().unwrap_or(result);
             lines.clear();
             if json {
                 answer::push_lines(&mut lines, "", &json::listed(result, at, show));
@@ -105,7 +107,7 @@ impl Asker<'_> {
             }
             console::write(&lines);
             ways += 1;
-            let has_room = self.drawing.as_mut().is_none_or(|drawing| drawing.keep(result));
+            let has_room = self.drawing.as_ref().is_none_or(Drawing::has_room);
             if limit == Some(ways) || !has_room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         Ok(ways)

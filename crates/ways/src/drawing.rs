@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ways_engine::{Call, Count, Error, Script, Shown};
+use ways_engine::{Call, Count, Error, Script, Shown, Solutions};
 use ways_pictures::{Album, Format, MOST_RESULTS, Place};
 
 use crate::answer::Answer;
@@ -15,6 +15,8 @@ pub struct Drawing {
     album: Album,
     /// What `list` has streamed. It is drawn afterwards, when the script is free again.
     listed: Vec<Shown>,
+    /// Without `--show`, the variables behind a result are for the picture alone.
+    shows_locals: bool,
 }
 
 /// What a call's sweeps are like.
@@ -60,12 +62,16 @@ impl Drawing {
             Verb::Tally => Album::open_for_tally(script, call)?,
             _ => Album::open(script, call, quantity)?,
         };
-        Ok(Some(Drawing { path, format, album, listed: Vec::new() }))
+        Ok(Some(Drawing { path, format, album, listed: Vec::new(), shows_locals: options.show }))
     }
 
-    /// Keeps a result of `list`, and says whether there is room for another.
-    pub fn keep(&mut self, result: &Shown) -> bool {
+    /// Keeps a result of `list`, and gives what is to be printed of it.
+    pub fn keep(&mut self, result: &Shown) -> Shown {
         self.listed.push(result.clone());
+        Shown { locals: result.locals.clone().filter(|_| self.shows_locals), ..result.clone() }
+    }
+
+    pub fn has_room(&self) -> bool {
         self.listed.len() <= MOST_RESULTS
     }
 
@@ -74,10 +80,10 @@ impl Drawing {
         script: &mut Script,
         call: &Call,
         place: &Place,
-        answer: &Answer,
+        answer: &mut Answer,
     ) -> Result<(), Error> {
         let Drawing { album, listed, .. } = self;
-        match answer {
+        match &*answer {
             Answer::Count(Count::Finite(ways)) => album.add_number(place, ways.clone().into()),
             Answer::Mean(odds) => {
                 odds.answer.iter().try_for_each(|mean| album.add_number(place, mean.clone()))
@@ -89,7 +95,13 @@ impl Drawing {
             Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
             Answer::Tally(odds) => album.add_tally(script, call, place, odds),
             _ => Ok(()),
+        }?;
+        if let Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) = answer
+            && !self.shows_locals
+        {
+            results.iter_mut().for_each(|result| result.locals = None);
         }
+        Ok(())
     }
 
     pub fn save(&self) -> Result<(), Error> {

@@ -98,7 +98,7 @@ fn a_picture_gets_the_variables_of_a_way() {
         let discs = panel.windows(2).filter(|pair| pair[0].tag == "circle");
         discs.map(|pair| pair[1].text.parse().unwrap()).collect::<Vec<u32>>()
     };
-    for (verb, expected) in [("solve", 1), ("min", 1), ("sample", 1), ("list", 3)] {
+    for (verb, expected) in [("solve", 1), ("min", 1), ("sample", 1), ("solve --show", 1), ("list", 3)] {
         let routes: BTreeSet<_> =
             draw(&Folder::empty(), &format!("{verb} snaking_up")).iter().map(route).collect();
         assert_eq!(routes.iter().map(|route| route.iter().sum()).collect::<Vec<u32>>(), vec![676; expected]);
@@ -181,6 +181,9 @@ fn a_sweep_is_a_curve() {
     };
     assert_eq!(steps("def p(n):\n    choose(range(n))", "count p.py n=0..3"), [100.0; 3]);
     assert_eq!(steps("def p(n):\n    return 10 ** (1000 * n)", "max p.py n=0..3"), [100.0; 3]);
+    let chart = draw(&with_source("def p(n, k):\n    return n * k"), "min p.py n=1..2 k=1..3").remove(0);
+    let dots = only(&chart, "circle");
+    assert_eq!(dots.chunk_by(|a, b| a.fill == b.fill).map(<[_]>::len).collect::<Vec<_>>(), [3, 3]);
     let rows = draw(&with_source("def p(n):\n    return [n, 7]"), "solve p.py n=2..3");
     assert_eq!(rows.iter().map(reading).collect::<Vec<_>>(), ["2 7 | n=2", "3 7 | n=3"]);
 }
