@@ -1,4 +1,4 @@
-//! Exact numbers, primes and selections. Internal to `ways`: nothing here is a stable API.
+//! Exact numbers, primes, selections and groups. Internal to `ways`: nothing here is a stable API.
 //!
 //! This is the only crate that names the big-number library, so that it can be swapped.
 
@@ -6,6 +6,7 @@ pub mod counts;
 pub mod exact;
 pub mod exponents;
 pub mod factors;
+pub mod groups;
 pub mod primes;
 pub mod products;
 #[cfg(test)]

@@ -1,0 +1,90 @@
+//! The nodes that lie beneath others, and the values of a small node for all values of its picks.
+
+use ways_solver::{Id, Network, Node};
+
+use crate::domain::{Domain, is_pick};
+use crate::joins::Joins;
+
+/// The most nodes that are evaluated again for each combination of values.
+const MOST_NODES: usize = 256;
+
+pub fn each_input(node: &Node, mut each: impl FnMut(Id)) {
+    match node {
+        Node::Linear(terms, _) | Node::Compare(terms, ..) => terms.iter().for_each(|term| each(term.1)),
+        _ => node.inputs().into_iter().for_each(each),
+    }
+}
+
+/// For each node, whether the roots read it. Nodes for which `stops` holds are not looked into.
+pub fn beneath(network: &Network, roots: &[Id], stops: impl Fn(Id) -> bool) -> Vec<bool> {
+    let mut is_read = vec![false; network.ids().len()];
+    roots.iter().for_each(|root| is_read[root.0 as usize] = true);
+    for id in network.ids().rev() {
+        if is_read[id.0 as usize] && !stops(id) {
+            each_input(network.node(id), |input| is_read[input.0 as usize] = true);
+        }
+    }
+    is_read
+}
+
+/// Joins each root to all that it reads, but for what is fixed.
+pub fn components(network: &Network, roots: &[Id]) -> Joins {
+    let mut joins = Joins::new(network.ids().len());
+    let is_read = beneath(network, roots, |_| false);
+    for id in network.ids().filter(|id| is_read[id.0 as usize]) {
+        each_input(network.node(id), |input| {
+            if !matches!(network.node(input), Node::Constant(_)) {
+                joins.join(id.0, input.0);
+            }
+        });
+    }
+    joins
+}
+
+pub struct Cone<'n> {
+    network: &'n Network,
+    nodes: Vec<Id>,
+    pub picks: Vec<Id>,
+}
+
+impl<'n> Cone<'n> {
+    /// `None` if the root reads too many nodes, or one that only the oracle can evaluate.
+    pub fn of(network: &'n Network, root: Id) -> Option<Cone<'n>> {
+        let (mut nodes, mut next) = (vec![root], 0);
+        while let Some(&id) = nodes.get(next) {
+            next += 1;
+            each_input(network.node(id), |input| {
+                if nodes.len() <= MOST_NODES && !nodes.contains(&input) {
+                    nodes.push(input);
+                }
+            });
+            if nodes.len() > MOST_NODES || matches!(network.node(id), Node::Check(..)) {
+                return None;
+            }
+        }
+        nodes.sort_unstable();
+        let picks = nodes.iter().copied().filter(|&id| is_pick(network, id)).collect();
+        Some(Cone { network, nodes, picks })
+    }
+
+    /// The root's value for each combination of the picks' values, the last changing fastest. `None` if there
+    /// are more than `most`.
+    pub fn outputs(&self, most: usize) -> Option<Vec<i64>> {
+        let domains: Vec<_> = self.picks.iter().map(|&pick| Domain::of(self.network, pick)).collect();
+        let rows = domains.iter().try_fold(1, |rows: usize, domain| rows.checked_mul(domain.size()))?;
+        let place = |id: Id| self.nodes.partition_point(|&other| other < id);
+        let mut values = vec![0; self.nodes.len()];
+        let output = |mut row: usize| {
+            for (&pick, domain) in self.picks.iter().zip(&domains).rev() {
+                values[place(pick)] = domain.at(row % domain.size());
+                row /= domain.size();
+            }
+            for (own, &id) in self.nodes.iter().enumerate().filter(|(_, id)| !is_pick(self.network, **id)) {
+                values[own] =
+                    self.network.evaluate(self.network.node(id), |id| values[place(id)], |_, _| false);
+            }
+            values[values.len() - 1]
+        };
+        (rows <= most).then(|| (0..rows).map(output).collect())
+    }
+}
