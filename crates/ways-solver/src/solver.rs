@@ -1,10 +1,17 @@
 //! The questions that can be asked of a network.
 
+use std::any::Any;
 use std::ops::ControlFlow;
 
 use ways_math::Natural;
 
+use crate::lower::lower;
+use crate::questions::{Best, Count, Different, Sample, Tally};
+use crate::race::{Question, Race, Turn};
+use crate::store::Halt;
 use crate::{Id, Network};
+
+const TICKS_PER_UNIT: u64 = 16;
 
 /// Evaluates the `Check` nodes. Each thread has one of its own.
 pub trait Oracle: Send {
@@ -38,24 +45,71 @@ pub enum Unfinished {
 /// Answers one question about one problem, in turns.
 ///
 /// `work` is a budget for one turn, in units of roughly 50 ns for one thread. What a turn has learnt is kept for
-/// the next. With `threads == 1`, the same turns always give the same outcome.
+/// the next. The same turns always give the same outcome, with any number of threads.
 pub struct Solver<'n> {
     problem: Problem<'n>,
     oracle: Box<dyn Oracle + 'n>,
+    /// The `Race` for the question that was asked last.
+    race: Option<Box<dyn Any + Send>>,
+    /// The ticks that have been granted and not spent. A turn may run into debt.
+    credit: i64,
+    has_given_up: bool,
+    /// The samples so far, and the rank of the one that is being found.
+    drawn: (Vec<Solution>, Option<Natural>),
 }
 
 impl<'n> Solver<'n> {
     pub fn new(problem: Problem<'n>, oracle: Box<dyn Oracle + 'n>) -> Solver<'n> {
-        Solver { problem, oracle }
+        Solver { problem, oracle, race: None, credit: 0, has_given_up: false, drawn: (Vec::new(), None) }
+    }
+
+    /// Goes on with a question until it is answered or `hear` breaks, which is called before each step.
+    fn run<Q: Question + Send + 'static>(
+        &mut self,
+        question: Q,
+        (work, threads): (u64, usize),
+        mut hear: impl FnMut(&mut Q) -> ControlFlow<()>,
+    ) -> Result<&mut Q, Unfinished> {
+        if !self.race.as_ref().is_some_and(|race| race.is::<Race<Q>>()) {
+            let Problem { network, clues, shown, memory } = &self.problem;
+            let root = lower(network, clues, if Q::READS_SHOWN { shown } else { &[] }).ok();
+            self.race = Some(Box::new(Race::new(question, root, *memory)));
+        }
+        let race: &mut Race<Q> =
+            self.race.as_mut().and_then(|race| race.downcast_mut()).expect("it was just made");
+        self.credit = self.credit.min(0).saturating_add_unsigned(work.saturating_mul(TICKS_PER_UNIT));
+        while hear(&mut race.question).is_continue() && !race.is_over() {
+            if self.has_given_up {
+                return Err(Unfinished::GaveUp);
+            } else if self.credit <= 0 {
+                return Err(Unfinished::OutOfWork);
+            }
+            match race.step(threads, &mut *self.oracle) {
+                Ok(spent) => self.credit -= spent as i64,
+                Err(_) => self.has_given_up = true,
+            }
+        }
+        Ok(&mut race.question)
+    }
+
+    fn answer<Q: Question + Send + 'static>(
+        &mut self,
+        question: Q,
+        work: u64,
+        threads: usize,
+    ) -> Result<&mut Q, Unfinished> {
+        self.run(question, (work, threads), |_| ControlFlow::Continue(()))
     }
 
     pub fn count(&mut self, work: u64, threads: usize) -> Result<Natural, Unfinished> {
-        todo!()
+        Ok(self.answer(Count::default(), work, threads)?.0.clone())
     }
 
     /// For each combination of values that the shown nodes take, one solution and the number of solutions.
     pub fn tally(&mut self, work: u64, threads: usize) -> Result<Vec<(Solution, Natural)>, Unfinished> {
-        todo!()
+        let rows = std::mem::take(&mut self.answer(Tally::default(), work, threads)?.rows);
+        self.race = None;
+        Ok(rows.into_values().collect())
     }
 
     /// A solution whose shown nodes are least, or greatest, compared in turn.
@@ -65,7 +119,9 @@ impl<'n> Solver<'n> {
         work: u64,
         threads: usize,
     ) -> Result<Option<Solution>, Unfinished> {
-        todo!()
+        let found = self.answer(Best::new(greatest), work, threads)?.found.take();
+        self.race = None;
+        Ok(found.map(|(solution, _)| solution))
     }
 
     /// Hands over one solution for each combination of values of the shown nodes, until `each` breaks, and never
@@ -76,7 +132,10 @@ impl<'n> Solver<'n> {
         work: u64,
         each: &mut dyn FnMut(&[i64]) -> ControlFlow<()>,
     ) -> Result<(), Unfinished> {
-        todo!()
+        let hear = |different: &mut Different| {
+            different.found.take().map_or(ControlFlow::Continue(()), |found| each(&found))
+        };
+        self.run(Different::default(), (work, 1), hear).map(drop)
     }
 
     /// Exactly even draws. `below(n)` is an even draw from `0..n`. There are none if there is no solution.
@@ -86,6 +145,20 @@ impl<'n> Solver<'n> {
         work: u64,
         below: &mut dyn FnMut(&Natural) -> Natural,
     ) -> Result<Vec<Solution>, Unfinished> {
-        todo!()
+        self.answer(Sample::default(), work, 1)?;
+        let race: &mut Race<Sample> =
+            self.race.as_mut().and_then(|race| race.downcast_mut()).expect("it was just run");
+        let (sample, (drawn, rank)) = (&mut race.question, &mut self.drawn);
+        let mut turn =
+            Turn { ticks: self.credit.max(0) as u64, spent: 0, threads: 1, oracle: &mut *self.oracle };
+        while drawn.len() < how_many && !sample.total.is_zero() {
+            match sample.solution(rank.get_or_insert_with(|| below(&sample.total)), &mut turn) {
+                Ok(solution) => drawn.push(solution),
+                Err(Halt::OutOfWork) => return Err(Unfinished::OutOfWork),
+                Err(_) => return Err(Unfinished::GaveUp),
+            }
+            *rank = None;
+        }
+        Ok(std::mem::take(drawn))
     }
 }

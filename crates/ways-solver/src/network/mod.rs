@@ -102,6 +102,11 @@ fn widened(hash: u32) -> u64 {
 }
 
 impl Node {
+    pub(crate) fn is_truth(&self) -> bool {
+        use Node::*;
+        matches!(self, Compare(..) | ProductIs(..) | Not(_) | All(_) | Any(_) | AllDifferent(_) | Check(..))
+    }
+
     pub fn inputs(&self) -> Vec<Id> {
         use Node::*;
         match self {

@@ -1,0 +1,180 @@
+//! Counts solutions without listing them.
+//!
+//! After each decision, what is left falls into independent parts, whose counts multiply. Each part is counted
+//! once and remembered, so that deciding along a narrow cut (`order`) amounts to a dynamic program. This is
+//! the component caching of Bacchus, Dalmao and Pitassi (2003).
+
+mod cache;
+mod guide;
+mod parts;
+
+use std::sync::Arc;
+
+pub use guide::Guide;
+use ways_math::Natural;
+
+use self::cache::Cache;
+use self::parts::Parts;
+use crate::Oracle;
+use crate::order::Order;
+use crate::rules::Key;
+use crate::state::{Mark, State};
+use crate::store::{Halt, Step, Store, Var};
+
+/// A larger domain is halved, rather than tried value by value.
+const MOST_TRIED: u64 = 512;
+
+/// The ranges into which a variable's domain is split, one after the other.
+#[derive(Clone, Copy)]
+struct Branches {
+    var: Var,
+    from: i64,
+}
+
+impl Branches {
+    fn new(store: &Store, var: Var) -> Branches {
+        Branches { var, from: store.least(var) }
+    }
+
+    /// Enters the next branch, and returns the way back.
+    fn enter(&mut self, state: &mut State) -> Option<Mark> {
+        let (least, greatest) = state.store.ends(self.var);
+        let first = state.store.next(self.var, self.from)?;
+        let last = match state.store.size(self.var) {
+            ..=MOST_TRIED => first,
+            _ if first == least => least + (greatest - least) / 2,
+            _ => greatest,
+        };
+        self.from = last + 1;
+        let mark = state.mark();
+        state.store.keep_within(self.var, first, last).expect("a branch holds its first value");
+        Some(mark)
+    }
+}
+
+/// A part that is being counted.
+struct Frame {
+    part: usize,
+    /// `None` for the whole problem, which is only split.
+    branches: Option<Branches>,
+    key_start: usize,
+    /// Of the branches that are done.
+    total: Natural,
+    mark: Mark,
+    /// Where the present branch's parts begin in the list, and the next one to count. `None` before it is split.
+    pieces: Option<(usize, usize)>,
+    product: Natural,
+}
+
+pub struct Counter {
+    order: Arc<Order>,
+    cache: Cache,
+    parts: Parts,
+    frames: Vec<Frame>,
+    /// The keys of the frames, one after the other.
+    keys: Key,
+    memory: usize,
+    hits: u64,
+    misses: u64,
+}
+
+impl Counter {
+    pub fn new(order: Arc<Order>, memory: usize) -> Counter {
+        let (cache, parts) = (Cache::new(memory / 4 * 3), Parts::default());
+        Counter { order, cache, parts, frames: Vec::new(), keys: Key::default(), memory, hits: 0, misses: 0 }
+    }
+
+    /// How often a part has turned out to be known.
+    pub fn hit_rate(&self) -> f64 {
+        self.hits as f64 / (self.hits + self.misses + 1) as f64
+    }
+
+    /// The number of solutions within the state's domains. After `OutOfWork`, call it again before changing the
+    /// state. If the answer is 0, the state may be in conflict.
+    pub fn count(&mut self, state: &mut State, deadline: u64, oracle: &mut dyn Oracle) -> Step<Natural> {
+        if self.frames.is_empty() {
+            match state.propagate(deadline, oracle) {
+                Err(Halt::Conflict) => return Ok(Natural::ZERO),
+                other => other?,
+            }
+            self.parts.reset(state);
+            self.push(0, None, 0, state.mark());
+        }
+        loop {
+            let frame = self.frames.last_mut().expect("the first frame returns");
+            match frame.pieces {
+                None => {
+                    let first = self.parts.list.len();
+                    frame.product = match state.propagate(deadline, oracle) {
+                        Ok(()) => self.parts.split(state, frame.part),
+                        Err(Halt::Conflict) => Natural::ZERO,
+                        Err(halt) => return Err(halt),
+                    };
+                    frame.pieces = Some((first, first));
+                }
+                Some((first, next)) if next < self.parts.list.len() && !frame.product.is_zero() => {
+                    frame.pieces = Some((first, next + 1));
+                    self.open(state, next)?;
+                }
+                Some((first, _)) => {
+                    self.parts.truncate(first);
+                    if let Some(total) = self.close_branch(state) {
+                        return Ok(total);
+                    }
+                }
+            }
+        }
+    }
+
+    fn push(&mut self, part: usize, branches: Option<Branches>, key_start: usize, mark: Mark) {
+        let (total, product) = (Natural::ZERO, Natural::ZERO);
+        self.frames.push(Frame { part, branches, key_start, total, mark, pieces: None, product });
+    }
+
+    fn multiply(&mut self, count: Natural) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.product = if frame.product.is_one() { count } else { &frame.product * count };
+        }
+    }
+
+    /// Looks a part up, or starts to count it.
+    fn open(&mut self, state: &mut State, part: usize) -> Step {
+        let key_start = self.keys.0.len();
+        self.parts.write_key(state, part, &mut self.keys);
+        if let Some(count) = self.cache.get(&self.keys.0[key_start..]) {
+            self.hits += 1;
+            self.keys.0.truncate(key_start);
+            self.multiply(count);
+            return Ok(());
+        }
+        self.misses += 1;
+        if self.parts.bytes() + self.keys.0.len() > (self.memory / 8).max(1 << 20) {
+            return Err(Halt::OutOfMemory);
+        }
+        let picks = self.parts.vars(part).take_while(|&var| state.model.is_pick(var));
+        let var = picks.min_by_key(|&var| self.order.ranks[var]).expect("an open variable has an open pick");
+        let mut branches = Branches::new(&state.store, var);
+        let mark = branches.enter(state).expect("a domain is never empty");
+        self.push(part, Some(branches), key_start, mark);
+        Ok(())
+    }
+
+    /// Goes on to the next branch, or finishes the part. Returns the count of the whole, once that is known.
+    fn close_branch(&mut self, state: &mut State) -> Option<Natural> {
+        let frame = self.frames.last_mut()?;
+        state.undo(frame.mark);
+        frame.total += std::mem::take(&mut frame.product);
+        if let Some(mark) = frame.branches.as_mut().and_then(|branches| branches.enter(state)) {
+            (frame.mark, frame.pieces) = (mark, None);
+            return None;
+        }
+        let frame = self.frames.pop()?;
+        if frame.branches.is_none() {
+            return Some(frame.total);
+        }
+        self.cache.insert(&self.keys.0[frame.key_start..], frame.total.clone());
+        self.keys.0.truncate(frame.key_start);
+        self.multiply(frame.total);
+        None
+    }
+}

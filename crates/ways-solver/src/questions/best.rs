@@ -1,0 +1,170 @@
+//! Which solution shows the least values, or the greatest?
+//!
+//! The shown variables are settled one after the other, each by branch and bound. A search with restarts looks
+//! for better solutions near the best so far, while a crew sets out to show that there are none.
+
+use std::sync::Arc;
+
+use crate::Solution;
+use crate::order::Order;
+use crate::race::{Method, Question, Start, Turn};
+use crate::search::{Bound, Crew, Goal, Search};
+use crate::state::State;
+use crate::store::{Halt, Step};
+
+/// The crew sets out once the search with restarts has gone this long without gain.
+const PATIENCE: u64 = if cfg!(test) { 300 } else { 1_000_000 };
+
+#[derive(Clone, Default)]
+pub struct Best {
+    pub greatest: bool,
+    /// The best so far, with its shown values.
+    pub found: Option<(Solution, Vec<i64>)>,
+    /// How many of the shown values are known to be final.
+    settled: usize,
+}
+
+impl Best {
+    pub fn new(greatest: bool) -> Best {
+        Best { greatest, ..Best::default() }
+    }
+
+    /// What it takes to beat the best so far by some margin.
+    fn bound(&self, state: &State, margin: i64) -> Option<Bound> {
+        let (var, value) =
+            (*state.model.outline.shown.get(self.settled)?, self.found.as_ref()?.1[self.settled]);
+        Some(if self.greatest { (var, value + margin, i64::MAX) } else { (var, i64::MIN, value - margin) })
+    }
+
+    fn is_over(&self) -> bool {
+        self.found.as_ref().is_some_and(|(_, shown)| shown.len() == self.settled)
+    }
+
+    fn tighten(&self, search: &mut Search) {
+        if let Some(bound) = self.bound(&search.state, 1) {
+            search.set_bound(bound);
+        }
+    }
+}
+
+impl Question for Best {
+    fn search(&self, start: &Start) -> Box<dyn Method<Best>> {
+        Box::new(Bounding { base: start.state.clone(), fixed: 0, stage: None, memory: start.memory })
+    }
+
+    fn rivals(&self, _start: &Start, _order: Arc<Order>) -> Vec<Box<dyn Method<Best>>> {
+        vec![]
+    }
+}
+
+impl Goal for Best {
+    fn visit(&mut self, search: &mut Search) -> Step {
+        self.found = Some((search.state.solution(), search.state.shown_values()));
+        self.tighten(search);
+        Ok(())
+    }
+
+    fn absorb(&mut self, other: Best) {
+        let Some((_, new)) = &other.found else { return };
+        if self.found.as_ref().is_none_or(|(_, old)| if self.greatest { new > old } else { new < old }) {
+            self.found = other.found;
+        }
+    }
+
+    fn brief(&self, search: &mut Search) -> Best {
+        self.tighten(search);
+        Best { found: None, ..*self }
+    }
+}
+
+struct Bounding {
+    /// The start, with the settled values fixed.
+    base: State,
+    fixed: usize,
+    stage: Option<Stage>,
+    memory: usize,
+}
+
+/// The work on one shown variable.
+struct Stage {
+    finder: Search,
+    /// By how much the finder hopes to beat its next solution.
+    margin: i64,
+    /// The finder's ticks since its last solution.
+    idle: u64,
+    crew: Option<Crew>,
+}
+
+impl Stage {
+    /// Succeeds once there is no better solution.
+    fn find(&mut self, best: &mut Best, turn: &mut Turn) -> Step {
+        best.tighten(&mut self.finder);
+        loop {
+            let before = turn.spent;
+            let outcome = turn.run(&mut self.finder, Search::next);
+            self.idle += turn.spent - before;
+            if !outcome? {
+                return Ok(());
+            }
+            let state = &self.finder.state;
+            let was_hoped_for = best
+                .bound(state, self.margin)
+                .is_some_and(|(var, least, greatest)| (least..=greatest).contains(&state.store.least(var)));
+            self.margin =
+                if was_hoped_for { (2 * self.margin).min(1 << 60) } else { (self.margin / 4).max(1) };
+            (best.found, self.idle) = (Some((state.solution(), state.shown_values())), 0);
+            let Some((bound, hope)) = best.bound(state, 1).zip(best.bound(state, self.margin)) else {
+                return Ok(());
+            };
+            turn.run(&mut self.finder, |finder, deadline, oracle| {
+                finder.improve(bound, hope, deadline, oracle)
+            })?;
+        }
+    }
+
+    fn advance(&mut self, best: &mut Best, base: &State, memory: usize, turn: &mut Turn) -> Step {
+        if self.idle > PATIENCE && best.found.is_some() {
+            let crew = self.crew.get_or_insert_with(|| Crew::new(Search::new(base.clone()), memory));
+            match crew.advance(best, turn) {
+                Err(Halt::OutOfWork) => {}
+                other => return other,
+            }
+            turn.ticks = turn.spent + turn.ticks / if crew.work_left() < 1e11 { 24 } else { 2 };
+        }
+        self.find(best, turn)
+    }
+}
+
+impl Method<Best> for Bounding {
+    fn advance(&mut self, best: &mut Best, turn: &mut Turn) -> Step {
+        while !best.is_over() {
+            if let Some((_, values)) = &best.found {
+                for (index, &value) in values.iter().enumerate().take(best.settled).skip(self.fixed) {
+                    self.base.store.fix(self.base.model.outline.shown[index], value)?;
+                }
+                self.fixed = best.settled;
+                turn.run(&mut self.base, |base, deadline, oracle| base.propagate(deadline, oracle))?;
+            }
+            let is_hopeless = best.bound(&self.base, 1).is_some_and(|(var, least, greatest)| {
+                least > self.base.store.greatest(var) || greatest < self.base.store.least(var)
+            });
+            if !is_hopeless {
+                let stage = self.stage.get_or_insert_with(|| {
+                    turn.spent += self.base.size_in_ticks() / 20;
+                    Stage { finder: Search::with_restarts(self.base.clone()), margin: 1, idle: 0, crew: None }
+                });
+                stage.advance(best, &self.base, self.memory, turn)?;
+            }
+            self.stage = None;
+            if best.found.is_none() || best.is_over() {
+                break;
+            }
+            best.settled += 1;
+        }
+        Ok(())
+    }
+
+    fn share(&self, _: &Best) -> f64 {
+        4.0
+    }
+}

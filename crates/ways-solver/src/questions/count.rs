@@ -1,0 +1,61 @@
+//! How many solutions are there?
+
+use std::sync::Arc;
+
+use ways_math::Natural;
+
+use super::{Listing, counting_share, ways_at_leaf};
+use crate::count::Guide;
+use crate::order::Order;
+use crate::race::{Method, Question, Start, Turn};
+use crate::search::{Goal, Search};
+use crate::store::Step;
+
+#[derive(Default)]
+pub struct Count(pub Natural);
+
+impl Question for Count {
+    const READS_SHOWN: bool = false;
+
+    fn search(&self, start: &Start) -> Box<dyn Method<Count>> {
+        Box::new(Listing::<Count>::new(Search::new(start.state.clone()), start.memory))
+    }
+
+    fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Count>>> {
+        vec![Box::new(Guide::new(start.state.clone(), order, start.memory))]
+    }
+}
+
+impl Goal for Count {
+    fn visit(&mut self, search: &mut Search) -> Step {
+        self.0 += ways_at_leaf(&search.state);
+        Ok(())
+    }
+
+    fn absorb(&mut self, other: Count) {
+        self.0 += other.0;
+    }
+}
+
+impl Method<Count> for Listing<Count> {
+    fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
+        self.crew.advance(&mut self.goal, turn)?;
+        *count = std::mem::take(&mut self.goal);
+        Ok(())
+    }
+
+    fn share(&self, _: &Count) -> f64 {
+        Listing::share(self)
+    }
+}
+
+impl Method<Count> for Guide {
+    fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
+        count.0 = turn.run(self, Guide::count)?;
+        Ok(())
+    }
+
+    fn share(&self, _: &Count) -> f64 {
+        counting_share(self)
+    }
+}

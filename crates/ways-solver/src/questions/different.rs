@@ -1,0 +1,98 @@
+//! Which combinations of values can be shown?
+//!
+//! While few have been found they are remembered, so that several methods can find them side by side. After
+//! that the search goes on alone, and remembers no more.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use crate::Solution;
+use crate::count::Guide;
+use crate::order::Order;
+use crate::race::{Method, Question, Start, Turn};
+use crate::search::Search;
+use crate::store::{Halt, Step};
+
+/// The most numbers that are remembered.
+const MOST_REMEMBERED: usize = if cfg!(test) { 40 } else { 1 << 18 };
+
+#[derive(Default)]
+pub struct Different {
+    /// A solution that has yet to be handed over.
+    pub found: Option<Solution>,
+    known: HashSet<Vec<i64>>,
+    remembered: usize,
+}
+
+impl Different {
+    /// Ends the turn if the values are new.
+    fn offer(&mut self, shown: Vec<i64>, solution: impl FnOnce() -> Solution) -> Step {
+        if self.known.contains(&shown) {
+            return Ok(());
+        }
+        if !self.is_committed() {
+            self.remembered += shown.len() + 8;
+            self.known.insert(shown);
+        }
+        self.found = Some(solution());
+        Err(Halt::OutOfWork)
+    }
+}
+
+impl Question for Different {
+    fn search(&self, start: &Start) -> Box<dyn Method<Different>> {
+        let mut is_shown = vec![false; start.state.store.var_count()];
+        start.state.model.outline.shown.iter().for_each(|&var| is_shown[var] = true);
+        Box::new(Finding { search: Search::with_restarts(start.state.clone()), is_shown, is_at_leaf: false })
+    }
+
+    fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Different>>> {
+        vec![Box::new(Guide::new(start.state.clone(), order, start.memory))]
+    }
+
+    fn is_committed(&self) -> bool {
+        self.remembered > MOST_REMEMBERED
+    }
+}
+
+struct Finding {
+    search: Search,
+    /// By variable.
+    is_shown: Vec<bool>,
+    is_at_leaf: bool,
+}
+
+impl Method<Different> for Finding {
+    fn advance(&mut self, different: &mut Different, turn: &mut Turn) -> Step {
+        loop {
+            if std::mem::take(&mut self.is_at_leaf) {
+                turn.run(&mut self.search, |search, _, oracle| search.leave_result(&self.is_shown, oracle))?;
+            }
+            if !turn.run(&mut self.search, Search::next)? {
+                return Ok(());
+            }
+            self.is_at_leaf = true;
+            let state = &self.search.state;
+            turn.spent += 30 + state.model.outline.picks.len() as u64;
+            different.offer(state.shown_values(), || state.solution())?;
+        }
+    }
+
+    fn share(&self, _: &Different) -> f64 {
+        4.0
+    }
+}
+
+impl Method<Different> for Guide {
+    fn advance(&mut self, different: &mut Different, turn: &mut Turn) -> Step {
+        while let Some(outcome) = turn.run(self, Guide::next_outcome)? {
+            different.offer(outcome.shown, || outcome.solution)?;
+        }
+        Ok(())
+    }
+
+    fn share(&self, _: &Different) -> f64 {
+        super::counting_share(self) / 2.0
+    }
+}

@@ -1,0 +1,54 @@
+//! Each question, and the methods that race to answer it.
+
+mod best;
+mod count;
+mod different;
+mod sample;
+mod tally;
+
+pub use best::Best;
+pub use count::Count;
+pub use different::Different;
+pub use sample::Sample;
+pub use tally::Tally;
+use ways_math::Natural;
+
+use crate::count::Guide;
+use crate::search::{Crew, Search};
+use crate::state::State;
+
+/// A search of the whole tree, and what it has gathered.
+struct Listing<G> {
+    crew: Crew,
+    goal: G,
+}
+
+impl<G: Default> Listing<G> {
+    fn new(search: Search, memory: usize) -> Listing<G> {
+        Listing { crew: Crew::new(search, memory), goal: G::default() }
+    }
+
+    /// It deserves more the nearer its end seems.
+    fn share(&self) -> f64 {
+        match self.crew.work_left() {
+            ..2e9 => 8.0,
+            ..1e11 => 2.0,
+            ..1e14 => 0.5,
+            _ => 0.1,
+        }
+    }
+}
+
+/// Counting deserves more the more often it meets a part again.
+fn counting_share(guide: &Guide) -> f64 {
+    match guide.counter.hit_rate() {
+        ..0.1 => 0.4,
+        ..0.3 => 1.0,
+        _ => 4.0,
+    }
+}
+
+/// The number of solutions at a leaf, where the open picks are free.
+fn ways_at_leaf(state: &State) -> Natural {
+    state.open_picks().fold(Natural::ONE, |ways, var| ways * state.store.size(var))
+}

@@ -1,0 +1,88 @@
+//! How many solutions show each combination of values?
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ways_math::Natural;
+
+use super::{Listing, counting_share, ways_at_leaf};
+use crate::Solution;
+use crate::count::Guide;
+use crate::order::Order;
+use crate::race::{Method, Question, Start, Turn};
+use crate::search::{Goal, Search};
+use crate::store::{Halt, Step};
+
+#[derive(Default)]
+pub struct Tally {
+    /// By the shown values.
+    pub rows: BTreeMap<Vec<i64>, (Solution, Natural)>,
+}
+
+impl Tally {
+    fn check_size(&self, memory: usize) -> Step {
+        let row = self.rows.first_key_value().map_or(0, |(shown, row)| 150 + 8 * (shown.len() + row.0.len()));
+        if row * self.rows.len() > memory { Err(Halt::OutOfMemory) } else { Ok(()) }
+    }
+}
+
+impl Question for Tally {
+    fn search(&self, start: &Start) -> Box<dyn Method<Tally>> {
+        Box::new(Listing::<Tally>::new(Search::new(start.state.clone()), start.memory))
+    }
+
+    fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Tally>>> {
+        let guide = Guide::new(start.state.clone(), order, start.memory);
+        vec![Box::new(Counting { guide, tally: Tally::default(), memory: start.memory })]
+    }
+}
+
+impl Goal for Tally {
+    fn visit(&mut self, search: &mut Search) -> Step {
+        let state = &mut search.state;
+        state.store.ticks += 60 + 4 * state.model.outline.shown.len() as u64;
+        let row = self.rows.entry(state.shown_values()).or_insert_with(|| (state.solution(), Natural::ZERO));
+        row.1 += ways_at_leaf(state);
+        Ok(())
+    }
+
+    fn absorb(&mut self, other: Tally) {
+        for (shown, (solution, count)) in other.rows {
+            self.rows.entry(shown).or_insert((solution, Natural::ZERO)).1 += count;
+        }
+    }
+}
+
+impl Method<Tally> for Listing<Tally> {
+    fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
+        self.goal.check_size(self.crew.memory)?;
+        self.crew.advance(&mut self.goal, turn)?;
+        *tally = std::mem::take(&mut self.goal);
+        Ok(())
+    }
+
+    fn share(&self, _: &Tally) -> f64 {
+        Listing::share(self)
+    }
+}
+
+struct Counting {
+    guide: Guide,
+    tally: Tally,
+    memory: usize,
+}
+
+impl Method<Tally> for Counting {
+    fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
+        while let Some(outcome) = turn.run(&mut self.guide, Guide::next_outcome)? {
+            self.tally.rows.insert(outcome.shown, (outcome.solution, outcome.count));
+            self.tally.check_size(self.memory)?;
+        }
+        *tally = std::mem::take(&mut self.tally);
+        Ok(())
+    }
+
+    fn share(&self, _: &Tally) -> f64 {
+        counting_share(&self.guide)
+    }
+}

@@ -1,0 +1,34 @@
+//! `x != y + offset`, for two different variables that keep holes.
+
+use super::{Remainder, Rule, Status};
+use crate::Oracle;
+use crate::store::{Event, Step, Store, Var};
+
+pub struct Unequal {
+    pub x: Var,
+    pub y: Var,
+    pub offset: i64,
+}
+
+impl Rule for Unequal {
+    fn scope(&self) -> Vec<Var> {
+        vec![self.x, self.y]
+    }
+
+    fn wakes_on(&self) -> Event {
+        Event::Fixed
+    }
+
+    fn narrow(&self, store: &mut Store, _: &mut dyn Oracle) -> Step<Status> {
+        match (store.value(self.x), store.value(self.y)) {
+            (Some(x), _) => store.remove(self.y, x - self.offset)?,
+            (_, Some(y)) => store.remove(self.x, y + self.offset)?,
+            _ => return Ok(Status::Settled),
+        };
+        Ok(Status::Satisfied)
+    }
+
+    fn remainder(&self) -> Remainder {
+        Remainder::Nothing
+    }
+}

@@ -1,0 +1,205 @@
+//! Random networks that are small enough for brute force, with every kind of node and of domain.
+
+use crate::{Id, Network, Node, Oracle, Relation};
+
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, limit: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ mixed >> 31) % limit
+    }
+
+    pub fn within(&mut self, least: i64, greatest: i64) -> i64 {
+        least + self.below(greatest.abs_diff(least) + 1) as i64
+    }
+
+    fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len() as u64) as usize]
+    }
+}
+
+/// Its checks hold for about two thirds of all values.
+pub struct Scrambler;
+
+pub fn scrambled(number: u32, values: &[i64]) -> bool {
+    Dice(values.iter().fold(number.into(), |seed: u64, &value| seed.wrapping_mul(1009) ^ value as u64))
+        .below(3)
+        > 0
+}
+
+impl Oracle for Scrambler {
+    fn check(&mut self, number: u32, values: &[i64]) -> Option<bool> {
+        Some(scrambled(number, values))
+    }
+
+    fn fork(&self) -> Box<dyn Oracle + '_> {
+        Box::new(Scrambler)
+    }
+}
+
+#[derive(Default)]
+pub struct Case {
+    pub network: Network,
+    pub clues: Vec<Id>,
+    pub shown: Vec<Id>,
+}
+
+pub fn options(network: &Network, id: Id) -> Option<Vec<i64>> {
+    match network.node(id) {
+        Node::Pick => Some((network.bounds(id).least..=network.bounds(id).greatest).collect()),
+        Node::PickAmong(values) => Some(values.to_vec()),
+        _ => None,
+    }
+}
+
+struct Maker {
+    dice: Dice,
+    network: Network,
+    picks: Vec<Id>,
+    /// By node: its value in one way, which most clues are made to allow.
+    planted: Vec<i64>,
+}
+
+impl Maker {
+    fn add_picks(&mut self) {
+        let (style, mut room) = (self.dice.below(6), 3000);
+        while room >= 2 && self.picks.len() < 10 {
+            let dice = &mut self.dice;
+            let (least, size) = match if style < 3 { style } else { dice.below(8) } {
+                0 => (0, 2),
+                1 => (0, dice.within(2, 4)),
+                2 => (1, 5),
+                3 => (dice.within(-70, 5), dice.within(60, 140)),
+                4 if style == 5 => (dice.within(-300, 5), 600),
+                5 if style == 5 => (dice.one_of(&[-1 << 59, 1 << 29, 1 << 58]), 3),
+                _ => (dice.within(-4, 3), dice.within(1, 7)),
+            };
+            let (size, gap) =
+                (size.min(room), if style < 3 { 1 } else { dice.one_of(&[1, 1, 1, 3, 40, 5000]) });
+            let step = |value: &mut i64, _| Some(std::mem::replace(value, *value + dice.within(1, gap)));
+            let values: Vec<i64> = (0..size).scan(least, step).collect();
+            self.planted.push(dice.one_of(&values));
+            self.picks.push(self.network.pick_among(values.into()).unwrap());
+            room /= size;
+        }
+    }
+
+    fn add(&mut self, node: Node) -> Option<Id> {
+        let id = self.network.add(node).ok()?;
+        if id.0 as usize == self.planted.len() {
+            let value =
+                self.network.evaluate(self.network.node(id), |id| self.planted[id.0 as usize], scrambled);
+            self.planted.push(value);
+        }
+        Some(id)
+    }
+
+    fn several(&mut self, most: i64, mut one: impl FnMut(&mut Maker) -> Option<Id>) -> Option<Box<[Id]>> {
+        (0..self.dice.within(1, most).max(self.dice.within(1, 2))).map(|_| one(self)).collect()
+    }
+
+    fn numbers(&mut self, depth: u32) -> Option<Box<[Id]>> {
+        self.several(4, |maker| maker.number(depth))
+    }
+
+    fn terms(&mut self, depth: u32) -> Option<Box<[(i64, Id)]>> {
+        let style = self.dice.below(5);
+        let mut ids =
+            if style == 0 { self.several(5, |maker| maker.truth(0))? } else { self.numbers(depth)? }.to_vec();
+        ids.sort();
+        ids.dedup();
+        let factors: &[i64] = if style < 3 { &[1, 1, -1] } else { &[1, -1, 2, -3, 6, 10, -15, 1000] };
+        Some(ids.into_iter().map(|id| (self.dice.one_of(factors), id)).collect())
+    }
+
+    fn number(&mut self, depth: u32) -> Option<Id> {
+        let inner = depth.saturating_sub(1);
+        let node = match self.dice.below(if depth == 0 { 7 } else { 22 }) {
+            0..6 => return Some(self.dice.one_of(&self.picks)),
+            6 => Node::Constant(self.dice.within(-3, 7)),
+            7 => return Some(Id(self.dice.below(self.planted.len() as u64) as u32)),
+            8 | 9 => Node::Linear(self.terms(inner)?, self.dice.within(-3, 3)),
+            10 => Node::Product(self.numbers(inner)?),
+            11 => Node::Quotient(self.number(inner)?, self.number(inner)?),
+            12 => Node::Remainder(self.number(inner)?, self.number(inner)?),
+            13 => {
+                let (sum, modulus) =
+                    (Node::Linear(self.terms(inner)?, 1), Node::Constant(self.dice.within(-4, 12)));
+                Node::Remainder(self.add(sum)?, self.add(modulus)?)
+            }
+            14 => Node::Absolute(self.number(inner)?),
+            15 => Node::Least(self.numbers(inner)?),
+            16 => Node::Greatest(self.numbers(inner)?),
+            17 => Node::If(self.truth(inner)?, self.number(inner)?, self.number(inner)?),
+            18 => Node::Element(self.number(inner)?, self.numbers(inner)?),
+            19 => Node::Different(self.numbers(inner)?),
+            20 => self.table(inner, -2, 5)?,
+            _ => return self.truth(inner),
+        };
+        self.add(node)
+    }
+
+    fn table(&mut self, depth: u32, least: i64, greatest: i64) -> Option<Node> {
+        let ids = self.several(3, |maker| maker.number(depth))?;
+        let rows = ids.iter().try_fold(1_u64, |rows, &id| rows.checked_mul(self.network.bounds(id).size()));
+        let outputs = (0..rows.filter(|&rows| rows < 2000)?).map(|_| self.dice.within(least, greatest));
+        Some(Node::Table(ids, outputs.collect()))
+    }
+
+    fn compare(&mut self, terms: Box<[(i64, Id)]>) -> Option<Node> {
+        let product = |&(factor, id): &(i64, Id)| factor.checked_mul(self.planted[id.0 as usize]);
+        let planted = terms.iter().try_fold(0_i64, |sum, term| sum.checked_add(product(term)?))?;
+        let relation = self.dice.one_of(&[Relation::Equal, Relation::AtMost]);
+        Some(Node::Compare(terms, relation, planted.checked_add(self.dice.one_of(&[0, 0, 0, 1, -1, 2]))?))
+    }
+
+    fn truth(&mut self, depth: u32) -> Option<Id> {
+        let inner = depth.saturating_sub(1);
+        let node = match self.dice.below(if depth == 0 { 1 } else { 14 }) {
+            0..3 => {
+                let id = self.number(depth)?;
+                if self.network.bounds(id) == crate::Bounds::TRUTH && self.dice.below(2) == 0 {
+                    return Some(id);
+                }
+                self.compare([(1, id)].into())?
+            }
+            3..6 => {
+                let terms = self.terms(inner)?;
+                self.compare(terms)?
+            }
+            6 => Node::Not(self.truth(inner)?),
+            7 => Node::All(self.several(3, |maker| maker.truth(inner))?),
+            8 => Node::Any(self.several(4, |maker| maker.truth(inner))?),
+            9 | 10 => Node::AllDifferent(self.numbers(inner)?),
+            11 => {
+                let ids = self.numbers(inner)?;
+                let planted =
+                    ids.iter().try_fold(1_i64, |all, id| all.checked_mul(self.planted[id.0 as usize]))?;
+                Node::ProductIs(ids, if planted == 0 { 12 } else { planted })
+            }
+            12 => Node::Check(self.dice.below(3) as u32, self.numbers(inner)?),
+            _ => self.table(inner, 0, 1)?,
+        };
+        self.add(node)
+    }
+}
+
+pub fn case(seed: u64) -> Case {
+    let mut maker =
+        Maker { dice: Dice(seed << 20), network: Network::default(), picks: Vec::new(), planted: Vec::new() };
+    maker.add_picks();
+    let (depth, mut clues) = (maker.dice.within(1, 3) as u32, Vec::new());
+    for _ in 0..maker.dice.within(1, 7) {
+        let Some(truth) = maker.truth(depth) else { continue };
+        let is_kept = maker.planted[truth.0 as usize] == 1 || maker.dice.below(16) == 0;
+        clues.extend(if is_kept { Some(truth) } else { maker.add(Node::Not(truth)) });
+    }
+    let shown = match maker.dice.below(5) {
+        0 => maker.picks.clone(),
+        count => (1..count).filter_map(|_| maker.number(depth)).collect(),
+    };
+    Case { network: maker.network, clues, shown }
+}
