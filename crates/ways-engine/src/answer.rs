@@ -1,17 +1,35 @@
 //! What questions give back. None of it refers to an interpreter's heap.
 
+use std::fmt;
+
 use ways_math::{Integer, Natural, Rational};
 use ways_python::Diagnostic;
 use ways_runtime::{Heap, Kind, Outcome, Value, show};
 
+use crate::Class;
+
+/// Why a question has no answer.
 #[derive(Debug)]
 pub enum Error {
     /// A mistake in the puzzle or in the call.
     Puzzle(Box<Diagnostic>),
-    /// Something would not fit in the memory limit.
+    /// Something would not fit in the memory limit, or the question was cancelled.
     Limit(Box<Diagnostic>),
 }
 
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Error::Puzzle(diagnostic) | Error::Limit(diagnostic)) = self;
+        if let Some(label) = diagnostic.labels.first() {
+            write!(f, "{}:{}: ", label.span.file.name, label.span.line())?;
+        }
+        write!(f, "{}: {}", diagnostic.name, diagnostic.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A number of ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Count {
     Finite(Natural),
@@ -19,7 +37,7 @@ pub enum Count {
 }
 
 /// A result, ready to be written.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shown {
     /// As `print` writes it.
     pub text: String,
@@ -27,6 +45,9 @@ pub struct Shown {
     pub datum: Option<Datum>,
     /// The variables of a way that gives it, if [`crate::Settings::wants_locals`] and such a way was found.
     pub locals: Option<Vec<Local>>,
+    /// The types in `datum`, each container before its items.
+    #[doc(hidden)]
+    pub classes: Vec<Class>,
 }
 
 /// A variable at the end of a run. Its text is as `repr` writes it.
@@ -36,6 +57,7 @@ pub struct Local {
     pub value: Shown,
 }
 
+/// The structure of a result.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Datum {
     None,
@@ -53,6 +75,7 @@ pub enum Datum {
     Other(String),
 }
 
+/// The answer to `solve`.
 #[derive(Clone, Debug)]
 pub struct Solutions {
     /// Different results, sorted.
@@ -73,17 +96,25 @@ impl Shown {
     pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
         let mut text = String::new();
         show::write_str(heap, result, &mut text)?;
-        Ok(Shown { text, datum: wants_data.then(|| Datum::of(heap, result, 0)).transpose()?, locals: None })
+        Ok(Shown { text, ..if wants_data { Shown::structure(heap, result)? } else { Shown::default() } })
+    }
+
+    /// Without its text.
+    #[doc(hidden)]
+    pub fn structure(heap: &Heap, result: Value) -> Outcome<Shown> {
+        let mut classes = Vec::new();
+        Ok(Shown { datum: Some(Datum::of(heap, result, 0, &mut classes)?), classes, ..Shown::default() })
     }
 }
 
 impl Datum {
-    fn of(heap: &Heap, value: Value, depth: u32) -> Outcome<Datum> {
+    pub(crate) fn of(heap: &Heap, value: Value, depth: u32, classes: &mut Vec<Class>) -> Outcome<Datum> {
         if depth > ways_runtime::MAX_NESTING {
             return Err(ways_runtime::Fault::too_deep());
         }
-        let inner = |value: Value| Datum::of(heap, value, depth + 1);
-        let all = |values: &[Value]| values.iter().copied().map(inner).collect::<Outcome<_>>();
+        classes.extend(Class::of(heap, value)?);
+        let mut inner = |value: Value| Datum::of(heap, value, depth + 1, classes);
+        let mut all = |values: &[Value]| values.iter().copied().map(&mut inner).collect::<Outcome<_>>();
         Ok(match value.kind() {
             Kind::None => Datum::None,
             Kind::Bool => Datum::Bool(value == Value::TRUE),

@@ -5,6 +5,7 @@ use ways_python::{Diagnostic, Machine, Question, did_you_mean, parse_literal};
 use ways_runtime::objects::FUNCTION_IS_PUZZLE;
 use ways_runtime::{ExceptionType, Heap, Kind, Value};
 
+/// A function that questions can be asked about.
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     pub name: String,
@@ -18,6 +19,7 @@ pub struct Parameter {
     pub takes_text: bool,
 }
 
+/// The value of a parameter.
 #[derive(Clone, Debug)]
 pub enum Argument {
     /// As typed on the command line. The parameter's default decides how it is read.
@@ -25,6 +27,8 @@ pub enum Argument {
     /// A string, whatever the default is.
     Text(String),
     Integer(Integer),
+    /// The value that the file's top level has given this name.
+    Global(String),
 }
 
 /// A puzzle with its arguments. Unknown, repeated and missing ones are reported when a question is asked.
@@ -32,6 +36,20 @@ pub enum Argument {
 pub struct Call {
     pub puzzle: Puzzle,
     pub arguments: Vec<(String, Argument)>,
+}
+
+impl Call {
+    /// With every parameter at its default.
+    pub fn new(puzzle: Puzzle) -> Call {
+        Call { puzzle, arguments: Vec::new() }
+    }
+
+    /// Sets a parameter, as `name=value` does on the command line.
+    pub fn with(mut self, name: &str, value: impl ToString) -> Call {
+        self.arguments.retain(|(given, _)| given != name);
+        self.arguments.push((name.to_owned(), Argument::Typed(value.to_string())));
+        self
+    }
 }
 
 /// A function of the script that questions can be asked about.
@@ -99,9 +117,10 @@ pub(crate) fn select(candidates: &[Candidate], name: Option<&str>) -> Result<Puz
 }
 
 pub(crate) fn question(machine: &mut Machine<'_>, call: &Call) -> Result<Question, Box<Diagnostic>> {
-    let named = machine.main_globals().into_iter().find(|&(name, _)| name == call.puzzle.name);
+    let globals = machine.main_globals();
+    let global = |wanted: &str| globals.iter().find(|(name, _)| *name == wanted).map(|&(_, value)| value);
     let Some((function, (_, signature))) =
-        named.and_then(|(_, function)| Some((function, machine.signature(function)?)))
+        global(&call.puzzle.name).and_then(|function| Some((function, machine.signature(function)?)))
     else {
         return Err(Diagnostic::new(
             ExceptionType::LookupError,
@@ -119,6 +138,9 @@ pub(crate) fn question(machine: &mut Machine<'_>, call: &Call) -> Result<Questio
         let value = match argument {
             Argument::Integer(n) => heap.integer(n),
             Argument::Text(text) => heap.str(text),
+            Argument::Global(name) => global(name).ok_or_else(|| {
+                Diagnostic::new(ExceptionType::NameError, format!("name '{name}' is not defined"))
+            })?,
             Argument::Typed(text) => typed(heap, name, text, default)?,
         };
         keywords.push((heap.str(name), value));

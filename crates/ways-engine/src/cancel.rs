@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::Script;
-
-/// Stops the questions of one [`Script`], from any thread.
+/// Stops the questions of one [`Script`](crate::Script), from any thread. Its clones are one handle.
 #[derive(Clone, Debug, Default)]
 pub struct Canceller(Arc<AtomicBool>);
 
@@ -18,12 +16,5 @@ impl Canceller {
 
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         self.0.clone()
-    }
-}
-
-impl Script {
-    /// A handle to give to whichever thread keeps the time.
-    pub fn canceller(&self) -> Canceller {
-        self.settings.canceller.clone()
     }
 }

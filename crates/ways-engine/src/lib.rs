@@ -9,6 +9,7 @@
 mod answer;
 mod arguments;
 mod cancel;
+mod classes;
 mod ending;
 mod progress;
 mod questions;
@@ -22,13 +23,15 @@ mod worker;
 pub use answer::{Count, Datum, Error, Local, Odds, Shown, Solutions};
 pub use arguments::{Argument, Call, Parameter, Puzzle};
 pub use cancel::Canceller;
+pub use classes::Class;
 pub use progress::Progress;
 pub use questions::Dropped;
 pub use script::clues::{Audit, Blame, Gist, Need};
 pub use script::pictures::{Picture, Styling};
+pub use script::shards::Shard;
 pub use script::{Extreme, Method, Script, Settings};
 pub use ways_math::{Integer, Natural, Rational};
-pub use ways_python::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};
+pub use ways_python::{Diagnostic, Importer, Label, MODULES, Pick, SourceFile, Span, did_you_mean};
 pub use ways_runtime::{ExceptionType, Printer};
 
 /// The stack, in bytes, that a thread needs to load a script or ask a question. Little of it is ever touched.

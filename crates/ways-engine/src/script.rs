@@ -2,8 +2,10 @@
 
 pub mod clues;
 pub mod pictures;
+pub mod shards;
 
 use std::ops::ControlFlow;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use ways_python::{Checkpoint, Halt, Importer, Machine, Program, Stop, TopLevel, compile};
@@ -13,8 +15,8 @@ use crate::arguments::{self, Candidate};
 use crate::questions::Witnesses;
 use crate::worker::Worker;
 use crate::{
-    Call, Count, Error, Odds, Printer, Progress, Puzzle, Rational, Shown, Solutions, SourceFile, Span,
-    questions,
+    Call, Canceller, Count, Error, Odds, Printer, Progress, Puzzle, Rational, Shard, Shown, Solutions,
+    SourceFile, Span, questions,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,19 @@ pub enum Method {
     Walk,
 }
 
+impl FromStr for Method {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Method, &'static str> {
+        match name {
+            "brute" => Ok(Method::Brute),
+            "walk" => Ok(Method::Walk),
+            _ => Err("the methods are brute and walk"),
+        }
+    }
+}
+
+/// How questions are answered. Start from `Settings::default()`, since there may come more.
 #[derive(Clone)]
 pub struct Settings {
     /// `None` lets the engine pick.
@@ -40,8 +55,10 @@ pub struct Settings {
     /// Where `print` at the top level goes.
     pub printer: Option<Printer>,
     pub progress: Arc<Progress>,
-    /// Also stops the top level, which [`Script::canceller`] comes too late for.
-    pub canceller: crate::Canceller,
+    /// Give a clone of it to whichever thread keeps the time.
+    pub canceller: Canceller,
+    /// Answers are about this part of the ways. A question whose parts would not add up is refused.
+    pub shard: Option<Shard>,
 }
 
 impl Default for Settings {
@@ -54,7 +71,8 @@ impl Default for Settings {
             wants_locals: false,
             printer: None,
             progress: Arc::default(),
-            canceller: Default::default(),
+            canceller: Canceller::default(),
+            shard: None,
         }
     }
 }
@@ -82,7 +100,7 @@ pub struct Script {
     program: Program,
     top_level: TopLevel,
     candidates: Vec<Candidate>,
-    pub(crate) settings: Settings,
+    settings: Settings,
     asks_at_top_level: bool,
     top_level_work: u64,
 }
@@ -137,7 +155,18 @@ impl Script {
         call: &Call,
         ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
     ) -> Result<T, Error> {
-        self.ask_on(self.settings.threads, u64::MAX, call, ask).0
+        self.settings.shard.map_or(Ok(()), |_| Err(shards::refusal()))?;
+        self.ask_part(call, |worker, start, _| ask(worker, start))
+    }
+
+    /// Asks a question that can be split into shards.
+    fn ask_part<T>(
+        &mut self,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint, Option<Shard>) -> Result<T, Halt>,
+    ) -> Result<T, Error> {
+        let shard = self.settings.shard;
+        self.ask_on(self.settings.threads, u64::MAX, call, |worker, start| ask(worker, start, shard)).0
     }
 
     /// Asks on one thread, so that the work, which it also gives, is always the same.
@@ -183,7 +212,7 @@ impl Script {
     }
 
     pub fn count(&mut self, call: &Call) -> Result<Count, Error> {
-        self.ask(call, questions::count)
+        self.ask_part(call, shards::count)
     }
 
     pub fn count_different(&mut self, call: &Call) -> Result<Count, Error> {
@@ -195,8 +224,8 @@ impl Script {
     /// At most `limit` different results.
     pub fn solve(&mut self, call: &Call, limit: Option<usize>) -> Result<Solutions, Error> {
         let show = self.show();
-        self.ask(call, |worker, start| {
-            let (results, has_more) = questions::solve(worker, start, limit)?;
+        self.ask_part(call, |worker, start, shard| {
+            let (results, has_more) = shards::solve(worker, start, shard, limit)?;
             worker.find_witnesses(start, &results)?;
             let results =
                 results.iter().map(|result| show(worker, start, result)).collect::<Result<_, _>>()?;
@@ -212,14 +241,14 @@ impl Script {
         each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let wants_data = self.settings.wants_data;
-        self.ask(call, |worker, start| questions::list(worker, start, wants_data, each))
+        self.ask_part(call, |worker, start, shard| shards::list(worker, start, shard, wants_data, each))
     }
 
     /// Each different result in sorted order, with its number of ways or its probability.
     pub fn tally(&mut self, call: &Call) -> Result<Odds<Vec<(Shown, Rational)>>, Error> {
         let show = self.show();
-        self.ask(call, |worker, start| {
-            let Odds { answer, survival } = questions::tally(worker, start)?;
+        self.ask_part(call, |worker, start, shard| {
+            let Odds { answer, survival } = shards::tally(worker, start, shard)?;
             worker.find_witnesses(start, answer.iter().map(|(result, _)| result))?;
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
             Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival })
@@ -229,11 +258,11 @@ impl Script {
     /// `None` if there is no way. `by` compares only that item of each result.
     pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
         let show = self.show();
-        self.ask(call, |worker, start| {
-            let best = match by {
-                Some(index) => questions::extreme_by(worker, start, which, index)?,
-                None => questions::extreme(worker, start, which)?,
-            };
+        self.ask_part(call, |worker, start, shard| {
+            let best = shards::extreme(worker, start, shard, (which, by), |worker, start| match by {
+                Some(index) => questions::extreme_by(worker, start, which, index),
+                None => questions::extreme(worker, start, which),
+            })?;
             worker.find_witnesses(start, &best)?;
             best.map(|best| show(worker, start, &best)).transpose()
         })

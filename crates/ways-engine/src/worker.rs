@@ -121,12 +121,14 @@ impl<'p> Worker<'p> {
         // The threads are already shared out among the runs of the outer question.
         let threads = if self.nesting > 0 { std::mem::replace(&mut self.threads, 1) } else { self.threads };
         let (notes, scope) = (std::mem::take(&mut self.notes), self.machine.enter());
+        let is_split = std::mem::take(&mut self.machine.is_split);
         self.nesting += 1;
         let answer = self.machine.start(question).and_then(|()| self.advance()).and_then(|_| {
             let start = self.machine.save();
             ask(self, &start)
         });
         self.machine.leave(scope);
+        self.machine.is_split = is_split;
         (self.notes, self.threads, self.nesting) = (notes, threads, self.nesting - 1);
         answer.map_err(|halt| self.lesson_for_this_run(halt))
     }

@@ -10,6 +10,7 @@ mod machine;
 pub mod state;
 
 pub use bytecode::{CodeId, Program, Signature};
+pub use compile::library::MODULES;
 pub use compile::{Importer, compile, parse_literal};
 pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};
 pub use machine::{Checkpoint, Halt, Machine, Offer, Question, Scope, Stop, Survey, TopLevel, Verb};

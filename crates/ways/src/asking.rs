@@ -36,7 +36,7 @@ impl Asker<'_> {
             check = self.verify(&answer, start)?;
         }
         let mut ending = self.ending(&answer, check.as_ref());
-        if !answer.has_way() {
+        if !answer.has_way() && self.options.shard.is_none() {
             self.settle(self.ending(&answer, check.as_ref()));
             // The answer stands, whatever becomes of the reasons for it.
             if let (Ok(blame), Some(remark)) = (self.script.blame(&self.call), &mut ending.remark) {
@@ -58,7 +58,9 @@ impl Asker<'_> {
             true => self.json(answer, &[], check).map(|document| document + "\n").unwrap_or_default(),
             false => text(answer, &[], &Margin::default()),
         };
-        let remarks: Vec<_> = check.map(Check::to_string).into_iter().chain(answer.remark()).collect();
+        // One shard cannot know that a result is unique, or that there is none.
+        let remark = if self.options.shard.is_some() { answer.caveat() } else { answer.remark() };
+        let remarks: Vec<_> = check.map(Check::to_string).into_iter().chain(remark).collect();
         let remark = (!remarks.is_empty()).then(|| remarks.join("\n"));
         Ending { status: self.status(answer.has_way()), output, remark, error: None }
     }
@@ -116,7 +118,7 @@ impl Asker<'_> {
     pub fn status(&self, has_way: bool) -> Status {
         let needs_way =
             matches!(self.options.verb, Verb::Solve | Verb::Min | Verb::Max | Verb::Mean | Verb::Sample);
-        if needs_way && !has_way { Status::NoWay } else { Status::Answered }
+        if needs_way && !has_way && self.options.shard.is_none() { Status::NoWay } else { Status::Answered }
     }
 }
 

@@ -1,9 +1,7 @@
-//! The `ways` program: a thin layer that reads arguments and files, asks the engine, and writes the answer.
-//!
-//! One thread does the work while the main thread watches the limits. Whichever has an ending first hands
-//! it to [`console::end`], which ends the process without running destructors.
+#![doc = include_str!("../../../docs/rust.md")]
 
 mod answer;
+mod api;
 mod asking;
 mod clues;
 mod completions;
@@ -28,13 +26,16 @@ mod watch;
 
 use std::{panic, thread};
 
-use ways_engine::STACK_SIZE;
+pub use api::*;
 
 use crate::console::Ending;
 use crate::limits::Limits;
 use crate::options::Options;
 
 /// Acts as the program, and ends the process. The first word is the program's name.
+///
+/// One thread does the work while the main thread watches the limits. Whichever has an ending first hands
+/// it to [`console::end`], which ends the process without running destructors.
 #[doc(hidden)]
 pub fn command_line(words: Vec<std::ffi::OsString>) -> ! {
     panic::set_hook(Box::new(|panic| console::end(failure::bug(panic).into())));

@@ -109,7 +109,7 @@ pub fn write_size(bytes: usize) -> String {
 }
 
 /// Leaves room for the rest of the system, so that we stop with a message before the kernel kills us.
-fn default_memory() -> usize {
+pub fn default_memory() -> usize {
     let room = machine_memory().into_iter().chain(cgroup_memory()).min();
     let resident = room.map_or(FALLBACK_MEMORY, |bytes| bytes / 4 * 3);
     // Stacks and the allocator reserve much more address space than they touch.

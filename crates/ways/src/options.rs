@@ -148,6 +148,9 @@ pub struct Options {
     /// Also draw the answer, in a file that ends in .svg or .html
     #[arg(long, value_name = "FILE")]
     pub draw: Option<std::path::PathBuf>,
+    /// Answer about part I of N of the ways; the parts add up
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["different", "first", "guess", "draw", "show"])]
+    pub shard: Option<ways_engine::Shard>,
     /// Force a method
     #[arg(long)]
     pub method: Option<Method>,
@@ -202,6 +205,7 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "seed" => &[Sample],
         "terms" | "guess" => &[Count, Min, Max, Mean],
         "show" => &[Solve, List, Tally, Min, Max, Sample],
+        "shard" => &[Solve, Count, List, Tally, Min, Max],
         "verify" => &[Solve, Count, Tally, Min, Max, Mean],
         "first" | "draw" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample],
         "json" | "parameters" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues],

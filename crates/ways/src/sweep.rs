@@ -66,7 +66,7 @@ pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> 
     remarks.extend(has_caveats.then(|| "given that the run ends and every `require` holds".to_owned()));
     if is_empty {
         remarks.push(format!("the sweep of {} is empty: it ends before it starts", names.join(" and ")));
-    } else if !any_way {
+    } else if !any_way && asker.options.shard.is_none() {
         remarks.push(format!("{} for any {} of the sweep", answer::no_way(), names.join(" and ")));
     }
     let mut output = String::new();

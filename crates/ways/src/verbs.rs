@@ -44,6 +44,7 @@ fn settings(options: &Options, memory: usize) -> Result<Settings, Error> {
             || options.verify
             || console::is_terminal(),
         wants_locals: options.show,
+        shard: options.shard,
         progress: progress::FIGURES.clone(),
         printer: Some(Arc::new(print)),
         ..Settings::default()
@@ -80,6 +81,9 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
         Some(Some(_)) => Extent::Bounded,
         Some(None) => Extent::Endless,
     };
+    if let Some(shard) = options.shard {
+        console::remark(&format!("shard {shard}: this is only a part of the answer"));
+    }
     let drawing = Drawing::open(options, script, &call, extent)?;
     let mut asker = Asker { script, call, options, verifier, drawing, file: &target.file };
     let ending = match (options.verb, sweeps.is_empty()) {

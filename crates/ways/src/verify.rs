@@ -224,7 +224,7 @@ mod tests {
     use super::*;
 
     fn shown(datum: Datum) -> Shown {
-        Shown { text: format!("{datum:?}"), datum: Some(datum), locals: None }
+        Shown { text: format!("{datum:?}"), datum: Some(datum), ..Shown::default() }
     }
 
     fn pair(a: i32, b: i32) -> Shown {

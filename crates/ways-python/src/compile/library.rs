@@ -5,7 +5,8 @@ use ways_runtime::{ExceptionType, Heap, Value};
 
 use crate::bytecode::Program;
 
-pub(crate) const MODULES: &[&str] = &[
+/// What a puzzle may import.
+pub const MODULES: &[&str] = &[
     "ways",
     "itertools",
     "math",

@@ -281,6 +281,9 @@ impl Machine<'_> {
     fn up_to(&mut self, value_and_moves: &[Value]) -> Outcome {
         if self.frame().seal != Seal::Open {
             return Err(self.sealed("up_to"));
+        } else if self.is_split {
+            let fault = Fault::refuse(ExceptionType::ValueError, "up_to cannot be split into shards");
+            return Err(fault.help("one class may have ways in several shards: ask without them"));
         } else if self.run.symmetry != Value::NONE {
             let fault = Fault::refuse(ExceptionType::RuntimeError, "up_to is called twice in one run");
             return Err(fault.help("give all the moves to one call"));

@@ -202,6 +202,8 @@ pub struct Machine<'p> {
     pub cancelled: Arc<AtomicBool>,
     /// Set from outside, and never cleared, when the answer is no longer wanted.
     pub abandoned: Arc<AtomicBool>,
+    /// Whether the current question sees only a shard of the ways, so that `up_to` could not count classes.
+    pub is_split: bool,
 }
 
 impl<'p> Machine<'p> {
@@ -226,6 +228,7 @@ impl<'p> Machine<'p> {
             next_pause: 0,
             cancelled,
             abandoned: Arc::default(),
+            is_split: false,
         }
     }
 

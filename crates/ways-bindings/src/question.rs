@@ -1,0 +1,151 @@
+//! A question as the Python half states it, and the work of answering it. Nothing here touches the interpreter lock.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+use ways::{
+    Argument, Call, Count, Error, Extreme, Odds, Rational, Script, Settings, Shown, SourceFile, Span,
+};
+use ways_pictures::{Album, Format, Place};
+
+const RESULTS_DRAWN: usize = 1000;
+/// `every` hands over its results once it has this many, or has held them for this long.
+const BATCH: usize = 1024;
+const LONGEST_HOLD: Duration = Duration::from_millis(10);
+
+/// `ways._program.Program`.
+#[derive(FromPyObject)]
+pub struct Program {
+    main: String,
+    modules: HashMap<String, Source>,
+    puzzle: String,
+    arguments: Vec<(String, Given)>,
+}
+
+#[derive(FromPyObject)]
+enum Given {
+    Integer(i64),
+    /// The global of `main` that holds the value.
+    Global(String),
+}
+
+/// `ways._program.Source`.
+#[derive(FromPyObject)]
+struct Source {
+    file: String,
+    text: String,
+    /// The user wrote the lines up to this one.
+    last_line: usize,
+}
+
+/// `ways._questions.Options`.
+#[derive(Clone, FromPyObject)]
+pub struct Options {
+    pub timeout: Option<f64>,
+    pub memory: Option<String>,
+    pub threads: Option<usize>,
+    pub method: Option<String>,
+    pub shard: Option<String>,
+    limit: Option<usize>,
+    by: Option<i64>,
+    seed: u64,
+    different: bool,
+    tally: bool,
+}
+
+pub enum Answer {
+    Count(Count),
+    Results(Vec<Shown>),
+    Tally(Odds<Vec<(Shown, Rational)>>),
+    Mean(Option<Rational>),
+    Text(String),
+    /// As SVG and as HTML. `None` if there is no way.
+    Picture(Option<(String, String)>),
+}
+
+pub struct Question {
+    main: Arc<SourceFile>,
+    modules: HashMap<String, (Arc<SourceFile>, usize)>,
+    puzzle: String,
+    arguments: Vec<(String, Argument)>,
+    verb: String,
+    options: Options,
+}
+
+impl Question {
+    pub fn new(program: Program, verb: String, options: Options) -> Question {
+        let module =
+            |(name, it): (String, Source)| (name, (SourceFile::new(&it.file, &it.text), it.last_line));
+        let argument = |(name, given)| match given {
+            Given::Integer(n) => (name, Argument::Integer(n.into())),
+            Given::Global(global) => (name, Argument::Global(global)),
+        };
+        Question {
+            main: SourceFile::new("<values>", &program.main),
+            modules: program.modules.into_iter().map(module).collect(),
+            puzzle: program.puzzle,
+            arguments: program.arguments.into_iter().map(argument).collect(),
+            verb,
+            options,
+        }
+    }
+
+    pub fn is_users(&self, span: &Span) -> bool {
+        self.modules
+            .values()
+            .any(|(file, last_line)| Arc::ptr_eq(file, &span.file) && span.line() <= *last_line)
+    }
+
+    /// Gives `send` the answer, or for `list` its parts, until it breaks.
+    pub fn answer(&self, settings: Settings, send: &dyn Fn(Answer) -> ControlFlow<()>) -> Result<(), Error> {
+        let import = |name: &str| Ok(self.modules.get(name).map(|(file, _)| file.clone()));
+        let mut script = Script::load(self.main.clone(), &import, false, settings)?;
+        let call = &Call { puzzle: script.puzzle(Some(&self.puzzle))?, arguments: self.arguments.clone() };
+        let Options { limit, by, seed, different, .. } = self.options;
+        let _ = send(match &*self.verb {
+            "count" if different => Answer::Count(script.count_different(call)?),
+            "count" => Answer::Count(script.count(call)?),
+            "solve" => Answer::Results(script.solve(call, limit)?.results),
+            "tally" => Answer::Tally(script.tally(call)?),
+            "min" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Least, by)?)),
+            "max" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Greatest, by)?)),
+            "mean" => Answer::Mean(script.mean(call)?.answer),
+            "sample" => Answer::Results(script.sample(call, limit.unwrap_or(1), seed)?),
+            "explain" => Answer::Text(script.explain(call)?.join("\n")),
+            "draw" => Answer::Picture(draw(&mut script, call, &self.options)?),
+            "list" => return list(&mut script, call, send),
+            other => unreachable!("the package asks no `{other}`"),
+        });
+        Ok(())
+    }
+}
+
+fn draw(script: &mut Script, call: &Call, options: &Options) -> Result<Option<(String, String)>, Error> {
+    let album = if options.tally {
+        let mut album = Album::open(script, call, "result")?;
+        let tally = script.tally(call)?;
+        album.add_tally(script, call, &Place::new(), &tally)?;
+        album
+    } else {
+        Album::of_solutions(script, call, options.limit.unwrap_or(RESULTS_DRAWN))?
+    };
+    Ok((!album.is_empty()).then(|| (album.render(Format::Svg), album.render(Format::Html))))
+}
+
+fn list(script: &mut Script, call: &Call, send: &dyn Fn(Answer) -> ControlFlow<()>) -> Result<(), Error> {
+    let (mut batch, mut last_sent) = (Vec::new(), None::<Instant>);
+    let listed = script.list(call, &mut |result| {
+        batch.extend(result.cloned());
+        let is_due = result.is_none() || last_sent.is_none_or(|then| then.elapsed() > LONGEST_HOLD);
+        if batch.is_empty() || (batch.len() < BATCH && !is_due) {
+            return ControlFlow::Continue(());
+        }
+        last_sent = Some(Instant::now());
+        send(Answer::Results(std::mem::take(&mut batch)))
+    });
+    let _ = send(Answer::Results(batch));
+    listed
+}

@@ -1,0 +1,270 @@
+//! Splits a question among machines that never talk to each other.
+//!
+//! Every shard cuts the tree of runs at the same depth: the first with several options for each shard. What hangs
+//! from one option is a *piece*, and the pieces are dealt out like cards. A shard asks the question about each of
+//! its pieces, by whichever method suits, and adds up. Runs in different pieces are never merged.
+//!
+//! The cut may depend only on the puzzle and the number of shards. If it depended on time or on threads, two shards
+//! could count a way twice.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+
+use ways_python::{Checkpoint, Diagnostic, Halt, Stop};
+use ways_runtime::{ExceptionType, ops};
+
+use crate::worker::Worker;
+use crate::{Count, Error, Extreme, Natural, Odds, Rational, Shown, questions};
+
+/// More pieces even out the shards, and lose more merging.
+const PIECES_FOR_EACH: u64 = 8;
+const DEEPEST_CUT: usize = 256;
+const MOST_SHARDS: u64 = 1_000_000;
+
+/// One of several parts of a question. Each way is in exactly one of them.
+///
+/// It is read from text such as `3/8`, the third of eight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// From 1.
+    number: u64,
+    of: u64,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let numbers = text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+        match numbers {
+            Some((number, of)) if (1..=of).contains(&number) && of <= MOST_SHARDS => Ok(Shard { number, of }),
+            _ => Err(format!("write I/N, such as 3/8, with I from 1 to N, and N at most {MOST_SHARDS}")),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
+
+impl Shard {
+    /// Each round of the deal starts at another shard, or one of them would get the same option of every pick.
+    fn owns(self, piece: u64) -> bool {
+        let opener = (piece / self.of).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        (piece % self.of + opener) % self.of + 1 == self.number
+    }
+}
+
+type Flow = Result<ControlFlow<()>, Halt>;
+const GO_ON: Flow = Ok(ControlFlow::Continue(()));
+
+/// Goes through the pieces of one cut in order.
+struct Dealer<'d, 'p> {
+    start: &'d Checkpoint,
+    depth: usize,
+    choices: Vec<u64>,
+    pieces: u64,
+    /// Whether some run has as many picks as the cut is deep.
+    reaches_cut: bool,
+    /// The deal ends after this many pieces.
+    most_pieces: u64,
+    /// Whose pieces are visited.
+    shard: Option<Shard>,
+    visit: &'d mut dyn FnMut(&mut Worker<'p>, &Checkpoint) -> Flow,
+}
+
+impl<'p> Dealer<'_, 'p> {
+    fn deal(&mut self, worker: &mut Worker<'p>) -> Result<(), Halt> {
+        worker.machine.restore(self.start);
+        let dealt = self.descend(worker).map_err(|halt| worker.with_picks(self.start, &self.choices, halt));
+        worker.machine.restore(self.start);
+        dealt.map(drop)
+    }
+
+    fn descend(&mut self, worker: &mut Worker<'p>) -> Flow {
+        if self.choices.len() == self.depth {
+            self.reaches_cut = true;
+            return self.piece(worker);
+        }
+        match worker.advance()? {
+            Stop::Dropped => return GO_ON,
+            Stop::Finished(_) => return self.piece(worker),
+            _ => {}
+        }
+        let (mut offer, pick) = (worker.machine.offer()?, worker.machine.save());
+        for choice in 0.. {
+            worker.machine.restore(&pick);
+            match offer.as_mut().map(|offer| offer.options.next(&mut worker.machine.heap)) {
+                Some(Some(option)) => worker.machine.deliver(option),
+                // The pick raised an exception that the puzzle caught, so the run just goes on.
+                None if choice == 0 => {}
+                _ => break,
+            }
+            self.choices.push(choice);
+            if self.descend(worker)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            self.choices.pop();
+        }
+        GO_ON
+    }
+
+    fn piece(&mut self, worker: &mut Worker<'p>) -> Flow {
+        let is_owned = self.shard.is_some_and(|shard| shard.owns(self.pieces));
+        self.pieces += 1;
+        if self.pieces == self.most_pieces {
+            return Ok(ControlFlow::Break(()));
+        } else if !is_owned || matches!(worker.advance()?, Stop::Dropped) {
+            return worker.machine.check_wanted().and(GO_ON);
+        }
+        let piece = worker.machine.save();
+        worker.notes = Default::default();
+        (self.visit)(worker, &piece)
+    }
+}
+
+/// Calls `visit` with the start of each piece of the shard, until it breaks.
+fn each_piece<'p>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    shard: Shard,
+    visit: &mut dyn FnMut(&mut Worker<'p>, &Checkpoint) -> Flow,
+) -> Result<(), Halt> {
+    worker.machine.is_split = shard.of > 1;
+    let (choices, most_pieces) = (Vec::new(), shard.of * PIECES_FOR_EACH);
+    let mut dealer =
+        Dealer { start, depth: 0, choices, pieces: 0, reaches_cut: true, most_pieces, shard: None, visit };
+    while shard.of > 1 && dealer.pieces < most_pieces && dealer.reaches_cut && dealer.depth < DEEPEST_CUT {
+        (dealer.depth, dealer.pieces, dealer.reaches_cut) = (dealer.depth + 1, 0, false);
+        dealer.deal(worker)?;
+    }
+    dealer.choices.clear();
+    (dealer.pieces, dealer.most_pieces, dealer.shard) = (0, u64::MAX, Some(shard));
+    dealer.deal(worker)
+}
+
+pub fn refusal() -> Error {
+    let help = "shards add up for count, tally, list, solve, min and max; a mean follows from the tally";
+    let message = "this question cannot be split into shards";
+    Error::Puzzle(Diagnostic::new(ExceptionType::ValueError, message).help(help.to_owned()))
+}
+
+pub fn count(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) -> Result<Count, Halt> {
+    let Some(shard) = shard else { return questions::count(worker, start) };
+    let mut total = Count::Finite(Natural::ZERO);
+    each_piece(worker, start, shard, &mut |worker, piece| {
+        match (&mut total, questions::count(worker, piece)?) {
+            (Count::Finite(total), Count::Finite(ways)) => *total += ways,
+            _ => total = Count::Infinite,
+        }
+        GO_ON
+    })?;
+    Ok(total)
+}
+
+pub fn list(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    shard: Option<Shard>,
+    wants_data: bool,
+    each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
+) -> Result<(), Halt> {
+    let Some(shard) = shard else { return questions::list(worker, start, wants_data, each) };
+    each_piece(worker, start, shard, &mut |worker, piece| {
+        let mut flow = ControlFlow::Continue(());
+        questions::list(worker, piece, wants_data, &mut |result| {
+            flow = each(result);
+            flow
+        })?;
+        Ok(flow)
+    })
+}
+
+type Rows = Vec<(Vec<u8>, Rational)>;
+
+pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) -> Result<Odds<Rows>, Halt> {
+    let Some(shard) = shard else { return questions::tally(worker, start) };
+    let mut rows = Rows::new();
+    each_piece(worker, start, shard, &mut |worker, piece| {
+        let odds = questions::tally(worker, piece)?;
+        if odds.survival.is_some() {
+            let message = "the tally of a puzzle that uses chance cannot be split into shards";
+            let help = "each probability depends on all the runs: ask without shards".to_owned();
+            return Err(Halt::Error(Diagnostic::new(ExceptionType::ValueError, message).help(help)));
+        }
+        rows.extend(odds.answer);
+        GO_ON
+    })?;
+    Ok(Odds { answer: merged(worker, rows)?, survival: None })
+}
+
+pub fn solve(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    shard: Option<Shard>,
+    limit: Option<usize>,
+) -> Result<(Vec<Vec<u8>>, bool), Halt> {
+    let Some(shard) = shard else { return questions::solve(worker, start, limit) };
+    let (mut results, mut has_more) = (Vec::new(), false);
+    each_piece(worker, start, shard, &mut |worker, piece| {
+        let (found, is_part) = questions::solve(worker, piece, limit)?;
+        let is_settled = !found.is_empty() && worker.machine.has_constant_result();
+        results.extend(found);
+        if let Some(limit) = limit {
+            results = different(worker, std::mem::take(&mut results))?;
+            has_more = is_part || results.len() > limit;
+            results.truncate(limit);
+        }
+        Ok(if has_more || is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok((different(worker, results)?, has_more))
+}
+
+/// The best of the pieces' best results. `best_of` finds one, and `by` is the item that it compares.
+pub fn extreme(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    shard: Option<Shard>,
+    (which, by): (Extreme, Option<i64>),
+    best_of: impl Fn(&mut Worker<'_>, &Checkpoint) -> Result<Option<Vec<u8>>, Halt>,
+) -> Result<Option<Vec<u8>>, Halt> {
+    let Some(shard) = shard else { return best_of(worker, start) };
+    let mut best: Option<Vec<u8>> = None;
+    each_piece(worker, start, shard, &mut |worker, piece| {
+        let Some(found) = best_of(worker, piece)? else { return GO_ON };
+        worker.machine.restore(piece);
+        let mut key = |packed: &[u8]| {
+            let result = worker.machine.unpack(packed)?;
+            Ok::<_, Halt>((by.map_or(Ok(result), |index| worker.item(result, index))?, result))
+        };
+        let (new, old) = (key(&found)?, best.as_deref().map(key).transpose()?);
+        let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
+        let is_better = old.is_none_or(|old| {
+            let order = if which == Extreme::Least { rank(new.0, old.0) } else { rank(old.0, new.0) };
+            order.then_with(|| rank(new.1, old.1)).is_lt()
+        });
+        if is_better {
+            best = Some(found);
+        }
+        GO_ON
+    })?;
+    Ok(best)
+}
+
+fn different(worker: &mut Worker<'_>, results: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Halt> {
+    let rows = results.into_iter().map(|result| (result, Rational::ZERO)).collect();
+    Ok(merged(worker, rows)?.into_iter().map(|(result, _)| result).collect())
+}
+
+/// Sorts the rows, and makes one of those whose results are equal.
+fn merged(worker: &mut Worker<'_>, rows: Rows) -> Result<Rows, Halt> {
+    let rows = rows.into_iter().map(|(packed, weight)| Ok((worker.machine.unpack(&packed)?, packed, weight)));
+    let mut rows = rows.collect::<Result<Vec<_>, Halt>>()?;
+    let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
+    rows.sort_by(|a, b| rank(a.0, b.0));
+    rows.dedup_by(|later, first| rank(later.0, first.0).is_eq().then(|| first.2 += &later.2).is_some());
+    Ok(rows.into_iter().map(|(_, packed, weight)| (packed, weight)).collect())
+}

@@ -1,0 +1,21 @@
+//! What other crates may use. The program and the Python package ask their questions through the same types.
+
+pub use ways_engine::{
+    Argument, Call, Canceller, Count, Datum, Diagnostic, Error, Extreme, Integer, Label, Method, Natural,
+    Odds, Parameter, Pick, Puzzle, Rational, STACK_SIZE, Script, Settings, Shard, Shown, Solutions,
+    SourceFile, Span,
+};
+
+/// An error as the program writes it, without colours: with its source lines, its choices and what to do.
+pub fn report(error: &Error) -> String {
+    let (Error::Puzzle(diagnostic) | Error::Limit(diagnostic)) = error;
+    anstream::adapter::strip_str(&crate::report::render(diagnostic)).to_string()
+}
+
+/// For the Python package alone.
+#[doc(hidden)]
+pub mod internal {
+    pub use ways_engine::{Class, MODULES};
+
+    pub use crate::limits::{default_memory, parse_size};
+}

@@ -1,0 +1,42 @@
+"""Puzzles that several tests ask about."""
+
+from ways import chance, choose, require, rotate, up_to
+
+
+def staircase(n=4):
+    rows, order = [0] * n, ""
+    for _ in range(n * (n + 1) // 2):
+        r = choose(range(n))
+        require(rows[r] < n - r, r == 0 or rows[r] < rows[r - 1])
+        rows[r] += 1
+        order += chr(ord("A") + r)
+    return order
+
+
+def queens(n=8):
+    columns = []
+    for row in range(n):
+        column = choose(range(n))
+        require(all(column != c and abs(column - c) != row - r for r, c in enumerate(columns)))
+        columns.append(column)
+    return columns
+
+
+def dice(n=2):
+    return sum(chance(range(1, 7)) for _ in range(n))
+
+
+def necklace(n=6):
+    beads = [choose("ab") for _ in range(n)]
+    up_to(beads, rotate)
+
+
+def never_ends():
+    n = 0
+    while True:
+        n += 1
+
+
+def divides_by_a_pick():
+    x = choose([2, 1, 0])
+    return 6 // x

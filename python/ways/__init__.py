@@ -1,0 +1,83 @@
+"""An exact puzzle engine: write the brute force, get the clever algorithm.
+
+    import ways
+    from ways import choose, require
+
+    def change(total):
+        for coin in 50, 20, 10, 5, 2:
+            total -= coin * choose(range(total // coin + 1))
+
+    ways.count(change, 100)
+
+A question hands the function's source to the engine, with the values and the functions that it uses.
+"""
+
+from ways import _engine
+from ways._errors import Error, LimitError, PuzzleError
+from ways._questions import Asker, Picture, using
+from ways._spread import spread
+from ways._vocabulary import (
+    ambiguous_by,
+    arrangements,
+    chance,
+    choose,
+    digits,
+    disc,
+    distinct,
+    divisors,
+    factors,
+    groupings,
+    irange,
+    is_cube,
+    is_prime,
+    is_square,
+    label,
+    letters,
+    line,
+    mirror,
+    number,
+    partitions,
+    picture,
+    polygon,
+    primes,
+    puzzle,
+    relabel,
+    reorder,
+    require,
+    reverse,
+    rotate,
+    subsets,
+    tile,
+    turn,
+    unique_by,
+    up_to,
+)
+
+__version__ = _engine.VERSION
+
+_plain = using()
+count = _plain.count
+solve = _plain.solve
+tally = _plain.tally
+minimum = _plain.minimum
+maximum = _plain.maximum
+mean = _plain.mean
+every = _plain.every
+sample = _plain.sample
+explain = _plain.explain
+draw = _plain.draw
+
+# fmt: off
+__all__ = [
+    "puzzle", "choose", "require", "up_to", "chance",
+    "count", "solve", "tally", "minimum", "maximum", "mean",
+    "rotate", "reverse", "turn", "mirror", "reorder", "relabel",
+    "distinct", "irange", "digits", "number", "letters",
+    "is_prime", "is_square", "is_cube", "primes", "divisors", "factors",
+    "arrangements", "subsets", "partitions", "groupings", "unique_by", "ambiguous_by",
+    "picture", "tile", "disc", "label", "line", "polygon",
+    # These are for Python only: a puzzle cannot use them.
+    "every", "sample", "explain", "draw", "using", "spread",
+    "Asker", "Picture", "Error", "PuzzleError", "LimitError",
+]
+# fmt: on

@@ -1,0 +1,62 @@
+"""The exceptions of the package."""
+
+from __future__ import annotations
+
+import builtins
+from functools import cache
+from typing import Any
+
+
+class Error(Exception):
+    """A question has no answer. Each one is also the builtin that names its cause, such as `KeyError`.
+
+    `file` and `line` say where, if the cause has a place.
+    """
+
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        # `KeyError` would quote the text.
+        return Exception.__str__(self)
+
+
+class PuzzleError(Error):
+    """A mistake in the puzzle, or something in it that the engine cannot take."""
+
+
+class LimitError(Error):
+    """The limit on time or memory was reached."""
+
+
+def make(name: str, is_limit: bool, text: str, file: str | None = None, line: int | None = None) -> Error:
+    error = _class(name, is_limit)(text)
+    error.file, error.line = file, line
+    return error
+
+
+@cache
+def _class(name: str, is_limit: bool) -> type[Error]:
+    def reduce(error: Error) -> tuple[Any, ...]:
+        return make, (name, is_limit, str(error), error.file, error.line)
+
+    cause = getattr(builtins, name, Exception)
+    bases = (LimitError if is_limit else PuzzleError, cause if issubclass(cause, Exception) else Exception)
+    return type(name, bases, {"__module__": "ways", "__reduce__": reduce})
+
+
+class Stuck(Exception):
+    """Something cannot be handed to the engine. `path` has the names that lead there."""
+
+    def __init__(self, what: str, advice: str) -> None:
+        super().__init__(what)
+        self.what, self.advice = what, advice
+        self.path: list[str] = []
+        self.file: str | None = None
+        self.line: int | None = None
+
+    def as_error(self) -> Error:
+        path = ", which uses ".join(f"`{name}`" for name in self.path)
+        place = f"\n --> {self.file}:{self.line}" if self.file else ""
+        text = f"cannot give the engine {self.what}, found in {path}{place}\n  = help: {self.advice}"
+        return make("TypeError", False, text, self.file, self.line)

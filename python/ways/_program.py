@@ -1,0 +1,308 @@
+"""Writes a call of a function, with all that the function uses, as source files for the engine.
+
+Each function becomes a module of its own, on the lines where it stands in its file or cell, so that errors
+point at the right line and equal names from two files never meet. The main module makes the values, as they
+are now, and then hands each function its outer names:
+
+    # _function0                      # main
+    def price(n):                     from _function0 import price as price, _link as _link0
+        return RATES[n]               RATES = [3, 5]
+    def _link(*_values):              _link0(RATES)
+        global RATES
+        RATES, = _values
+
+Linking comes last, so functions may refer to each other, and to tables that hold them.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import functools
+import inspect
+import keyword
+import tokenize
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import ways
+from ways import _engine, _source, _values
+from ways._errors import Stuck
+
+_PLAIN = (int, str, bool, float, type(None))
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str
+    text: str
+    # The user wrote the lines up to this one.
+    last_line: int
+
+
+@dataclass(frozen=True)
+class Program:
+    """Only text, so that it can travel to any process."""
+
+    main: str
+    modules: dict[str, Source]
+    puzzle: str
+    # Each parameter that is given, with a small number or the global of `main` that holds its value.
+    arguments: list[tuple[str, int | str]]
+
+
+@dataclass(frozen=True)
+class _Link:
+    """An outer name of a function, or a member of a module."""
+
+    name: str
+    value: Any
+    use: _source.Use
+    file: str
+
+
+def write(
+    function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any], picture: Any
+) -> tuple[Program, _values.Records]:
+    """The program, and the classes of the named tuples in it."""
+    if not callable(function):
+        kind = type(function).__name__
+        raise TypeError(f"a question needs a function, not `{kind}`: write `count(f, 4)`, not `count(f(4))`")
+    writer = _Writer()
+    try:
+        return writer.program(function, arguments, keywords, picture), writer.records
+    except Stuck as stuck:
+        raise stuck.as_error() from None
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.modules: dict[str, Source] = {}
+        self.records: _values.Records = {}
+        # By `id`. The value is kept too, so that nothing else takes its `id`.
+        self.variables: dict[int, tuple[Any, str]] = {}
+        self.taken = {*vars(builtins), *keyword.kwlist}
+        self.unlinked: deque[tuple[str, list[_Link], list[str]]] = deque()
+        self.members: dict[tuple[int, frozenset[str]], str] = {}
+        # The names that lead from the puzzle to what is being written.
+        self.path: list[str] = []
+        self.mentions = 0
+
+    def program(
+        self, function: Any, arguments: tuple[Any, ...], keywords: Mapping[str, Any], picture: Any
+    ) -> Program:
+        name = getattr(function, "__name__", "function")
+        named = _by_name(function, arguments, keywords)
+        with self.inside(name):
+            puzzle = self.bind(function, name)
+            if named is None:
+                spread = f"*{self.bind(arguments, 'arguments')}, **{self.bind(dict(keywords), 'keywords')}"
+                puzzle = self.assign(f"lambda: {puzzle}({spread})", name)
+            given: list[tuple[str, int | str]] = []
+            for parameter, value in (named or {}).items():
+                with self.inside(parameter):
+                    is_small = type(value) is int and value.bit_length() < 63
+                    given.append((parameter, value if is_small else self.bind(value, parameter)))
+            if picture is not None:
+                self.assign(
+                    f"{self.write(ways.picture)}({puzzle})({self.write(picture, 'drawn')})", picture.__name__
+                )
+        while self.unlinked:
+            module, links, self.path = self.unlinked.popleft()
+            values = ", ".join([self.linked(link) for link in links])
+            self.lines.append(f"from {module} import _link\n_link({values})")
+        return Program("\n".join(self.lines), self.modules, puzzle, given)
+
+    @contextmanager
+    def inside(self, name: str, file: str | None = None, line: int | None = None) -> Iterator[None]:
+        self.path.append(name)
+        try:
+            try:
+                yield
+            except RecursionError:
+                raise Stuck("a value that holds itself, or is nested too deeply", "flatten it") from None
+        except Stuck as stuck:
+            stuck.path = stuck.path or self.path[:]
+            if stuck.file is None:
+                stuck.file, stuck.line = file, line
+            raise
+        finally:
+            self.path.pop()
+
+    def fresh(self, hint: str) -> str:
+        """A new global. Errors name a frozen object by it, so it is the user's own name if that is free."""
+        name = hint if hint.isidentifier() and not hint.startswith("_") else "value"
+        if name in self.taken:
+            name = f"{name}_{len(self.taken)}"
+        self.taken.add(name)
+        return name
+
+    def assign(self, text: str, hint: str) -> str:
+        name = self.fresh(hint)
+        self.lines.append(f"{name} = {text}")
+        return name
+
+    def bind(self, value: Any, hint: str) -> str:
+        """A global that holds the value."""
+        text = self.write(value, hint)
+        return text if id(value) in self.variables else self.assign(text, hint)
+
+    def write(self, value: Any, hint: str = "") -> str:
+        """An expression for the value. All but plain data get a global, so that an alias stays one."""
+        if type(value) in _PLAIN or (type(value) is tuple and len(value) < 8 and _is_flat(value)):
+            return _values.expression(value, self.write)
+        self.mentions += 1
+        if id(value) not in self.variables:
+            self.variables[id(value)] = value, self.define(value, hint)
+        return self.variables[id(value)][1]
+
+    def define(self, value: Any, hint: str) -> str:
+        if (statement := _import_of(value)) is not None:
+            name = self.fresh("")
+            self.lines.append(statement.format(name))
+            return name
+        if isinstance(value, FunctionType):
+            return self.function(value, hint or value.__name__)
+        if _values.is_record_type(value):
+            self.records[value.__name__, value._fields] = value
+        return self.assign(_values.expression(value, self.write), hint)
+
+    def function(self, function: FunctionType, hint: str) -> str:
+        definition, file = _source.find(function), function.__code__.co_filename
+        node, outer = definition.node, _outer_values(function)
+        own_name = getattr(node, "name", "_function")
+        imports, links = [], []
+        for name, use in definition.uses.items():
+            # The compiler knows `choose` and its like only by their imports.
+            if name in outer and name != own_name and (statement := _import_of(outer[name])):
+                imports.append(statement.format(name))
+            elif name in outer:
+                links.append(_Link(name, outer[name], use, file))
+
+        text = self.placed(function, definition)
+        self.add_neighbours(_source.parts(node), Path(file).parent)
+        module = self.add_module(file, text, imports, links)
+        name = self.fresh(hint)
+        self.lines.append(f"from {module} import {own_name} as {name}")
+        if hasattr(function, "__wrapped__"):
+            wraps, wrapped = self.write(functools.wraps), self.write(function.__wrapped__)
+            self.lines.append(f"{name} = {wraps}({wrapped})({name})")
+        return name
+
+    def placed(self, function: FunctionType, definition: _source.Definition) -> str:
+        """The function's text, on its own lines, with the values that its defaults had when it was made."""
+        node, above = definition.node, []
+        values = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+        if len(values) != len(definition.defaults()):
+            raise Stuck("a function whose defaults were replaced", "write them in its `def`")
+        defaults: list[str] = []
+        for value, written in zip(values, definition.defaults()):
+            mentions, text = self.mentions, _literal(written, value) or self.write(value)
+            if self.mentions > mentions:
+                above.append(f"from puzzle import {self.bind(value, '')} as _default{len(defaults)}; ")
+                text = f"_default{len(defaults)}"
+            defaults.append(text)
+        text, above = definition.text(defaults), ["".join(above)] if above else []
+        if isinstance(node, ast.Lambda):
+            opening = "".join(above) + "_function = ("
+            above, text = (
+                ([opening], text + "\n)") if node.lineno > 1 else ([], f"{opening}{text.lstrip()}\n)")
+            )
+        elif node.col_offset:
+            above.append("if True:")
+        return "\n".join([*[""] * (node.lineno - 1 - len(above)), *above, text])
+
+    def add_module(self, file: str, text: str, imports: list[str], links: list[_Link]) -> str:
+        module, lines = f"_function{len(self.modules)}", [text, *imports]
+        if links:
+            names = ", ".join(link.name for link in links)
+            lines.append(f"def _link(*_linked):\n    global {names}\n    {names}, = _linked")
+            self.unlinked.append((module, links, self.path[:]))
+        self.modules[module] = Source(file, "\n".join(lines) + "\n", text.count("\n") + bool(text))
+        return module
+
+    def linked(self, link: _Link) -> str:
+        with self.inside(link.name, link.file, link.use.line):
+            if isinstance(link.value, ModuleType) and _import_of(link.value) is None:
+                return self.stand_in(link)
+            return self.write(link.value, link.name)
+
+    def stand_in(self, link: _Link) -> str:
+        """A module with only the members that one function names."""
+        if not link.use.attributes:
+            raise Stuck(f"the module `{link.value.__name__}`", "name the members that the puzzle needs")
+        key = id(link.value), frozenset(link.use.attributes)
+        if key not in self.members:
+            use, names = _source.Use(link.use.line, set()), sorted(link.use.attributes)
+            links = [
+                _Link(it, getattr(link.value, it), use, link.file) for it in names if hasattr(link.value, it)
+            ]
+            self.members[key] = self.fresh(link.name)
+            self.lines.append(f"import {self.add_module(link.file, '', [], links)} as {self.members[key]}")
+        return self.members[key]
+
+    def add_neighbours(self, nodes: Iterable[ast.AST], folder: Path) -> None:
+        """The files that `import` statements inside a function name, as the command line would find them."""
+        for node in nodes:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            for name in [node.module or ""] if isinstance(node, ast.ImportFrom) else names:
+                path = folder / f"{name}.py"
+                if name not in (*self.modules, *_engine.MODULES) and path.is_file():
+                    with tokenize.open(path) as file:
+                        text = file.read()
+                    self.modules[name] = Source(str(path), text, len(text))
+                    self.add_neighbours(ast.walk(ast.parse(text, path)), folder)
+
+
+def _is_flat(items: tuple[Any, ...]) -> bool:
+    return all(type(item) in _PLAIN for item in items)
+
+
+def _literal(written: ast.expr, value: Any) -> str | None:
+    """A default as it was written, if it is a literal that still has its value."""
+    with suppress(ValueError, TypeError):
+        if repr(ast.literal_eval(written)) == repr(value) and type(value) in (*_PLAIN, tuple):
+            return ast.unparse(written)
+    return None
+
+
+def _import_of(value: Any) -> str | None:
+    """The statement that binds `{}` to the engine's own version of the value, if it has one."""
+    if isinstance(value, ModuleType):
+        return f"import {value.__name__} as {{}}" if value.__name__ in _engine.MODULES else None
+    match _values.library().get(id(value)):
+        case ("builtins", name):
+            return f"{{}} = {name}"
+        case (module, name):
+            return f"from {module} import {name} as {{}}"
+    return None
+
+
+def _outer_values(function: FunctionType) -> Mapping[str, Any]:
+    values = dict(function.__globals__)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        values.pop(name, None)
+        with suppress(ValueError):  # The variable has no value yet.
+            values[name] = cell.cell_contents
+    return values
+
+
+def _by_name(function: Any, arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The arguments under the names of their parameters, if the function can be called that way."""
+    if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__") or _import_of(function):
+        return None
+    signature = inspect.signature(function)
+    if any(
+        it.kind not in (it.POSITIONAL_OR_KEYWORD, it.KEYWORD_ONLY) for it in signature.parameters.values()
+    ):
+        return None
+    try:
+        return dict(signature.bind(*arguments, **keywords).arguments)
+    except TypeError as error:
+        raise TypeError(f"{function.__name__}{signature}: {error}") from None

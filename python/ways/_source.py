@@ -1,0 +1,170 @@
+"""Finds the text of a function, and the outer names that it reads."""
+
+from __future__ import annotations
+
+import ast
+import dis
+import inspect
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType, FunctionType
+
+from ways._errors import Stuck
+
+Node = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+# A puzzle's file imports this one, so it was read at about this time, or later.
+_IMPORTED_AT = time.time()
+
+
+@dataclass(frozen=True)
+class Use:
+    """How a function uses an outer name."""
+
+    line: int
+    # What follows `name.`, so that only those members of a module have to cross.
+    attributes: set[str]
+
+
+@dataclass(frozen=True)
+class Definition:
+    node: Node
+    # Of the whole file or cell. The syntax tree counts columns in bytes.
+    lines: list[bytes]
+    uses: dict[str, Use]
+
+    def defaults(self) -> list[ast.expr]:
+        return [*self.node.args.defaults, *filter(None, self.node.args.kw_defaults)]
+
+    def text(self, defaults: list[str]) -> str:
+        """Its lines without decorators, each at its own column, and with these texts for its defaults."""
+        node = self.node
+        pieces, at = [b" " * node.col_offset], (node.lineno, node.col_offset)
+        if not isinstance(node, ast.Lambda):
+            pieces = [self.lines[node.lineno - 1][: node.col_offset]]
+        for old, new in zip(self.defaults(), defaults, strict=True):
+            line_ends = "\n" * (_end(old)[0] - old.lineno)
+            pieces += [self._between(at, (old.lineno, old.col_offset)), (new + line_ends).encode()]
+            at = _end(old)
+        return b"".join([*pieces, self._between(at, _end(node))]).decode()
+
+    def _between(self, start: tuple[int, int], end: tuple[int, int]) -> bytes:
+        lines = self.lines[start[0] - 1 : end[0]]
+        lines[-1] = lines[-1][: end[1]]
+        return b"".join(lines)[start[1] :]
+
+
+def _end(node: ast.expr | ast.stmt) -> tuple[int, int]:
+    return node.end_lineno or 0, node.end_col_offset or 0
+
+
+def find(function: FunctionType) -> Definition:
+    code = function.__code__
+    try:
+        text = "".join(inspect.findsource(function)[0])
+    except OSError:
+        advice = "define it in a file or a notebook cell: Python keeps no source for `exec` or its own prompt"
+        raise Stuck("a function without source", advice) from None
+    try:
+        definition = _definition(code, text) if _is_current(code, text) else None
+    except SyntaxError:
+        definition = None
+    if definition is None:
+        raise Stuck("a function whose file has changed since it was imported", "reload its module")
+    return definition
+
+
+def _is_current(code: CodeType, text: str) -> bool:
+    """An edited file would give the answer to another puzzle than the one in memory."""
+    try:
+        # File times are coarse.
+        if os.stat(code.co_filename).st_mtime < _IMPORTED_AT - 2:
+            return True
+    except OSError:
+        return True
+    return _is_rewritten(code) or code in _codes_of(text)
+
+
+def _is_rewritten(code: CodeType) -> bool:
+    """Whether an import hook, such as pytest's, has added names that no source can hold."""
+    return any(name.startswith("@") for inner in _within(code) for name in inner.co_names)
+
+
+@lru_cache(maxsize=32)
+def _codes_of(text: str) -> list[CodeType]:
+    return list(_within(compile(text, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)))
+
+
+def _within(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _within(constant)
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: str) -> tuple[list[Node], list[bytes]]:
+    return [node for node in ast.walk(ast.parse(text)) if isinstance(node, Node)], text.encode().splitlines(
+        True
+    )
+
+
+@lru_cache(maxsize=1024)
+def _definition(code: CodeType, text: str) -> Definition | None:
+    nodes, lines = _parsed(text)
+    matches = [node for node in nodes if _starts_like(node, code)]
+    if len(matches) > 1:
+        matches = _lambdas_around(code, matches)
+    return Definition(matches[0], lines, _uses(code, matches[0])) if matches else None
+
+
+def _starts_like(node: Node, code: CodeType) -> bool:
+    first = getattr(node, "decorator_list", None) or [node]
+    return (getattr(node, "name", "<lambda>"), first[0].lineno) == (code.co_name, code.co_firstlineno)
+
+
+def _lambdas_around(code: CodeType, nodes: list[Node]) -> list[Node]:
+    """Of the lambdas on one line, those whose bodies hold the code's instructions, innermost first."""
+    spans = [
+        ((line or 0, column), (last_line or 0, last_column))
+        for line, last_line, column, last_column in code.co_positions()
+        if column is not None and last_column
+    ]
+
+    def holds_some(node: Node) -> bool:
+        body = node.body if isinstance(node, ast.Lambda) else node
+        return any((body.lineno, body.col_offset) <= start and end <= _end(body) for start, end in spans)
+
+    if around := sorted(filter(holds_some, nodes), key=lambda node: -node.col_offset):
+        return around
+    raise Stuck("one of several lambdas on a line", "put it on a line of its own, or write it with `def`")
+
+
+def _uses(code: CodeType, node: Node) -> dict[str, Use]:
+    instructions = (instruction for inner in _within(code) for instruction in dis.get_instructions(inner))
+    outer = {it.argval for it in instructions if it.opname.endswith("_GLOBAL")} | set(code.co_freevars)
+    uses: dict[str, Use] = {}
+    for part in parts(node):
+        if isinstance(part, ast.Nonlocal) and (names := outer.intersection(part.names, code.co_freevars)):
+            raise Stuck(
+                f"`nonlocal {min(names)}`", "a run cannot change its caller's variables: return the value"
+            )
+        name = part.value if isinstance(part, ast.Attribute) else part
+        if isinstance(name, ast.Name) and name.id in outer:
+            use = uses.setdefault(name.id, Use(name.lineno, set()))
+            if isinstance(part, ast.Attribute):
+                use.attributes.add(part.attr)
+    return uses
+
+
+def parts(function: Node) -> Iterator[ast.AST]:
+    """The nodes of the body, without annotations, which the engine ignores."""
+    todo: list[ast.AST] = [function.body] if isinstance(function, ast.Lambda) else [*reversed(function.body)]
+    while todo:
+        node = todo.pop()
+        yield node
+        ignored = getattr(node, "annotation", None) or getattr(node, "returns", None)
+        todo += reversed([child for child in ast.iter_child_nodes(node) if child is not ignored])
