@@ -235,6 +235,7 @@ fn a_mistake_is_explained_and_leaves_the_old_picture() {
         ("():\n    yield tile((choose([0, 1]), 0))", "cannot choose"),
         ("(x):\n    yield tile((1 // (x - 1), 0))", "ZeroDivisionError"),
         ("():\n    return []\n@picture(p)\ndef other():\n    return []", "two pictures"),
+        ("():\n    return []\n@picture\ndef other():\n    return []", "write `@picture(p)`"),
     ];
     for (picture, words) in pictures {
         let source = format!("def p():\n    x = choose([1, 2])\n    return x\n@picture(p)\ndef it{picture}");

@@ -80,8 +80,11 @@ fn styling(machine: &Machine<'_>, puzzle: &str) -> Result<Styling, Error> {
     let Some(function) = global(machine, puzzle) else { return Ok(Styling::default()) };
     let mut picture = None;
     for (name, value) in machine.main_globals() {
-        let Some(subject) = default_of(machine, value, "_picture_of") else { continue };
-        if subject != function {
+        if default_of(machine, value, "_unused_picture").is_some() {
+            let message = format!("the `@picture` above `{name}` does not say which puzzle it draws");
+            let help = format!("write `@picture({puzzle})`");
+            return Err(Error::Puzzle(Diagnostic::new(ExceptionType::TypeError, message).help(help)));
+        } else if default_of(machine, value, "_picture_of") != Some(function) {
             continue;
         }
         let signature = default_of(machine, value, "_by").and_then(|by| machine.signature(by));

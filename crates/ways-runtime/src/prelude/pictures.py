@@ -10,8 +10,8 @@ def picture(puzzle: Callable[..., Any]) -> Any:
     if not callable(puzzle):
         raise TypeError("@picture needs the puzzle that it draws, as in @picture(staircase)")
 
-    def mark(function: Callable[..., Any]) -> Any:
-        # The engine finds a puzzle's picture by these two defaults.
+    # The engine knows these two functions by their private parameters.
+    def mark(function: Callable[..., Any], _unused_picture: None = None) -> Any:
         def shapes(*arguments: Any, _picture_of: Any = puzzle, _by: Any = function, **keywords: Any) -> Any:
             given = _by(*arguments, **keywords)
             if given is None:
