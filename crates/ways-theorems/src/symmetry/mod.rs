@@ -67,10 +67,13 @@ impl From<TooLarge> for Obstacle {
 }
 
 /// Symmetric clues, over a network whose picks are the slots.
+#[derive(Clone)]
 struct Base {
     normal: Normal,
     picks: Vec<Id>,
     clues: Vec<Id>,
+    /// Nodes of the puzzle's own network, with their stand-ins here.
+    given: Vec<(Id, Id)>,
 }
 
 /// The classes of a network's solutions. The entries must compare as the values that they stand for do.
@@ -127,6 +130,11 @@ impl<'n> Classes<'n> {
             lines.push(format!("  The moves give the clues {forms} different forms, so all that obeys any of them was counted as a way."));
         }
         lines
+    }
+
+    /// Whether these nodes are shown to have the same values for all ways of a class.
+    pub fn keep(&self, nodes: &[Id]) -> bool {
+        proof::are_kept(self.network, nodes, &self.base, &self.group) == Ok(true)
     }
 
     /// Whether the least member of each class is a way, and only one way has it as its value.

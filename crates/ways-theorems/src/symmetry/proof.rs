@@ -41,6 +41,14 @@ fn images(base: &Base, normal: &mut Normal, clues: &[Id], motion: &Motion) -> Re
     normal.copy(&base.normal.network, clues, &given)
 }
 
+pub fn are_kept(network: &Network, nodes: &[Id], base: &Base, group: &Group) -> Result<bool, Obstacle> {
+    let mut base = base.clone();
+    let nodes = base.normal.copy(network, nodes, &base.given)?;
+    let mut normal = base.normal.clone();
+    let is_kept = |motion| images(&base, &mut normal, &nodes, motion).is_ok_and(|images| images == nodes);
+    Ok(group.generators()?.iter().all(is_kept))
+}
+
 /// Gives the number of forms that the clues had.
 pub fn make_symmetric(base: &mut Base, group: &Group) -> Result<usize, Obstacle> {
     if base.clues.is_empty() {

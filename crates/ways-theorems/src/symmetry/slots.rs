@@ -198,9 +198,10 @@ impl Slots {
         }) {
             return Err(Obstacle::HiddenPick);
         }
-        ties.extend(normal.copy(network, &inside, &given.into_iter().collect::<Vec<_>>())?);
+        let given: Vec<_> = given.into_iter().collect();
+ties.extend(normal.copy(network, &inside, &given)?);
         let (clues, picks) = (normal.split(&ties), picks(&normal.network).collect());
-        Ok((Base { normal, picks, clues }, outside))
+        Ok((Base { normal, picks, clues, given }, outside))
     }
 }
 

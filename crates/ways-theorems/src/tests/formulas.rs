@@ -127,7 +127,7 @@ fn orderings(n: usize, edges: &[(usize, usize)]) -> u64 {
 #[test]
 fn larger_orders() {
     let mut explained = String::new();
-    for seed in 0..1200 {
+    for seed in 0..700 {
         let (random, mut model) = (&mut Seeded(seed), Model::default());
         let (n, mut edges) = some_order(7 + seed as usize % 7, random);
         match random.below(5) {

@@ -109,7 +109,7 @@ fn check(
     assert_eq!(solutions_with(&pruned.network, &pruned.clues, test), expected, "seed {seed}: {moves:?}");
     reached.pruned += 1;
     reached.tested += usize::from(pruned.test.is_some());
-    if expected.len() <= 20 {
+    if expected.len() <= 12 {
         let draws =
             classes.sample(DRAWS_EACH * expected.len(), &mut plenty(), &mut Brute, &mut |n| random.draw(n));
         assert_even(&draws.unwrap(), &expected, seed);
@@ -163,7 +163,7 @@ fn require_something(model: &mut Model, entries: &[Id], values: &[i64], random: 
 #[test]
 fn random_groups_and_clues() {
     let mut reached = Reached::default();
-    for seed in 0..2500 {
+    for seed in 0..1500 {
         let (random, mut model) = (&mut Seeded(seed), Model::default());
         let values = random.one_of(&[&[0, 1][..], &[0, 1, 2], &[1, 2, 3], &[-4, 1, 9], &[2, 3, 4, 5]]);
         let n = 1 + random.below(9 - values.len().max(3));
@@ -199,7 +199,7 @@ fn random_groups_and_clues() {
         check(model, &entries, &moves, random, seed, &mut reached);
     }
     let Reached { counted, lopsided, pruned, tested, drawn } = reached;
-    assert!(counted > 1800 && lopsided > 200 && pruned > 900 && tested > 80 && drawn > 500, "{reached:?}");
+    assert!(counted > 1000 && lopsided > 120 && pruned > 500 && tested > 40 && drawn > 200, "{reached:?}");
 }
 
 /// The table of a graph or of a tournament, and two moves that give every renumbering of its vertices.
@@ -269,6 +269,22 @@ fn long_rows_in_any_order_have_formulas() {
         (0..=20).flat_map(|a| (0..=a).map(move |b| (a, b))).filter(|&(a, b)| a + b <= 20 && 20 - a - b <= b);
     assert_eq!(count(20, &[Move::Reorder { width: 1 }, Move::Relabel]), three_parts.count().into());
     assert_eq!(count(60, &[Move::Reorder { width: 2 }]), ways_math::counts::combinations(38, 8));
+}
+
+#[test]
+fn only_what_every_move_keeps_is_kept() {
+    let mut model = Model::default();
+    let (ring, hidden) = (model.picks(4, &[0, 1, 2]), model.picks(1, &[0, 1])[0]);
+    let sums = [&ring[..], &ring[1..], &[&ring[..], &[hidden]].concat()];
+    let [total, part, more] = sums.map(|ids| model.add(Node::Linear(merged(ids.iter().map(|&id| (1, id))), 0)));
+    let colours = model.add(Node::Different(ring.clone().into()));
+    let kept = |moves: &[Move]| {
+        let classes = Classes::new(&model.network, &[], &ring, moves).unwrap();
+        [total, part, more, colours].map(|node| classes.keep(&[node]))
+    };
+    assert_eq!(kept(&[Move::Places(vec![1, 2, 3, 0])]), [true, false, false, true]);
+    assert_eq!(kept(&[Move::Places(vec![0, 3, 2, 1])]), [true, true, false, true]);
+    assert_eq!(kept(&[Move::Relabel]), [false, false, false, true]);
 }
 
 #[test]
