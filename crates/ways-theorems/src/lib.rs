@@ -14,7 +14,7 @@ mod tests;
 mod words;
 
 pub use formulas::Formulas;
-pub use symmetry::{Classes, LeastTest, Move, Obstacle, Pruned};
+pub use symmetry::{Classes, LeastTest, Move, Obstacle, Orderly, Pruned};
 use ways_math::Natural;
 use ways_solver::{Id, Network, Solution, Unfinished};
 

@@ -171,9 +171,10 @@ impl Census {
         }
         counted.sort_by(|a, b| b.1.ways.cmp(&a.1.ways));
         lines.extend(counted.iter().take(MOST_LINES).map(|(term, unchanged)| {
-            let verb = if term.size.is_one() { "leaves" } else { "each leave" };
+            let (noun, verb) =
+                if term.size.is_one() { ("member", "leaves") } else { ("members", "each leave") };
             format!(
-                "  {} with {} {verb} {}",
+                "  {} {noun} ({}) {verb} {}",
                 number(&term.size),
                 self.description(term),
                 unchanged.equation()
@@ -199,15 +200,15 @@ impl Census {
                 1 => format!("{} in place", several(times as usize, noun)),
                 _ => format!("{} of {length} {noun}s", several(times as usize, "cycle")),
             };
-            words::joined(words::repeats(lengths).into_iter().map(run), " and ")
+            words::joined(words::repeats(lengths).into_iter().map(run), ", ")
         };
         let motion = &self.motions[term.class];
         let places = lengths(&mut motion.from.cycles().iter().map(Vec::len), "pick");
         match &term.label_cycles {
-            Some(cycles) if cycles.is_empty() => format!("{places}, and no cycle of labels that fits,"),
-            Some(cycles) => format!("{places}, and {},", lengths(&mut cycles.iter().copied(), "label")),
+            Some(cycles) if cycles.is_empty() => format!("{places}; no cycle of labels that fits"),
+            Some(cycles) => format!("{places}; {}", lengths(&mut cycles.iter().copied(), "label")),
             None if motion.renamings.iter().any(|ranks| !ranks.is_sorted()) => {
-                format!("{places}, and new values,")
+                format!("{places}; new values")
             }
             None => places,
         }

@@ -1,39 +1,28 @@
-//! The least member of a class, and clues that leave only those.
+//! The least member of a class.
 //!
-//! A way is least if it comes no later than its image under each motion (Crawford, Ginsberg, Luks and Roy). Read
-//! as the digits of a number, that is one linear clue for each. A large group gets them for a few motions, which
-//! prune most of the search, and a test of the finished ways for the rest.
+//! The motions are kept in the order of a dictionary. Once the image under one of them is seen to come too late,
+//! all that begin as it does are skipped, so that a large group is never gone through in full.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
-
-use ways_solver::{Id, Network, Node, Relation, TooLarge};
 
 use super::Obstacle;
 use super::group::Group;
 use super::motion::Motion;
-use super::slots::{Slot, Slots};
-use crate::domain::{Domain, MOST_LISTED};
-use crate::joins::Joins;
+use super::slots::Slots;
+use crate::domain::Domain;
 
-/// The most motions that get clues, and the most pairs of slots in those.
-const MOST_MOTIONS: usize = 256;
-const MOST_PAIRS: usize = 1 << 16;
-
-/// A network with one solution for each class. Its picks and first nodes are those of the one that it came from.
-pub struct Pruned {
-    pub network: Network,
-    pub clues: Vec<Id>,
-    /// Evaluates the check with the number [`LeastTest::CHECK`], if there is one.
-    pub test: Option<LeastTest>,
-}
+/// The most motions that prune a search.
+const MOST_PRUNING: usize = 256;
 
 pub struct LeastTest {
-    domains: Vec<Domain>,
-    /// All that move anything, those first that move the fewest slots. None are needed for `item_width`.
+    pub(super) domains: Vec<Domain>,
+    /// All but the identity. None are needed for `item_width`.
     motions: Vec<Motion>,
-    relabels: bool,
-    item_width: Option<usize>,
+    /// For each motion: on how many of the first slots it agrees with the one before, and the next motion for
+    /// which that number is smaller.
+    skips: Vec<(usize, usize)>,
+    pub(super) relabels: bool,
+    pub(super) item_width: Option<usize>,
 }
 
 impl LeastTest {
@@ -42,33 +31,51 @@ impl LeastTest {
     pub(super) fn new(slots: &Slots, group: &Group) -> Result<LeastTest, Obstacle> {
         let relabels = group.labels.is_some();
         let item_width = group.item_width.filter(|&width| width == 1 || !relabels);
-        let mut motions = if item_width.is_some() {
-            Vec::new()
-        } else {
-            group.members().ok_or(Obstacle::TooLarge)?.split_off(1)
+        let mut motions = match item_width {
+            Some(_) => Vec::new(),
+            None => group.members().ok_or(Obstacle::TooLarge)?.split_off(1),
         };
+        motions.sort_unstable_by(|a, b| a.steps().cmp(b.steps()));
+        let mut skips = vec![(0, motions.len()); motions.len()];
+        for index in (1..motions.len()).rev() {
+            let agreed =
+                motions[index].steps().zip(motions[index - 1].steps()).take_while(|(a, b)| a == b).count();
+            skips[index] = (agreed, next_differing(&skips, index, agreed));
+        }
+        let domains = slots.all.iter().map(|slot| slot.values.clone()).collect();
+        Ok(LeastTest { domains, motions, skips, relabels, item_width })
+    }
+
+    /// The motions that prune best, which are those that move the fewest slots.
+    pub(super) fn sharpest(&self) -> Vec<&Motion> {
+        let mut motions: Vec<_> = self.motions.iter().collect();
         motions.sort_by_cached_key(|motion| {
-            (0..group.slots).filter(|&slot| motion.from.of(slot) != slot).count()
+            motion.steps().enumerate().filter(|(slot, step)| step.0 != *slot).count()
         });
-        Ok(LeastTest {
-            domains: slots.all.iter().map(|slot| slot.values.clone()).collect(),
-            motions,
-            relabels,
-            item_width,
-        })
+        motions.truncate(MOST_PRUNING);
+        motions
+    }
+
+    /// Whether a way is least if the sharpest motions, and renaming alone, give nothing less.
+    pub(super) fn is_settled_by_pruning(&self) -> bool {
+        match self.relabels {
+            true => self.motions.is_empty() && self.item_width.is_none(),
+            false => self.motions.len() <= MOST_PRUNING,
+        }
     }
 
     /// Whether the values of the check's nodes are the least of their class.
     pub fn holds(&self, values: &[i64]) -> bool {
         let ranks: Vec<_> =
             self.domains.iter().zip(values).filter_map(|(domain, &value)| domain.rank(value)).collect();
-        if self.item_width.is_some() {
-            return self.least(ranks.clone()) == ranks;
+        self.is_least(&ranks)
+    }
+
+    pub(super) fn is_least(&self, ranks: &[usize]) -> bool {
+        match self.item_width {
+            Some(_) => self.least(ranks) == ranks,
+            None => self.next_less(ranks, ranks, 0).is_none(),
         }
-        let mut names = Vec::new();
-        self.motions
-            .iter()
-            .all(|motion| self.image(motion, &ranks, &mut names).cmp(ranks.iter().copied()).is_ge())
     }
 
     fn image<'a>(
@@ -82,7 +89,23 @@ impl LeastTest {
         moved.map(|rank| if self.relabels { name_of(rank, names) } else { rank })
     }
 
-    pub(super) fn least(&self, ranks: Vec<usize>) -> Vec<usize> {
+    /// The first motion from `index` on whose image of the ranks comes before `limit`.
+    fn next_less(&self, ranks: &[usize], limit: &[usize], mut index: usize) -> Option<usize> {
+        let mut names = Vec::new();
+        loop {
+            let orders = self
+                .image(self.motions.get(index)?, ranks, &mut names)
+                .zip(limit)
+                .map(|(own, other)| own.cmp(other));
+            index = match orders.enumerate().find(|order| order.1.is_ne()) {
+                Some((_, Ordering::Less)) => return Some(index),
+                Some((slot, _)) => next_differing(&self.skips, index, slot + 1),
+                None => index + 1,
+            };
+        }
+    }
+
+    pub(super) fn least(&self, ranks: &[usize]) -> Vec<usize> {
         if let Some(width) = self.item_width {
             let mut items: Vec<_> = ranks.chunks(width).collect();
             items.sort_unstable();
@@ -96,13 +119,21 @@ impl LeastTest {
         let mut names = Vec::new();
         let mut least: Vec<_> =
             ranks.iter().map(|&rank| if self.relabels { name_of(rank, &mut names) } else { rank }).collect();
-        for motion in &self.motions {
-            if self.image(motion, &ranks, &mut names).cmp(least.iter().copied()) == Ordering::Less {
-                least = self.image(motion, &ranks, &mut names).collect();
-            }
+        let mut next = 0;
+        while let Some(index) = self.next_less(ranks, &least, next) {
+            (least, next) = (self.image(&self.motions[index], ranks, &mut names).collect(), index + 1);
         }
         least
     }
+}
+
+/// The first motion after this one that differs from it within so many of the first slots.
+fn next_differing(skips: &[(usize, usize)], index: usize, slots: usize) -> usize {
+    let mut next = index + 1;
+    while let Some(&(_, further)) = skips.get(next).filter(|skip| skip.0 >= slots) {
+        next = further;
+    }
+    next
 }
 
 /// Numbers the ranks in the order in which they are first met.
@@ -111,124 +142,4 @@ fn name_of(rank: usize, names: &mut Vec<usize>) -> usize {
         names.push(rank);
         names.len() - 1
     })
-}
-
-pub(super) fn pruned(
-    network: &Network,
-    clues: &[Id],
-    slots: &Slots,
-    group: &Group,
-) -> Result<Pruned, Obstacle> {
-    let test = LeastTest::new(slots, group)?;
-    let apart = clues
-        .iter()
-        .filter_map(|&clue| if let Node::AllDifferent(ids) = network.node(clue) { Some(ids) } else { None });
-    let apart: hashbrown::HashSet<Id> =
-        apart.max_by_key(|ids| ids.len()).into_iter().flatten().copied().collect();
-    let (mut network, mut clues, slots) = (network.clone(), clues.to_vec(), &slots.all);
-    let entries: Vec<_> = slots.iter().map(|slot| slot.entry).collect();
-    let mut is_exact = !test.relabels || test.motions.is_empty() && test.item_width.is_none();
-    if let Some(width) = test.item_width {
-        for (item, next) in entries.chunks(width).zip(entries.chunks(width).skip(1)) {
-            let pairs: Vec<_> = item.iter().copied().zip(next.iter().copied()).collect();
-            no_later(&mut network, &pairs, &mut clues)?;
-        }
-    }
-    let mut room = MOST_PAIRS;
-    for (index, motion) in test.motions.iter().enumerate() {
-        if index == MOST_MOTIONS || room == 0 {
-            is_exact = false;
-            break;
-        }
-        let (mut pairs, mut equal) = (Vec::new(), Joins::new(slots.len()));
-        for (place, slot) in slots.iter().enumerate() {
-            let source = &slots[motion.from.of(place)];
-            match motion.renaming(place).filter(|ranks| !ranks.is_sorted()) {
-                Some(ranks) => pairs.push((
-                    slot.entry,
-                    recoded(&mut network, source, |rank| slot.values.at(ranks[rank] as usize))?,
-                )),
-                // A pair matters only while all before it are equal, and that may settle it.
-                None if !equal.join(place as u32, motion.from.of(place) as u32) => {}
-                None => {
-                    pairs.push((slot.entry, source.entry));
-                    if apart.contains(&slot.entry) && apart.contains(&source.entry) {
-                        break;
-                    }
-                }
-            }
-        }
-        room = room.saturating_sub(pairs.len());
-        no_later(&mut network, &pairs, &mut clues)?;
-    }
-    if test.relabels {
-        // Each label is at most one above all before it.
-        let mut greatest = network.add(Node::Constant(-1))?;
-        for slot in slots {
-            let rank = match slot.values {
-                Domain::Range(bounds) if bounds.least == 0 => slot.entry,
-                Domain::Range(bounds) => {
-                    network.add(Node::Linear([(1, slot.entry)].into(), -bounds.least))?
-                }
-                Domain::Among(_) => recoded(&mut network, slot, |rank| rank as i64)?,
-            };
-            clues.push(network.add(Node::Compare(sum([(1, rank), (-1, greatest)]), Relation::AtMost, 1))?);
-            greatest = network.add(Node::Greatest([greatest, rank].into()))?;
-        }
-    }
-    if !is_exact {
-        clues.push(network.add(Node::Check(LeastTest::CHECK, entries.into()))?);
-    }
-    Ok(Pruned { network, clues, test: (!is_exact).then_some(test) })
-}
-
-/// A function of the rank of a slot's value.
-fn recoded(network: &mut Network, slot: &Slot, output: impl Fn(usize) -> i64) -> Result<Id, TooLarge> {
-    let bounds = Some(network.bounds(slot.entry))
-        .filter(|bounds| bounds.size() <= MOST_LISTED as u64)
-        .ok_or(TooLarge)?;
-    let outputs = (bounds.least..=bounds.greatest).map(|value| output(slot.values.rank(value).unwrap_or(0)));
-    network.add(Node::Table([slot.entry].into(), outputs.collect()))
-}
-
-fn sum(terms: impl IntoIterator<Item = (i64, Id)>) -> Box<[(i64, Id)]> {
-    let mut factors = BTreeMap::new();
-    terms.into_iter().for_each(|(factor, id)| *factors.entry(id).or_insert(0) += factor);
-    factors.into_iter().filter(|term| term.1 != 0).map(|(id, factor)| (factor, id)).collect()
-}
-
-/// Adds the clues that the first nodes of the pairs come no later than the second in a dictionary.
-fn no_later(network: &mut Network, pairs: &[(Id, Id)], clues: &mut Vec<Id>) -> Result<(), TooLarge> {
-    // As many pairs as fit are compared at once, as the digits of two numbers.
-    let (mut numbers, mut reach) = (Vec::<Vec<(i64, Id)>>::new(), i128::MAX >> 64);
-    for &(a, b) in pairs {
-        let (first, second) = (network.bounds(a), network.bounds(b));
-        let (least, greatest) = (first.least.min(second.least), first.greatest.max(second.greatest));
-        let (base, own) = (greatest - least + 1, 2 * i128::from(greatest.max(-least).max(1)));
-        reach = reach * i128::from(base) + own;
-        match numbers.last_mut().filter(|_| reach < 1 << 59) {
-            Some(terms) => {
-                terms.iter_mut().for_each(|term| term.0 *= base);
-                terms.extend([(1, a), (-1, b)]);
-            }
-            None => {
-                numbers.push(vec![(1, a), (-1, b)]);
-                reach = own;
-            }
-        }
-    }
-    let (mut all, mut is_settled) = (Vec::new(), Vec::new());
-    for terms in numbers.into_iter().map(sum) {
-        let at_most = network.add(Node::Compare(terms.clone(), Relation::AtMost, 0))?;
-        all.push(match is_settled.last() {
-            Some(&earlier) => network.add(Node::Any([earlier, at_most].into()))?,
-            None => at_most,
-        });
-        let less = network.add(Node::Compare(terms, Relation::AtMost, -1))?;
-        is_settled.push(
-            is_settled.last().map_or(Ok(less), |&earlier| network.add(Node::Any([earlier, less].into())))?,
-        );
-    }
-    clues.extend(all);
-    Ok(())
 }

@@ -9,12 +9,16 @@ mod cycles;
 mod group;
 mod least;
 mod motion;
+mod orderly;
 mod proof;
+mod pruning;
 mod slots;
 
 use std::fmt;
 
-pub use least::{LeastTest, Pruned};
+pub use least::LeastTest;
+pub use orderly::Orderly;
+pub use pruning::Pruned;
 use ways_math::Natural;
 use ways_solver::{Id, Network, Solution, TooLarge, Unfinished};
 
@@ -149,7 +153,14 @@ impl<'n> Classes<'n> {
     /// The network with more clues, which leave just the way that stands for each class.
     pub fn pruned(&self) -> Result<Pruned, Obstacle> {
         self.check_least_members()?;
-        least::pruned(self.network, self.clues, &self.slots, &self.group)
+        pruning::pruned(self.network, self.clues, &self.slots, LeastTest::new(&self.slots, &self.group)?)
+    }
+
+    /// The same ways as those of [`Classes::pruned`], but faster, if there are no clues.
+    pub fn orderly(&self) -> Option<Orderly> {
+        let has_no_clues = self.clues.iter().all(|&clue| self.network.fixed(clue) == Some(1));
+        self.check_least_members().ok().filter(|()| has_no_clues && self.group.item_width.is_none())?;
+        Some(Orderly::new(LeastTest::new(&self.slots, &self.group).ok()?, self.slots.sources(self.network)))
     }
 
     /// The ways that stand for evenly drawn classes, of which there are none if there is no solution.
@@ -167,6 +178,7 @@ impl<'n> Classes<'n> {
         let test = LeastTest::new(&self.slots, &self.group).map_err(|_| Unfinished::GaveUp)?;
         let (census, base) = self.census()?;
         let members = census.sample(base, how_many, effort, search, below)?;
-        Ok(members.into_iter().map(|ranks| self.slots.solution(self.network, &test.least(ranks))).collect())
+        let sources = self.slots.sources(self.network);
+        Ok(members.iter().map(|ranks| sources.solution(&test.least(ranks)).collect()).collect())
     }
 }

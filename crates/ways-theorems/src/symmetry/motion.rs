@@ -26,6 +26,11 @@ impl Motion {
         self.renaming(slot).map_or(rank, |ranks| ranks[rank] as usize)
     }
 
+    /// For each slot, where its value comes from and how it is renamed.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, Option<&[u32]>)> {
+        (0..self.from.degree()).map(|slot| (self.from.of(slot), self.renaming(slot)))
+    }
+
     /// The other one first, and this one after it.
     pub fn after(&self, other: &Motion) -> Motion {
         let ranks = self.renaming(0).or(other.renaming(0)).map_or(0, <[u32]>::len);

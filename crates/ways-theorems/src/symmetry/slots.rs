@@ -5,7 +5,7 @@
 //! constant, every position gets a slot instead, and clues say what is known about it.
 
 use hashbrown::HashMap;
-use ways_solver::{Bounds, Id, Network, Solution};
+use ways_solver::{Bounds, Id, Network};
 
 use super::{Base, Obstacle};
 use crate::cone::{Cone, beneath, components};
@@ -38,6 +38,18 @@ pub struct Slots {
     pub all: Vec<Slot>,
     pub by_position: bool,
     of_pick: HashMap<Id, usize>,
+}
+
+/// For each pick: its slot, its values, and those again by the slot's ranks if that is another order.
+pub struct Sources(Vec<(Option<usize>, Domain, Option<Vec<i64>>)>);
+
+impl Sources {
+    pub fn solution(&self, ranks: &[usize]) -> impl Iterator<Item = i64> {
+        self.0.iter().map(|(slot, domain, preimages)| {
+            let rank = slot.map_or(0, |slot| ranks[slot]);
+            preimages.as_ref().map_or_else(|| domain.at(rank), |values| values[rank])
+        })
+    }
 }
 
 /// The only pick that a node reads, and its value for each of the pick's.
@@ -130,20 +142,13 @@ impl Slots {
             && picks(network).all(|pick| self.of_pick.contains_key(&pick) || network.fixed(pick).is_some())
     }
 
-    /// The picks behind these ranks of the slots, which must fix every pick.
-    pub fn solution(&self, network: &Network, ranks: &[usize]) -> Solution {
-        let value = |pick: Id| {
-            let rank = self.of_pick.get(&pick).map_or(0, |&index| {
-                let slot = &self.all[index];
-                let is_it = |&output: &i64| output == slot.own.at(ranks[index]);
-                slot.outputs
-                    .as_ref()
-                    .and_then(|outputs| outputs.iter().position(is_it))
-                    .unwrap_or(ranks[index])
-            });
-            Domain::of(network, pick).at(rank)
+    /// The way back to the picks, all of which the slots must fix.
+    pub fn sources(&self, network: &Network) -> Sources {
+        let source = |pick: Id| {
+            let slot = self.of_pick.get(&pick).copied();
+            (slot, Domain::of(network, pick), slot.and_then(|slot| self.all[slot].preimages(network)))
         };
-        picks(network).map(value).collect()
+        Sources(picks(network).map(source).collect())
     }
 
     /// The clues that concern the value, written over the slots, and the others.
@@ -199,7 +204,7 @@ impl Slots {
             return Err(Obstacle::HiddenPick);
         }
         let given: Vec<_> = given.into_iter().collect();
-ties.extend(normal.copy(network, &inside, &given)?);
+        ties.extend(normal.copy(network, &inside, &given)?);
         let (clues, picks) = (normal.split(&ties), picks(&normal.network).collect());
         Ok((Base { normal, picks, clues, given }, outside))
     }

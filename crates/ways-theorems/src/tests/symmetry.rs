@@ -87,6 +87,7 @@ struct Reached {
     lopsided: usize,
     pruned: usize,
     tested: usize,
+    orderly: usize,
     drawn: usize,
 }
 
@@ -107,6 +108,13 @@ fn check(
     let Ok(pruned) = classes.pruned() else { return };
     let test: Check<'_> = &|_, values| pruned.test.as_ref().unwrap().holds(values);
     assert_eq!(solutions_with(&pruned.network, &pruned.clues, test), expected, "seed {seed}: {moves:?}");
+    if let Some(mut orderly) = classes.orderly() {
+        let mut listed: Vec<_> =
+            std::iter::from_fn(|| orderly.next_solution().map(<[i64]>::to_vec)).collect();
+        listed.sort_unstable();
+        assert_eq!(listed, expected, "seed {seed}: {moves:?}");
+        reached.orderly += 1;
+    }
     reached.pruned += 1;
     reached.tested += usize::from(pruned.test.is_some());
     if expected.len() <= 12 {
@@ -198,8 +206,11 @@ fn random_groups_and_clues() {
         let moves = some_moves(entries.len(), values, random);
         check(model, &entries, &moves, random, seed, &mut reached);
     }
-    let Reached { counted, lopsided, pruned, tested, drawn } = reached;
-    assert!(counted > 1000 && lopsided > 120 && pruned > 500 && tested > 40 && drawn > 200, "{reached:?}");
+    let Reached { counted, lopsided, pruned, tested, orderly, drawn } = reached;
+    assert!(
+        counted > 1000 && lopsided > 120 && pruned > 500 && tested > 40 && orderly > 150 && drawn > 200,
+        "{reached:?}"
+    );
 }
 
 /// The table of a graph or of a tournament, and two moves that give every renumbering of its vertices.
@@ -276,7 +287,8 @@ fn only_what_every_move_keeps_is_kept() {
     let mut model = Model::default();
     let (ring, hidden) = (model.picks(4, &[0, 1, 2]), model.picks(1, &[0, 1])[0]);
     let sums = [&ring[..], &ring[1..], &[&ring[..], &[hidden]].concat()];
-    let [total, part, more] = sums.map(|ids| model.add(Node::Linear(merged(ids.iter().map(|&id| (1, id))), 0)));
+    let [total, part, more] =
+        sums.map(|ids| model.add(Node::Linear(merged(ids.iter().map(|&id| (1, id))), 0)));
     let colours = model.add(Node::Different(ring.clone().into()));
     let kept = |moves: &[Move]| {
         let classes = Classes::new(&model.network, &[], &ring, moves).unwrap();
