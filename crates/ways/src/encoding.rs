@@ -2,21 +2,29 @@
 //!
 //! Nothing is guessed. A wrongly decoded word list would give a wrong count, so anything else is an error.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
-use std::{fs, io};
 
 use ways_engine::Diagnostic;
 
 use crate::failure::diagnostic;
 
+const MOST_BYTES: u64 = 256 << 20;
+
 /// The file's text, without a byte order mark and with `\n` for every line end.
 pub fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
     let name = path.display();
-    let bytes = fs::read(path).map_err(|cause| match cause.kind() {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => diagnostic("FileNotFoundError", format!("there is no file `{name}`")),
         _ if path.is_dir() => diagnostic("IsADirectoryError", format!("`{name}` is a folder, not a file")),
         _ => diagnostic("OSError", format!("cannot read `{name}`: {cause}")),
     })?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(diagnostic("OSError", format!("`{name}` is larger than {} MB", MOST_BYTES >> 20)));
+    }
     decode(&bytes).map_err(|Flaw { line, cause }| {
         diagnostic("UnicodeError", format!("cannot read `{name}`: line {line} {cause}"))
             .help("save the file as UTF-8".to_owned())

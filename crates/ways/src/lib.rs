@@ -1,5 +1,6 @@
 #![doc = include_str!("../../../docs/rust.md")]
 
+mod allocator;
 mod answer;
 mod api;
 mod asking;
@@ -28,6 +29,7 @@ use std::{panic, thread};
 
 pub use api::*;
 
+pub use crate::allocator::Allocator;
 use crate::console::Ending;
 use crate::limits::Limits;
 use crate::options::Options;

@@ -14,7 +14,7 @@ use ways_engine::Error;
 
 use crate::console::{Ending, Status};
 use crate::failure::diagnostic;
-use crate::progress;
+use crate::{allocator, progress};
 
 const POLL: Duration = Duration::from_millis(4);
 /// Near the memory limit, where 4 ms of growth could pass it by far.
@@ -57,6 +57,9 @@ impl Limits {
             if used > self.memory {
                 let message = format!("the memory limit of {} was reached", write_size(self.memory));
                 return reached("MemoryError", &message, "--memory");
+            }
+            if allocator::was_refused() {
+                return reached("MemoryError", "the system gives no more memory", "ulimit -v");
             }
             line.update(elapsed, used);
         }

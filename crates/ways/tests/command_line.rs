@@ -193,3 +193,22 @@ fn no_link_leads_an_import_out_of_the_folder() {
     link("sub/a.py", "a.py");
     assert_eq!(folder.ways("run a.py").exits(0), "far\n");
 }
+
+#[test]
+fn pasted_text_is_named() {
+    let pasted = [
+        ("x = 1\u{200b}", "invisible character (U+200B)"),
+        ("x = [1,\u{2003}2]", "typographic space"),
+        ("if 1:\n\u{a0} x = 1", "no-break space"),
+        ("print(“hi”)", "curly quote"),
+        ("print（1)", "type `(`"),
+        ("x = 2²", "`**2`"),
+        ("print(1 &lt; 2)", "HTML"),
+        ("```python\nx = 1", "Markdown"),
+        (">>> x = 1", "prompt"),
+        ("if 1:\n\tx = 1\n        y = 2", "mixes tabs and spaces"),
+    ];
+    for (source, cause) in pasted {
+        Folder::empty().with("my puzzle.py", source).ways("run 'my puzzle.py'").says(cause).exits(2);
+    }
+}

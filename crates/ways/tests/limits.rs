@@ -82,3 +82,56 @@ fn a_full_disk_is_an_error() {
         assert!(status == 2 && stderr.contains("cannot write to standard output"), "{status}: {stderr}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_a_limit() {
+    let folder = Folder::empty().with("p.py", "print('before')\nx = [[0] * 10**7 for _ in range(100)]");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 600000 && exec \"$0\" run p.py --memory 9G", env!("CARGO_BIN_EXE_ways")]);
+    let ended = shell.current_dir(folder.path()).output().unwrap();
+    assert_eq!((ended.status.code(), &ended.stdout[..]), (Some(3), &b"before\n"[..]), "{ended:?}");
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("no more memory"), "{ended:?}");
+}
+
+#[test]
+fn a_limit_stops_one_long_operation() {
+    let operations = [
+        ("x = 3 ** 10**9", "TimeoutError", "--timeout 0.2 --memory 4G"),
+        ("import math\nx = math.factorial(10**8)", "TimeoutError", "--timeout 0.2 --memory 4G"),
+        ("x = [1]\nfor _ in range(60): x = [x, x]\nprint(x)", "MemoryError", "--memory 40M"),
+        ("x = ('a' * 10**6).replace('a', 'b' * 10**6)", "MemoryError", "--memory 40M"),
+    ];
+    for (source, name, limits) in operations {
+        let outcome = Folder::empty().with("p.py", source).ways(&format!("run p.py {limits}"));
+        assert_eq!(outcome.says(name).exits(3), "");
+    }
+}
+
+/// The figures are those of docs/limits.md.
+#[test]
+fn each_bound_is_kept_and_refused_beyond() {
+    type Source = fn(usize) -> String;
+    let bounds: [(Source, usize, usize, &str); _] = [
+        (
+            |n| format!("x = {}{}\n#{}", "(".repeat(n), ")".repeat(n), " ".repeat(20_000)),
+            200,
+            201,
+            "brackets",
+        ),
+        (|n| format!("x = 1\ny = x{}", "+x".repeat(n)), 1900, 2100, "too deeply"),
+        (|n| format!("def f(n): return n and f(n - 1)\nf({n})"), 99_000, 101_000, "RecursionError"),
+        (|n| format!("x = ()\nfor _ in range({n}): x = (x,)\nrepr(x)"), 9900, 10_100, "RecursionError"),
+        (
+            |n| format!("from ways import count\ndef f(n): return n and count(f, n - 1)\nf({n})"),
+            990,
+            1010,
+            "nested",
+        ),
+        (|n| "#".repeat(n), 16 << 20, (16 << 20) + 1, "16 MB"),
+    ];
+    for (source, within, beyond, words) in bounds {
+        Folder::empty().with("p.py", source(within)).ways("run p.py").exits(0);
+        Folder::empty().with("p.py", source(beyond)).ways("run p.py").says(words).exits(2);
+    }
+}

@@ -154,9 +154,11 @@ impl Compiler<'_, '_> {
             for name in if is_star { offered() } else { vec![alias.name.to_string()] } {
                 let Some(source) = self.member(module, &name, is_star) else {
                     let message = format!("cannot import name '{name}' from '{from}'");
-                    let help = did_you_mean(&name, self.offered_names(module)).unwrap_or_else(|| {
-                        format!("a puzzle can use {}", self.offered_names(module).join(", "))
-                    });
+                    let instead = ways_runtime::library::instead_of(from, &name).map(str::to_owned);
+                    let help =
+                        instead.or_else(|| did_you_mean(&name, self.offered_names(module))).unwrap_or_else(
+                            || format!("a puzzle can use {}", self.offered_names(module).join(", ")),
+                        );
                     return Err(self.error(ExceptionType::ImportError, alias, message).help(help));
                 };
                 let name = alias.asname.as_ref().map_or(name, |name| name.to_string());

@@ -86,8 +86,39 @@ fn pasted_character(text: &str, range: TextRange) -> Option<String> {
         '≤' => ("one character", "`<=`"),
         '≥' => ("one character", "`>=`"),
         '≠' => ("one character", "`!=`"),
-        '\u{a0}' => ("a no-break space", "a plain space"),
-        _ => return None,
+        '÷' => ("a division sign", "`/` or `//`"),
+        '²' => ("a superscript", "`**2`"),
+        '³' => ("a superscript", "`**3`"),
+        '\u{a0}' | '\u{202f}' => ("a no-break space", "a plain space"),
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
+            return Some(format!("an invisible character (U+{:04X}) stands here: delete it", found as u32));
+        }
+        '！'..='～' => {
+            let plain = char::from_u32(found as u32 - '！' as u32 + '!' as u32)?;
+            return Some(format!("this is a full-width character: type `{plain}` instead"));
+        }
+        _ if found.is_whitespace() && !found.is_ascii() => ("a typographic space", "a plain space"),
+        _ => return pasted_markup(text, range).map(str::to_owned),
     };
     Some(format!("this is {name}: type {plain} instead"))
+}
+
+/// What comes along with code that is copied from a page or a session, or typed in two editors.
+fn pasted_markup(text: &str, range: TextRange) -> Option<&'static str> {
+    let (before, after) = text.split_at_checked(range.start().into())?;
+    let is_indented_with =
+        |blank| text.lines().any(|line| line.starts_with(blank) && !line.trim().is_empty());
+    Some(match before.rsplit('\n').next()?.trim() {
+        _ if after.starts_with(';')
+            && ["&lt", "&gt", "&amp", "&quot"].iter().any(|it| before.ends_with(it)) =>
+        {
+            "this is HTML: write `<` for `&lt;`, `>` for `&gt;`, `&` for `&amp;` and `\"` for `&quot;`"
+        }
+        "" if after.starts_with("```") => "this line is Markdown: delete it",
+        "" if after.starts_with(">>>") => "this is Python's prompt: delete it",
+        "" if is_indented_with(' ') && is_indented_with('\t') => {
+            "the file mixes tabs and spaces: indent with only one of them"
+        }
+        _ => return None,
+    })
 }

@@ -182,6 +182,9 @@ impl Machine<'_> {
             }
         };
         found.ok_or_else(|| {
+            if let (Module::Library(_), Some(instead)) = (module, library::instead_of(module.name(), name)) {
+                return Fault::unsupported(&format!("`{}.{name}`", module.name())).help(instead);
+            }
             let message = format!("module '{}' has no attribute '{name}'", module.name());
             let names = match module {
                 Module::Library(module) => member_names(program, module),

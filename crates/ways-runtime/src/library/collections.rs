@@ -61,10 +61,10 @@ fn recount(heap: &mut Heap, arguments: Arguments, op: BinaryOp) -> Outcome {
 }
 
 fn most_common(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let mut entries = by_falling_count(heap, receiver(heap, arguments, DICT)?)?;
-    if let Some(most) = arguments[1].some() {
-        entries.truncate(heap.expect_index(most)?.max(0) as usize);
-    }
+    let counter = receiver(heap, arguments, DICT)?;
+    let most = arguments[1].some().map_or(Ok(i64::MAX), |most| heap.expect_index(most))?;
+    let mut entries = if most > 0 { by_falling_count(heap, counter)? } else { Vec::new() };
+    entries.truncate(most.max(0) as usize);
     let pairs: Vec<Value> = entries.into_iter().map(|(key, count)| heap.tuple(&[key, count])).collect();
     Ok(heap.list(&pairs))
 }

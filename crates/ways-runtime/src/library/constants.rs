@@ -1,4 +1,4 @@
-//! The constants of the modules.
+//! The constants of the modules, and the names that they lack.
 
 use std::f64::consts;
 
@@ -52,6 +52,37 @@ const CONSTANTS: &[(&str, &str, Constant)] = &[
     ("datetime", "MINYEAR", Int(*YEARS.start())),
     ("datetime", "MAXYEAR", Int(*YEARS.end())),
 ];
+
+/// What CPython's modules have and ours lack, with what to write instead.
+const LACKING: &[(&str, &str, &str)] = &[
+    ("collections", "OrderedDict", "a plain `dict` keeps its order"),
+    ("collections", "ChainMap UserDict UserList UserString", "use a plain `dict`, `list` or `str`"),
+    ("functools", "update_wrapper WRAPPER_ASSIGNMENTS WRAPPER_UPDATES", "use `wraps`"),
+    (
+        "functools",
+        "total_ordering partialmethod singledispatch singledispatchmethod cached_property",
+        "use plain functions",
+    ),
+    ("operator", "iconcat", "use `iadd`"),
+    ("operator", "length_hint", "use `len`"),
+    ("operator", "matmul imatmul", "multiply lists of lists with a function of your own"),
+    ("string", "Formatter Template", "use an f-string"),
+    ("copy", "Error", "leave it out"),
+    ("datetime", "datetime time timezone tzinfo UTC", "use `date`, and count the minutes in an integer"),
+    ("calendar", "IllegalMonthError IllegalWeekdayError", "use `ValueError`"),
+    (
+        "calendar",
+        "setfirstweekday firstweekday monthcalendar prmonth month prcal calendar timegm weekheader Calendar \
+         TextCalendar HTMLCalendar LocaleTextCalendar LocaleHTMLCalendar",
+        "use `monthrange` and `weekday`",
+    ),
+];
+
+/// What to write instead of a member that only CPython's module has.
+pub fn instead_of(module: &str, name: &str) -> Option<&'static str> {
+    let is_named = |names: &str| names.split(' ').any(|other| other == name);
+    LACKING.iter().find(|entry| entry.0 == module && is_named(entry.1)).map(|entry| entry.2)
+}
 
 /// A module's constant, such as `math.pi`, made anew.
 pub fn constant(heap: &mut Heap, module: &str, name: &str) -> Option<Value> {

@@ -81,7 +81,12 @@ fn setdefault(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn pop(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let removed = heap.table_remove(receiver(heap, arguments, DICT)?, arguments[1])?;
+    let dict = receiver(heap, arguments, DICT)?;
+    let removed = match heap.table_remove(dict, arguments[1]) {
+        // CPython does not hash the key if there is nothing to find.
+        Err(Fault::Raise(_)) if heap.table_entries(dict).next().is_none() => None,
+        removed => removed?,
+    };
     removed.or(arguments[2].given()).ok_or_else(|| Fault::key_error(arguments[1]))
 }
 

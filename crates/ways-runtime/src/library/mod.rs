@@ -36,7 +36,7 @@ use hashbrown::HashMap;
 use crate::objects::DictFlavour;
 use crate::{Heap, Kind, Value};
 
-pub use constants::{constant, constant_names};
+pub use constants::{constant, constant_names, instead_of};
 pub(crate) use dates::{date_field, write_date, write_strftime};
 pub use moves::frozen;
 pub use native::{Arguments, Effect, Native, NativeFn, native};

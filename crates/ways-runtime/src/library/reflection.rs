@@ -149,7 +149,7 @@ fn isinstance(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn issubclass(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    if !is_type(arguments[0]) {
+    if !is_type(arguments[0]) && !(arguments[1].is(Kind::Tuple) && heap.items(arguments[1]).is_empty()) {
         return Err(
             Fault::type_error("issubclass() arg 1 must be a class").help("for a value, use `isinstance`")
         );

@@ -81,7 +81,7 @@ fn field(heap: &mut Heap, value: Value, name: &str) -> Option<Value> {
 fn name_of(heap: &Heap, value: Value) -> Option<&str> {
     match value.kind() {
         Kind::Function => Some(heap.text(&heap.payload(value)[FUNCTION_NAME])),
-        Kind::RecordType => Some(heap.text(&heap.payload(value)[0])),
+        Kind::RecordType => heap.text(&heap.payload(value)[0]).rsplit('.').next(),
         Kind::Native => Some(Native::of(value).short_name()),
         Kind::Method => name_of(heap, heap.field(value, 0)),
         _ => ExceptionType::of(value).map(ExceptionType::name),

@@ -6,6 +6,7 @@ from typing import Any
 
 
 def _bisect(a: Any, x: Any, lo: int, hi: int | None, key: Any, after_equals: bool) -> int:
+    lo += 0  # A bool becomes a number.
     if lo < 0:
         raise ValueError("lo must be non-negative")
     if hi is None or hi == -1:

@@ -71,6 +71,9 @@ impl Spec {
             spec.fill = text.chars().next();
             *rest = &text[offset..];
         }
+        if rest.contains(|c: char| c.is_numeric() && !c.is_ascii()) {
+            return Err(Fault::unsupported("a format whose digits are not ASCII"));
+        }
         spec.align = take(rest, "<>^=");
         spec.sign = take(rest, "+- ");
         spec.no_negative_zero = take(rest, "z").is_some();

@@ -186,6 +186,11 @@ fn total_seconds(heap: &mut Heap, args: Arguments) -> Outcome {
 
 /// A year that has the same calendar as the given one, which may be any integer.
 fn like_year(heap: &Heap, year: Value) -> Outcome<i64> {
+    if matches!(year.kind(), Kind::Float | Kind::Fraction) {
+        return Err(
+            Fault::unsupported("a year that is no integer").help("divide with `//`, or write `int(...)`")
+        );
+    }
     Ok(2000
         + match year.as_small() {
             Some(year) => year % 400,

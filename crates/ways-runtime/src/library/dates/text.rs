@@ -53,7 +53,8 @@ fn write_codes(ordinal: i64, spec: &str, out: &mut String) -> Outcome<()> {
         out.push_str(plain);
         let is_padded = !after.starts_with('-');
         let mut characters = after[usize::from(!is_padded)..].chars();
-        let field = characters.next().and_then(|code| field(ordinal, code));
+        let field =
+            characters.next().filter(|&code| is_padded || code != 'f').and_then(|code| field(ordinal, code));
         rest = characters.as_str();
         match field {
             Some(Field::Text(text)) => out.push_str(text),

@@ -156,7 +156,7 @@ fn maketrans(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let table = heap.table(Kind::Dict, 0);
     let code = |character: char| Value::size(character as usize);
     if arguments.values.len() == 1 {
-        if !arguments[0].is(Kind::Dict) {
+        if heap.type_name(arguments[0]) != "dict" {
             return Err(Fault::type_error("if you give only one argument to maketrans it must be a dict"));
         }
         for_entries(heap, arguments[0], |heap, key, value| match heap.as_text(&key).map(only_character) {
