@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ways_engine::{
-    Call, Count, Datum, Error, Extreme, Method, Odds, Rational, Script, Settings, Shown, SourceFile,
-};
+use ways_engine::{Call, Count, Datum, Error, Extreme, Odds, Rational, Script, Settings, Shown, SourceFile};
 
 /// How many results `solve` is limited to.
 pub const FEW: usize = 2;
@@ -61,21 +59,19 @@ pub struct Asker {
 }
 
 impl Asker {
-    pub fn new(source: &str, method: Option<Method>, threads: usize) -> Asker {
-        let settings = Settings { method, threads, wants_data: true, ..Settings::default() };
+    pub fn new(source: &str, settings: Settings) -> Result<Asker, String> {
+        let settings = Settings { wants_data: true, memory: 1 << 30, ..settings };
         let loaded = Script::load(SourceFile::new("p.py", source), &|_| Ok(None), false, settings);
-        let script = loaded.map_err(failure).expect("the puzzle loads");
-        let call = Call { puzzle: script.puzzle(None).expect("there is one puzzle"), arguments: Vec::new() };
-        Asker { script, call }
+        let asker = loaded.and_then(|script| Ok(Asker { call: Call::new(script.puzzle(None)?), script }));
+        asker.map_err(|error| format!("It does not load.\n{error}"))
     }
 
     pub fn ask(&mut self, question: Question) -> Outcome {
         self.answer(question).map_err(failure)
     }
 
-    /// Whether the walk finds runs that reach the same state.
-    pub fn merges(&mut self) -> bool {
-        self.script.explain(&self.call).is_ok_and(|lines| lines[0].contains("same state are merged"))
+    pub fn explain(&mut self) -> String {
+        self.script.explain(&self.call).unwrap_or_default().join("\n")
     }
 
     fn answer(&mut self, question: Question) -> Result<Answer, Error> {

@@ -2,37 +2,40 @@
 
 use std::collections::HashSet;
 
-use ways_engine::Method;
+use ways_engine::{Canceller, Method, Settings};
 
 use crate::answers::{Answer, Asker, Outcome, QUESTIONS, Question, item_spelling, spelling};
+use crate::shards;
 
 /// The methods on trial. `None` is the engine's own pick.
-pub const METHODS: &[Option<Method>] = &[Some(Method::Brute), Some(Method::Walk), None];
+const METHODS: &[Option<Method>] = &[Some(Method::Brute), Some(Method::Walk), None];
+
+/// What a method may do, and the words by which `explain` says that it did.
+const TECHNIQUES: &[(Method, &str, &str)] = &[(Method::Walk, "merged states", "same state are merged")];
 
 /// Marks a line that steers and that no `require` follows, so that the contract excuses no missed error in it.
 const LAST_CLUE: &str = "# the last clue";
 
-/// What kind of puzzle it was.
-pub struct Verdict {
-    pub has_error: bool,
-    pub ways: usize,
-    pub merges: bool,
-    /// The methods that answered some question, rather than say that they do not apply.
-    pub taken_by: Vec<Option<Method>>,
-}
+/// What kind of puzzle it was, such as "no error", and which methods and techniques took it.
+pub type Traits = Vec<String>;
 
-pub fn judge(source: &str) -> Result<Verdict, String> {
+/// The first line of a failure says what kind it is.
+pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
+    let settings =
+        |method, threads| Settings { method, threads, canceller: canceller.clone(), ..Settings::default() };
     let ask_all = |method, threads| {
-        let mut asker = Asker::new(source, method, threads);
-        QUESTIONS.map(|question| asker.ask(question))
+        Asker::new(source, settings(method, threads))
+            .map(|mut asker| QUESTIONS.map(|question| asker.ask(question)))
     };
-    let truths = ask_all(Some(Method::Brute), 1);
+    let truths = ask_all(Some(Method::Brute), 1)?;
     let [ways, ..] = &truths;
     let real = ways.as_ref().ok().map(|ways| ways.results.iter().map(spelling).collect());
-    let mut taken_by = Vec::new();
+    let mut traits = Traits::new();
+    traits.extend(ways.is_ok().then(|| "no error".to_owned()));
+    traits.extend(ways.as_ref().is_ok_and(|ways| ways.results.len() > 1).then(|| "several ways".to_owned()));
     for &method in METHODS {
-        let alone = (method != Some(Method::Brute)).then(|| ask_all(method, 1));
-        let (alone, together) = (alone.as_ref().unwrap_or(&truths), ask_all(method, 2));
+        let alone = (method != Some(Method::Brute)).then(|| ask_all(method, 1)).transpose()?;
+        let (alone, together) = (alone.as_ref().unwrap_or(&truths), ask_all(method, 2)?);
         for (index, question) in QUESTIONS.into_iter().enumerate() {
             let (truth, alone, together) = (&truths[index], &alone[index], &together[index]);
             let heading = format!("{question:?} with the method {method:?}");
@@ -40,24 +43,26 @@ pub fn judge(source: &str) -> Result<Verdict, String> {
             if !is_skipped && !agrees(question, truth, alone, real.as_ref(), source.contains("up_to")) {
                 return Err(format!("{heading}\n gives {}\n brute {}", brief(alone), brief(truth)));
             } else if alone != together {
-                return Err(format!(
-                    "{heading}\n 1 thread:  {}\n 2 threads: {}",
-                    brief(alone),
-                    brief(together)
-                ));
+                return Err(format!("{heading}, by threads\n 1: {}\n 2: {}", brief(alone), brief(together)));
             }
         }
-        taken_by.extend((!alone.iter().all(declines)).then_some(method));
+        if let Some(method) = method.filter(|&method| method != Method::Brute && !alone.iter().all(declines))
+        {
+            let words = Asker::new(source, settings(Some(method), 1))?.explain();
+            let used = TECHNIQUES.iter().filter(|(by, _, phrase)| *by == method && words.contains(phrase));
+            traits
+                .extend(used.map(|(_, technique, _)| (*technique).to_owned()).chain([format!("{method:?}")]));
+        }
     }
-    Ok(Verdict {
-        taken_by,
-        has_error: ways.is_err(),
-        ways: ways.as_ref().map_or(0, |ways| ways.results.len()),
-        merges: Asker::new(source, Some(Method::Walk), 1).merges(),
-    })
+    // One method for each puzzle, which is enough over many puzzles.
+    let method = METHODS[source.len() % METHODS.len()];
+    if ways.is_ok() && shards::add_up(source, &settings(method, 1), &truths)? {
+        traits.push("shards".to_owned());
+    }
+    Ok(traits)
 }
 
-fn declines(outcome: &Outcome) -> bool {
+pub fn declines(outcome: &Outcome) -> bool {
     outcome.as_ref().is_err_and(|failure| failure.message.contains("does not apply"))
 }
 

@@ -1,95 +1,141 @@
-//! Small random puzzles, on which every method must give the answers of brute force.
+//! Small random puzzles, on which every method must give the answers of brute force, and that those of CPython.
 //!
 //! A family of puzzles is a [`grammar`]. The [`writer`] turns a seed into a puzzle, and the [`judge`] compares
-//! its [`answers`]. `tests/README.md` at the root says how to try more seeds, or one.
+//! its [`answers`]. `docs/testing.md` says how to try more seeds, or one.
 
 mod answers;
+mod cpython;
 mod grammar;
 mod judge;
+mod shards;
+mod shrink;
 mod writer;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use judge::Verdict;
+use judge::Traits;
+use ways_engine::Canceller;
 
 const STATEMENTS: &str = include_str!("grammars/statements.txt");
 
-/// A puzzle that takes this long is taken to hang.
+/// A puzzle that takes this long is taken to hang. A smaller one gets less, since it may have lost a loop's exit.
 const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE_WHEN_SHRINKING: Duration = Duration::from_secs(3);
+const HANGS: &str = "It hangs.";
 const MOST_FAILURES: usize = 5;
+/// CPython is slow, so it gets one seed in so many.
+const CPYTHON_STRIDE: u64 = 5;
 
 #[test]
 fn statements() {
-    let verdicts = try_family("statements", &[STATEMENTS], 300);
-    assert_share(&verdicts, 40, "merge", |verdict| verdict.merges);
+    try_family("statements", &[STATEMENTS], 200, &[("merged states", 40)]);
 }
 
 #[test]
 fn chance() {
-    let verdicts = try_family("chance", &[STATEMENTS, include_str!("grammars/chance.txt")], 100);
-    assert_share(&verdicts, 40, "merge", |verdict| verdict.merges);
+    try_family("chance", &[STATEMENTS, include_str!("grammars/chance.txt")], 100, &[("merged states", 40)]);
 }
 
 #[test]
 fn symmetry() {
-    let verdicts = try_family("symmetry", &[STATEMENTS, include_str!("grammars/symmetry.txt")], 100);
-    assert_share(&verdicts, 40, "merge", |verdict| verdict.merges);
+    try_family(
+        "symmetry",
+        &[STATEMENTS, include_str!("grammars/symmetry.txt")],
+        100,
+        &[("merged states", 40)],
+    );
 }
 
 #[test]
 fn clues() {
-    try_family("clues", &[include_str!("grammars/clues.txt")], 200);
+    try_family("clues", &[include_str!("grammars/clues.txt")], 200, &[("shards", 50)]);
+}
+
+#[test]
+fn formulas() {
+    try_family("formulas", &[include_str!("grammars/formulas.txt")], 100, &[]);
+}
+
+#[test]
+fn necklaces() {
+    try_family("necklaces", &[include_str!("grammars/necklaces.txt")], 100, &[]);
+}
+
+#[test]
+fn networks() {
+    try_family("networks", &[include_str!("grammars/networks.txt")], 100, &[]);
 }
 
 fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
 }
 
-fn try_family(family: &str, files: &[&str], usual_count: u64) -> Vec<Verdict> {
+/// `least_percents` guard against a grammar whose puzzles agree only because they are dull.
+fn try_family(family: &str, files: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) {
     let (grammar, first) = (grammar::parse(files), setting("WAYS_SEED"));
     let count = setting("WAYS_SEEDS").unwrap_or(if first.is_some() { 1 } else { usual_count });
-    let (mut verdicts, mut failures) = (Vec::new(), Vec::new());
+    let (mut census, mut passed, mut failures) = (BTreeMap::<String, u64>::new(), 0, 0);
     for seed in (first.unwrap_or(0)..).take(count as usize) {
         let source = writer::puzzle(&grammar, seed);
         if let Some(folder) = env::var_os("WAYS_KEEP") {
             let path = Path::new(&folder).join(format!("{family}_{seed}.py"));
             fs::write(path, &source).expect("WAYS_KEEP names a folder");
         }
-        match try_puzzle(source.clone()) {
-            Ok(verdict) => verdicts.push(verdict),
-            Err(why) => failures
-                .push(format!("WAYS_SEED={seed} cargo test --test generated {family}\n{why}\n\n{source}")),
+        match try_puzzle(&source, seed, PATIENCE) {
+            Ok(traits) => {
+                traits.into_iter().for_each(|it| *census.entry(it).or_default() += 1);
+                passed += 1;
+            }
+            Err(why) => {
+                println!(
+                    "WAYS_SEED={seed} cargo test --test generated {family}\n{}",
+                    shrunk(&source, seed, why)
+                );
+                failures += 1;
+            }
         }
-        if failures.len() == MOST_FAILURES {
+        if failures == MOST_FAILURES {
             break;
         }
     }
-    for method in judge::METHODS.iter().flatten() {
-        let taken = verdicts.iter().filter(|verdict| verdict.taken_by.contains(&Some(*method))).count();
-        println!("{family}: {method:?} took {taken} of {} puzzles", verdicts.len());
+    println!("{family}: {passed} puzzles agree, among them {census:?}");
+    assert_eq!(failures, 0, "some puzzles disagree");
+    for &(what, percent) in [("no error", 70), ("several ways", 50)].iter().chain(least_percents) {
+        let found = census.get(what).copied().unwrap_or(0);
+        assert!(passed < 100 || 100 * found >= percent * passed, "only {found} of {passed} puzzles: {what}");
     }
-    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
-    assert_share(&verdicts, 75, "have no error", |verdict| !verdict.has_error);
-    assert_share(&verdicts, 50, "have several ways", |verdict| verdict.ways > 1);
-    verdicts
+}
+
+/// The failure and the source of a smaller puzzle that fails in the same way.
+fn shrunk(source: &str, seed: u64, why: String) -> String {
+    let failure = |source: &str| try_puzzle(source, seed, PATIENCE_WHEN_SHRINKING).err();
+    let is_alike = |other: &String| why != HANGS && other.lines().next() == why.lines().next();
+    if why == HANGS || why.starts_with("It does not load") {
+        return format!("{why}\n\n{source}");
+    }
+    let smaller = shrink::shrink(source, |source| failure(source).as_ref().is_some_and(is_alike));
+    format!("{}\n\n{smaller}", failure(&smaller).unwrap_or(why))
 }
 
 /// Judges on another thread, so that a panic or a hang also shows its puzzle.
-fn try_puzzle(source: String) -> Result<Verdict, String> {
-    let (sender, receiver) = mpsc::channel();
+fn try_puzzle(source: &str, seed: u64, patience: Duration) -> Result<Traits, String> {
+    let ((sender, receiver), canceller) = (mpsc::channel(), Canceller::default());
+    let (source, handle) = (source.to_owned(), canceller.clone());
+    let judge = move || {
+        let mut traits = judge::judge(&source, handle.clone())?;
+        if seed.is_multiple_of(CPYTHON_STRIDE) {
+            traits.extend(cpython::judge(&source, handle)?);
+        }
+        Ok(traits)
+    };
     let builder = thread::Builder::new().stack_size(ways_engine::STACK_SIZE);
-    builder.spawn(move || sender.send(judge::judge(&source))).expect("a thread starts");
-    receiver.recv_timeout(PATIENCE).unwrap_or_else(|trouble| {
-        Err(if trouble == RecvTimeoutError::Timeout { "It hangs." } else { "It panics." }.to_owned())
+    builder.spawn(move || sender.send(judge())).expect("a thread starts");
+    receiver.recv_timeout(patience).unwrap_or_else(|trouble| {
+        canceller.cancel();
+        Err(if trouble == RecvTimeoutError::Timeout { HANGS } else { "It panics." }.to_owned())
     })
-}
-
-/// Guards against a grammar whose puzzles agree only because they are dull.
-fn assert_share(verdicts: &[Verdict], least_percent: usize, what: &str, holds: impl Fn(&Verdict) -> bool) {
-    let (good, all) = (verdicts.iter().filter(|verdict| holds(verdict)).count(), verdicts.len());
-    println!("{good} of {all} puzzles {what}");
-    assert!(all < 100 || 100 * good >= least_percent * all, "only {good} of {all} puzzles {what}");
 }

@@ -15,7 +15,8 @@ import math
 from collections import Counter, defaultdict, deque
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, groupby, permutations, product
+from itertools import accumulate, combinations, combinations_with_replacement
+from itertools import groupby, pairwise, permutations, product
 from ways import *
 ";
 

@@ -1,0 +1,53 @@
+//! Holds brute force to real CPython, which runs the reference in `tests/reference`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use ways_engine::{Canceller, Method, Settings};
+
+use crate::answers::{Asker, Question};
+use crate::judge::Traits;
+
+const SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/reference/serve.py");
+
+/// It ends with the tests, when its input is closed.
+static PYTHON: LazyLock<Mutex<(Child, BufReader<ChildStdout>)>> = LazyLock::new(|| {
+    let mut command = Command::new("python3");
+    command.args(["-B", SERVER]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().expect("python3 is installed");
+    let output = BufReader::new(child.stdout.take().expect("it is piped"));
+    Mutex::new((child, output))
+});
+
+pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
+    let mut asker =
+        Asker::new(source, Settings { method: Some(Method::Brute), canceller, ..Settings::default() })?;
+    let ours = match asker.ask(Question::List).and_then(|ways| Ok((ways, asker.ask(Question::Tally)?))) {
+        Ok((ways, tally)) => {
+            let mut texts: Vec<_> = ways.results.into_iter().map(|result| result.text).collect();
+            texts.sort();
+            format!("{} weighing {}", texts.join("; "), tally.figures[..tally.results.len()].join("; "))
+        }
+        // The reference does not police frozen objects, and never ends where the engine has to be stopped.
+        Err(failure)
+            if ["cannot change", "cancelled"].iter().any(|words| failure.message.contains(words)) =>
+        {
+            return Ok(Traits::new());
+        }
+        Err(failure) => failure.message.split(':').next().unwrap_or_default().to_owned(),
+    };
+    let theirs = ask_python(source).expect("CPython answers");
+    if ours != theirs {
+        return Err(format!("CPython disagrees.\n ours:   {ours:.600}\n theirs: {theirs:.600}"));
+    }
+    Ok(vec!["CPython".to_owned()])
+}
+
+fn ask_python(source: &str) -> std::io::Result<String> {
+    let (child, output) = &mut *PYTHON.lock().unwrap_or_else(PoisonError::into_inner);
+    write!(child.stdin.as_ref().expect("it is piped"), "{}\n{source}", source.len())?;
+    let mut line = String::new();
+    output.read_line(&mut line)?;
+    Ok(line.trim_end_matches('\n').to_owned())
+}
