@@ -6,6 +6,7 @@
 //! which `state` runs until nothing changes. On top of that, `search` finds solutions one by one, and `count`
 //! adds them up without listing them. [`Solver`] lets those take turns.
 
+mod balance;
 mod count;
 mod lower;
 mod model;
@@ -19,6 +20,7 @@ mod sets;
 mod solver;
 mod state;
 mod store;
+mod sweep;
 mod tables;
 #[cfg(test)]
 mod tests;

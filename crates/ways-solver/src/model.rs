@@ -43,13 +43,13 @@ impl Posted {
 }
 
 /// How the variables stand for the network's nodes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Outline {
     /// For each pick, the values that its variable is an index into, unless it is the value itself.
     pub picks: Vec<Option<Arc<[i64]>>>,
     pub shown: Vec<Var>,
-    /// Each shown variable as a sum of others, but for a constant.
-    pub shown_sums: Vec<Vec<Term>>,
+    /// Each shown variable as a sum of others and a constant.
+    pub shown_sums: Vec<(Vec<Term>, i64)>,
     pub has_checks: bool,
 }
 
@@ -133,9 +133,9 @@ impl Model {
     }
 
     /// Leaves out the definitions of variables that nothing reads, shows or constrains.
-    pub fn needed(&self, store: &Store, rules: Vec<Posted>) -> Vec<Posted> {
+    pub fn needed(store: &Store, rules: Vec<Posted>, outline: &Outline) -> Vec<Posted> {
         let mut is_read = vec![false; store.var_count()];
-        self.outline.shown.iter().for_each(|&var| is_read[var] = true);
+        outline.shown.iter().for_each(|&var| is_read[var] = true);
         let is_needed = |posted: &Posted| {
             let is_needed = posted.defines.is_none_or(|var| is_read[var] || store.is_constrained(var));
             if is_needed {

@@ -22,6 +22,9 @@ pub struct Order {
 #[derive(Clone, Copy, PartialEq)]
 enum Tactic {
     AsWritten,
+    /// Column by column, if the picks were written as rows of this length.
+    Transposed(usize),
+
     /// Goes on with the rule that was begun first.
     OldestRule,
     /// Goes on with the rule that is nearest to its end.
@@ -92,7 +95,11 @@ fn build(state: &State, tactic: Tactic, first: Option<Var>) -> Vec<Var> {
     let is_placed = vec![false; state.store.var_count()];
     let mut builder = Builder { model, tactic, vars: Vec::new(), is_placed, rules, begun: BinaryHeap::new() };
     let mut cursors = vec![0; model.rules.len()];
-    for pick in first.into_iter().chain(state.open_picks()) {
+    let mut picks: Vec<Var> = state.open_picks().collect();
+    if let Tactic::Transposed(length) = tactic {
+        picks.sort_by_key(|pick| pick % length);
+    }
+    for pick in first.into_iter().chain(picks) {
         let mut next = Some(pick).filter(|&pick| !builder.is_placed[pick]);
         while let Some(var) = next {
             builder.place(var);
@@ -100,6 +107,15 @@ fn build(state: &State, tactic: Tactic, first: Option<Var>) -> Vec<Var> {
         }
     }
     builder.vars
+}
+
+/// The most usual distance, above 1, between neighbours among the picks of a rule.
+fn row_length(model: &Model) -> Option<usize> {
+    let mut counts = vec![0; model.outline.picks.len()];
+    for sources in model.sources() {
+        sources.picks.windows(2).for_each(|pair| counts[pair[1] - pair[0]] += 1);
+    }
+    (2..counts.len()).filter(|&length| counts[length] > 0).max_by_key(|&length| counts[length])
 }
 
 /// A rule is remembered by its own summary where that is shorter than its variables' values.
@@ -125,13 +141,23 @@ fn count_states(model: &Model, store: &Store, vars: &[Var], ranks: &[u32]) -> f6
         }
         changes[ranks[last] as usize] -= held;
     }
+    // Values that are remembered side by side must also obey the rules among them.
+    for posted in &model.rules {
+        let from = posted.scope.iter().map(|&var| ranks[var]).max().unwrap_or(0) as usize;
+        let until = posted.scope.iter().map(|&var| needed_until[var]).min().unwrap_or(0) as usize;
+        if from < until {
+            let saved = posted.defines.map_or_else(|| posted.rule.tightness(store).into(), bits);
+            changes[from] -= saved;
+            changes[until] += saved;
+        }
+    }
     let (mut width, mut chosen, mut states) = (0.0, 0.0, 0.0);
     for (rank, &var) in vars.iter().enumerate() {
         changes[rank] += bits(var);
         changes[needed_until[var] as usize] -= bits(var);
         width += changes[rank];
         chosen += if model.is_pick(var) { bits(var) } else { 0.0 };
-        states += width.min(chosen).min(1000.0).exp2();
+        states += width.min(chosen).clamp(0.0, 1000.0).exp2();
     }
     states
 }
@@ -145,15 +171,21 @@ impl Order {
             Order { states: count_states(&state.model, &state.store, &vars, &ranks), vars, ranks }
         };
         let mut best = rate(build(state, Tactic::AsWritten, None));
+        let mut consider = |order: Order| {
+            if order.states < 0.5 * best.states {
+                best = order;
+            }
+        };
+        if let Some(length) = row_length(&state.model) {
+            consider(rate(build(state, Tactic::Transposed(length), None)));
+        }
         for tactic in [Tactic::ShortestRule, Tactic::OldestRule] {
             // Where one order ends is far from the middle, and so a good place to start another.
             let mut first = None;
             for _ in 0..2 {
                 let order = rate(build(state, tactic, first));
                 first = order.vars.iter().copied().rfind(|&var| state.model.is_pick(var));
-                if order.states < 0.9 * best.states {
-                    best = order;
-                }
+                consider(order);
             }
         }
         best

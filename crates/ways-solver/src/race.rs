@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use crate::Oracle;
+use crate::balance::is_contradictory;
 use crate::order::Order;
 use crate::state::State;
 use crate::store::{Halt, Step};
@@ -149,6 +150,9 @@ impl<Q: Question> Race<Q> {
         } else if self.stage == Stage::Searching
             && self.spent_by_runners > HEAD_START.max(root.size_in_ticks())
         {
+            if is_contradictory(root) {
+                return Err(Halt::Conflict);
+            }
             let rivals = self.question.rivals(&Start { state: root, memory }, Arc::new(Order::new(root)));
             self.runners[0].charged = 0.0;
             self.runners.extend(rivals.into_iter().map(|method| Runner {
@@ -182,6 +186,7 @@ impl<Q: Question> Race<Q> {
         let share = runner.method.share(&self.question);
         turn.ticks = SHORTEST_TURN.max((turn.ticks as f64 * share / top_share) as u64);
         let outcome = runner.method.advance(&mut self.question, turn);
+
         runner.charged += (turn.spent + 10) as f64 / runner.method.share(&self.question);
         if outcome == Err(Halt::OutOfMemory) {
             self.runners.remove(index);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::model::{Model, Posted};
+use crate::model::{Model, Outline, Posted};
 use crate::rules::Status;
 use crate::sets::Dense;
 use crate::store::{self, Halt, Step, Store, Var, WIDEST_WITH_HOLES};
@@ -61,13 +61,17 @@ impl State {
     /// A fresh start from here, without the rules that no longer matter and with the added ones, which have yet
     /// to have their say.
     pub fn rebuilt(&self, added: Vec<Posted>) -> State {
+        self.rebuilt_as(added, self.model.outline.clone())
+    }
+
+    pub fn rebuilt_as(&self, added: Vec<Posted>, outline: Arc<Outline>) -> State {
         let mut store = self.store.clone();
         store.forget_history();
         let (added_count, model) = (added.len(), &self.model);
         let kept = self.active.below(model.rules.len()).map(|index| model.rules[index].clone());
-        let rules = model.needed(&store, kept.chain(added).collect());
+        let rules = Model::needed(&store, kept.chain(added).collect(), &outline);
         let settled = rules.len() - added_count;
-        let mut state = State::new(Model::new(&store, rules, model.outline.clone()), store);
+        let mut state = State::new(Model::new(&store, rules, outline), store);
         state.queues[0].drain(..settled);
         state.standings[..settled].fill(Standing::Asleep);
         state

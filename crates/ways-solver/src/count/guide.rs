@@ -7,8 +7,10 @@ use ways_math::Natural;
 use super::{Branches, Counter};
 use crate::order::Order;
 use crate::state::{Mark, State};
-use crate::store::Step;
+use crate::store::{Step, Var};
 use crate::{Oracle, Solution};
+
+const WIDEST_SHOWN: u64 = if cfg!(test) { 1 << 13 } else { 1 << 24 };
 
 /// The way down to the solution of some rank.
 struct Descent {
@@ -43,6 +45,12 @@ impl Guide {
     pub fn new(state: State, order: Arc<Order>, memory: usize) -> Guide {
         let counter = Counter::new(order, memory);
         Guide { state, counter, descent: None, path: Vec::new(), counted: None, is_spent: false }
+    }
+
+    /// `None` if a shown variable is so wide that most of the work would go into ruling out its values.
+    pub fn for_results(state: &State, order: Arc<Order>, memory: usize) -> Option<Guide> {
+        let is_narrow = |&var: &Var| state.model.is_pick(var) || state.store.size(var) <= WIDEST_SHOWN;
+        state.model.outline.shown.iter().all(is_narrow).then(|| Guide::new(state.clone(), order, memory))
     }
 
     pub fn count(&mut self, deadline: u64, oracle: &mut dyn Oracle) -> Step<Natural> {
@@ -95,6 +103,10 @@ impl Guide {
                 _ if count.is_zero() => self.is_spent = true,
                 Some(var) => {
                     let mut branches = Branches::new(&self.state.store, var);
+                    if !self.state.store.keeps_holes(var) {
+                        // Few of the values in a wide range are likely to occur.
+                        branches.most_tried = 2;
+                    }
                     let mark = branches.enter(&mut self.state).expect("a domain is never empty");
                     self.path.push((branches, mark));
                 }

@@ -29,11 +29,12 @@ const MOST_TRIED: u64 = 512;
 struct Branches {
     var: Var,
     from: i64,
+    most_tried: u64,
 }
 
 impl Branches {
     fn new(store: &Store, var: Var) -> Branches {
-        Branches { var, from: store.least(var) }
+        Branches { var, from: store.least(var), most_tried: MOST_TRIED }
     }
 
     /// Enters the next branch, and returns the way back.
@@ -41,7 +42,7 @@ impl Branches {
         let (least, greatest) = state.store.ends(self.var);
         let first = state.store.next(self.var, self.from)?;
         let last = match state.store.size(self.var) {
-            ..=MOST_TRIED => first,
+            size if size <= self.most_tried => first,
             _ if first == least => least + (greatest - least) / 2,
             _ => greatest,
         };

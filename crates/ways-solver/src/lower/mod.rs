@@ -4,6 +4,7 @@
 //! `not b` are mere views, and whatever depends on one small variable alone, such as `x % 3 == 1`, is a list of
 //! its values. A truth that must hold gets no variable either.
 
+mod cliques;
 mod functions;
 mod sums;
 mod truths;
@@ -37,6 +38,8 @@ struct Lowering<'n> {
     sum_vars: HashMap<(Vec<Term>, i64), Var>,
     /// The rules that count different values, each with its items.
     censuses: Vec<(usize, Vec<Var>)>,
+    /// Variables that must differ, the lesser first.
+    unequal_pairs: Vec<(Var, Var)>,
 }
 
 /// Fails with a conflict if it is plain that there is no solution.
@@ -52,6 +55,7 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         mapped_values: 0,
         sum_vars: HashMap::new(),
         censuses: Vec::new(),
+        unequal_pairs: Vec::new(),
     };
     let demands = lowering.read_backwards(clues, shown)?;
     lowering.add_picks()?;
@@ -61,11 +65,12 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         }
     }
     lowering.sharpen_censuses();
+    lowering.post_unequal_pairs();
     for &id in shown {
         let (var, sum) = (lowering.var(id), lowering.form(id));
         let terms = lowering.terms(&sum);
         lowering.outline.shown.push(var);
-        lowering.outline.shown_sums.push(terms);
+        lowering.outline.shown_sums.push((terms, sum.constant));
     }
     let Lowering { store, rules, outline, .. } = lowering;
     Ok(State::new(Model::new(&store, rules, Arc::new(outline)), store))
@@ -150,6 +155,10 @@ impl Lowering<'_> {
     }
 
     fn post(&mut self, rule: impl Rule + 'static, defines: Option<Var>) {
-        self.rules.push(Posted::new(Arc::new(rule), defines));
+        self.post_shared(Arc::new(rule), defines);
+    }
+
+    fn post_shared(&mut self, rule: Arc<dyn Rule>, defines: Option<Var>) {
+        self.rules.push(Posted::new(rule, defines));
     }
 }

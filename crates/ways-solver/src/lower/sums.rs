@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::Lowering;
-use crate::rules::{Linear, Mapping, Member, Term, ValueSet};
+use crate::rules::{Mapping, Member, Term, ValueSet, linear};
 use crate::store::{Halt, Step, Var};
 use crate::{Bounds, Id, Node, Relation};
 
@@ -228,7 +228,7 @@ impl Lowering<'_> {
         let (var, holds) = (self.store.add(least, greatest), self.constant_var(1));
         self.sum_vars.insert((terms.clone(), sum.constant), var);
         terms.push((-1, var));
-        self.post(Linear::new(&self.store, terms, Relation::Equal, -sum.constant, holds), Some(var));
+        self.post_shared(linear(&self.store, terms, Relation::Equal, -sum.constant, holds), Some(var));
         var
     }
 
@@ -248,7 +248,7 @@ impl Lowering<'_> {
             }
             _ => {
                 let (terms, holds) = (self.terms(sum), self.constant_var(1));
-                self.post(Linear::new(&self.store, terms, Relation::Equal, rest, holds), None);
+                self.post_shared(linear(&self.store, terms, Relation::Equal, rest, holds), None);
                 Ok(())
             }
         }

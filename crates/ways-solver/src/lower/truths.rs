@@ -6,7 +6,7 @@ use super::Lowering;
 use super::sums::{Atom, Sum};
 use crate::model::Posted;
 use crate::rules::{
-    Among, Clause, Factors, Function, Linear, Literal, Opaque, Shifted, Unequal, ValueSet, distinct, gcd,
+    Among, Clause, Factors, Function, Literal, Opaque, Shifted, Unequal, ValueSet, distinct, gcd, linear,
 };
 use crate::store::{Step, Var};
 use crate::{Id, Node, Relation};
@@ -97,11 +97,14 @@ impl Lowering<'_> {
             && self.store.keeps_holes(x)
             && self.store.keeps_holes(y)
         {
-            self.post(Unequal { x, y, offset: constant * a }, None);
+            match constant {
+                0 => self.unequal_pairs.push((x.min(y), x.max(y))),
+                _ => self.post(Unequal { x, y, offset: constant * a }, None),
+            }
             return Sum::constant(0);
         }
         self.with_truth(demand, |lowering, truth, defines| {
-            lowering.post(Linear::new(&lowering.store, terms, relation, constant, truth), defines);
+            lowering.post_shared(linear(&lowering.store, terms, relation, constant, truth), defines);
         })
     }
 

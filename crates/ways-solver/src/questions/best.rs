@@ -1,19 +1,27 @@
 //! Which solution shows the least values, or the greatest?
 //!
 //! The shown variables are settled one after the other, each by branch and bound. A search with restarts looks
-//! for better solutions near the best so far, while a crew sets out to show that there are none.
+//! for better solutions near the best so far, while a crew sets out to show that there are none. Their rival is a
+//! sweep, which reads the shown values as the digits of one score.
 
 use std::sync::Arc;
 
+use ways_math::Integer;
+use ways_math::exact::bit_length;
+
 use crate::Solution;
+use crate::model::Outline;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Bound, Crew, Goal, Search};
 use crate::state::State;
 use crate::store::{Halt, Step};
+use crate::sweep::{Sweep, Task};
 
 /// The crew sets out once the search with restarts has gone this long without gain.
 const PATIENCE: u64 = if cfg!(test) { 300 } else { 1_000_000 };
+
+const MOST_SCORE_BITS: usize = 4096;
 
 #[derive(Clone, Default)]
 pub struct Best {
@@ -52,8 +60,8 @@ impl Question for Best {
         Box::new(Bounding { base: start.state.clone(), fixed: 0, stage: None, memory: start.memory })
     }
 
-    fn rivals(&self, _start: &Start, _order: Arc<Order>) -> Vec<Box<dyn Method<Best>>> {
-        vec![]
+    fn rivals(&self, start: &Start, _: Arc<Order>) -> Vec<Box<dyn Method<Best>>> {
+        Scoring::new(start, self.greatest).map(|scoring| Box::new(scoring) as _).into_iter().collect()
     }
 }
 
@@ -166,5 +174,52 @@ impl Method<Best> for Bounding {
 
     fn share(&self, _: &Best) -> f64 {
         4.0
+    }
+}
+
+struct Scoring {
+    sweep: Sweep<Integer>,
+    outline: Arc<Outline>,
+}
+
+impl Scoring {
+    /// A shown sum needs no variable, as its terms add to the score one by one.
+    fn new(Start { state, memory }: &Start, greatest: bool) -> Option<Scoring> {
+        let (outline, store) = (state.model.outline.clone(), &state.store);
+        let mut gains = vec![None; store.var_count()];
+        let mut place = Integer::from(if greatest { 1 } else { -1 });
+        for (&shown, (terms, _)) in outline.shown.iter().zip(&outline.shown_sums).rev() {
+            for &(factor, var) in terms {
+                *gains[var].get_or_insert(Integer::ZERO) += &place * factor;
+            }
+            place *= store.greatest(shown) - store.least(shown) + 1;
+            if bit_length(&place) > MOST_SCORE_BITS {
+                return None;
+            }
+        }
+        let shown = (0..gains.len()).filter(|&var| gains[var].is_some()).collect();
+        let root = state.rebuilt_as(Vec::new(), Arc::new(Outline { shown, ..(*outline).clone() }));
+        let (order, task) =
+            (Order::new(&root), Task { start: Integer::ZERO, gains, held: Vec::new(), is_linked: true });
+        Some(Scoring { sweep: Sweep::new(root, Arc::new(order), task, *memory)?, outline })
+    }
+}
+
+impl Method<Best> for Scoring {
+    fn advance(&mut self, best: &mut Best, turn: &mut Turn) -> Step {
+        self.sweep.advance(turn)?;
+        if !self.sweep.weights().is_empty() {
+            let (solution, values) = self.sweep.solution(0);
+            let sums = self.outline.shown_sums.iter();
+            let shown = sums.map(|(terms, constant)| {
+                terms.iter().fold(*constant, |sum, &(factor, var)| sum + factor * values[var])
+            });
+            best.found = Some((solution, shown.collect()));
+        }
+        Ok(())
+    }
+
+    fn share(&self, _: &Best) -> f64 {
+        self.sweep.share()
     }
 }

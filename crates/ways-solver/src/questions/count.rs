@@ -10,6 +10,7 @@ use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
 use crate::store::Step;
+use crate::sweep::{Sweep, Task};
 
 #[derive(Default)]
 pub struct Count(pub Natural);
@@ -22,7 +23,10 @@ impl Question for Count {
     }
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Count>>> {
-        vec![Box::new(Guide::new(start.state.clone(), order, start.memory))]
+        let task = Task { start: Natural::ONE, gains: Vec::new(), held: Vec::new(), is_linked: false };
+        let sweep = Sweep::new(start.state.clone(), order.clone(), task, start.memory);
+        let guide = Guide::new(start.state.clone(), order, start.memory);
+        sweep.map(|sweep| Box::new(sweep) as _).into_iter().chain([Box::new(guide) as _]).collect()
     }
 }
 
@@ -57,5 +61,17 @@ impl Method<Count> for Guide {
 
     fn share(&self, _: &Count) -> f64 {
         counting_share(self)
+    }
+}
+
+impl Method<Count> for Sweep<Natural> {
+    fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
+        Sweep::advance(self, turn)?;
+        count.0 = self.weights().iter().sum::<Natural>() * self.free_ways();
+        Ok(())
+    }
+
+    fn share(&self, _: &Count) -> f64 {
+        Sweep::share(self)
     }
 }

@@ -48,7 +48,10 @@ impl Question for Different {
     }
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Different>>> {
-        vec![Box::new(Guide::new(start.state.clone(), order, start.memory))]
+        Guide::for_results(start.state, order, start.memory)
+            .map(|guide| Box::new(guide) as _)
+            .into_iter()
+            .collect()
     }
 
     fn is_committed(&self) -> bool {

@@ -11,7 +11,8 @@ use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
-use crate::store::{Halt, Step};
+use crate::store::{Halt, Step, Var};
+use crate::sweep::{Sweep, Task};
 
 #[derive(Default)]
 pub struct Tally {
@@ -32,8 +33,14 @@ impl Question for Tally {
     }
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Tally>>> {
-        let guide = Guide::new(start.state.clone(), order, start.memory);
-        vec![Box::new(Counting { guide, tally: Tally::default(), memory: start.memory })]
+        let shown = start.state.model.outline.shown.clone();
+        let task = Task { start: Natural::ONE, gains: Vec::new(), held: shown.clone(), is_linked: true };
+        let sweep = Sweep::new(start.state.clone(), order.clone(), task, start.memory);
+        let guide = Guide::for_results(start.state, order, start.memory);
+        let counting = guide
+            .map(|guide| Box::new(Counting { guide, tally: Tally::default(), memory: start.memory }) as _);
+        let sweeping = sweep.map(|sweep| Box::new(Sweeping { sweep, shown, memory: start.memory }) as _);
+        sweeping.into_iter().chain(counting).collect()
     }
 }
 
@@ -84,5 +91,29 @@ impl Method<Tally> for Counting {
 
     fn share(&self, _: &Tally) -> f64 {
         counting_share(&self.guide)
+    }
+}
+
+struct Sweeping {
+    sweep: Sweep<Natural>,
+    shown: Vec<Var>,
+    memory: usize,
+}
+
+impl Method<Tally> for Sweeping {
+    fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
+        self.sweep.advance(turn)?;
+        let (mut whole, free) = (Tally::default(), self.sweep.free_ways());
+        for (index, count) in self.sweep.weights().iter().enumerate() {
+            let (solution, values) = self.sweep.solution(index);
+            whole.rows.insert(self.shown.iter().map(|&var| values[var]).collect(), (solution, count * &free));
+            whole.check_size(self.memory)?;
+        }
+        *tally = whole;
+        Ok(())
+    }
+
+    fn share(&self, _: &Tally) -> f64 {
+        self.sweep.share()
     }
 }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Key, Remainder, Rule, Status, ValueSet};
+use super::{Equation, Key, Remainder, Rule, Status, ValueSet};
 use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
@@ -66,6 +66,23 @@ impl Rule for Among {
 
     fn remainder_bits(&self, _: &Store) -> f32 {
         (self.greatest.clamp(1, self.sets.len().max(1) as i64) as f32 + 1.0).log2()
+    }
+
+    fn equation(&self, store: &Store) -> Option<Equation> {
+        let mut equation = Equation { terms: Vec::new(), constant: -self.greatest, modulus: 0 };
+        for set in &self.sets {
+            match (set.left(store), store.ends(set.var)) {
+                (0, _) => {}
+                (left, _) if left == store.size(set.var) => equation.constant += 1,
+                (_, (0, 1)) => {
+                    let outside = set.values(store).next().map(|inside| 1 - inside)?;
+                    equation.terms.push((1 - 2 * outside, set.var));
+                    equation.constant += outside;
+                }
+                _ => return None,
+            }
+        }
+        (self.least == self.greatest).then_some(equation)
     }
 
     fn alternatives_cell(&self) -> Option<usize> {

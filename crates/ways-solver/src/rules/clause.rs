@@ -54,6 +54,10 @@ impl Rule for Clause {
         Remainder::Nothing
     }
 
+    fn tightness(&self, _: &Store) -> f32 {
+        -(1.0 - (-(self.literals.len().max(1) as f32)).exp2()).log2()
+    }
+
     fn remainder_bits(&self, _: &Store) -> f32 {
         1.0
     }

@@ -1,6 +1,6 @@
 //! `a*x + b*y + ... + c` is a multiple of a modulus. Only the residue of the fixed terms is remembered.
 
-use super::{Key, Remainder, Rule, Status, Term, gcd};
+use super::{Equation, Key, Machine, Remainder, Rule, Status, Term, factors_in_order, gcd};
 use crate::Oracle;
 use crate::store::{Event, Halt, Step, Store, Var};
 
@@ -47,7 +47,7 @@ pub fn keep_congruent(store: &mut Store, (factor, var): Term, residue: i64, modu
 }
 
 /// By Euclid's extended algorithm. The two must have no common factor.
-fn inverse(number: i64, modulus: i64) -> i64 {
+pub fn inverse(number: i64, modulus: i64) -> i64 {
     let (mut older, mut newer) = ((modulus, 0), (number.rem_euclid(modulus), 1));
     while newer.0 != 0 {
         let times = older.0 / newer.0;
@@ -90,7 +90,33 @@ impl Rule for Congruence {
         key.signed(self.residue(store));
     }
 
+    fn equation(&self, _: &Store) -> Option<Equation> {
+        Some(Equation { terms: self.terms.clone(), constant: self.constant, modulus: self.modulus })
+    }
+
+    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
+        let factors = factors_in_order(&self.terms, vars);
+        Some(Box::new(Residue { start: self.residue(store), factors, modulus: self.modulus }))
+    }
+
     fn remainder_bits(&self, _: &Store) -> f32 {
         (self.modulus as f32).log2()
+    }
+}
+
+struct Residue {
+    start: i64,
+    factors: Vec<i64>,
+    modulus: i64,
+}
+
+impl Machine for Residue {
+    fn start(&self) -> i64 {
+        self.start
+    }
+
+    fn read(&self, residue: i64, position: usize, value: i64) -> Option<i64> {
+        let residue = (residue + self.factors[position] * value).rem_euclid(self.modulus);
+        (residue == 0 || position + 1 < self.factors.len()).then_some(residue)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Key, Remainder, Rule, Status};
+use super::{Key, Machine, Remainder, Rule, Status};
 use crate::Oracle;
 use crate::store::{Event, Halt, Step, Store, Var};
 
@@ -26,6 +26,7 @@ pub fn distinct(store: &mut Store, items: Vec<Shifted>) -> Arc<dyn Rule> {
         let items = items.into_iter().map(|(var, offset)| (var, least - offset)).collect();
         return Arc::new(WithinWord { items, span, wakes_on });
     }
+
     let handled = store.add_cells(items.len().div_ceil(64), 0);
     Arc::new(Spread { items, handled, keeps_holes, span, wakes_on })
 }
@@ -106,6 +107,34 @@ impl Rule for WithinWord {
     fn remainder_bits(&self, _: &Store) -> f32 {
         self.span as f32
     }
+
+    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
+        let (mut steps, mut later) = (Vec::new(), 0);
+        for &var in vars.iter().rev() {
+            let mut items = self.items.iter().filter(|item| item.0 == var);
+            let (&(_, from), None) = (items.next()?, items.next()) else { return None };
+            steps.push((from, later));
+            later |= store.window(var, from);
+        }
+        steps.reverse();
+        Some(Box::new(Taken(steps)))
+    }
+}
+
+/// Remembers the values that are taken and that a later item could want. For each item, it holds the value
+/// that the first bit stands for, and the bits of the later items' values.
+struct Taken(Vec<(i64, u64)>);
+
+impl Machine for Taken {
+    fn start(&self) -> i64 {
+        0
+    }
+
+    fn read(&self, taken: i64, position: usize, value: i64) -> Option<i64> {
+        let (from, later) = self.0[position];
+        let bit = 1 << (value - from);
+        (taken & bit == 0).then_some((taken | bit) & later as i64)
+    }
 }
 
 struct Spread {
@@ -175,6 +204,7 @@ impl Rule for Spread {
         if open.len() <= usize::from(self.keeps_holes) {
             return Ok(Status::Satisfied);
         }
+
         self.count_values(store, &open).map(|()| Status::Unsettled)
     }
 

@@ -2,8 +2,11 @@
 //!
 //! Each term can stray from its best case only by the slack that the others leave.
 
+use std::sync::Arc;
+
 use super::congruence::keep_congruent;
-use super::{Key, Remainder, Rule, Status, gcd};
+use super::triple::Triple;
+use super::{Equation, Key, Machine, Remainder, Rule, Status, factors_in_order, gcd};
 use crate::store::{Event, Step, Store, Var};
 use crate::{Oracle, Relation};
 
@@ -30,9 +33,27 @@ struct Survey {
     rest: i64,
 }
 
+/// The fastest rule for the comparison.
+pub fn linear(
+    store: &Store,
+    terms: Vec<Term>,
+    relation: Relation,
+    constant: i64,
+    truth: Var,
+) -> Arc<dyn Rule> {
+    let linear = Linear::new(store, terms, relation, constant, truth);
+    let (vars, constant) = match linear.terms[..] {
+        _ if relation != Relation::Equal || store.value(truth) != Some(1) => return Arc::new(linear),
+        [(1, x), (1, y), (-1, z)] => ([x, y, z], constant),
+        [(1, z), (-1, x), (-1, y)] => ([x, y, z], -constant),
+        _ => return Arc::new(linear),
+    };
+    Arc::new(Triple { vars, constant, linear })
+}
+
 impl Linear {
-    pub fn new(store: &Store, mut terms: Vec<Term>, relation: Relation, constant: i64, truth: Var) -> Linear {
-        terms.sort_by_key(|&(factor, _)| -factor.abs());
+    fn new(store: &Store, mut terms: Vec<Term>, relation: Relation, constant: i64, truth: Var) -> Linear {
+        terms.sort_by_key(|&(factor, _)| (-factor.abs(), -factor));
         let wakes_on = match (relation, store.value(truth)) {
             (Relation::Equal, Some(0)) => Event::Fixed,
             (Relation::Equal, _) if terms.len() <= 2 => Event::Shrank,
@@ -184,9 +205,51 @@ impl Rule for Linear {
         key.value_if_fixed(store, self.truth);
     }
 
+    fn equation(&self, store: &Store) -> Option<Equation> {
+        let holds = self.relation == Relation::Equal && store.value(self.truth) == Some(1);
+        holds.then(|| Equation { terms: self.terms.clone(), constant: -self.constant, modulus: 0 })
+    }
+
+    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
+        let rest = self.survey(store).rest;
+        let (sign, start) = match (self.relation, store.value(self.truth)?) {
+            (_, 1) => (1, rest),
+            (Relation::AtMost, _) => (-1, -rest - 1),
+            (Relation::Equal, _) => return None,
+        };
+        let (mut steps, mut later) = (Vec::new(), (0, 0));
+        for (factor, &var) in factors_in_order(&self.terms, vars).into_iter().zip(vars).rev() {
+            steps.push((sign * factor, later));
+            let (a, b) = (sign * factor * store.least(var), sign * factor * store.greatest(var));
+            later = (later.0 + a.min(b), later.1 + a.max(b));
+        }
+        steps.reverse();
+        Some(Box::new(Allowance { start, steps, relation: self.relation }))
+    }
+
     fn remainder_bits(&self, store: &Store) -> f32 {
         let survey = self.survey(store);
         let slack = (self.constant - survey.least).abs().min((survey.greatest - self.constant).abs());
         (slack as f32 + 2.0).log2()
+    }
+}
+
+/// Remembers what the later terms must add up to, or may at most.
+struct Allowance {
+    start: i64,
+    /// Each factor, and the least and the greatest sum of the terms after it.
+    steps: Vec<(i64, (i64, i64))>,
+    relation: Relation,
+}
+
+impl Machine for Allowance {
+    fn start(&self) -> i64 {
+        self.start
+    }
+
+    fn read(&self, allowance: i64, position: usize, value: i64) -> Option<i64> {
+        let (factor, (least, greatest)) = self.steps[position];
+        let rest = allowance - factor * value;
+        (rest >= least && (rest <= greatest || self.relation == Relation::AtMost)).then(|| rest.min(greatest))
     }
 }

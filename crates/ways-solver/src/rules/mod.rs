@@ -16,19 +16,20 @@ mod member;
 mod opaque;
 mod pair;
 mod table;
+mod triple;
 mod unequal;
 
 pub use among::Among;
 pub use arithmetic::{Arithmetic, Operation};
 pub use clause::{Clause, Literal};
-pub use congruence::Congruence;
+pub use congruence::{Congruence, inverse};
 pub use different::Different;
 pub use distinct::{Shifted, distinct};
 pub use element::Element;
 pub use extreme::Extreme;
 pub use factors::Factors;
 pub use key::Key;
-pub use linear::{Linear, Term};
+pub use linear::{Linear, Term, linear};
 pub use mapping::Mapping;
 pub use member::{Member, ValueSet};
 pub use opaque::{Function, Opaque};
@@ -95,6 +96,21 @@ pub trait Rule: Send + Sync {
         f32::INFINITY
     }
 
+    /// Roughly how many bits of freedom it takes from its variables, if that is easy to tell.
+    fn tightness(&self, _store: &Store) -> f32 {
+        0.0
+    }
+
+    /// An equation that follows from it.
+    fn equation(&self, _store: &Store) -> Option<Equation> {
+        None
+    }
+
+    /// A quick way to read its open variables in the given order, if it has one.
+    fn machine(&self, _store: &Store, _vars: &[Var]) -> Option<Box<dyn Machine>> {
+        None
+    }
+
     /// For a rule that needs one of several values, the cell in which it notes how many there are, or
     /// `u64::MAX` while there are none.
     fn alternatives_cell(&self) -> Option<usize> {
@@ -105,6 +121,27 @@ pub trait Rule: Send + Sync {
     fn first_alternative(&self, _store: &Store) -> Option<(Var, i64)> {
         None
     }
+}
+
+/// The terms and the constant add up to a multiple of the modulus, which may be 0.
+pub struct Equation {
+    pub terms: Vec<Term>,
+    pub constant: i64,
+    pub modulus: i64,
+}
+
+/// Reads a rule's variables one by one, with one number for all that it must remember.
+pub trait Machine: Send {
+    fn start(&self) -> i64;
+
+    /// `None` if the rule is sure to be broken. At the last position, it holds otherwise.
+    fn read(&self, memory: i64, position: usize, value: i64) -> Option<i64>;
+}
+
+/// The factor of each of the variables, which must all be among the terms.
+fn factors_in_order(terms: &[Term], vars: &[Var]) -> Vec<i64> {
+    let factors: hashbrown::HashMap<Var, i64> = terms.iter().map(|&(factor, var)| (var, factor)).collect();
+    vars.iter().map(|var| factors[var]).collect()
 }
 
 pub fn gcd(a: i64, b: i64) -> i64 {

@@ -45,6 +45,11 @@ impl Rule for Pair {
         Ok(if partner_of_some == partner_of_all { Status::Satisfied } else { Status::Settled })
     }
 
+    fn tightness(&self, store: &Store) -> f32 {
+        let allowed: u32 = self.partners.iter().map(|partners| partners.count_ones()).sum();
+        ((store.size(self.vars[0]) * store.size(self.vars[1])) as f32 / allowed as f32).log2().max(0.0)
+    }
+
     fn remainder(&self) -> Remainder {
         Remainder::Nothing
     }

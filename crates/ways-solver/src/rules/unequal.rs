@@ -28,6 +28,11 @@ impl Rule for Unequal {
         Ok(Status::Satisfied)
     }
 
+    fn tightness(&self, store: &Store) -> f32 {
+        let size = store.size(self.x).max(store.size(self.y)).max(2) as f32;
+        (size / (size - 1.0)).log2()
+    }
+
     fn remainder(&self) -> Remainder {
         Remainder::Nothing
     }

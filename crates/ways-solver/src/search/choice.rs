@@ -8,6 +8,9 @@ use crate::store::{Step, Store, Var};
 /// A larger domain is halved, rather than tried value by value.
 const MOST_TRIED: u64 = 512;
 
+/// With very many picks, only the first that are open are looked at.
+const MOST_COMPARED: usize = 2048;
+
 #[derive(Clone, Copy)]
 pub enum Test {
     Is,
@@ -91,7 +94,7 @@ impl Chooser {
     /// `None` if every pick is fixed.
     pub fn choose(&mut self, state: &mut State) -> Option<Decision> {
         let (mut chosen, mut best, mut open) = (None, -1.0, 0);
-        state.open_picks().for_each(|var| {
+        state.open_picks().take(MOST_COMPARED).for_each(|var| {
             let score = self.blame[var] / state.store.size(var) as f32;
             if score > best {
                 (chosen, best) = (Some(var), score);

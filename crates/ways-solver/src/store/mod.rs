@@ -57,6 +57,7 @@ struct Domain {
     /// The era in which it was last put on the trail. Once in each is enough.
     saved_in: u64,
     layout: Layout,
+    was_long: bool,
     /// Whether anything but its definition has narrowed it.
     constrained: bool,
     /// Whether it has changed since [`Store::forget_history`].
@@ -130,6 +131,7 @@ impl Store {
             base: least,
             saved_in: 0,
             layout,
+            was_long: false,
             constrained: false,
             touched: false,
         });
@@ -216,7 +218,7 @@ impl Store {
     #[inline]
     pub fn only_word(&self, var: Var) -> Option<u64> {
         let domain = &self.domains[var];
-        (domain.layout == Layout::Word).then_some(domain.bits)
+        (domain.layout == Layout::Word && !domain.was_long).then_some(domain.bits)
     }
 
     pub fn is_constrained(&self, var: Var) -> bool {
@@ -250,13 +252,18 @@ impl Store {
     }
 
     /// One bit for each of the 64 values from `from` on, set if the variable may take it.
-    #[inline]
+    #[inline(always)]
     pub fn window(&self, var: Var, from: i64) -> u64 {
         let domain = &self.domains[var];
-        let offset = from - domain.base;
         if domain.layout == Layout::Word {
-            return shifted(domain.bits, offset);
+            shifted(domain.bits, from - domain.base)
+        } else {
+            self.long_window(domain, from)
         }
+    }
+
+    fn long_window(&self, domain: &Domain, from: i64) -> u64 {
+        let offset = from - domain.base;
         let inside = range_mask(from, domain.least, domain.greatest);
         match domain.layout {
             Layout::Cells(first) if inside != 0 => {

@@ -35,6 +35,14 @@ impl Store {
         Ok(())
     }
 
+    /// A long domain whose ends have come close takes the faster layout, until that is undone.
+    fn become_word(&mut self, var: Var, (least, greatest): (i64, i64)) {
+        let bits = self.window(var, least) & range_mask(least, least, greatest);
+        self.shrink(var, (least, greatest), bits.count_ones().into(), bits);
+        let domain = &mut self.domains[var];
+        (domain.layout, domain.base, domain.was_long) = (Layout::Word, least, true);
+    }
+
     #[inline]
     pub fn keep_within(&mut self, var: Var, least: i64, greatest: i64) -> Step {
         if least <= self.least(var) && greatest >= self.greatest(var) {
@@ -52,6 +60,10 @@ impl Store {
             Layout::Cells(_) => {
                 let least = self.next(var, least).filter(|&least| least <= greatest).ok_or(Halt::Conflict)?;
                 let greatest = self.previous(var, greatest).ok_or(Halt::Conflict)?;
+                if greatest - least < 64 {
+                    self.become_word(var, (least, greatest));
+                    return Ok(());
+                }
                 let kept = |from| self.window(var, from) & range_mask(from, least, greatest);
                 let size = (least..greatest + 1).step_by(64).map(|from| kept(from).count_ones()).sum::<u32>();
                 self.shrink(var, (least, greatest), size.into(), 0);
@@ -114,7 +126,11 @@ impl Store {
         self.set_cell(index, self.cells[index] & !shifted(removed, -by));
         self.set_cell(index + 1, self.cells[index + 1] & !shifted(removed, 64 - by));
         let ends = self.next(var, least).zip(self.previous(var, greatest)).ok_or(Halt::Conflict)?;
-        self.shrink(var, ends, self.size(var) - u64::from(removed.count_ones()), 0);
+        if ends.1 - ends.0 < 64 {
+            self.become_word(var, ends);
+        } else {
+            self.shrink(var, ends, self.size(var) - u64::from(removed.count_ones()), 0);
+        }
         Ok(())
     }
 

@@ -197,6 +197,15 @@ pub fn case(seed: u64) -> Case {
         let is_kept = maker.planted[truth.0 as usize] == 1 || maker.dice.below(16) == 0;
         clues.extend(if is_kept { Some(truth) } else { maker.add(Node::Not(truth)) });
     }
+    if maker.dice.below(4) == 0 {
+        for _ in 0..maker.dice.below(12) {
+            let (a, b) = (maker.dice.one_of(&maker.picks), maker.dice.one_of(&maker.picks));
+            if a < b && maker.planted[a.0 as usize] != maker.planted[b.0 as usize] {
+                let equal = maker.add(Node::Compare([(1, a), (-1, b)].into(), Relation::Equal, 0));
+                clues.extend(equal.and_then(|equal| maker.add(Node::Not(equal))));
+            }
+        }
+    }
     let shown = match maker.dice.below(5) {
         0 => maker.picks.clone(),
         count => (1..count).filter_map(|_| maker.number(depth)).collect(),

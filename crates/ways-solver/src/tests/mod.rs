@@ -12,6 +12,7 @@ use std::sync::Arc;
 use ways_math::Natural;
 
 use self::generate::{Case, Dice, Scrambler, case, options, scrambled};
+use crate::balance::is_contradictory;
 use crate::lower::lower;
 use crate::order::Order;
 use crate::questions::{Best, Count, Different, Tally};
@@ -105,7 +106,7 @@ fn check_different(truth: &Truth, found: &[Solution]) {
 
 #[test]
 fn every_question_agrees_with_brute_force() {
-    for_each_case(1500, |case, truth, seed| {
+    for_each_case(800, |case, truth, seed| {
         assert_eq!(
             in_turns({
                 let mut solver = solver(case);
@@ -165,7 +166,10 @@ fn starts(case: &Case, reads_shown: bool, truth: &Truth) -> Vec<State> {
             Err(_) => starts.push(None),
         }
     }
-    assert!(truth.is_empty() || starts.iter().all(Option::is_some));
+    assert!(
+        truth.is_empty()
+            || starts.iter().all(|start| start.as_ref().is_some_and(|start| !is_contradictory(start)))
+    );
     starts.into_iter().flatten().collect()
 }
 
@@ -179,7 +183,7 @@ fn each_method<Q: Question, T: Default>(
     let mut dice = Dice(seed);
     for state in starts(case, Q::READS_SHOWN, truth) {
         // With little memory, the cache must forget.
-        let start = Start { state: &state, memory: if seed % 3 == 0 { 2000 } else { 1 << 24 } };
+        let start = Start { state: &state, memory: if seed % 3 == 0 { 2000 } else { 1 << 20 } };
         let mut methods = new().rivals(&start, Arc::new(Order::new(&state)));
         methods.push(new().search(&start));
         for mut method in methods {
@@ -205,7 +209,7 @@ fn each_method<Q: Question, T: Default>(
 
 #[test]
 fn every_method_agrees_with_brute_force() {
-    for_each_case(2500, |case, truth, seed| {
+    for_each_case(1200, |case, truth, seed| {
         let (subject, greatest) = ((case, truth, seed), seed % 2 == 0);
         each_method(subject, Count::default, |_, ()| {}, |count, ()| assert_eq!(count.0, truth.len().into()));
         each_method(

@@ -1,0 +1,219 @@
+//! A dynamic program that takes the variables in order and keeps only what crosses the cut behind them.
+//!
+//! Each rule becomes an automaton (`diagram`), and a cut is one node of each (`plan`). Ways that leave the same
+//! cut are merged (`front`). Nothing is propagated, so an edge costs a few table look-ups: where cuts are narrow
+//! this is many times faster than `count`, and where they are wide it is hopeless. It is the frontier method
+//! that Knuth's Simpath and the Graphillion library use.
+
+mod diagram;
+mod front;
+mod plan;
+
+use std::sync::Arc;
+
+use ways_math::exact::bit_length;
+use ways_math::{Integer, Natural};
+
+use self::front::{Front, Link};
+use self::plan::{Plan, Planner};
+use crate::Solution;
+use crate::order::Order;
+use crate::race::Turn;
+use crate::state::State;
+use crate::store::{Halt, Step, Var, WIDEST_WITH_HOLES};
+
+/// With more cuts than this in sight, it is not tried.
+const MOST_STATES: f64 = 1e22;
+/// How many cuts are extended between looks at the clock.
+const BATCH: usize = if cfg!(test) { 3 } else { 256 };
+
+/// What is known of the ways to one cut.
+pub trait Weight: Send + Sized {
+    /// What one variable adds.
+    type Gain: Default + Send;
+
+    fn after(&self, gain: &Self::Gain, value: i64) -> Self;
+
+    /// Takes in `other.after(gain, value)`, and returns whether that is now the way to remember.
+    fn merge(&mut self, other: &Self, gain: &Self::Gain, value: i64) -> bool;
+
+    fn extra_bytes(&self) -> usize;
+}
+
+/// How many there are.
+impl Weight for Natural {
+    type Gain = ();
+
+    #[inline]
+    fn after(&self, (): &(), _: i64) -> Natural {
+        self.clone()
+    }
+
+    #[inline]
+    fn merge(&mut self, other: &Natural, (): &(), _: i64) -> bool {
+        *self += other;
+        false
+    }
+
+    fn extra_bytes(&self) -> usize {
+        self.as_ibig().extra_bytes()
+    }
+}
+
+/// Their greatest score, to which each variable adds a multiple of its value.
+impl Weight for Integer {
+    type Gain = Integer;
+
+    fn after(&self, gain: &Integer, value: i64) -> Integer {
+        self + gain * value
+    }
+
+    fn merge(&mut self, other: &Integer, gain: &Integer, value: i64) -> bool {
+        let score = other.after(gain, value);
+        let is_better = score > *self;
+        if is_better {
+            *self = score;
+        }
+        is_better
+    }
+
+    fn extra_bytes(&self) -> usize {
+        Some(bit_length(self)).filter(|&bits| bits > 128).map_or(0, |bits| 40 + bits / 7)
+    }
+}
+
+/// What a sweep is to find out.
+pub struct Task<W: Weight> {
+    pub start: W,
+    /// By variable. It may be empty if there are none.
+    pub gains: Vec<Option<W::Gain>>,
+    /// Ways that differ in these are never merged.
+    pub held: Vec<Var>,
+    /// Whether a solution is wanted for each cut at the end.
+    pub is_linked: bool,
+}
+
+enum Phase {
+    Planning(Box<Planner>),
+    Sweeping(Plan),
+}
+
+pub struct Sweep<W: Weight> {
+    root: State,
+    task: Task<W>,
+    phase: Phase,
+    before: Front<W>,
+    after: Front<W>,
+    /// How many stages are done, and how many cuts of the next.
+    reached: (usize, usize),
+    /// By stage.
+    links: Vec<Vec<Link>>,
+    link_bytes: usize,
+    states: f64,
+    memory: usize,
+}
+
+impl<W: Weight + Clone> Sweep<W> {
+    /// `None` if it has no chance. The state must be a fresh start.
+    pub fn new(root: State, order: Arc<Order>, task: Task<W>, memory: usize) -> Option<Sweep<W>> {
+        let matters = |var: Var| task.held.contains(&var) || task.gains.get(var).is_some_and(Option::is_some);
+        let held_ways: f64 = task.held.iter().map(|&var| root.store.size(var) as f64).product();
+        let states = order.states * held_ways.sqrt();
+        if states > MOST_STATES {
+            return None;
+        }
+        let read = order.vars.iter().filter(|&&var| root.model.rules_of(var).len() > 0 || matters(var));
+        let sizes = read.map(|&var| root.store.size(var));
+        if sizes.clone().any(|size| size > 8 * WIDEST_WITH_HOLES) || sizes.sum::<u64>() > memory as u64 / 16 {
+            return None;
+        }
+        let phase = Phase::Planning(Box::new(Planner::new(root.clone(), order, matters, &task.held)));
+        let (before, after) = (Front::new(1, Vec::new()), Front::new(1, Vec::new()));
+        Some(Sweep {
+            root,
+            task,
+            phase,
+            before,
+            after,
+            reached: (0, 0),
+            links: Vec::new(),
+            link_bytes: 0,
+            states,
+            memory,
+        })
+    }
+
+    pub fn share(&self) -> f64 {
+        match self.states {
+            ..1e11 => 16.0,
+            ..1e14 => 1.0,
+            _ => 0.25,
+        }
+    }
+
+    /// Succeeds once it has passed every variable.
+    pub fn advance(&mut self, turn: &mut Turn) -> Step {
+        if let Phase::Planning(planner) = &mut self.phase {
+            if planner.bytes() > self.memory {
+                return Err(Halt::OutOfMemory);
+            }
+            let plan = turn.run(&mut **planner, Planner::run)?;
+            self.before = Front::new(plan.words, vec![self.task.start.clone()]);
+            self.after = Front::new(plan.words, Vec::new());
+            self.phase = Phase::Sweeping(plan);
+        }
+        let (Phase::Sweeping(plan), no_gain) = (&self.phase, W::Gain::default()) else { return Ok(()) };
+        while let Some(stage) = plan.stages.get(self.reached.0) {
+            let bytes = plan.bytes + self.link_bytes + self.before.bytes() + 2 * self.after.bytes();
+            if bytes > self.memory || self.after.weights.len() > 1 << 31 {
+                return Err(Halt::OutOfMemory);
+            } else if turn.spent >= turn.ticks {
+                return Err(Halt::OutOfWork);
+            }
+            let batch = BATCH.min(1 + (1 << 14) / stage.values.len());
+            let parents = self.reached.1..self.before.weights.len().min(self.reached.1 + batch);
+            let gain = self.task.gains.get(stage.var).and_then(Option::as_ref).unwrap_or(&no_gain);
+            let followed = self.after.extend(&self.before, parents.clone(), stage, gain, self.task.is_linked);
+            let per_edge = 6 + stage.readings.len() / 2 + self.after.weights.len().min(1 << 21) / (1 << 17);
+            turn.spent +=
+                10 + followed * per_edge as u64 + (parents.len() * (2 + stage.readings.len())) as u64;
+            self.reached.1 = parents.end;
+            if parents.end == self.before.weights.len() {
+                self.link_bytes += 8 * self.after.links.capacity();
+                self.links.push(std::mem::take(&mut self.after.links));
+                std::mem::swap(&mut self.before, &mut self.after);
+                self.after.clear();
+                self.reached = (self.reached.0 + 1, 0);
+            }
+        }
+        Ok(())
+    }
+
+    fn stages(&self) -> &[plan::Stage] {
+        if let Phase::Sweeping(plan) = &self.phase { &plan.stages } else { &[] }
+    }
+
+    /// At the end: one for each combination of values of the held variables that has a solution.
+    pub fn weights(&self) -> &[W] {
+        &self.before.weights
+    }
+
+    /// At the end: the number of ways for the picks that had no stage.
+    pub fn free_ways(&self) -> Natural {
+        let mut is_staged = vec![false; self.root.store.var_count()];
+        self.stages().iter().for_each(|stage| is_staged[stage.var] = true);
+        let free = self.root.open_picks().filter(|&var| !is_staged[var]);
+        free.fold(Natural::ONE, |ways, var| ways * self.root.store.size(var))
+    }
+
+    /// At the end: a solution for one of the weights, and the value of each variable in it.
+    pub fn solution(&self, mut index: usize) -> (Solution, Vec<i64>) {
+        let mut values: Vec<i64> =
+            (0..self.root.store.var_count()).map(|var| self.root.store.least(var)).collect();
+        for (stage, links) in self.stages().iter().zip(&self.links).rev() {
+            let (parent, position) = links[index];
+            (values[stage.var], index) = (stage.values[position as usize], parent as usize);
+        }
+        (self.root.model.outline.solution(|var| values[var]), values)
+    }
+}
