@@ -70,8 +70,8 @@ fn standing_ways(model: &Model, entries: &[Id], moves: &[Written]) -> Vec<Soluti
         let value: Vec<_> = entries.iter().map(|entry| values[entry.0 as usize]).collect();
         let (mut waiting, fresh) = (vec![value.clone()], class_of.len());
         while let Some(member) = waiting.pop() {
-            if !class_of.contains_key(&pattern(&member)) {
-                class_of.insert(pattern(&member), fresh);
+            if let std::collections::btree_map::Entry::Vacant(place) = class_of.entry(pattern(&member)) {
+                place.insert(fresh);
                 waiting.extend(moves.iter().flat_map(|one| one.images(&member)));
             }
         }
@@ -135,7 +135,7 @@ fn some_moves(n: usize, values: &[i64], random: &mut Seeded) -> Vec<Written> {
     let (relabels, mut moves) = (random.below(4) == 0, Vec::new());
     for _ in 0..random.below(3) + usize::from(!relabels) {
         moves.push(match random.below(8) {
-            0 => Written::Reorder(if n % 2 == 0 { 1 + random.below(2) } else { 1 }),
+            0 => Written::Reorder(if n.is_multiple_of(2) { 1 + random.below(2) } else { 1 }),
             1 if !relabels => {
                 let names = values.iter().copied().zip(random.shuffled(values.to_vec())).collect();
                 Written::Renaming(places(random), names, random.one_of(&[n, n, 1]))
