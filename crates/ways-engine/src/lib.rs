@@ -3,8 +3,9 @@
 //! Load a [`Script`], make a [`Call`] of one of its puzzles, and ask. This crate never prints, and never
 //! reads a file.
 //!
-//! There are two ways to visit a puzzle's runs. [`runs`] makes them one by one, in order, and is the judge of
-//! the other. [`walk`] merges the runs that have the same future. [`questions`] decides which to use.
+//! There are three methods. [`runs`] makes the runs one by one, in order, and is the judge of the others.
+//! [`walk`] merges the runs that have the same future. [`search`] runs the puzzle once on unknowns, and solves
+//! what that gives. [`questions`] lets them race.
 
 mod answer;
 mod arguments;
@@ -15,6 +16,7 @@ mod progress;
 mod questions;
 mod runs;
 mod script;
+mod search;
 mod symmetry;
 mod walk;
 mod weight;

@@ -25,6 +25,8 @@ pub enum Method {
     Brute,
     /// Merge runs that have the same future.
     Walk,
+    /// Run it once on unknowns, and solve its clues.
+    Search,
 }
 
 impl FromStr for Method {
@@ -34,7 +36,8 @@ impl FromStr for Method {
         match name {
             "brute" => Ok(Method::Brute),
             "walk" => Ok(Method::Walk),
-            _ => Err("the methods are brute and walk"),
+            "search" => Ok(Method::Search),
+            _ => Err("the methods are brute, walk and search"),
         }
     }
 }

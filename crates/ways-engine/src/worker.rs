@@ -7,6 +7,7 @@ use ways_python::{Checkpoint, Halt, Machine, Question, Stop};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
 use crate::questions::Witnesses;
+use crate::search::Turns;
 use crate::symmetry::Classes;
 use crate::walk::Summaries;
 use crate::{Method, Progress, STACK_SIZE, questions};
@@ -43,6 +44,9 @@ pub struct Worker<'p> {
     pub progress: Arc<Progress>,
     /// Present if results are to be shown with their variables.
     pub witnesses: Option<Witnesses>,
+    /// The line to the search that this question races, and the work at which that gets its next turn.
+    pub turns: Option<Arc<Turns>>,
+    pub next_turn: u64,
 }
 
 /// What a worker gathers during one attempt at one question.
@@ -76,7 +80,21 @@ impl<'p> Worker<'p> {
             notes: Notes::default(),
             progress: Arc::default(),
             witnesses: None,
+            turns: None,
+            next_turn: u64::MAX,
         }
+    }
+
+    /// One for the questions that a run asks while it is traced.
+    pub fn for_nested_questions(machine: Machine<'p>, memory: usize) -> Worker<'p> {
+        Worker { nesting: 1, ..Worker::new(machine, None, 1, memory) }
+    }
+
+    /// A copy that the walk's threads cannot cancel.
+    pub fn for_the_search(&self) -> Worker<'p> {
+        let mut copy = Worker { turns: None, next_turn: u64::MAX, ..self.clone() };
+        copy.machine.cancelled = Arc::default();
+        copy
     }
 
     /// Whether no other thread could take work off this one.
@@ -102,7 +120,7 @@ impl<'p> Worker<'p> {
     }
 
     #[inline(never)]
-    fn answer_nested(&mut self) -> Result<(), Halt> {
+    pub fn answer_nested(&mut self) -> Result<(), Halt> {
         let (verb, question) = self.machine.question();
         let answer = questions::answer_in_python(self, verb, &question)?;
         self.machine.deliver(answer);
@@ -122,12 +140,17 @@ impl<'p> Worker<'p> {
         let threads = if self.nesting > 0 { std::mem::replace(&mut self.threads, 1) } else { self.threads };
         let (notes, scope) = (std::mem::take(&mut self.notes), self.machine.enter());
         let is_split = std::mem::take(&mut self.machine.is_split);
+        let rival = (self.turns.take(), std::mem::replace(&mut self.next_turn, u64::MAX));
+        let method = self.method;
+        // The search is forced only on the question that was asked.
+        self.method = method.filter(|&method| method != Method::Search || self.nesting == 0);
         self.nesting += 1;
         let answer = self.machine.start(question).and_then(|()| self.advance()).and_then(|_| {
             let start = self.machine.save();
             ask(self, &start)
         });
         self.machine.leave(scope);
+        ((self.turns, self.next_turn), self.method) = (rival, method);
         self.machine.is_split = is_split;
         (self.notes, self.threads, self.nesting) = (notes, threads, self.nesting - 1);
         answer.map_err(|halt| self.lesson_for_this_run(halt))

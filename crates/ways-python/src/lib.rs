@@ -8,6 +8,7 @@ mod compile;
 mod diagnostic;
 mod machine;
 pub mod state;
+pub mod trace;
 
 pub use bytecode::{CodeId, Program, Signature};
 pub use compile::library::MODULES;

@@ -80,17 +80,12 @@ impl fmt::Display for Method {
     }
 }
 
-impl TryFrom<Method> for ways_engine::Method {
-    type Error = Error;
-
-    fn try_from(method: Method) -> Result<Self, Error> {
+impl From<Method> for ways_engine::Method {
+    fn from(method: Method) -> Self {
         match method {
-            Method::Brute => Ok(Self::Brute),
-            Method::Walk => Ok(Self::Walk),
-            Method::Search => {
-                let message = "`--method search` does not apply: this version has no such method";
-                Err(failure::usage(message, "leave `--method` out, or use `walk` or `brute`"))
-            }
+            Method::Brute => Self::Brute,
+            Method::Walk => Self::Walk,
+            Method::Search => Self::Search,
         }
     }
 }

@@ -31,7 +31,7 @@ pub fn perform(options: &Options, memory: usize) -> Result<Ending, Error> {
 }
 
 fn settings(options: &Options, memory: usize) -> Result<Settings, Error> {
-    let method = options.method.map(Method::try_from).transpose()?;
+    let method = options.method.map(Method::from);
     let threads = options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let print = if options.verb == Verb::Run { console::print } else { console::write_aside };
     Ok(Settings {

@@ -95,11 +95,8 @@ impl<'a> Verifier<'a> {
         turn: Duration,
     ) -> Result<Answer, Error> {
         let canceller = Canceller::default();
-        let settings = Settings {
-            method: Some(method.try_into()?),
-            canceller: canceller.clone(),
-            ..self.settings.clone()
-        };
+        let settings =
+            Settings { method: Some(method.into()), canceller: canceller.clone(), ..self.settings.clone() };
         let (_running, has_ended) = mpsc::channel::<()>();
         let keep_time = move || {
             if has_ended.recv_timeout(turn) == Err(RecvTimeoutError::Timeout) {

@@ -1,10 +1,13 @@
-//! `explain`: walks the puzzle for a while, and says in words what it found.
+//! `explain`: races the methods for a while, and says in words what they found.
+
+use std::sync::{Mutex, PoisonError};
 
 use ways_python::state::{Need, Policy, Variable};
-use ways_python::{Checkpoint, Halt};
+use ways_python::{Checkpoint, Halt, Span};
 
 use crate::Method;
 use crate::ending::Goal;
+use crate::search::{Pace, Pacing, rivalry, search};
 use crate::walk::{Best, Effort, Measure, Statistics, Ways};
 use crate::weight::Weight;
 use crate::worker::{Quit, Worker};
@@ -53,7 +56,35 @@ pub fn explain(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<String
                 .to_owned(),
         ]);
     }
-    let counting = survey::<Ways>(worker, start, Goal::Exist)?;
+    let notes = Mutex::new(Vec::new());
+    let note = |lines: Vec<String>| *notes.lock().unwrap_or_else(PoisonError::into_inner) = lines;
+    let by_search = |worker: &mut Worker<'_>, pace: &mut Pace| {
+        let lines = search(worker, start, pace, None, |search| {
+            let described = search.describe();
+            note(
+                [vec!["The search takes turns with it, and has not finished.".to_owned()], described.clone()]
+                    .concat(),
+            );
+            Ok([search.explain()?, described].concat())
+        });
+        lines.inspect_err(|pass| pass.describe().into_iter().for_each(|it| note(vec![it])))
+    };
+    let by_others = |worker: &mut Worker<'_>| {
+        let counting = survey::<Ways>(worker, start, Goal::Exist)?;
+        if counting.statistics.is_none() {
+            // The survey has stopped early, and the real walk would not have.
+            worker.give_turn(MOST_PICKS / 8, false)?;
+        }
+        worker.next_turn = u64::MAX;
+        explain_walk(worker, start, counting)
+    };
+    match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
+        Ok(lines) => Ok(lines),
+        Err(lines) => Ok([lines, notes.into_inner().unwrap_or_else(PoisonError::into_inner)].concat()),
+    }
+}
+
+fn explain_walk(worker: &mut Worker<'_>, start: &Checkpoint, counting: Survey) -> Result<Vec<String>, Halt> {
     let (has_classes, has_chance, was_merging) =
         (worker.notes.classes.is_used(), worker.notes.saw_chance, worker.notes.was_merging);
     let mut lines = vec![match &counting.statistics {
@@ -123,8 +154,15 @@ pub fn explain(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<String
 
 fn reason(variable: &Variable) -> String {
     let Some(span) = &variable.used_at else { return format!("  `{}`", variable.name) };
-    let line = span.file.text.lines().nth(span.line() - 1).unwrap_or_default().trim();
-    format!("  `{}`, which line {} reads: {line}", variable.name, span.line())
+    format!("  `{}`, which line {} reads: {}", variable.name, span.line(), source_line(span))
+}
+
+fn source_line(span: &Span) -> &str {
+    span.file.text.lines().nth(span.line() - 1).unwrap_or_default().trim()
+}
+
+pub fn at_line(span: &Span) -> String {
+    format!("line {}: {}", span.line(), source_line(span))
 }
 
 fn listed<'n>(names: impl Iterator<Item = &'n str>) -> Option<String> {
@@ -133,7 +171,7 @@ fn listed<'n>(names: impl Iterator<Item = &'n str>) -> Option<String> {
     Some(if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) })
 }
 
-fn several(count: impl ToString, noun: &str) -> String {
+pub fn several(count: impl ToString, noun: &str) -> String {
     let count = grouped(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

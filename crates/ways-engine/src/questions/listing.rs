@@ -12,6 +12,7 @@ use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::{Value, ops};
 
+use super::plan;
 use super::race::{Rival, Turn, race};
 use super::weighing::{Row, rows, sorted, with_classes};
 use crate::ending::Goal;
@@ -21,7 +22,7 @@ use crate::worker::{Crew, Quit, Worker};
 use crate::{Extreme, Method, Shown};
 
 /// Among ways that tie under `--by`, the least result is shown, if there are no more of them than this.
-const MOST_TIES: usize = 100_000;
+pub(super) const MOST_TIES: usize = 100_000;
 
 /// Makes an item of each way's result. `None` stands for a way that has a class.
 pub(super) struct Each<F>(pub F);
@@ -48,7 +49,7 @@ fn stop_if(is_enough: bool) -> Result<ControlFlow<()>, Halt> {
     Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
 }
 
-pub fn list(
+pub(super) fn list(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     wants_data: bool,
@@ -87,7 +88,7 @@ pub fn list(
 
 /// Whether there is any way.
 pub fn exists(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<bool, Halt> {
-    Ok(first_results(worker, start, 1)?.is_none_or(|results| !results.is_empty()))
+    Ok(plan::first_results(worker, start, 1)?.is_none_or(|results| !results.is_empty()))
 }
 
 /// At most `limit` different results, packed and sorted, and whether there are more.
@@ -101,17 +102,18 @@ pub fn solve(
     } else {
         limit.and_then(|limit| limit.checked_add(1))
     };
-    let mut results = match enough.map(|enough| first_results(worker, start, enough)).transpose()?.flatten() {
-        Some(results) => results,
-        None => rows(worker, start)?.into_iter().map(|row| row.result).collect(),
-    };
+    let mut results =
+        match enough.map(|enough| plan::first_results(worker, start, enough)).transpose()?.flatten() {
+            Some(results) => results,
+            None => rows(worker, start)?.into_iter().map(|row| row.result).collect(),
+        };
     let has_more = limit.is_some_and(|limit| results.len() > limit);
     results.truncate(limit.unwrap_or(usize::MAX));
     Ok((results, has_more))
 }
 
 /// The first few different results, or all of them if the walk gets there sooner. `None` under `up_to`.
-fn first_results(
+pub(super) fn first_results(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     enough: usize,
@@ -152,6 +154,7 @@ fn first_results(
                 crate::runs::Flow::Paused => picks = picks.saturating_mul(4),
                 flow => break Ok(flow),
             }
+            crew.first.give_turn(picks / 4, true)?;
             if let Some(rows) = tallying.attempt(crew.first, start, picks)? {
                 break Err(Err(rows));
             }
@@ -215,7 +218,7 @@ impl Tallying {
 }
 
 /// The packed result whose item `index` is the least or the greatest.
-pub fn extreme_by(
+pub(super) fn extreme_by(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     which: Extreme,
@@ -224,12 +227,7 @@ pub fn extreme_by(
     let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
         worker.item(result, index).and_then(|_| worker.packed(result))
     });
-    let mut leader = Leader {
-        start,
-        index,
-        wanted: if which == Extreme::Least { Ordering::Less } else { Ordering::Greater },
-        best: None,
-    };
+    let mut leader = Leader::new(start, index, which);
     let mut has_classes = false;
     let mut rival = Rival::guiding(worker, Goal::Item(index));
     let turn = |worker: &mut Worker<'_>, picks| {
@@ -262,15 +260,20 @@ pub fn extreme_by(
     Ok(leader.best)
 }
 
-struct Leader<'l> {
+pub(super) struct Leader<'l> {
     start: &'l Checkpoint,
     index: i64,
     wanted: Ordering,
-    best: Option<Vec<u8>>,
+    pub best: Option<Vec<u8>>,
 }
 
-impl Leader<'_> {
-    fn consider(&mut self, worker: &mut Worker<'_>, packed: Vec<u8>) -> Result<(), Halt> {
+impl<'l> Leader<'l> {
+    pub fn new(start: &'l Checkpoint, index: i64, which: Extreme) -> Self {
+        let wanted = if which == Extreme::Least { Ordering::Less } else { Ordering::Greater };
+        Leader { start, index, wanted, best: None }
+    }
+
+    pub fn consider(&mut self, worker: &mut Worker<'_>, packed: Vec<u8>) -> Result<(), Halt> {
         worker.machine.restore(self.start);
         let result = worker.machine.unpack(&packed)?;
         let item = worker.item(result, self.index)?;

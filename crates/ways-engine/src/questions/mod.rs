@@ -1,22 +1,23 @@
 //! Answers each verb, and decides how.
 //!
-//! Plain runs win on small puzzles and find a first way soonest; the walk wins where states merge. Which holds
-//! cannot be told in advance, so the two take turns with growing budgets. The budgets count picks, never time,
-//! so the same call always takes the same course.
+//! Plain runs win on small puzzles and find a first way soonest; the walk wins where states merge; the
+//! search wins where the clues come after the unknowns. Which holds cannot be told in advance, so they take
+//! turns. The turns count work, never time, so the same call always gives the same output.
 
 mod drops;
 mod explain;
 mod listing;
 mod nested;
+mod plan;
 mod race;
 mod sampling;
 mod weighing;
 mod witnesses;
 
 pub use drops::{Dropped, drops};
-pub use explain::explain;
-pub use listing::{exists, extreme_by, list, solve};
+pub use explain::{at_line, explain, several};
+pub use listing::{exists, solve};
 pub use nested::answer_in_python;
-pub use sampling::sample;
+pub use plan::{extreme_by, list, sample};
 pub use weighing::{count, extreme, mean, tally};
 pub use witnesses::Witnesses;

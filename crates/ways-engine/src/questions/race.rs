@@ -12,13 +12,13 @@ use crate::walk::{Graph, Guide, Origin, Setback};
 use crate::worker::{Crew, Quit, Worker};
 
 /// The picks that plain runs get before the walk's first turn.
-const HEAD_START: u64 = 20_000;
+pub(super) const HEAD_START: u64 = 20_000;
 
 /// Attempts by the walk, which get a small share of the picks until they show that states merge.
 pub(super) struct Rival {
     pub policy: Policy,
     goal: Goal,
-    was_merging: bool,
+    pub was_merging: bool,
     is_out: bool,
 }
 
@@ -61,6 +61,9 @@ impl Rival {
         });
         worker.notes.classes = classes;
         self.was_merging = setback.was_merging;
+        if self.was_merging && outcome.is_err() {
+            worker.give_turn(0, true)?;
+        }
         self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
         match outcome {
             Ok(made) => Ok(Some(made)),
@@ -103,6 +106,7 @@ pub(super) fn race<'p, H: Harvest, T>(
             Flow::Paused => {}
             flow => return Ok(Ok(flow)),
         }
+        crew.first.give_turn(picks, false)?;
         match turn(crew.first, picks)? {
             Turn::Nothing => {}
             Turn::Guide(guide) => runs.follow(guide),

@@ -7,28 +7,35 @@ use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
 
 use super::listing::Each;
-use super::race::Rival;
+use super::race::{HEAD_START, Rival, Turn, race};
 use super::weighing::rows;
 use crate::ending::Goal;
 use crate::runs::{Explorer, Runs, replay};
-use crate::walk::{Dice, Sampler, Wheel};
+use crate::walk::{Dice, Origin, Sampler, Wheel};
 use crate::weight::Weight;
 use crate::worker::{Crew, Worker};
 
 /// The packed results of independent draws. There are none if there is no way.
-pub fn sample(
+pub(super) fn sample(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     how_many: usize,
     seed: u64,
 ) -> Result<Vec<Vec<u8>>, Halt> {
     let mut rival = Rival::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));
-    let drawn = rival.try_graph(worker, start, u64::MAX, |worker, origin, graph| {
+    let mut draw = |worker: &mut Worker<'_>, origin: &Origin<'_>, graph| {
         let (mut sampler, mut dice) = (Sampler::new(graph).ok_or_else(|| worker.endless())?, Dice::new(seed));
         (0..how_many)
             .map_while(|_| sampler.draw(worker, origin, &mut dice).transpose())
             .collect::<Result<Vec<_>, _>>()
-    })?;
+    };
+    let mut drawn = rival.try_graph(worker, start, HEAD_START, &mut draw)?;
+    if drawn.is_none() {
+        worker.give_turn(8 * HEAD_START, false)?;
+        if rival.was_merging || !worker.search_is_only_hope() {
+            drawn = rival.try_graph(worker, start, u64::MAX, draw)?;
+        }
+    }
     match drawn {
         Some(ways) => ways
             .iter()
@@ -49,14 +56,15 @@ fn in_two_passes(
         Ok((explorer.choices(), explorer.factor().map_or(Rational::ONE, Weight::to_rational)))
     });
     let (mut total, mut grain, mut has_classes) = (Rational::ZERO, Natural::ONE, false);
-    Runs::new(&harvest, None).advance(&mut Crew::new(worker, start), u64::MAX, &mut |_, way| {
+    let mut receive = |_: &mut Worker<'_>, way: Option<Option<(Vec<u64>, Rational)>>| {
         has_classes = matches!(way, Some(None));
         if let Some((_, weight)) = way.flatten() {
             grain = Dice::finer(std::mem::take(&mut grain), &weight);
             total += weight;
         }
         Ok(if has_classes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    })?;
+    };
+    let _ = race(worker, start, &harvest, &mut receive, |_, _| Ok(Turn::<()>::Nothing))?;
     if has_classes {
         let rows = rows(worker, start)?;
         let wheel = Wheel::new(rows.iter().map(|row| row.weight.clone()));

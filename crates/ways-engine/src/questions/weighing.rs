@@ -10,6 +10,7 @@ use ways_runtime::{Value, ops};
 use super::race::{Rival, Turn, race};
 use crate::ending::{Change, Goal};
 use crate::runs::{Explorer, Flow, Harvest, Rules, Runs, Task, Visitor};
+use crate::search::Wanted;
 use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Spread, Ways};
 use crate::weight::{Amount, Weight};
 use crate::worker::{Crew, Notes, Quit, Worker};
@@ -27,7 +28,7 @@ pub struct Row {
 }
 
 pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt> {
-    let endings = weigh::<Ways>(worker, start, Goal::Count)?;
+    let endings = weigh::<Ways>(worker, start, Goal::Count, Wanted::Count)?;
     let ways = endings.table.values().first().map_or(Rational::ZERO, |ways| ways.0.to_rational());
     let ways = Natural::try_from(ways.into_parts().0).unwrap_or_default();
     Ok(if endings.are_endless { Count::Infinite } else { Count::Finite(ways) })
@@ -35,7 +36,7 @@ pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt>
 
 /// The different results in order, with their weights as they are.
 pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
-    let endings = weigh::<Spread>(worker, start, Goal::Results)?;
+    let endings = weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?;
     sorted(worker, &endings)
 }
 
@@ -55,19 +56,19 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Vec<(Ve
 
 pub fn extreme(worker: &mut Worker<'_>, start: &Checkpoint, which: Extreme) -> Result<Option<Vec<u8>>, Halt> {
     let row = match which {
-        Extreme::Least => weigh::<Best<false>>(worker, start, Goal::Results)
+        Extreme::Least => weigh::<Best<false>>(worker, start, Goal::Results, Wanted::Best(which))
             .and_then(|all| sorted(worker, &all))?
             .into_iter()
             .next(),
-        Extreme::Greatest => {
-            weigh::<Best<true>>(worker, start, Goal::Results).and_then(|all| sorted(worker, &all))?.pop()
-        }
+        Extreme::Greatest => weigh::<Best<true>>(worker, start, Goal::Results, Wanted::Best(which))
+            .and_then(|all| sorted(worker, &all))?
+            .pop(),
     };
     Ok(row.map(|row| row.result))
 }
 
 pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<Rational>>, Halt> {
-    let endings = weigh::<Moment>(worker, start, Goal::Numbers)?;
+    let endings = weigh::<Moment>(worker, start, Goal::Numbers, Wanted::Tally)?;
     if endings.are_endless {
         return Err(worker.endless());
     }
@@ -96,14 +97,24 @@ pub(super) fn sorted<M: Measure>(worker: &mut Worker<'_>, endings: &Endings<M>) 
     found.into_iter().map(|(value, _, weight)| Ok(Row { result: worker.packed(value)?, weight })).collect()
 }
 
-fn weigh<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Endings<M>, Halt> {
-    let small = if worker.method.is_none() { if_small(worker, start, goal)? } else { None };
-    let endings = match (small, worker.method) {
-        (Some(endings), _) => endings,
-        (None, Some(Method::Brute)) => one_by_one(worker, start, goal, None)?,
-        (None, _) => by_walk(worker, start, goal)?,
-    };
-    with_classes(worker, start, goal, endings)
+fn weigh<M: Measure>(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    goal: Goal,
+    wanted: Wanted,
+) -> Result<Endings<M>, Halt> {
+    if worker.method.is_none()
+        && let Some(endings) = if_small(worker, start, goal)?
+    {
+        return with_classes(worker, start, goal, endings);
+    }
+    super::plan::weigh(worker, start, (goal, wanted), |worker| {
+        let endings = match worker.method {
+            Some(Method::Brute) => one_by_one(worker, start, goal, None)?,
+            _ => by_walk(worker, start, goal)?,
+        };
+        with_classes(worker, start, goal, endings)
+    })
 }
 
 /// Adds one way for each class under `up_to`.

@@ -162,6 +162,8 @@ impl Explorer {
             worker.notes.picks += 1;
             if worker.notes.picks > worker.notes.most_picks {
                 return Err(Quit::OutOfPicks);
+            } else if worker.machine.work >= worker.next_turn {
+                worker.give_steady_turn()?;
             }
             match worker.advance()? {
                 Stop::Dropped => {}

@@ -27,7 +27,7 @@ impl Dice {
     }
 
     /// A number below `bound`, which must not be 0. Too large a draw is thrown away, which keeps it even.
-    fn below(&mut self, bound: &Natural) -> Natural {
+    pub fn below(&mut self, bound: &Natural) -> Natural {
         let bits = bound.bit_len();
         loop {
             let words: Vec<u64> = (0..bits.div_ceil(64)).map(|_| self.0.next_u64()).collect();

@@ -1,7 +1,6 @@
 //! Calls and returns, and the binding of arguments to parameters.
 
 use smallvec::SmallVec;
-use ways_runtime::library::{self, Native};
 use ways_runtime::objects::{FUNCTION_CELLS, FUNCTION_CODE, FUNCTION_NAME};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 
@@ -29,7 +28,7 @@ impl<'p> Machine<'p> {
         value.is(Kind::Function) && self.code_of(value).role != Role::Generator
     }
 
-    pub(super) fn prelude_function(&self, name: &str) -> Value {
+    pub(crate) fn prelude_function(&self, name: &str) -> Value {
         self.program.prelude[name].1
     }
 
@@ -73,7 +72,7 @@ impl<'p> Machine<'p> {
         self.call(callee, &arguments, &keywords)
     }
 
-    pub(super) fn call(&mut self, callee: Value, arguments: &[Value], keywords: &[(Value, Value)]) -> Step {
+    pub(crate) fn call(&mut self, callee: Value, arguments: &[Value], keywords: &[(Value, Value)]) -> Step {
         if callee.is(Kind::Function) {
             let base = self.stack.len();
             self.bind(callee, arguments, keywords).inspect_err(|_| self.stack.truncate(base))?;
@@ -81,21 +80,12 @@ impl<'p> Machine<'p> {
         }
         let values = arguments.iter().chain(keywords.iter().map(|(_, value)| value));
         values.chain([&callee]).try_for_each(|&value| known(value).map(drop))?;
-        let outcome = match (callee.kind(), ExceptionType::of(callee)) {
-            (Kind::Native, _) => Native::of(callee).call_with_keywords(&mut self.heap, arguments, keywords),
-            (Kind::Method, _) => {
-                let (native, receiver) = (self.heap.field(callee, 0), self.heap.field(callee, 1));
-                let arguments: Values = [receiver].iter().chain(arguments).copied().collect();
-                return self.call(native, &arguments, keywords);
-            }
-            (Kind::RecordType, _) => library::make_record(&mut self.heap, callee, arguments, keywords),
-            (_, Some(kind)) if keywords.is_empty() => Ok(self.heap.exception(kind, arguments)),
-            (_, Some(kind)) => {
-                Err(Fault::type_error(format!("{}() takes no keyword arguments", kind.name())))
-            }
-            _ => Err(Fault::type_error(format!("'{}' object is not callable", self.heap.type_name(callee)))),
-        };
-        match outcome {
+        if callee.is(Kind::Method) {
+            let (native, receiver) = (self.heap.field(callee, 0), self.heap.field(callee, 1));
+            let arguments: Values = [receiver].iter().chain(arguments).copied().collect();
+            return self.call(native, &arguments, keywords);
+        }
+        match self.call_without_frame(callee, arguments, keywords) {
             Err(Fault::Defer(name)) => self.call(self.prelude_function(name), arguments, keywords),
             outcome => {
                 self.deliver(outcome?);

@@ -17,10 +17,7 @@ const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
 impl Machine<'_> {
     #[inline(never)]
     pub(super) fn control(&mut self) -> Step {
-        self.work += 1;
-        if self.work >= self.next_pause || self.heap.wants_collection() {
-            self.pause()?;
-        }
+        self.count_work()?;
         let frame = self.frame();
         let registers = &self.stack[frame.base as usize..];
         match frame.op() {
@@ -43,6 +40,12 @@ impl Machine<'_> {
             Op::Loop { .. } | Op::ForNext { .. } => Ok(None),
             _ => self.control_rarely(),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_work(&mut self) -> Result<(), Halt> {
+        self.work += 1;
+        if self.work >= self.next_pause || self.heap.wants_collection() { self.pause() } else { Ok(()) }
     }
 
     /// Ends a question whose answer is no longer wanted. Long work outside the interpreter calls this too.
@@ -81,13 +84,8 @@ impl Machine<'_> {
         let value = match frame.op() {
             Op::CallMethod { attribute, arguments, .. } => {
                 let receiver = known(frame.code.list(arguments)[0].read(registers))?;
-                return match self.program.attributes[attribute as usize].1.of(&self.heap, receiver) {
-                    // A record's field hides a method of the same name.
-                    Some(method) if !receiver.is(Kind::Record) => self.call_with(method, arguments, 0),
-                    _ => self
-                        .attribute(receiver, attribute)
-                        .map(|callee| self.call_with(callee, arguments, 1))?,
-                };
+                let (callee, takes_receiver) = self.method(receiver, attribute)?;
+                return self.call_with(callee, arguments, usize::from(!takes_receiver));
             }
             Op::CallSpread { callee, parts, .. } => return self.call_spread(callee.read(registers), parts),
             Op::GetAttribute { object, attribute, .. } => {
@@ -163,7 +161,7 @@ impl Machine<'_> {
         Ok(raised.is_a(ExceptionType::of(types).ok_or_else(not_a_type)?))
     }
 
-    fn attribute(&mut self, object: Value, attribute: u32) -> Outcome {
+    pub(crate) fn attribute(&mut self, object: Value, attribute: u32) -> Outcome {
         let (program, name) = (self.program, self.program.attributes[attribute as usize].0.as_str());
         let suggesting = |fault: Fault, names: Vec<&str>| match did_you_mean(name, names) {
             Some(help) if matches!(&fault, Fault::Raise(error) if error.help.is_none()) => fault.help(help),

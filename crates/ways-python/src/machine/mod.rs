@@ -3,6 +3,7 @@
 //! A run is its frames, their registers and the heap. Nothing of it is on the Rust stack when [`Machine::run`]
 //! returns, so the caller can save it, try an option, restore it and try the next.
 
+mod apart;
 mod cache;
 mod calls;
 mod control;

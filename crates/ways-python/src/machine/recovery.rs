@@ -9,7 +9,7 @@ use crate::bytecode::Role;
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn recover(&mut self, mut trouble: Trouble) -> Result<Option<Stop>, Halt> {
+    pub(crate) fn recover(&mut self, mut trouble: Trouble) -> Result<Option<Stop>, Halt> {
         loop {
             let step = match trouble {
                 Trouble::Halt(halt) => return Err(halt),

@@ -115,16 +115,21 @@ impl Machine<'_> {
         self.start_sealed(question, Seal::Open)
     }
 
-    /// Opens a scope and starts a move of `up_to` in it. What the move makes outlasts the scope.
-    pub fn enter_move(&mut self, function: Value, value: Value) -> (Scope, Result<(), Halt>) {
+    /// Opens a scope whose run is not undone.
+    pub(super) fn enter_apart(&mut self) -> Scope {
         // The caller holds values, which must not be collected.
         self.heap.mark();
-        let scope = self.nest(self.frames.len());
+        self.nest(self.frames.len())
+    }
+
+    /// Opens a scope and starts a move of `up_to` in it. What the move makes outlasts the scope.
+    pub fn enter_move(&mut self, function: Value, value: Value) -> (Scope, Result<(), Halt>) {
+        let scope = self.enter_apart();
         let question = Question { function, arguments: vec![value], keywords: Vec::new() };
         (scope, self.start_sealed(&question, Seal::Move))
     }
 
-    fn start_sealed(&mut self, question: &Question, seal: Seal) -> Result<(), Halt> {
+    pub(super) fn start_sealed(&mut self, question: &Question, seal: Seal) -> Result<(), Halt> {
         let Question { function, arguments, keywords } = question;
         let pushed = if self.is_plain_function(*function) {
             self.push_call(*function, arguments, keywords, seal)

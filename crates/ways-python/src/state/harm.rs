@@ -57,7 +57,7 @@ pub(crate) enum Harm {
 const QUICK_LOOK: usize = 64;
 
 /// The register whose object an instruction may change, if it names one.
-pub(super) fn changed_operand(machine: &Machine<'_>, code: &Code, op: Op) -> Option<Operand> {
+pub(crate) fn changed_operand(machine: &Machine<'_>, code: &Code, op: Op) -> Option<Operand> {
     let changes = |attribute: u32| {
         machine.program.attributes[attribute as usize]
             .1

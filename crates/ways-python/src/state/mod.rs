@@ -25,5 +25,6 @@ mod stand_ins;
 mod writer;
 
 pub use codec::{Codec, Shift};
+pub(crate) use harm::changed_operand;
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
 pub(crate) use stand_ins::{Forgetting, is_forgotten_own};

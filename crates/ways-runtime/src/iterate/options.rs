@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use ways_math::Rational;
+use ways_math::selections::Selection;
+use ways_math::{Integer, Rational};
 
 use super::ranges::{BigSpan, Span};
 use super::selections::Cursor;
@@ -26,6 +27,22 @@ enum Source {
     Stored { holder: Value, fields: Range<usize>, total: u64 },
     BigNumbers { span: Box<BigSpan>, total: Option<u64> },
     Selections(Box<Cursor>),
+}
+
+/// What the options are, for those that are never listed.
+pub enum Outline {
+    Numbers {
+        first: Integer,
+        step: Integer,
+        count: Integer,
+    },
+    /// All the selections from a pool, with the state of the first.
+    Selection {
+        selection: Selection,
+        pool: Vec<Value>,
+        state: Vec<usize>,
+    },
+    Other,
 }
 
 impl Options {
@@ -125,6 +142,26 @@ impl Options {
             Source::BigNumbers { span, .. } => span.pass_over(count),
             Source::Selections(cursor) => cursor.pass_over(count),
         }
+    }
+
+    pub fn outline(&self) -> Outline {
+        match &self.0 {
+            Source::Numbers { span, .. } => {
+                Outline::Numbers { first: span.next.into(), step: span.step.into(), count: span.left.into() }
+            }
+            Source::BigNumbers { span, .. } => Outline::Numbers {
+                first: span.next.clone(),
+                step: span.step.clone(),
+                count: span.left.clone(),
+            },
+            Source::Selections(cursor) => cursor.outline(),
+            Source::Stored { .. } => Outline::Other,
+        }
+    }
+
+    /// The selection that has the items at these positions of the pool.
+    pub fn spell(&self, heap: &mut Heap, positions: &[usize]) -> Option<Value> {
+        if let Source::Selections(cursor) = &self.0 { cursor.spell(heap, positions) } else { None }
     }
 
     /// Whether [`Options::skip`] takes time in proportion to the count.

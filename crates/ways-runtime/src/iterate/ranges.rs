@@ -8,8 +8,8 @@ use crate::{Heap, Value};
 /// What is left of a range whose bounds are small integers.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
-    next: i64,
-    step: i64,
+    pub next: i64,
+    pub step: i64,
     pub left: u64,
 }
 

@@ -6,7 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 use ways_math::selections::{Scheme, Selection, State};
 
-use super::{Variety, empty, exhaust, fields};
+use super::{Outline, Variety, empty, exhaust, fields};
 use crate::{Heap, Kind, Outcome, Value};
 
 const POOL: usize = 0;
@@ -155,6 +155,22 @@ impl Cursor {
         };
         self.position = self.selection.step(state).then_some(position + 1);
         Some(item)
+    }
+
+    pub fn outline(&self) -> Outline {
+        match self.position {
+            Some(0) => Outline::Selection {
+                selection: self.selection,
+                pool: self.items.to_vec(),
+                state: self.state.to_vec(),
+            },
+            _ => Outline::Other,
+        }
+    }
+
+    pub fn spell(&self, heap: &mut Heap, positions: &[usize]) -> Option<Value> {
+        let is_in_pool = positions.iter().all(|&position| position < self.items.len());
+        is_in_pool.then(|| spelled(heap, self.selection.scheme, self.pool, positions))
     }
 
     pub fn pass_over(&mut self, count: u64) {

@@ -1,0 +1,179 @@
+//! The search: traces the puzzle into a network, and puts the question to the solver.
+//!
+//! The solver gives solutions, never results. Each result is made by replaying the solution's choices in the
+//! plain interpreter, so a fault in the network cannot show a way that is none.
+
+mod answers;
+mod hazards;
+mod replay;
+mod turns;
+mod words;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use ways_python::state::Demand;
+use ways_python::trace::{self, Chooser, Judge, Obstacle, Request, Trace};
+use ways_python::{Checkpoint, Halt, Label, Machine, TopLevel};
+use ways_runtime::{ExceptionType, Fault, Value};
+use ways_solver::{Id, Network, Problem, Solver, Unfinished};
+
+use crate::worker::Worker;
+
+pub use answers::Wanted;
+pub use turns::{Pace, Pacing, Turns, rivalry};
+
+/// The part of the memory that the network may take, and the solver again.
+const MEMORY_SHARE: usize = 3;
+
+/// Why the search gives no answer.
+pub enum Pass {
+    Halt(Halt),
+    DoesNotApply(Obstacle),
+    /// The other methods have settled the question.
+    Outrun,
+}
+
+impl From<Halt> for Pass {
+    fn from(halt: Halt) -> Pass {
+        Pass::Halt(halt)
+    }
+}
+
+impl Pass {
+    fn because(reason: &'static str) -> Pass {
+        Pass::DoesNotApply(Obstacle { reason, span: None })
+    }
+
+    /// For when no other method may take over.
+    pub fn into_halt(self, worker: &mut Worker<'_>) -> Halt {
+        let obstacle = match self {
+            Pass::Halt(halt) => return halt,
+            Pass::Outrun => return Halt::Cancelled,
+            Pass::DoesNotApply(obstacle) => obstacle,
+        };
+        let message = format!("`--method search` does not apply: {}", obstacle.reason);
+        let fault = Fault::refuse(ExceptionType::NotImplementedError, message)
+            .help("leave `--method` out, or use `walk`");
+        match (worker.machine.halt(fault), obstacle.span) {
+            (Halt::Error(mut diagnostic), Some(span)) => {
+                diagnostic.labels = vec![Label { span, text: String::new() }];
+                Halt::Error(diagnostic)
+            }
+            (halt, _) => halt,
+        }
+    }
+}
+
+pub type Searched<T> = Result<T, Pass>;
+
+/// One question about a traced puzzle.
+pub struct Search<'s, 'p> {
+    pub worker: &'s mut Worker<'p>,
+    start: &'s Checkpoint,
+    pace: &'s mut Pace,
+    pub trace: &'s Trace<'p>,
+    chooser: Option<Chooser<'s, 'p>>,
+    is_cleared: bool,
+}
+
+/// Traces the puzzle, asks, and makes sure that no run on the way would have raised an exception.
+///
+/// `demand` is `None` if only the number of ways is wanted.
+pub fn search<'p, T>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    pace: &mut Pace,
+    demand: Option<Demand>,
+    ask: impl FnOnce(&mut Search<'_, 'p>) -> Searched<T>,
+) -> Searched<T> {
+    worker.machine.restore(start);
+    let (memory, progress) = (worker.memory / MEMORY_SHARE, worker.progress.clone());
+    let nested = move |machine: &mut Machine<'_>| {
+        let spare = Machine::new(machine.program(), TopLevel::default());
+        let mut worker = Worker::for_nested_questions(std::mem::replace(machine, spare), memory);
+        worker.progress = progress.clone();
+        let answered = worker.answer_nested();
+        *machine = worker.machine;
+        answered
+    };
+    let mut request = Request {
+        demand: demand.unwrap_or(Demand::Nothing),
+        only_counts: demand.is_none(),
+        memory,
+        ask: Arc::new(nested),
+        pace: &mut |work| pace.spend(work).is_ok(),
+    };
+    let trace = trace::trace(&worker.machine, &mut request).map_err(Pass::DoesNotApply);
+    worker.machine.check_wanted()?;
+    let trace = trace?;
+    pace.note_blind_runs(trace.blind_runs);
+    let mut search = Search { worker, start, pace, trace: &trace, chooser: None, is_cleared: false };
+    search.rule_out_hazards(None)?;
+    let answer = ask(&mut search)?;
+    search.check_hazards_met().map(|()| answer)
+}
+
+impl<'s, 'p> Search<'s, 'p> {
+    fn clues(&self) -> Vec<Id> {
+        self.trace.clues.iter().map(|clue| clue.truth).collect()
+    }
+
+    fn solver(&self, clues: Vec<Id>, shown: Vec<Id>) -> Solver<'s> {
+        self.solver_of(&self.trace.network, clues, shown)
+    }
+
+    /// The network must have the picks and the checks of the trace.
+    fn solver_of<'n>(&self, network: &'n Network, clues: Vec<Id>, shown: Vec<Id>) -> Solver<'n>
+    where
+        's: 'n,
+    {
+        let memory = self.worker.memory / MEMORY_SHARE;
+        Solver::new(Problem { network, clues, shown, memory }, Box::new(Judge::new(self.trace)))
+    }
+
+    /// Gives `step` more and more work, as the turns allow, until it is done.
+    fn in_turns<T>(&mut self, mut step: impl FnMut(&mut Self, u64) -> Result<T, Unfinished>) -> Searched<T> {
+        // Setting up a solver takes time in proportion to the network.
+        self.pace.spend(4 * self.trace.network.ids().len() as u64)?;
+        let mut spent = 0;
+        loop {
+            let work = self.pace.portion(spent);
+            let outcome = step(self, work);
+            self.worker.machine.check_wanted()?;
+            match outcome {
+                Ok(answer) => return Ok(answer),
+                Err(Unfinished::OutOfWork) => self.pace.spend(work)?,
+                Err(Unfinished::GaveUp) => {
+                    return Err(Pass::because(
+                        "the search runs out of memory, or into code that it cannot check",
+                    ));
+                }
+            }
+            spent += work;
+        }
+    }
+
+    /// Replays one way for each combination of values of the shown nodes, until `each` breaks.
+    fn each_way(
+        &mut self,
+        mut solver: Solver<'_>,
+        mut each: impl FnMut(&mut Worker<'p>, Option<Value>) -> Searched<ControlFlow<()>>,
+    ) -> Searched<()> {
+        let mut failure = None;
+        self.in_turns(|search, work| {
+            let mut hand_over = |search: &mut Self, solution: Option<&[i64]>| {
+                let result = solution.map(|solution| search.replay(solution)).transpose();
+                result.and_then(|result| each(search.worker, result)).unwrap_or_else(|pass| {
+                    failure = Some(pass);
+                    ControlFlow::Break(())
+                })
+            };
+            match solver.each_different(work, &mut |solution| hand_over(search, Some(solution))) {
+                Err(Unfinished::OutOfWork) if hand_over(search, None).is_break() => Ok(()),
+                outcome => outcome,
+            }
+        })?;
+        failure.map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,70 @@
+//! Makes the run that a solution stands for, in the plain interpreter.
+
+use ways_python::trace::{Choice, Chooser};
+use ways_python::{Halt, Pick, Stop};
+use ways_runtime::{Value, show};
+
+use super::{Pass, Search, Searched};
+use crate::worker::Worker;
+
+impl Search<'_, '_> {
+    /// The result of the way. The run is left at its end.
+    pub(super) fn replay(&mut self, solution: &[i64]) -> Searched<Value> {
+        let result = self.try_replay(solution)?;
+        debug_assert!(result.is_some(), "a solution of the network is no way");
+        result.ok_or_else(|| Pass::because("its network disagrees with its runs, which is a bug in ways"))
+    }
+
+    /// `None` if the choices are not those of a way.
+    pub(super) fn try_replay(&mut self, solution: &[i64]) -> Searched<Option<Value>> {
+        let choices = self.chooser.get_or_insert_with(|| Chooser::new(self.trace)).choices(solution);
+        let before = self.worker.machine.work;
+        self.worker.machine.restore(self.start);
+        let outcome = match follow(self.worker, &choices, |_, _| {}) {
+            Err(Halt::Error(mut diagnostic)) => {
+                let mut picks = Vec::new();
+                self.worker.machine.restore(self.start);
+                let _ = follow(self.worker, &choices, |worker, option| {
+                    let mut text = String::new();
+                    let span = show::write_repr(&worker.machine.heap, option, &mut text)
+                        .ok()
+                        .and(worker.machine.place());
+                    picks.extend(span.map(|span| Pick { span, option: text }));
+                });
+                diagnostic.picks.splice(..0, picks);
+                return Err(Halt::Error(diagnostic).into());
+            }
+            outcome => outcome?,
+        };
+        self.pace.spend(2 * choices.len() as u64 + self.worker.machine.work - before)?;
+        Ok(outcome)
+    }
+}
+
+/// `each` sees each option before it is taken.
+fn follow(
+    worker: &mut Worker<'_>,
+    choices: &[Choice],
+    mut each: impl FnMut(&Worker<'_>, Value),
+) -> Result<Option<Value>, Halt> {
+    let mut choices = choices.iter();
+    loop {
+        match worker.advance()? {
+            Stop::Finished(result) => return Ok(choices.next().is_none().then_some(result)),
+            Stop::Pick => {}
+            _ => return Ok(None),
+        }
+        let Some(mut offer) = worker.machine.offer()? else { continue };
+        let option = match choices.next() {
+            Some(&Choice::Index(index)) => {
+                offer.options.skip(index);
+                offer.options.next(&mut worker.machine.heap)
+            }
+            Some(Choice::Spelling(positions)) => offer.options.spell(&mut worker.machine.heap, positions),
+            None => None,
+        };
+        let Some(option) = option else { return Ok(None) };
+        each(worker, option);
+        worker.machine.deliver(option);
+    }
+}

@@ -1,0 +1,206 @@
+//! Lets the search and the other methods take turns, on counted work.
+//!
+//! The search has a thread of its own, but only so that it can stop anywhere and go on later: just one side
+//! runs at a time, and that side may use all the cores.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ways_python::{Checkpoint, Halt};
+
+use super::{Pass, Searched};
+use crate::worker::Worker;
+use crate::{Method, STACK_SIZE};
+
+/// What the search gets before the walk starts, which is about a millisecond.
+const FIRST_TURN: u64 = 1 << 14;
+const SHORTEST_TURN: u64 = 1 << 13;
+const LONGEST_TURN: u64 = 1 << 20;
+/// Until the others have done this much work, the search gets as much again.
+const OPENING: u64 = 1 << 19;
+/// So many runs before the first clue are beyond a walk that does not merge.
+const TOO_MANY_RUNS: f64 = 1e9;
+const SMALL_HEAP: usize = 1 << 19;
+
+/// When the search gets its turns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pacing {
+    /// As each thread of the walk gets on. For questions whose answer is the same whoever wins.
+    Steady,
+    /// Only where [`Worker::give_turn`] is called, so that the winner never depends on the threads.
+    ByRounds,
+}
+
+#[derive(Default)]
+struct Standing {
+    is_settled: AtomicBool,
+    is_out: AtomicBool,
+    walk_merges: AtomicBool,
+    has_too_many_runs: AtomicBool,
+    /// Of the walk and the plain runs.
+    work: AtomicU64,
+}
+
+/// The side of the walk and the plain runs.
+pub struct Turns {
+    line: Mutex<Option<(Sender<u64>, Receiver<()>)>>,
+    standing: Arc<Standing>,
+}
+
+/// The side of the search.
+#[derive(Default)]
+pub struct Pace {
+    /// `None` if it has no rival.
+    line: Option<(Receiver<u64>, Sender<()>)>,
+    credit: u64,
+    standing: Arc<Standing>,
+}
+
+impl Pace {
+    /// Pays for work that has been done, and waits for another turn if this one is used up.
+    pub fn spend(&mut self, mut work: u64) -> Searched<()> {
+        let Some((turns, pauses)) = &self.line else { return Ok(()) };
+        while work >= self.credit {
+            work -= std::mem::take(&mut self.credit);
+            self.credit = pauses.send(()).ok().and_then(|()| turns.recv().ok()).ok_or(Pass::Outrun)?;
+        }
+        self.credit -= work;
+        Ok(())
+    }
+
+    /// How much work to do next, on a step that has had `spent`.
+    pub fn portion(&self, spent: u64) -> u64 {
+        let portion = (spent / 2).clamp(SHORTEST_TURN, LONGEST_TURN);
+        if self.line.is_some() { portion.min(self.credit) } else { portion }
+    }
+
+    pub fn note_blind_runs(&self, runs: f64) {
+        self.standing.has_too_many_runs.store(runs > TOO_MANY_RUNS, Relaxed);
+    }
+}
+
+impl Turns {
+    /// Lets the search do this much work, and waits for it.
+    fn grant(&self, work: u64) -> Result<(), Halt> {
+        let mut line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
+        if line
+            .as_ref()
+            .is_some_and(|(turns, pauses)| turns.send(work.max(1)).is_err() || pauses.recv().is_err())
+        {
+            *line = None;
+            self.standing.is_out.store(true, Relaxed);
+        }
+        if self.standing.is_settled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// What the search gets for work of the others.
+    fn share(&self, work: u64) -> u64 {
+        let standing = &self.standing;
+        let so_far = standing.work.fetch_add(work, Relaxed);
+        match () {
+            () if standing.walk_merges.load(Relaxed) => work / 16,
+            () if standing.has_too_many_runs.load(Relaxed) => work.saturating_mul(16),
+            () if so_far < OPENING => work,
+            () => work / 3,
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// Gives the search its share for so much work. `Cancelled` means that it has the answer.
+    pub fn give_turn(&mut self, work: u64, is_merging: bool) -> Result<(), Halt> {
+        let Some(turns) = &self.turns else { return Ok(()) };
+        turns.standing.walk_merges.fetch_or(is_merging, Relaxed);
+        turns.grant(turns.share(work))
+    }
+
+    /// Call this when the machine's work has reached `next_turn`.
+    #[cold]
+    pub fn give_steady_turn(&mut self) -> Result<(), Halt> {
+        let Some(standing) = self.turns.as_ref().map(|turns| turns.standing.clone()) else { return Ok(()) };
+        let length = (standing.work.load(Relaxed) / 8).clamp(SHORTEST_TURN, LONGEST_TURN);
+        self.give_turn(length + (self.machine.work - self.next_turn), self.notes.was_merging)?;
+        self.next_turn = if standing.is_out.load(Relaxed) { u64::MAX } else { self.machine.work + length };
+        Ok(())
+    }
+
+    /// Whether the search is still in the race, and a walk that does not merge has no chance against it.
+    pub fn search_is_only_hope(&self) -> bool {
+        let standing = self.turns.as_ref().map(|turns| &turns.standing);
+        standing.is_some_and(|it| it.has_too_many_runs.load(Relaxed) && !it.is_out.load(Relaxed))
+    }
+
+    fn with_turns<T>(&mut self, turns: &Arc<Turns>, first: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.machine.work.saturating_add(first);
+        let outer = (self.turns.replace(turns.clone()), std::mem::replace(&mut self.next_turn, first));
+        let outcome = work(self);
+        (self.turns, self.next_turn) = outer;
+        outcome
+    }
+}
+
+/// Answers by the search (`Ok`) or by the others (`Err`), whichever is first.
+pub fn rivalry<'p, S: Send, W>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    pacing: Pacing,
+    by_search: impl FnOnce(&mut Worker<'p>, &mut Pace) -> Searched<S> + Send,
+    mut by_others: impl FnMut(&mut Worker<'p>) -> Result<W, Halt>,
+) -> Result<Result<S, W>, Halt> {
+    worker.machine.restore(start);
+    let bytes = worker.machine.heap.bytes_used();
+    if worker.method == Some(Method::Search) {
+        return by_search(worker, &mut Pace::default()).map(Ok).map_err(|pass| pass.into_halt(worker));
+    } else if worker.method.is_some() || bytes > worker.memory / 16 {
+        return by_others(worker).map(Err);
+    } else if bytes > SMALL_HEAP && pacing == Pacing::Steady {
+        // The search needs copies of the heap. Until the walk has cost as much as those, it goes alone.
+        let standing = Arc::new(Standing { is_settled: true.into(), ..Standing::default() });
+        let (alarm, until) = (Arc::new(Turns { line: Mutex::new(None), standing }), bytes as u64 / 32);
+        match worker.with_turns(&alarm, until, &mut by_others) {
+            Err(Halt::Cancelled) if !worker.machine.cancelled.load(Relaxed) => worker.machine.restore(start),
+            outcome => return outcome.map(Err),
+        }
+    }
+
+    let ((give, take), (pause, wait), standing) = (channel(), channel(), Arc::<Standing>::default());
+    let turns = Arc::new(Turns { line: Mutex::new(Some((give, wait))), standing: standing.clone() });
+    let mut rival = worker.for_the_search();
+    let search = move || {
+        let credit = take.recv().ok()?;
+        let mut pace = Pace { line: Some((take, pause)), credit, standing };
+        let outcome = match by_search(&mut rival, &mut pace) {
+            Ok(answer) => Ok(answer),
+            Err(Pass::Halt(error @ Halt::Error(_))) => Err(error),
+            Err(_) => return None,
+        };
+        pace.standing.is_settled.store(true, Relaxed);
+        Some((outcome, rival.witnesses))
+    };
+    std::thread::scope(|scope| {
+        // If no thread is to be had, the line is dead and the search is out.
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, search);
+        let outcome = match pacing {
+            Pacing::Steady => turns
+                .grant(FIRST_TURN)
+                .and_then(|()| worker.with_turns(&turns, SHORTEST_TURN, &mut by_others)),
+            Pacing::ByRounds => worker.with_turns(&turns, u64::MAX, &mut by_others),
+        };
+        if matches!(outcome, Err(Halt::Limit(_))) && worker.machine.most_work == u64::MAX {
+            let _ = turns.grant(u64::MAX);
+        }
+        *turns.line.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        match thread
+            .ok()
+            .and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        {
+            Some((answer, witnesses)) => {
+                worker.machine.restore(start);
+                (worker.witnesses, worker.notes) = (witnesses, Default::default());
+                answer.map(Ok)
+            }
+            None => outcome.map(Err),
+        }
+    })
+}

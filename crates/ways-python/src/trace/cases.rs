@@ -1,0 +1,365 @@
+//! Values that are one of several, and operations done case by case.
+
+use std::sync::Arc;
+
+use ways_math::Integer;
+use ways_runtime::ops::{self, CompareOp};
+use ways_runtime::{Fault, Kind, Value};
+use ways_solver::{Bounds, Id, Node};
+
+use super::logic::Truth;
+use super::operation::Operation;
+use super::terms::{Among, Term, is_symbol};
+use super::{Snag, Traced, Tracer};
+use crate::machine::general::Values;
+
+/// The most cases that are worked out before anything shows that they are needed.
+const FEW_CASES: usize = 1 << 10;
+/// The most when there is no better way.
+pub(super) const MOST_CASES: usize = 1 << 18;
+
+/// The operand that an operation is split on.
+struct Pivot {
+    index: Id,
+    /// One for each number within the bounds of the index, or `None` where the index cannot have it.
+    values: Vec<Option<Value>>,
+    operand: Value,
+}
+
+impl Tracer<'_, '_, '_> {
+    /// `then` in the runs where the test holds, and otherwise `otherwise`.
+    pub(super) fn select(&mut self, test: Truth, then: Value, otherwise: Value) -> Traced {
+        if let Some(holds) = test.as_known().or((then == otherwise).then_some(true)) {
+            return Ok(if holds { then } else { otherwise });
+        }
+        let (then, otherwise) = (self.settled_by(then, test), self.settled_by(otherwise, !test));
+        let (then, otherwise) = self.as_integers_if_they_meet(then, otherwise)?;
+        if self.is_bool(then) && self.is_bool(otherwise) {
+            let (then, otherwise) = (self.truth(then)?, self.truth(otherwise)?);
+            let truth = self.either(test, then, otherwise)?;
+            return Ok(self.bool(truth));
+        } else if [then, otherwise].iter().all(|&it| self.is_integer(it) && !self.is_bool(it)) {
+            match self.select_integer(test, then, otherwise) {
+                Err(Snag::TooLarge) => {}
+                selected => return selected,
+            }
+        } else if let Some(selected) = self.select_parts(test, then, otherwise)? {
+            return Ok(selected);
+        }
+        self.among_two(test, then, otherwise)
+    }
+
+    fn among_two(&mut self, test: Truth, then: Value, otherwise: Value) -> Traced {
+        Ok(match test.as_known() {
+            Some(holds) => [otherwise, then][usize::from(holds)],
+            None if test.is_opposite => self.make_among(test.id, [then, otherwise].into()),
+            None => self.make_among(test.id, [otherwise, then].into()),
+        })
+    }
+
+    fn select_integer(&mut self, test: Truth, then: Value, otherwise: Value) -> Traced {
+        let (change, flag) = (self.difference(then, otherwise)?, self.bool(test));
+        if change.terms.is_empty() {
+            return Ok(self.sum([(Integer::ONE, otherwise), (change.constant, flag)]));
+        }
+        if matches!(self.network.node(test.id), Node::Compare(terms, ..) if terms.len() == change.terms.len())
+        {
+            for (op, extreme) in [(CompareOp::Greater, true), (CompareOp::Less, false)] {
+                let (strict, weak) = (
+                    self.compare_integers(op, then, otherwise)?,
+                    self.compare_integers(op, otherwise, then)?,
+                );
+                if test == strict || test == !weak {
+                    return self.extreme(&[otherwise, then], extreme);
+                }
+            }
+        }
+        let test = self.plain_node(test)?;
+        // `if c: total += x` adds one term to the total, which stays a plain sum.
+        if is_symbol(otherwise) && change.terms.len() < self.form(then)?.terms.len() {
+            let (change, zero) = (self.node_of_form(&change)?, self.node(Value::ZERO)?);
+            let added = self.add_int(Node::If(test, change, zero))?;
+            return Ok(self.sum([(Integer::ONE, otherwise), (Integer::ONE, added)]));
+        }
+        let node = Node::If(test, self.node(then)?, self.node(otherwise)?);
+        self.add_int(node)
+    }
+
+    /// Selects within the two values, where they have a shape in common.
+    fn select_parts(&mut self, test: Truth, then: Value, otherwise: Value) -> Traced<Option<Value>> {
+        // `best = None`, and later `best = x`: whether there is a value, and what it is, stay apart.
+        for gap in [Value::UNBOUND, Value::NONE] {
+            let ((has_then, then_value), (has_other, other_value)) =
+                (self.optional(then, gap), self.optional(otherwise, gap));
+            if [has_then, has_other].iter().any(|has| has.as_known().is_none()) {
+                let value = match (has_then, has_other) {
+                    (Truth::NEVER, _) => other_value,
+                    (_, Truth::NEVER) => then_value,
+                    _ => self.select(test, then_value, other_value)?,
+                };
+                let has_value = self.either(test, has_then, has_other)?;
+                return self.among_two(has_value, value, gap).map(Some);
+            }
+        }
+        let heap = &self.machine.heap;
+        if self.is_known(then) && self.is_known(otherwise) {
+            let is_same = !self.holds_mutable(then) && ops::identical(heap, then, otherwise).unwrap_or(false);
+            return Ok((is_same && then.kind() == Kind::Str).then_some(then));
+        }
+        let is_tuple = |value: Value| value.is(Kind::Tuple) && !self.is_ragged(value);
+        if !is_tuple(then) || !is_tuple(otherwise) || heap.items(then).len() != heap.items(otherwise).len() {
+            return Ok(None);
+        }
+        let pairs: Vec<_> =
+            heap.items(then).iter().copied().zip(heap.items(otherwise).iter().copied()).collect();
+        let items = pairs.into_iter().map(|(a, b)| self.select(test, a, b)).collect::<Traced<Vec<_>>>()?;
+        Ok(Some(self.machine.heap.tuple(&items)))
+    }
+
+    /// When the value is not `gap`, and what it is then.
+    fn optional(&self, value: Value, gap: Value) -> (Truth, Value) {
+        match self.two_cases(value) {
+            Some((test, then, otherwise)) if otherwise == gap => (test, then),
+            Some((test, then, otherwise)) if then == gap => (!test, otherwise),
+            _ => (Truth::known(value != gap), value),
+        }
+    }
+
+    fn two_cases(&self, value: Value) -> Option<(Truth, Value, Value)> {
+        let among = self.among(value).filter(|among| self.network.bounds(among.index) == Bounds::TRUTH)?;
+        Some((self.truth_of_node(among.index), among.values[1], among.values[0]))
+    }
+
+    fn settled_by(&self, value: Value, fact: Truth) -> Value {
+        match self.two_cases(value) {
+            Some((test, then, otherwise)) if test.id == fact.id => {
+                [otherwise, then][usize::from(test == fact)]
+            }
+            _ => value,
+        }
+    }
+
+    /// The value without the cases that the current branch has ruled out.
+    #[inline]
+    pub(super) fn narrowed(&self, mut value: Value) -> Value {
+        while let Some((test, then, otherwise)) = self.two_cases(value) {
+            let Some(holds) = self.guards.settles(self.guard, test) else { break };
+            value = if holds { then } else { otherwise };
+        }
+        value
+    }
+
+    /// The value of a variable that may never have been set.
+    pub(super) fn bound(&mut self, value: Value) -> Traced {
+        match self.optional(value, Value::UNBOUND) {
+            (Truth::NEVER, _) => Err(Snag::Fails),
+            (is_set, value) => self.fails_if(!is_set).map(|()| value),
+        }
+    }
+
+    fn make_among(&mut self, index: Id, values: Arc<[Value]>) -> Value {
+        let is_plain = values.iter().all(|&value| self.is_known(value) && !self.holds_mutable(value));
+        let weights = values.iter().map(|&value| self.among(value).map_or(1, |inner| inner.weight));
+        let weight = weights.fold(0, usize::saturating_add);
+        self.symbol(Term::Among(Among {
+            index,
+            least: self.network.bounds(index).least,
+            values,
+            is_plain,
+            weight,
+        }))
+    }
+
+    /// The value at the index. There is one for each number within its bounds.
+    pub(super) fn select_by(&mut self, index: Id, mut values: Vec<Value>) -> Traced {
+        if values.iter().all(|&value| value == values[0]) {
+            return Ok(values[0]);
+        } else if self.network.bounds(index) == Bounds::TRUTH {
+            return self.select(self.truth_of_node(index), values[1], values[0]);
+        } else if values.iter().any(|&value| self.is_integer(value)) {
+            for value in &mut values {
+                *value = self.as_integer(*value)?;
+            }
+        }
+        let are_bools = self.is_bool(values[0]);
+        if values.iter().all(|&value| self.is_integer(value) && self.is_bool(value) == are_bools) {
+            match self.select_integer_by(index, &values, are_bools) {
+                Err(Snag::TooLarge) => {}
+                Ok(value) => {
+                    self.selected.entry(value).or_insert((index, values.into()));
+                    return Ok(value);
+                }
+                Err(snag) => return Err(snag),
+            }
+        }
+        Ok(self.make_among(index, values.into()))
+    }
+
+    fn select_integer_by(&mut self, index: Id, values: &[Value], are_bools: bool) -> Traced {
+        if let Some(outputs) = values.iter().map(|value| value.as_small_or_bool()).collect::<Option<Vec<_>>>()
+        {
+            return self.table(&[index], outputs, are_bools);
+        }
+        let position = self.position(index)?;
+        let node = Node::Element(position, self.nodes(values)?);
+        if are_bools { self.add_truth(node).map(|truth| self.bool(truth)) } else { self.add_int(node) }
+    }
+
+    /// The index, counted from 0.
+    pub(super) fn position(&mut self, index: Id) -> Traced<Id> {
+        match self.network.bounds(index).least {
+            0 => Ok(index),
+            least => Ok(self.network.add(Node::Linear([(1, index)].into(), -least))?),
+        }
+    }
+
+    /// A function that is given in full, in the simplest form that it has.
+    pub(super) fn table(&mut self, inputs: &[Id], outputs: Vec<i64>, is_bool: bool) -> Traced {
+        if let (&[input], [first, second, ..]) = (inputs, &outputs[..]) {
+            let (least, step) = (self.network.bounds(input).least, second - first);
+            for odd in [1, 0].into_iter().filter(|_| is_bool) {
+                let mut places = (least..).zip(&outputs).filter(|&(_, &output)| output == odd);
+                if let (Some((only, _)), None) = (places.next(), places.next()) {
+                    return self.node_is(input, only).map(|truth| self.bool(truth.unless(odd == 0)));
+                }
+            }
+            if !is_bool && outputs.windows(2).all(|pair| pair[1] - pair[0] == step) {
+                let (input, offset) = (self.int(input), Integer::from(*first) - Integer::from(step) * least);
+                return Ok(self.sum([(step.into(), input), (offset, Value::ONE)]));
+            }
+        }
+        let node = Node::Table(inputs.into(), outputs.into());
+        if is_bool { self.add_truth(node).map(|truth| self.bool(truth)) } else { self.add_int(node) }
+    }
+
+    /// Whether a node can have this value, which is within its bounds.
+    pub(super) fn is_possible(&self, id: Id, value: i64) -> bool {
+        !matches!(self.network.node(id), Node::PickAmong(values) if values.binary_search(&value).is_err())
+    }
+
+    fn pivot_of(&mut self, operand: Value, most: usize) -> Traced<Option<Pivot>> {
+        if let Some(among) = self.among(operand) {
+            let values = among.values.iter().copied().map(Some).collect();
+            return Ok((among.weight <= most).then_some(Pivot { index: among.index, values, operand }));
+        }
+        let mut form = self.form(operand)?;
+        if form.terms.len() != 1 {
+            let id = self.node_of_form(&form)?;
+            (form.terms, form.constant) = (vec![(Integer::ONE, id)], Integer::ZERO);
+        }
+        let (factor, index) = &form.terms[0];
+        let (bounds, is_bool) = (self.network.bounds(*index), self.is_bool(operand));
+        if bounds.size() > most as u64 {
+            return Ok(None);
+        }
+        let values = (bounds.least..=bounds.greatest).map(|at| {
+            let number = self.is_possible(*index, at).then(|| factor * at + &form.constant)?;
+            Some(if is_bool { Value::bool(number.is_one()) } else { self.machine.heap.integer(&number) })
+        });
+        Ok(Some(Pivot { index: *index, values: values.collect(), operand }))
+    }
+
+    /// Which operand to split on, if splitting is better than a table of all the unknowns together.
+    fn pivot(&mut self, operation: &Operation, operands: &[Value]) -> Traced<Option<Pivot>> {
+        if operands.iter().any(|operand| matches!(operand.kind(), Kind::Iterator | Kind::Generator)) {
+            return Ok(None);
+        }
+        let is_lookup = matches!(operation, Operation::Item | Operation::SetItem);
+        if let Some(&operand) = operands.iter().find(|&&operand| self.among(operand).is_some()) {
+            let is_flat =
+                |value: Value| self.among(value).filter(|among| among.is_plain).map(|among| among.index);
+            let mut others = operands.iter().copied().filter(|&it| {
+                !(is_flat(it).is_some() && is_flat(it) == is_flat(operand)
+                    || it == operand
+                    || self.is_known(it))
+            });
+            let most = match others.next() {
+                None if is_flat(operand).is_some() => MOST_CASES,
+                Some(other)
+                    if is_flat(operand).is_some() && !is_lookup && !self.changes(operation, operands) =>
+                {
+                    if is_flat(other).is_some() || self.is_deferred(other) {
+                        0
+                    } else {
+                        FEW_CASES / 16
+                    }
+                }
+                _ => FEW_CASES,
+            };
+            return self.pivot_of(operand, most);
+        }
+        let unknown: Values = match operands {
+            [_, key, ..] if is_lookup && is_symbol(*key) => [*key].into_iter().collect(),
+            _ => operands.iter().copied().filter(|&operand| !self.is_known(operand)).collect(),
+        };
+        match unknown[..] {
+            [only, ..] if self.is_integer(only) && unknown.iter().all(|&other| other == only) => {
+                self.pivot_of(only, if is_lookup { MOST_CASES } else { FEW_CASES })
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The value of an operand in the case where the index is at this position within its bounds.
+    fn in_case(&mut self, value: Value, index: Id, position: usize, depth: usize) -> Value {
+        match (self.term(value), self.selected.get(&value)) {
+            (Some(Term::Among(among)), _) if among.index == index => among.values[position],
+            (_, Some((selector, values))) if *selector == index => values[position],
+            // So `load[i] += weight` adds to each load, and does not set it to a sum with `load[i]` in it.
+            (Some(Term::Sum(parts)), _) if depth > 0 && parts.len() <= 3 => {
+                let parts = parts.clone();
+                let parts = parts
+                    .iter()
+                    .map(|(by, part)| (by.clone(), self.in_case(*part, index, position, depth - 1)));
+                let parts: Vec<_> = parts.collect();
+                self.sum(parts)
+            }
+            _ => value,
+        }
+    }
+
+    /// Does the operation once for each value of one operand. `None` if that is not worth it.
+    pub(super) fn by_cases(&mut self, operation: &Operation, operands: &[Value]) -> Traced<Option<Value>> {
+        let pivot = match self.pivot(operation, operands) {
+            Ok(Some(pivot)) => pivot,
+            Ok(None) | Err(Snag::TooLarge) => return Ok(None),
+            Err(snag) => return Err(snag),
+        };
+        let (least, mut results, mut fails) =
+            (self.network.bounds(pivot.index).least, Vec::new(), Vec::new());
+        let depth = usize::from(matches!(operation, Operation::SetItem));
+        for (position, &value) in pivot.values.iter().enumerate() {
+            self.pay(1)?;
+            let outcome =
+                value.filter(|&value| value != Value::UNBOUND || operation.takes_unbound()).map(|value| {
+                    let in_case = |&operand: &Value| match operand == pivot.operand {
+                        true => value,
+                        false => self.in_case(operand, pivot.index, position, depth),
+                    };
+                    let operands: Values = operands.iter().map(in_case).collect();
+                    self.cases.push((pivot.index, least + position as i64));
+                    let outcome = self.apply(operation, &operands);
+                    self.cases.pop();
+                    outcome
+                });
+            fails.push(i64::from(matches!(outcome, Some(Err(_)))));
+            results.push(match outcome {
+                None | Some(Err(Snag::Fails | Snag::Fault(Fault::Raise(_) | Fault::Refuse(_)))) => None,
+                Some(Err(Snag::Fault(Fault::Defer(_) | Fault::Lazy(_) | Fault::TooLarge))) => {
+                    return Ok(None);
+                }
+                Some(outcome) => Some(outcome?),
+            });
+        }
+        let Some(mut filler) = results.iter().copied().flatten().next() else { return Err(Snag::Fails) };
+        if fails.contains(&1) {
+            let fails = self.table(&[pivot.index], fails, true)?;
+            self.truth(fails).and_then(|fails| self.fails_if(fails))?;
+        }
+        let filled = results.into_iter().map(|result| {
+            filler = result.unwrap_or(filler);
+            filler
+        });
+        self.select_by(pivot.index, filled.collect()).map(Some)
+    }
+}

@@ -1,0 +1,252 @@
+//! Operations that the network has no node for, left to the interpreter until their inputs are known.
+//!
+//! `is_prime(int(str(a) + str(b)))` is four deferred operations, and costs nothing while it only builds the
+//! result. When a clue needs it, it becomes a table over `a` and `b` or, if that would be too large, a check
+//! that the search makes once they are fixed.
+
+mod effects;
+mod evaluation;
+mod snapshot;
+mod stretches;
+mod tables;
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use ways_runtime::ops::{BinaryOp, CompareOp};
+use ways_runtime::{Kind, Value};
+use ways_solver::Id;
+
+use super::guards::Guard;
+use super::operation::Operation;
+use super::terms::{Term, is_symbol};
+use super::threads::Progress;
+use super::{Place, Snag, Traced, Tracer};
+use crate::bytecode::{Conversion, Shape};
+use crate::machine::Seal;
+use crate::{Question, Stop};
+
+pub(super) use effects::{Actor, Effects};
+pub use evaluation::Judge;
+pub(super) use evaluation::work_out;
+pub(super) use stretches::{Stretch, Stretches};
+pub(super) use tables::{Check, cone};
+
+/// Evaluation recurses through deferred operations, on the solver's threads too.
+const MOST_DEPTH: usize = 300;
+
+/// Natives whose value holds nothing that can change.
+#[rustfmt::skip]
+const GIVE_ATOMS: &[&str] = &[
+    "str", "repr", "int", "bool", "float", "len", "abs", "round", "pow", "chr", "ord", "bin", "format", "str.join",
+    "fractions.Fraction", "ways.digits", "ways.number", "ways.is_prime", "ways.is_square", "ways.is_cube", "_frozen",
+];
+
+/// A word of an object that holds a symbol.
+type Hole = (Value, usize, Value);
+
+pub(super) struct Deferred {
+    pub operation: Operation,
+    /// Copies, which later changes do not reach.
+    pub operands: Vec<Value>,
+    pub may_be_mutable: bool,
+    /// The nodes that decide its value. `None` if an unread pick does.
+    pub leaves: Option<Vec<Id>>,
+    holes: Vec<Hole>,
+    /// What the functions and generators that its value may hold could do.
+    latent: Effects,
+    /// Whether it would matter if its value held one of the run's containers.
+    must_not_alias: bool,
+    /// The deferred operations whose values it takes.
+    pub sources: Vec<Value>,
+    depth: usize,
+    seal: Seal,
+    place: Place,
+    /// The runs that do it, and how many clues they have passed.
+    context: (Guard, Vec<(Id, i64)>),
+    clues: usize,
+    /// How many operations take its value. An iterator can serve only one.
+    uses: AtomicUsize,
+    /// Whether its exceptions are taken care of.
+    is_covered: AtomicBool,
+    as_integer: OnceLock<Option<Value>>,
+}
+
+impl Deferred {
+    pub fn cover(&self) -> bool {
+        self.is_covered.swap(true, Ordering::Relaxed)
+    }
+
+    fn never_fails(&self) -> bool {
+        let native = self.operation.native_call(&self.operands);
+        match (&self.operation, &self.operands[..]) {
+            (Operation::Format(Conversion::None | Conversion::Str | Conversion::Repr), [_, spec]) => {
+                *spec == Value::EMPTY_STR
+            }
+            (Operation::Build(Shape::Text) | Operation::Is | Operation::Truth, _) => true,
+            (Operation::Compare(CompareOp::Equal | CompareOp::NotEqual), _) => true,
+            _ => {
+                matches!(native, Some((native, [_], [])) if ["str", "repr", "_frozen"].contains(&native.name))
+            }
+        }
+    }
+}
+
+impl Tracer<'_, '_, '_> {
+    pub(super) fn deferred(&self, value: Value) -> Option<Arc<Deferred>> {
+        if let Term::Deferred(deferred) = self.term(value)? { Some(deferred.clone()) } else { None }
+    }
+
+    pub(super) fn defer(&mut self, operation: &Operation, operands: &[Value]) -> Traced {
+        let (effects, latent) = self.effects_of(operation, operands);
+        let is_last = matches!(operation, Operation::Stretch(stretch) if stretch.until.is_none() && self.levels.len() == 1);
+        if effects.picks {
+            return Err(Snag::Stuck("code that cannot be run on unknowns makes a pick"));
+        } else if effects.changes && !is_last && operands.iter().any(|&operand| self.holds_mutable(operand)) {
+            return Err(Snag::Stuck("code that cannot be run on unknowns may change a container"));
+        }
+        let frame = self.machine.frame();
+        // Inside a `try`, an exception would take the run elsewhere.
+        if if matches!(operation, Operation::Stretch(_)) {
+            frame.has_guarded_caller
+        } else {
+            frame.is_guarded()
+        } {
+            return Err(Snag::Stuck("an unknown decides whether this raises an exception that is caught"));
+        }
+        let may_be_mutable = self.may_give_mutable(operation, operands);
+        let snapshot = self.snapshot(operands)?;
+        let mut depth = snapshot.depth;
+        for source in snapshot.sources.iter().filter_map(|&source| self.deferred(source)) {
+            source.uses.fetch_add(1, Ordering::Relaxed);
+            depth = depth.max(source.depth + snapshot.depth);
+        }
+        if depth > MOST_DEPTH {
+            return Err(Snag::Stuck("too many operations on unknowns pile up here"));
+        }
+        let value = self.symbol(Term::Deferred(Arc::new(Deferred {
+            operation: operation.clone(),
+            operands: snapshot.values,
+            may_be_mutable,
+            leaves: snapshot.leaves,
+            holes: snapshot.holes,
+            latent: latent,
+            must_not_alias: !is_last && !self.is_output(operation, operands),
+            sources: snapshot.sources,
+            depth,
+            seal: frame.seal,
+            place: self.place(),
+            context: (self.guard, self.cases.clone()),
+            clues: self.clues.len(),
+            uses: AtomicUsize::new(0),
+            is_covered: AtomicBool::new(false),
+            as_integer: OnceLock::new(),
+        })));
+        if effects.drops {
+            let survives = self.defer(&Operation::Survives, &[value])?;
+            self.truth(survives).and_then(|survives| self.require(survives))?;
+        }
+        Ok(value)
+    }
+
+    /// Whether the operation only takes one of the values that a stretch gives.
+    fn is_output(&self, operation: &Operation, operands: &[Value]) -> bool {
+        let source = operands
+            .first()
+            .filter(|_| matches!(operation, Operation::Item))
+            .and_then(|&it| self.deferred(it));
+        source.is_some_and(|source| matches!(source.operation, Operation::Stretch(_)))
+    }
+
+    fn may_give_mutable(&self, operation: &Operation, operands: &[Value]) -> bool {
+        let holds = |operands: &[Value]| operands.iter().any(|&operand| self.holds_mutable(operand));
+        match operation {
+            Operation::Compare(_)
+            | Operation::Is
+            | Operation::Contains
+            | Operation::Truth
+            | Operation::Holds => false,
+            Operation::Format(_) | Operation::Build(Shape::Text) | Operation::Survives => false,
+            Operation::Binary(BinaryOp::Modulo) if operands[0].kind() == Kind::Str => false,
+            Operation::Binary(BinaryOp::Add)
+                if operands[0].kind() == Kind::Str || self.is_integer(operands[0]) =>
+            {
+                false
+            }
+            // A frozen list gives a new one.
+            Operation::Binary(_) | Operation::Slice => {
+                holds(operands) || operands.iter().any(|&it| self.may_be_mutable(it))
+            }
+            Operation::Unary(_) | Operation::Item | Operation::Exactly(_) => holds(operands),
+            _ => !operation.native_call(operands).is_some_and(|(native, ..)| {
+                GIVE_ATOMS.contains(&native.name)
+                    || native.name.starts_with("math.") && native.name != "math.prod"
+            }),
+        }
+    }
+
+    /// Calls a `@cache` function on known values, at full speed.
+    pub(super) fn call_cached(&mut self, question: &Question) -> Traced {
+        let (before, ask) = (self.machine.work, self.request.ask.clone());
+        // Under a guard, no real run may get here, and the call may never end.
+        let is_sure = self.guard == Guard::ALL && self.cases.is_empty();
+        self.machine.most_work = if is_sure { u64::MAX } else { before + evaluation::MOST_WORK };
+        let stop = self.machine.call_apart(question, Seal::Cache, &*ask);
+        self.machine.most_work = u64::MAX;
+        self.pay((self.machine.work - before) / 16)?;
+        match stop.map_err(Snag::of_halt)? {
+            Stop::Finished(value) => Ok(value),
+            _ => Err(Snag::Fails),
+        }
+    }
+
+    /// Treats the instructions that start here as one operation.
+    pub(super) fn step_over(&mut self, stretch: Arc<Stretch>) -> Traced<Progress> {
+        let inputs =
+            stretch.inputs.iter().map(|&reg| self.narrowed(self.machine.registers()[usize::from(reg)]));
+        let outputs = self.defer(&Operation::Stretch(stretch.clone()), &inputs.collect::<Vec<_>>())?;
+        let Some(until) = stretch.until else {
+            return self
+                .defer(&Operation::Item, &[outputs, Value::ZERO])
+                .and_then(|result| self.leave_with(result));
+        };
+        for (position, &reg) in stretch.outputs.iter().enumerate() {
+            let output = self.defer(&Operation::Item, &[outputs, Value::size(position)])?;
+            self.machine.set_register(reg, output);
+        }
+        self.machine.jump(until);
+        Ok(Progress::Going)
+    }
+
+    /// Where one is deferred and the other is a number too, both as integers if they are.
+    pub(super) fn as_integers_if_they_meet(&mut self, a: Value, b: Value) -> Traced<(Value, Value)> {
+        let may_be = |value: Value| self.is_integer(value) || self.is_deferred(value);
+        if !may_be(a) || !may_be(b) || !is_symbol(a) && !is_symbol(b) {
+            return Ok((a, b));
+        }
+        let first = self.as_integer(a)?;
+        let second = if self.is_integer(first) { self.as_integer(b)? } else { b };
+        Ok(if self.is_integer(second) { (first, second) } else { (a, b) })
+    }
+
+    /// Makes hazards of the operations that no clue has needed, and that do not just build the result.
+    pub(super) fn mind_the_unused(&mut self) -> Traced<()> {
+        for number in (0..self.terms.len()).rev() {
+            let Term::Deferred(deferred) = &self.terms[number] else { continue };
+            let deferred = deferred.clone();
+            if !deferred.is_covered.load(Ordering::Relaxed) {
+                if deferred.never_fails() {
+                    continue;
+                }
+                self.mind_failures(super::terms::symbol_numbered(number))?;
+            }
+            let is_everywhere = deferred.context == (Guard::ALL, Vec::new());
+            for source in deferred.sources.iter().filter_map(|&source| self.deferred(source)) {
+                if is_everywhere || source.context == deferred.context {
+                    source.cover();
+                }
+            }
+        }
+        Ok(())
+    }
+}

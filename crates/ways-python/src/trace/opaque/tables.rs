@@ -1,0 +1,194 @@
+//! Turns a deferred operation into a node: a table of its values, or a check.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hashbrown::HashSet;
+use ways_runtime::{Kind, Value, ops};
+use ways_solver::{Id, Network, Node};
+
+use super::Deferred;
+use super::evaluation::{Evaluation, Failure, work_out};
+use crate::Machine;
+use crate::trace::logic::Truth;
+use crate::trace::{Hazard, Obstacle, Place, Snag, Trace, Traced, Tracer};
+
+const MOST_ROWS: u64 = 1 << 17;
+
+/// The solver's check `2n` asks whether check `n` holds, and `2n + 1` whether it raises an exception.
+pub(in crate::trace) struct Check {
+    pub(super) symbol: Value,
+    pub(super) leaves: Vec<Id>,
+    pub(super) has_raised: AtomicBool,
+    place: Place,
+}
+
+impl Check {
+    pub fn obstacles(checks: &[Check], machine: &Machine<'_>) -> Vec<Obstacle> {
+        let mut places: Vec<_> = checks.iter().map(|check| check.place).collect();
+        places.sort_unstable();
+        places.dedup();
+        let reason =
+            "this depends on too many unknowns for a table, so it is checked once they are all fixed";
+        places
+            .into_iter()
+            .map(|Place(code, pc)| Obstacle { reason, span: machine.program.span(code, pc) })
+            .collect()
+    }
+}
+
+impl Trace<'_> {
+    /// Whether the hazard is one that a check has run into during a search. The others come before any search.
+    pub fn has_met(&self, hazard: &Hazard) -> Option<bool> {
+        hazard.check.map(|check| self.checks[check].has_raised.load(Ordering::Relaxed))
+    }
+}
+
+/// The picks that the nodes depend on, and the nodes between, each rising.
+pub(in crate::trace) fn cone(network: &Network, ids: &[Id], most: usize) -> Option<(Vec<Id>, Vec<Id>)> {
+    let (mut waiting, mut seen) = (ids.to_vec(), HashSet::new());
+    while let Some(id) = waiting.pop() {
+        if seen.insert(id) {
+            waiting.extend(network.node(id).inputs());
+        }
+        if seen.len() > most {
+            return None;
+        }
+    }
+    let mut all: Vec<Id> = seen.into_iter().collect();
+    all.sort_unstable();
+    Some(all.into_iter().partition(|&id| matches!(network.node(id), Node::Pick | Node::PickAmong(_))))
+}
+
+/// The inputs of a table, and the nodes to work out from them.
+struct Grid {
+    inputs: Vec<Id>,
+    between: Vec<Id>,
+    rows: u64,
+}
+
+impl Tracer<'_, '_, '_> {
+    /// The leaves or the picks behind them, whichever have fewer combinations.
+    fn grid(&self, leaves: &[Id]) -> Option<Grid> {
+        let grid = |(inputs, between): (Vec<Id>, Vec<Id>)| {
+            let rows =
+                inputs.iter().fold(1_u64, |rows, &id| rows.saturating_mul(self.network.bounds(id).size()));
+            Grid { inputs, between, rows }
+        };
+        let is_plain = |id: &Id| !matches!(self.network.node(*id), Node::Check(..));
+        let by_picks = cone(&self.network, leaves, 256).filter(|(_, between)| between.iter().all(is_plain));
+        let grids = [Some((leaves.to_vec(), Vec::new())), by_picks].into_iter().flatten().map(grid);
+        grids.min_by_key(|grid| grid.rows).filter(|grid| grid.rows <= MOST_ROWS)
+    }
+
+    /// The symbol as a table, and a hazard for the rows that fail. `None` if there are too many rows, or if
+    /// `read` does not take one of their values.
+    fn tabulate(
+        &mut self,
+        symbol: Value,
+        deferred: &Deferred,
+        mut read: impl FnMut(&Machine<'_>, Value) -> Option<i64>,
+    ) -> Traced<Option<(Vec<Id>, Vec<Option<i64>>)>> {
+        let Some(grid) = deferred.leaves.as_deref().and_then(|leaves| self.grid(leaves)) else {
+            return Ok(None);
+        };
+        self.scratch.resize(self.network.ids().len(), 0);
+        let (mut outputs, mut fails) = (Vec::new(), Vec::new());
+        for row in 0..grid.rows {
+            let (mut rest, mut is_possible) = (row, true);
+            for &id in grid.inputs.iter().rev() {
+                let bounds = self.network.bounds(id);
+                let value = bounds.least + (rest % bounds.size()) as i64;
+                (rest, self.scratch[id.0 as usize]) = (rest / bounds.size(), value);
+                is_possible &= self.is_possible(id, value);
+            }
+            let (mut outcome, before) = (Err(Failure::Dropped), self.machine.work);
+            if is_possible {
+                work_out(&self.network, &grid.between, &mut self.scratch, |_, _| false);
+                let tools = (&mut self.machine, &self.request.ask, &self.terms[..]);
+                outcome = Evaluation::run(tools, &self.scratch, symbol, &mut read);
+                self.pay(4 + (self.machine.work - before) / 2)?;
+            }
+            if matches!(outcome, Ok(None) | Err(Failure::Unfit)) {
+                return Ok(None);
+            }
+            fails.push(i64::from(outcome == Err(Failure::Raises)));
+            outputs.push(outcome.ok().flatten());
+        }
+        if !deferred.cover() && fails.contains(&1) {
+            let fails = self.table(&grid.inputs, fails, true)?;
+            self.truth(fails).and_then(|fails| self.add_hazard_of(deferred, fails, None))?;
+        }
+        Ok(Some((grid.inputs, outputs)))
+    }
+
+    fn add_hazard_of(&mut self, deferred: &Deferred, fails: Truth, check: Option<usize>) -> Traced<()> {
+        let is_done = self.truth_at(deferred.context.0, &deferred.context.1)?;
+        let fails = self.all([is_done, fails])?;
+        self.add_hazard(fails, deferred.clues, check)
+    }
+
+    /// A deferred value as an integer or a bool, if it always is one and has few inputs. Else the value itself.
+    pub(in crate::trace) fn as_integer(&mut self, value: Value) -> Traced {
+        let Some(deferred) = self.deferred(value) else { return Ok(value) };
+        if let Some(known) = deferred.as_integer.get() {
+            return Ok(known.unwrap_or(value));
+        }
+        let mut kind = None;
+        let read = |_: &Machine<'_>, value: Value| {
+            let number = value.as_small_or_bool().filter(|number| number.abs() <= ways_solver::Bounds::LIMIT);
+            number.filter(|_| *kind.get_or_insert(value.kind()) == value.kind())
+        };
+        let mut integer = None;
+        if let Some((inputs, outputs)) = self.tabulate(value, &deferred, read)? {
+            let filler = outputs.iter().copied().flatten().next().unwrap_or(0);
+            let outputs = outputs.into_iter().map(|output| output.unwrap_or(filler)).collect();
+            integer = Some(self.table(&inputs, outputs, kind == Some(Kind::Bool))?);
+        }
+        Ok(deferred.as_integer.get_or_init(|| integer).unwrap_or(value))
+    }
+
+    pub(in crate::trace) fn truth_of_deferred(&mut self, value: Value) -> Traced<Truth> {
+        let Some(deferred) = self.deferred(value) else { return self.truth(value) };
+        if let Some(&Some(integer)) = deferred.as_integer.get() {
+            return self.truth(integer);
+        }
+        let read = |machine: &Machine<'_>, value| Some(ops::truthy(&machine.heap, value).into());
+        if let Some((inputs, outputs)) = self.tabulate(value, &deferred, read)? {
+            let outputs = outputs.into_iter().map(|output| output.unwrap_or(0)).collect();
+            return self.table(&inputs, outputs, true).and_then(|verdict| self.truth(verdict));
+        }
+        let (holds, fails) = self.add_check(value, &deferred)?;
+        if !deferred.cover() {
+            self.add_hazard_of(&deferred, fails, Some(self.checks.len() - 1))?;
+        }
+        Ok(holds)
+    }
+
+    fn add_check(&mut self, symbol: Value, deferred: &Deferred) -> Traced<(Truth, Truth)> {
+        let leaves =
+            deferred.leaves.clone().ok_or(Snag::Hopeless("a clue reads a pick that has too many options"))?;
+        let (number, inputs) = (2 * self.checks.len() as u32, Box::<[Id]>::from(&leaves[..]));
+        self.checks.push(Check { symbol, leaves, has_raised: AtomicBool::new(false), place: deferred.place });
+        Ok((
+            self.add_truth(Node::Check(number, inputs.clone()))?,
+            self.add_truth(Node::Check(number + 1, inputs))?,
+        ))
+    }
+
+    pub(super) fn mind_failures(&mut self, symbol: Value) -> Traced<()> {
+        let Some(deferred) = self.deferred(symbol) else { return Ok(()) };
+        // Only whether a divisor is 0 matters, whatever is divided.
+        if let (crate::trace::operation::Operation::Binary(ops::BinaryOp::Divide), &[a, b]) =
+            (&deferred.operation, &deferred.operands[..])
+            && self.bounds(a).is_ok()
+            && let Ok(divisor) = self.node(b)
+        {
+            return self.node_is(divisor, 0).and_then(|is_zero| self.add_hazard_of(&deferred, is_zero, None));
+        }
+        if self.tabulate(symbol, &deferred, |_, _| Some(0))?.is_none() {
+            let (_, fails) = self.add_check(symbol, &deferred)?;
+            self.add_hazard_of(&deferred, fails, None)?;
+        }
+        Ok(())
+    }
+}

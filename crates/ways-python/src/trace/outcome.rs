@@ -1,0 +1,109 @@
+//! What the network can say about a run's result.
+
+use ways_runtime::{Kind, Value, ops};
+use ways_solver::{Id, Node};
+
+use super::operation::Operation;
+use super::{Snag, Symmetry, Traced, Tracer};
+use crate::state::Demand;
+
+/// The nodes behind the result, as far as the question needs it.
+#[derive(Default)]
+pub struct Reading {
+    /// Ways that agree on these have the same result, and the same value under `up_to`.
+    pub shown: Vec<Id>,
+    /// Results are in the order of these, compared in turn.
+    pub order: Option<Vec<Id>>,
+    /// The same for the item that the question compares: rising, and falling.
+    pub by_item: Option<[Vec<Id>; 2]>,
+}
+
+impl Tracer<'_, '_, '_> {
+    pub(super) fn conclude(&mut self, result: Option<Value>) -> Traced<(Reading, Option<Symmetry>)> {
+        let mut reading = Reading::default();
+        let Some(result) = result else { return self.mind_the_unused().map(|()| (reading, None)) };
+        let mut shown = Vec::from_iter(self.up_to.map(|(value, _)| value));
+        self.excuse(result);
+        if self.request.demand != Demand::Nothing {
+            reading.order = self.order_of(result)?;
+            match &reading.order {
+                Some(order) => reading.shown.extend(order),
+                None => shown.push(result),
+            }
+        }
+        if let Demand::Item(index) = self.request.demand
+            && self.is_sequence(result)
+            && let Ok(item) = Operation::Item.perform(&mut self.machine, &[result, Value::small(index)])
+            && let Some(rising) = self.order_of(item)?
+        {
+            let falling = rising.iter().map(|&id| self.network.add(Node::Linear([(-1, id)].into(), 0)));
+            let falling = falling.collect::<Result<_, _>>()?;
+            reading.by_item = Some([rising, falling]);
+        }
+        shown.iter().for_each(|&value| self.excuse(value));
+        let leaves = self.snapshot(&shown).ok().and_then(|snapshot| snapshot.leaves);
+        match leaves {
+            Some(leaves) => reading.shown.extend(leaves),
+            None if self.factor.is_one() => reading.shown = super::picks::picks_of(&self.network),
+            None => return Err(Snag::Hopeless("`up_to` reads a pick that has too many options")),
+        }
+        reading.shown.retain(|&id| self.network.fixed(id).is_none());
+        reading.shown.sort_unstable();
+        reading.shown.dedup();
+        self.mind_the_unused()?;
+        Ok((reading, self.symmetry()))
+    }
+
+    /// Leaves the exceptions of what only builds this value to the replay of the ways that are shown.
+    fn excuse(&mut self, value: Value) {
+        let (mut waiting, mut seen) = (vec![value], hashbrown::HashSet::new());
+        while let Some(value) = waiting.pop() {
+            let is_own = super::terms::is_own(&self.machine.heap, value);
+            if let Some(deferred) = self.deferred(value).filter(|_| seen.insert(value)) {
+                deferred.cover();
+                waiting.extend(&deferred.sources);
+            } else if let Some(among) =
+                self.among(value).filter(|among| !among.is_plain && seen.insert(value))
+            {
+                waiting.extend(among.values.iter());
+            } else if is_own && seen.insert(value) {
+                waiting.extend(self.machine.heap.children(value));
+                waiting.extend(
+                    self.ragged
+                        .get(&value)
+                        .iter()
+                        .flat_map(|it| &it.entries)
+                        .flat_map(|it| [it.item, it.value]),
+                );
+            }
+        }
+    }
+
+    fn order_of(&mut self, value: Value) -> Traced<Option<Vec<Id>>> {
+        let (mut order, mut waiting, mut looks) = (Vec::new(), vec![value], 0_usize);
+        while let Some(value) = waiting.pop() {
+            let value = self.as_integer(value)?;
+            looks += 1;
+            if self.is_integer(value) {
+                let Ok(id) = self.node(value) else { return Ok(None) };
+                order.extend(self.network.fixed(id).is_none().then_some(id));
+            } else if let Some(among) = self.among(value).filter(|among| among.is_plain).cloned() {
+                let rank = |a: &Value, b: &Value| ops::rank(&self.machine.heap, *a, *b);
+                let mut sorted = among.values.to_vec();
+                sorted.sort_by(rank);
+                sorted.dedup_by(|a, b| rank(a, b).is_eq());
+                let ranks = among
+                    .values
+                    .iter()
+                    .map(|case| sorted.partition_point(|it| rank(it, case).is_lt()) as i64);
+                waiting.push(self.table(&[among.index], ranks.collect(), false)?);
+            // A list that contains itself has no end.
+            } else if self.is_sequence(value) && looks < 1 << 24 {
+                waiting.extend(self.machine.heap.items(value).iter().rev());
+            } else if value.is(Kind::Generator) || !self.is_known(value) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(order))
+    }
+}

@@ -1,0 +1,369 @@
+//! `choose` as unknowns, and the way back from a solution to the options that it stands for.
+//!
+//! Each run must be exactly one solution. So an option that occurs twice needs an index, and a pick that only
+//! some runs make is pinned to one value in the others.
+
+use std::sync::Arc;
+
+use ways_math::Integer;
+use ways_math::selections::{Scheme, Selection};
+use ways_runtime::iterate::{self, Options, Outline};
+use ways_runtime::ops::{self, CompareOp};
+use ways_runtime::{Kind, Value};
+use ways_solver::{Bounds, Id, Network, Node, Oracle};
+
+use super::cases::MOST_CASES;
+use super::guards::Guard;
+use super::logic::Truth;
+use super::opaque::{Judge, cone, work_out};
+use super::ragged::Entry;
+use super::terms::{Term, is_symbol};
+use super::{Place, Snag, Trace, Traced, Tracer};
+
+/// Which option a run takes.
+#[derive(Clone, Debug)]
+pub enum Choice {
+    Index(u64),
+    /// The positions in its pool of the items of a selection.
+    Spelling(Vec<usize>),
+}
+
+/// An unknown that is one of a pool's items.
+#[derive(Clone)]
+struct Slot {
+    id: Id,
+    /// If the node is the item itself: the items, rising, with their positions. Else it is the position.
+    positions: Option<Arc<[(i64, usize)]>>,
+}
+
+enum Decoding {
+    /// The first node less the second.
+    Offset(Id, Id),
+    Item(Slot),
+    /// How many of the entries before the one at this position are present.
+    Present(Id, Vec<Id>),
+    Spelling(Vec<Slot>),
+    Subset(Vec<Id>),
+    Unread,
+}
+
+/// One `choose` of the trace.
+pub struct Pick {
+    pub place: Place,
+    /// Whether the run makes it.
+    is_made: Id,
+    decoding: Decoding,
+}
+
+impl Tracer<'_, '_, '_> {
+    /// The option that is picked. `None` if there is none in any of the current runs.
+    pub(super) fn choose(&mut self, options: Value) -> Traced<Option<Value>> {
+        iterate::check_not_lazy(&[options])?;
+        let picked = match self.term(options) {
+            Some(&Term::Range(start, stop, step)) => self.pick_in_range(options, [start, stop], step)?,
+            _ if self.has_known_shape(options) => {
+                self.claim(options)?;
+                let options = Options::of(&mut self.machine.heap, options)?;
+                if !self.has_required && self.guard == Guard::ALL {
+                    self.blind_runs *= options.total().map_or(f64::INFINITY, |total| total as f64);
+                }
+                self.pick_option(options)?
+            }
+            _ => {
+                let entries = self
+                    .items_of(options)?
+                    .ok_or(Snag::Stuck("unknowns decide what the options are here"))?;
+                self.pick_entry(&entries)?
+            }
+        };
+        let Some((option, decoding)) = picked else { return Ok(None) };
+        let is_made = self.here().and_then(|here| self.plain_node(here))?;
+        self.picks.push(Pick { place: self.place(), is_made, decoding });
+        Ok(Some(option))
+    }
+
+    fn pin(&mut self, id: Id, value: i64) -> Traced<Id> {
+        if self.guard != Guard::ALL {
+            let (here, is_pinned) = (self.here()?, self.node_is(id, value)?);
+            self.any([here, is_pinned]).and_then(|clue| self.add_clue(clue))?;
+        }
+        Ok(id)
+    }
+
+    fn pick_between(&mut self, least: i64, greatest: i64) -> Traced<Id> {
+        let id = self.network.pick(least, greatest)?;
+        self.pin(id, least)
+    }
+
+    fn pick_option(&mut self, mut options: Options) -> Traced<Option<(Value, Decoding)>> {
+        match options.outline() {
+            _ if options.total() == Some(0) => Ok(None),
+            Outline::Numbers { first, step, count } => self.pick_number(first, step, count).map(Some),
+            Outline::Selection { selection, pool, state } => match selection.scheme {
+                Scheme::Partitions | Scheme::Groupings
+                    if options.total().is_some_and(|it| it <= MOST_CASES as u64 / 16) =>
+                {
+                    self.pick_listed(&mut options)
+                }
+                Scheme::Partitions | Scheme::Groupings => {
+                    let count = selection
+                        .count_in_full(&state[..])
+                        .filter(|_| self.request.only_counts && self.guard == Guard::ALL);
+                    let Some(count) = count else { return self.pick_listed(&mut options) };
+                    self.factor *= count;
+                    Ok(Some((self.symbol(Term::Unread), Decoding::Unread)))
+                }
+                _ => self.pick_selection(selection, &pool, &state).map(Some),
+            },
+            Outline::Other => self.pick_listed(&mut options),
+        }
+    }
+
+    fn pick_listed(&mut self, options: &mut Options) -> Traced<Option<(Value, Decoding)>> {
+        if options.total().is_none_or(|total| total > 16 * MOST_CASES as u64) {
+            return Err(Snag::Hopeless("this pick has too many options to list"));
+        }
+        let pool: Vec<_> = std::iter::from_fn(|| options.next(&mut self.machine.heap)).collect();
+        let (slot, item) = self.pick_item(&pool, self.positions(&pool), 0)?;
+        Ok(Some((item, Decoding::Item(slot))))
+    }
+
+    fn pick_number(&mut self, first: Integer, step: Integer, count: Integer) -> Traced<(Value, Decoding)> {
+        let last = i64::try_from(count - 1).map_err(|_| Snag::TooLarge)?;
+        let is_small =
+            |first: &i64| step.is_one() && first.unsigned_abs().max(last as u64) < Bounds::LIMIT as u64 / 2;
+        let least = i64::try_from(&first).ok().filter(is_small);
+        let id = self.pick_between(least.unwrap_or(0), least.unwrap_or(0) + last)?;
+        let (number, start) = (self.int(id), self.network.add(Node::Constant(least.unwrap_or(0)))?);
+        let number = if least.is_some() { number } else { self.sum([(step, number), (first, Value::ONE)]) };
+        Ok((number, Decoding::Offset(id, start)))
+    }
+
+    fn pick_in_range(
+        &mut self,
+        range: Value,
+        ends: [Value; 2],
+        step: i64,
+    ) -> Traced<Option<(Value, Decoding)>> {
+        let (start, stop) = (self.bounds(ends[0])?, self.bounds(ends[1])?);
+        let reach = if step > 0 { stop.greatest - start.least } else { start.greatest - stop.least };
+        if reach <= 0 {
+            return Ok(None);
+        } else if step == 1 {
+            let id = self.pick_between(start.least, stop.greatest - 1)?;
+            let number = self.int(id);
+            self.range_has(range, number).and_then(|is_inside| self.require(is_inside))?;
+            return Ok(Some((number, Decoding::Offset(id, self.node(ends[0])?))));
+        }
+        let id = self.pick_between(0, (reach - 1) / step.abs())?;
+        let index = self.int(id);
+        let number = self.sum([(Integer::ONE, ends[0]), (step.into(), index)]);
+        let is_inside =
+            self.compare(if step > 0 { CompareOp::Less } else { CompareOp::Greater }, number, ends[1])?;
+        self.require(is_inside)?;
+        Ok(Some((number, Decoding::Offset(id, self.node(Value::ZERO)?))))
+    }
+
+    fn pick_entry(&mut self, entries: &[Entry]) -> Traced<Option<(Value, Decoding)>> {
+        if entries.is_empty() {
+            return Ok(None);
+        }
+        let id = self.pick_between(0, entries.len() as i64 - 1)?;
+        let presence = entries.iter().map(|entry| self.bool(entry.present)).collect();
+        let is_present = self.select_by(id, presence)?;
+        self.truth(is_present).and_then(|is_present| self.require(is_present))?;
+        let item = self.select_by(id, entries.iter().map(|entry| entry.item).collect())?;
+        let presence = entries.iter().map(|entry| self.plain_node(entry.present)).collect::<Traced<_>>()?;
+        Ok(Some((item, Decoding::Present(id, presence))))
+    }
+
+    /// The items with their positions, if they are different small integers.
+    fn positions(&self, pool: &[Value]) -> Option<Arc<[(i64, usize)]>> {
+        let numbers = pool.iter().map(|item| item.as_small().filter(|number| number.abs() <= Bounds::LIMIT));
+        let mut positions: Vec<_> =
+            numbers.zip(0..).map(|(number, at)| Some((number?, at))).collect::<Option<_>>()?;
+        positions.sort_unstable();
+        // Tables are as long as their input's bounds are wide, so a few scattered numbers get an index.
+        let is_dense = (positions.last()?.0 - positions[0].0) as usize <= (32 * pool.len()).max(1 << 10);
+        (is_dense && positions.windows(2).all(|pair| pair[0].0 != pair[1].0)).then(|| positions.into())
+    }
+
+    /// In the runs that do not make the pick, it is the item at `pinned`.
+    fn pick_item(
+        &mut self,
+        pool: &[Value],
+        positions: Option<Arc<[(i64, usize)]>>,
+        pinned: usize,
+    ) -> Traced<(Slot, Value)> {
+        self.pay(pool.len() as u64 / 8)?;
+        let Some(numbers) = &positions else {
+            let id = self.network.pick(0, pool.len() as i64 - 1)?;
+            self.pin(id, pinned as i64)?;
+            return Ok((Slot { id, positions }, self.select_by(id, pool.to_vec())?));
+        };
+        let id = self.network.pick_among(numbers.iter().map(|&(number, _)| number).collect())?;
+        self.pin(id, pool[pinned].as_small().unwrap_or(0))?;
+        Ok((Slot { id, positions }, self.int(id)))
+    }
+
+    /// `state` is that of the first selection.
+    fn pick_selection(
+        &mut self,
+        selection: Selection,
+        pool: &[Value],
+        state: &[usize],
+    ) -> Traced<(Value, Decoding)> {
+        let first = &state[..selection.width(state)];
+        let (slots, items): (Vec<_>, Vec<_>) = match selection.scheme {
+            Scheme::Subsets => return self.pick_subset(pool),
+            Scheme::Arrangements => self.pick_arrangement(pool, first)?,
+            Scheme::Product => (0..first.len())
+                .map(|place| {
+                    let factor = state[first.len() + place]..state[2 * first.len() + place];
+                    let (slot, item) =
+                        self.pick_item(&pool[factor.clone()], self.positions(&pool[factor.clone()]), 0)?;
+                    Ok((slot.within(&factor.collect::<Vec<_>>()), item))
+                })
+                .collect::<Traced<_>>()?,
+            scheme => {
+                let is_rising = |positions: &Arc<[(i64, usize)]>| positions.is_sorted_by_key(|&(_, at)| at);
+                let positions =
+                    self.positions(pool).filter(|it| scheme == Scheme::Permutations || is_rising(it));
+                let picked = first.iter().map(|&pinned| self.pick_item(pool, positions.clone(), pinned));
+                let (slots, items): (Vec<Slot>, _) = picked.collect::<Traced<_>>()?;
+                self.relate_slots(scheme, &slots.iter().map(|slot| slot.id).collect::<Vec<_>>())?;
+                (slots, items)
+            }
+        };
+        Ok((self.machine.heap.tuple(&items), Decoding::Spelling(slots)))
+    }
+
+    fn relate_slots(&mut self, scheme: Scheme, ids: &[Id]) -> Traced<()> {
+        if scheme == Scheme::Permutations && ids.len() > 1 {
+            return self.add_truth(Node::AllDifferent(ids.into())).and_then(|clue| self.add_clue(clue));
+        }
+        for pair in ids.windows(2) {
+            let op = if scheme == Scheme::Combinations { CompareOp::Less } else { CompareOp::LessOrEqual };
+            let (earlier, later) = (self.int(pair[0]), self.int(pair[1]));
+            self.compare(op, earlier, later).and_then(|clue| self.add_clue(clue))?;
+        }
+        Ok(())
+    }
+
+    fn pick_subset(&mut self, pool: &[Value]) -> Traced<(Value, Decoding)> {
+        let ids = pool.iter().map(|_| self.pick_between(0, 1)).collect::<Traced<Vec<_>>>()?;
+        let entries =
+            ids.iter().zip(pool).map(|(&id, &item)| Entry::new(self.truth_of_node(id), item)).collect();
+        Ok((self.container(Kind::Tuple, entries)?, Decoding::Subset(ids)))
+    }
+
+    /// `first` has, for each item of the pool, the position of the first of its kind.
+    fn pick_arrangement(&mut self, pool: &[Value], first: &[usize]) -> Traced<(Vec<Slot>, Vec<Value>)> {
+        let heap = &self.machine.heap;
+        let is_twin = |(&item, &kind): (&Value, &usize)| {
+            item == pool[kind] || ops::identical(heap, item, pool[kind]).unwrap_or(false)
+        };
+        if !pool.iter().zip(first).all(is_twin) || pool.iter().any(|&item| is_symbol(item)) {
+            return Err(Snag::Hopeless("these items are equal without being the same"));
+        }
+        let mut kinds = first.to_vec();
+        kinds.dedup();
+        let examples: Vec<_> = kinds.iter().map(|&kind| pool[kind]).collect();
+        let positions = self.positions(&examples);
+        let (mut slots, mut items, mut wanted) = (Vec::new(), Vec::new(), Vec::new());
+        for kind in first {
+            let rank = kinds.partition_point(|other| other < kind);
+            let (slot, item) = self.pick_item(&examples, positions.clone(), rank)?;
+            wanted.push(examples[rank].as_small().filter(|_| positions.is_some()).unwrap_or(rank as i64));
+            slots.push(slot.within(&kinds));
+            items.push(item);
+        }
+        let ids: Vec<_> = slots.iter().map(|slot| slot.id).collect();
+        if ids.len() > 1 {
+            self.are_these_in_some_order(&ids, &wanted).and_then(|clue| self.add_clue(clue))?;
+        }
+        Ok((slots, items))
+    }
+}
+
+impl Slot {
+    /// The same slot, for a pool that has these items of a larger one.
+    fn within(self, places: &[usize]) -> Slot {
+        let positions = match &self.positions {
+            Some(positions) => positions.iter().map(|&(number, at)| (number, places[at])).collect(),
+            None => (0..).zip(places.iter().copied()).collect(),
+        };
+        Slot { id: self.id, positions: Some(positions) }
+    }
+
+    fn position(&self, values: &[i64]) -> usize {
+        let value = values[self.id.0 as usize];
+        self.positions
+            .as_ref()
+            .map_or(value as usize, |all| all[all.partition_point(|&(number, _)| number < value)].1)
+    }
+}
+
+pub(super) fn picks_of(network: &Network) -> Vec<Id> {
+    network.ids().filter(|&id| matches!(network.node(id), Node::Pick | Node::PickAmong(_))).collect()
+}
+
+/// Turns solutions into choices.
+pub struct Chooser<'t, 'p> {
+    trace: &'t Trace<'p>,
+    judge: Judge<'t, 'p>,
+    picks: Vec<Id>,
+    needed: Vec<Id>,
+    values: Vec<i64>,
+}
+
+impl<'t, 'p> Chooser<'t, 'p> {
+    pub fn new(trace: &'t Trace<'p>) -> Self {
+        let (network, mut read) = (&trace.network, vec![Truth::ALWAYS.id]);
+        for pick in &trace.picks {
+            read.extend((pick.is_made != Truth::ALWAYS.id).then_some(pick.is_made));
+            match &pick.decoding {
+                Decoding::Offset(_, start) => read.push(*start),
+                Decoding::Present(_, presence) => read.extend(presence),
+                _ => {}
+            }
+        }
+        let picks = picks_of(network);
+        let needed = cone(network, &read, usize::MAX).unwrap_or_default().1;
+        Chooser { trace, judge: Judge::new(trace), picks, needed, values: vec![0; network.ids().len()] }
+    }
+
+    fn work_out(&mut self, solution: &[i64]) {
+        self.picks.iter().zip(solution).for_each(|(id, &value)| self.values[id.0 as usize] = value);
+        let check = |number, values: &[i64]| self.judge.check(number, values).unwrap_or(false);
+        work_out(&self.trace.network, &self.needed, &mut self.values, check);
+    }
+
+    /// The values of some nodes in a solution.
+    pub fn values(mut self, solution: &[i64], ids: &[Id]) -> Vec<i64> {
+        self.needed = cone(&self.trace.network, ids, usize::MAX).unwrap_or_default().1;
+        self.work_out(solution);
+        ids.iter().map(|id| self.values[id.0 as usize]).collect()
+    }
+
+    /// The choices of the run that a solution stands for, in the order in which it makes them.
+    pub fn choices(&mut self, solution: &[i64]) -> Vec<Choice> {
+        self.work_out(solution);
+        let value = |id: &Id| self.values[id.0 as usize];
+        let choice = |pick: &Pick| match &pick.decoding {
+            Decoding::Offset(id, start) => Choice::Index((value(id) - value(start)) as u64),
+            Decoding::Item(slot) => Choice::Index(slot.position(&self.values) as u64),
+            Decoding::Present(id, presence) => {
+                Choice::Index(presence[..value(id) as usize].iter().map(value).sum::<i64>() as u64)
+            }
+            Decoding::Spelling(slots) => {
+                Choice::Spelling(slots.iter().map(|slot| slot.position(&self.values)).collect())
+            }
+            Decoding::Subset(ids) => {
+                Choice::Spelling((0..ids.len()).filter(|&at| value(&ids[at]) == 1).collect())
+            }
+            Decoding::Unread => Choice::Index(0),
+        };
+        self.trace.picks.iter().filter(|pick| value(&pick.is_made) == 1).map(choice).collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! What boils many items down to one value, and sorting.
+
+use std::sync::Arc;
+
+use ways_runtime::ops::{self, BinaryOp, CompareOp};
+use ways_runtime::{Kind, Value};
+use ways_solver::{Id, Node};
+
+use super::{Ruled, or_decline};
+use crate::trace::logic::Truth;
+use crate::trace::ragged::Entry;
+use crate::trace::terms::Term;
+use crate::trace::{Snag, Traced, Tracer};
+
+impl Tracer<'_, '_, '_> {
+    /// `sum` or `prod`.
+    pub(super) fn fold_rule(&mut self, op: BinaryOp, iterable: Value, start: Value) -> Ruled {
+        let entries = match self.items_of(iterable)? {
+            Some(entries) => entries,
+            None => or_decline!(
+                self.members_of(iterable)?.filter(|all| all.iter().all(|it| self.is_integer(it.item)))
+            ),
+        };
+        // An item that is absent must not raise an exception.
+        if start.kind() == Kind::Str
+            || !entries.iter().all(|entry| entry.is_certain() || self.is_integer(entry.item))
+        {
+            return Ok(None);
+        }
+        let neutral = if op == BinaryOp::Add { Value::ZERO } else { Value::ONE };
+        let mut total = start;
+        for entry in entries {
+            let item = if entry.is_certain() { entry.item } else { self.binary(op, neutral, entry.item)? };
+            let item = self.select(entry.present, item, neutral)?;
+            total = self.binary(op, total, item)?;
+        }
+        Ok(Some(total))
+    }
+
+    pub(super) fn number_rule(&mut self, digits: Value, base: Value) -> Ruled {
+        let entries = or_decline!(self.items_of(digits)?);
+        if !self.is_integer(base)
+            || !entries.iter().all(|entry| entry.is_certain() || self.is_integer(entry.item))
+        {
+            return Ok(None);
+        }
+        let mut total = Value::ZERO;
+        for entry in entries {
+            let shifted = self.binary(BinaryOp::Multiply, total, base)?;
+            let longer = self.binary(BinaryOp::Add, shifted, entry.item)?;
+            total = self.select(entry.present, longer, total)?;
+        }
+        Ok(Some(total))
+    }
+
+    /// `any`, or else `all`.
+    pub(super) fn search_rule(&mut self, iterable: Value, is_any: bool) -> Ruled {
+        let mut hits = Vec::new();
+        for entry in or_decline!(self.candidates_of(iterable)?) {
+            let truth = self.truth(entry.item)?;
+            hits.push(self.all([entry.present, truth.unless(!is_any)])?);
+        }
+        let is_hit = self.any(hits)?;
+        Ok(Some(self.bool(is_hit.unless(!is_any))))
+    }
+
+    pub(super) fn extreme_rule(
+        &mut self,
+        mut entries: Vec<Entry>,
+        is_greatest: bool,
+        default: Option<Value>,
+    ) -> Ruled {
+        for entry in &mut entries {
+            entry.item = self.as_integer(entry.item)?;
+        }
+        let is_number = |entry: &Entry| self.is_integer(entry.item) && !self.is_bool(entry.item);
+        if entries.is_empty() || !entries.iter().all(Entry::is_certain) && !entries.iter().all(is_number) {
+            return Ok(None);
+        } else if !entries.iter().all(is_number) {
+            let beats = if is_greatest { CompareOp::Greater } else { CompareOp::Less };
+            let keep_best = |best, entry: &Entry| {
+                self.compare(beats, entry.item, best).and_then(|it| self.select(it, entry.item, best))
+            };
+            return entries[1..].iter().try_fold(entries[0].item, keep_best).map(Some);
+        }
+        // What is absent counts as a number that cannot win.
+        let bounds = entries.iter().map(|entry| self.bounds(entry.item)).collect::<Traced<Vec<_>>>()?;
+        let ends = bounds.iter().flat_map(|bounds| [bounds.least, bounds.greatest]);
+        let loser = Value::small(if is_greatest { ends.min() } else { ends.max() }.unwrap_or(0));
+        let items =
+            entries.iter().map(|it| self.select(it.present, it.item, loser)).collect::<Traced<Vec<_>>>()?;
+        let (best, has_items) =
+            (self.extreme(&items, is_greatest)?, self.any(entries.iter().map(|it| it.present))?);
+        match default {
+            Some(default) => self.select(has_items, best, default).map(Some),
+            None => self.fails_if(!has_items).map(|()| Some(best)),
+        }
+    }
+
+    pub(super) fn distinct_rule(&mut self, entries: &[Entry]) -> Ruled {
+        let mut items = Vec::new();
+        for entry in entries {
+            let frozen = ways_runtime::library::find("", "_frozen").ok_or(Snag::TooLarge)?;
+            let is_frozen = !self.holds_mutable(entry.item) || self.as_integer(entry.item)? != entry.item;
+            let call = crate::trace::operation::Operation::Call([].into());
+            items.push(if is_frozen && !entry.item.is_object() {
+                entry.item
+            } else {
+                self.apply(&call, &[frozen, entry.item])?
+            });
+        }
+        if entries.iter().all(Entry::is_certain)
+            && let Some(codes) = self.codes(&items)?
+        {
+            let ids = self.nodes(&codes)?;
+            let truth = if ids.len() < 2 { Truth::ALWAYS } else { self.add_truth(Node::AllDifferent(ids))? };
+            return Ok(Some(self.bool(truth)));
+        }
+        let entries: Vec<_> =
+            entries.iter().zip(items).map(|(entry, item)| Entry::new(entry.present, item)).collect();
+        let mut truths = Vec::new();
+        for (position, entry) in entries.iter().enumerate() {
+            for is_repeat in self.matches(&entries[..position], entry.item)? {
+                truths.push(self.any([!entry.present, !is_repeat])?);
+            }
+        }
+        self.all(truths).map(|truth| Some(self.bool(truth)))
+    }
+
+    /// Integers in rising order.
+    pub(in crate::trace) fn sorted(&mut self, items: &[Value]) -> Traced<Option<Vec<Value>>> {
+        let items = items.iter().map(|&item| self.as_integer(item)).collect::<Traced<Vec<_>>>()?;
+        if !items.iter().all(|&item| self.is_integer(item) && !self.is_bool(item)) {
+            return Ok(None);
+        } else if items.len() < 2 {
+            return Ok(Some(items));
+        }
+        let ids: Arc<[Id]> = self.nodes(&items)?.into();
+        Ok(Some((0..ids.len()).map(|rank| self.symbol(Term::Ranked(ids.clone(), rank))).collect()))
+    }
+
+    pub(super) fn sorted_rule(&mut self, iterable: Value, is_reversed: bool) -> Ruled {
+        let mut entries = or_decline!(self.members_of(iterable)?);
+        if entries.iter().all(Entry::is_certain) {
+            let sorted =
+                or_decline!(self.sorted(&entries.iter().map(|entry| entry.item).collect::<Vec<_>>())?);
+            entries = sorted.into_iter().map(|item| Entry::new(Truth::ALWAYS, item)).collect();
+        } else if [Kind::Int, Kind::Str]
+            .iter()
+            .any(|&kind| entries.iter().all(|entry| entry.item.kind() == kind))
+        {
+            entries.sort_by(|a, b| ops::rank(&self.machine.heap, a.item, b.item));
+        } else {
+            return Ok(None);
+        }
+        if is_reversed {
+            entries.reverse();
+        }
+        self.container(Kind::List, entries).map(Some)
+    }
+}
