@@ -2,11 +2,13 @@
 //!
 //! This is the only crate that names the big-number library, so that it can be swapped.
 
+pub mod components;
 pub mod counts;
 pub mod exact;
 pub mod exponents;
 pub mod factors;
 pub mod groups;
+pub mod linear;
 pub mod primes;
 pub mod products;
 #[cfg(test)]
