@@ -1,5 +1,6 @@
 //! How far a question has got, for another thread to watch. No answer depends on it.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -9,6 +10,7 @@ pub struct Progress {
     ways: AtomicU64,
     /// The bits of a float from 0 to 1.
     share: AtomicU64,
+    growth: Mutex<Option<String>>,
 }
 
 impl Progress {
@@ -27,7 +29,19 @@ impl Progress {
         Some(f64::from_bits(self.share.load(Relaxed))).filter(|&share| share > 0.0)
     }
 
+    /// What may keep the states from running out, such as "`x` keeps growing".
+    pub fn growth(&self) -> Option<String> {
+        self.growth.lock().ok()?.clone()
+    }
+
+    pub(crate) fn set_growth(&self, growth: Option<String>) {
+        if let Ok(mut known) = self.growth.lock() {
+            *known = growth;
+        }
+    }
+
     pub(crate) fn reset(&self) {
+        self.set_growth(None);
         [&self.states, &self.ways, &self.share].into_iter().for_each(|figure| figure.store(0, Relaxed));
     }
 

@@ -219,9 +219,7 @@ impl Script {
     }
 
     pub fn count_different(&mut self, call: &Call) -> Result<Count, Error> {
-        self.ask(call, |worker, start| {
-            Ok(Count::Finite(questions::solve(worker, start, None)?.0.len().into()))
-        })
+        self.ask(call, questions::count_different)
     }
 
     /// At most `limit` different results.
@@ -266,6 +264,10 @@ impl Script {
                 Some(index) => questions::extreme_by(worker, start, which, index),
                 None => questions::extreme(worker, start, which),
             })?;
+            if let Some(infinity) = best.as_ref().filter(|_| worker.is_unbounded) {
+                let text = if which == Extreme::Least { "-infinite" } else { "infinite" }.to_owned();
+                return Ok(Some(Shown { text, ..show(worker, start, infinity)? }));
+            }
             worker.find_witnesses(start, &best)?;
             best.map(|best| show(worker, start, &best)).transpose()
         })

@@ -42,6 +42,8 @@ pub struct Worker<'p> {
     nesting: usize,
     pub notes: Notes,
     pub progress: Arc<Progress>,
+    /// Whether the outermost question is a `min` or a `max` whose results have no bound.
+    pub is_unbounded: bool,
     /// Present if results are to be shown with their variables.
     pub witnesses: Option<Witnesses>,
     /// The line to the search that this question races, and the work at which that gets its next turn.
@@ -58,6 +60,8 @@ pub struct Notes {
     pub saw_chance: bool,
     /// Whether states had merged when the walk last stopped.
     pub was_merging: bool,
+    /// For `solve`: how many different results will do, if not all are wanted.
+    pub enough_results: Option<usize>,
     pub summaries: Summaries,
     pub classes: Classes,
 }
@@ -65,7 +69,15 @@ pub struct Notes {
 impl Default for Notes {
     fn default() -> Notes {
         let (summaries, classes) = Default::default();
-        Notes { picks: 0, most_picks: u64::MAX, saw_chance: false, was_merging: false, summaries, classes }
+        Notes {
+            picks: 0,
+            most_picks: u64::MAX,
+            saw_chance: false,
+            was_merging: false,
+            enough_results: None,
+            summaries,
+            classes,
+        }
     }
 }
 
@@ -79,6 +91,7 @@ impl<'p> Worker<'p> {
             nesting: 0,
             notes: Notes::default(),
             progress: Arc::default(),
+            is_unbounded: false,
             witnesses: None,
             turns: None,
             next_turn: u64::MAX,

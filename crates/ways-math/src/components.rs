@@ -27,7 +27,9 @@ impl Components {
                 let (node, place) = (*node, *place);
                 match rest.next() {
                     Some(next) if lowest[next] == UNSEEN => entering = Some(next),
-                    Some(next) if all.numbers[next] == UNSEEN => lowest[node] = lowest[node].min(lowest[next]),
+                    Some(next) if all.numbers[next] == UNSEEN => {
+                        lowest[node] = lowest[node].min(lowest[next])
+                    }
                     Some(_) => {}
                     None => {
                         path.pop();

@@ -5,6 +5,7 @@ use ways_engine::{Error, did_you_mean};
 use crate::failure;
 
 const EXAMPLES: &[(&str, &str)] = &[
+    ("ability_score", include_str!("../../../examples/ability_score.py")),
     ("birthdays", include_str!("../../../examples/birthdays.py")),
     ("cheryl", include_str!("../../../examples/cheryl.py")),
     ("coin_change", include_str!("../../../examples/coin_change.py")),
@@ -16,9 +17,11 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("pentominoes", include_str!("../../../examples/pentominoes.py")),
     ("phone_number", include_str!("../../../examples/phone_number.py")),
     ("pixmit", include_str!("../../../examples/pixmit.py")),
+    ("snakes_and_ladders", include_str!("../../../examples/snakes_and_ladders.py")),
     ("snaking_up", include_str!("../../../examples/snaking_up.py")),
     ("staircase", include_str!("../../../examples/staircase.py")),
     ("three_bearings", include_str!("../../../examples/three_bearings.py")),
+    ("water_jugs", include_str!("../../../examples/water_jugs.py")),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -12,10 +12,11 @@ use support::Outcome;
 use support::case::{self, Case};
 
 /// The tags that the engine can do, each with the methods that are also forced on its cases.
-const SUPPORTED: &[(&str, &[&str])] = &[("plain", &["brute", "walk"]), ("error", &[]), ("merge", &[])];
+const SUPPORTED: &[(&str, &[&str])] =
+    &[("plain", &["brute", "walk"]), ("error", &[]), ("merge", &[]), ("chance", &[]), ("loops", &[])];
 
 /// Tags of cases that wait for a method. Any tag in neither list is a typing mistake.
-const UNSUPPORTED: &[&str] = &["chance", "clues", "formula", "loops", "symmetry"];
+const UNSUPPORTED: &[&str] = &["clues", "formula", "symmetry"];
 
 fn is_slow(case: &Case, method: Option<&str>) -> bool {
     case.tag == "merge" || (method == Some("brute") && case.file.starts_with("teasers/"))

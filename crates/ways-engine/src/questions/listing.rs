@@ -14,10 +14,10 @@ use ways_runtime::{Value, ops};
 
 use super::plan;
 use super::race::{Rival, Turn, race};
-use super::weighing::{Row, rows, sorted, with_classes};
+use super::weighing::{Row, results, rows, sorted, unbounded, with_classes};
 use crate::ending::Goal;
 use crate::runs::{Explorer, Harvest, Runs};
-use crate::walk::{Effort, Guide, Spread};
+use crate::walk::{Effort, Extent, Guide, Reach};
 use crate::worker::{Crew, Quit, Worker};
 use crate::{Extreme, Method, Shown};
 
@@ -105,7 +105,7 @@ pub fn solve(
     let mut results =
         match enough.map(|enough| plan::first_results(worker, start, enough)).transpose()?.flatten() {
             Some(results) => results,
-            None => rows(worker, start)?.into_iter().map(|row| row.result).collect(),
+            None => results(worker, start)?,
         };
     let has_more = limit.is_some_and(|limit| results.len() > limit);
     results.truncate(limit.unwrap_or(usize::MAX));
@@ -129,7 +129,7 @@ pub(super) fn first_results(
         }
         stop_if(has_classes || found.len() == enough)
     };
-    let (mut guiding, mut tallying) = (Rival::guiding(worker, Goal::Exist), Tallying::new(worker));
+    let (mut guiding, mut tallying) = (Rival::guiding(worker, Goal::Exist), Tallying::new(worker, enough));
     let turn = |worker: &mut Worker<'_>, picks| {
         if let Some(rows) = tallying.attempt(worker, start, picks)? {
             return Ok(Err(rows));
@@ -177,13 +177,15 @@ pub(super) fn first_results(
 /// Attempts at the whole tally, for when a few results have very many ways.
 struct Tallying {
     policy: Policy,
+    enough: usize,
     was_merging: bool,
     is_out: bool,
 }
 
 impl Tallying {
-    fn new(worker: &Worker<'_>) -> Tallying {
+    fn new(worker: &Worker<'_>, enough: usize) -> Tallying {
         Tallying {
+            enough,
             policy: Policy::new(Goal::Results.demand()),
             was_merging: false,
             is_out: worker.method == Some(Method::Brute),
@@ -202,7 +204,8 @@ impl Tallying {
         let most_picks = Rival::share(picks, self.was_merging);
         let outcome =
             worker.learning(start, &mut self.policy, Goal::Results, most_picks, |worker, origin| {
-                worker.measure::<Spread>(origin, Goal::Results, Effort::WhileMerging)
+                worker.notes.enough_results = Some(self.enough);
+                worker.measure::<Reach>(origin, Goal::Results, Effort::WhileMerging)
             });
         self.was_merging = worker.notes.was_merging;
         self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
@@ -230,12 +233,15 @@ pub(super) fn extreme_by(
     let mut leader = Leader::new(start, index, which);
     let mut has_classes = false;
     let mut rival = Rival::guiding(worker, Goal::Item(index));
+    if which == Extreme::Least {
+        rival.extent = Extent::ToLeast;
+    }
     let turn = |worker: &mut Worker<'_>, picks| {
         let guide = rival.try_graph(worker, start, picks, |worker, origin, graph| match which {
             Extreme::Least => Ok(Guide::to_best::<false>(worker, &graph, &origin.total)?),
             Extreme::Greatest => Ok(Guide::to_best::<true>(worker, &graph, &origin.total)?),
         })?;
-        guide.map_or(Ok(Turn::Nothing), |guide| guide.map(Turn::Answer).ok_or_else(|| worker.endless()))
+        Ok(guide.map_or(Turn::Nothing, Turn::Answer))
     };
     let mut receive = |worker: &mut Worker<'_>, way: Option<Option<Vec<u8>>>| {
         has_classes = matches!(way, Some(None));
@@ -244,15 +250,14 @@ pub(super) fn extreme_by(
             .and_then(|()| stop_if(has_classes))
     };
     if let Err(guide) = race(worker, start, &harvest, &mut receive, turn)? {
+        if guide.is_none() {
+            return unbounded(worker, which == Extreme::Greatest).map(Some);
+        }
         let mut ties = 0;
-        Runs::new(&harvest, Some(guide)).advance(
-            &mut Crew::new(worker, start),
-            u64::MAX,
-            &mut |worker, way| {
-                ties += usize::from(way.is_some());
-                receive(worker, way).and_then(|_| stop_if(ties == MOST_TIES))
-            },
-        )?;
+        Runs::new(&harvest, guide).advance(&mut Crew::new(worker, start), u64::MAX, &mut |worker, way| {
+            ties += usize::from(way.is_some());
+            receive(worker, way).and_then(|_| stop_if(ties == MOST_TIES))
+        })?;
     }
     for row in if has_classes { rows(worker, start)? } else { Vec::new() } {
         leader.consider(worker, row.result)?;

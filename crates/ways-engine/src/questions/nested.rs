@@ -18,8 +18,8 @@ pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question
             )),
         },
         Verb::Solve => {
-            let rows = worker.inquire(question, super::weighing::rows)?;
-            list_of(worker, rows.into_iter().map(|row| row.result))
+            let results = worker.inquire(question, super::weighing::results)?;
+            list_of(worker, results.into_iter())
         }
         Verb::Minimum | Verb::Maximum => {
             let which = if verb == Verb::Minimum { Extreme::Least } else { Extreme::Greatest };

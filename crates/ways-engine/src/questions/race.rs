@@ -7,8 +7,8 @@ use ways_python::{Checkpoint, Halt};
 
 use crate::Method;
 use crate::ending::Goal;
-use crate::runs::{Flow, Harvest, Runs};
-use crate::walk::{Graph, Guide, Origin, Setback};
+use crate::runs::{Flow, Harvest, Runs, plunges};
+use crate::walk::{Extent, Graph, Guide, Origin, Setback};
 use crate::worker::{Crew, Quit, Worker};
 
 /// The picks that plain runs get before the walk's first turn.
@@ -17,6 +17,7 @@ pub(super) const HEAD_START: u64 = 20_000;
 /// Attempts by the walk, which get a small share of the picks until they show that states merge.
 pub(super) struct Rival {
     pub policy: Policy,
+    pub extent: Extent,
     goal: Goal,
     pub was_merging: bool,
     is_out: bool,
@@ -24,7 +25,13 @@ pub(super) struct Rival {
 
 impl Rival {
     pub fn new(worker: &Worker<'_>, goal: Goal, policy: Policy) -> Rival {
-        Rival { policy, goal, was_merging: false, is_out: worker.method == Some(Method::Brute) }
+        Rival {
+            policy,
+            extent: Extent::WhileMerging,
+            goal,
+            was_merging: false,
+            is_out: worker.method == Some(Method::Brute),
+        }
     }
 
     /// One whose paths are plain lists of choices, as a guide needs.
@@ -52,8 +59,8 @@ impl Rival {
         let (goal, mut setback, classes) =
             (self.goal, Setback::default(), std::mem::take(&mut worker.notes.classes));
         let outcome = worker.learning(start, &mut self.policy, goal, most_picks, |worker, origin| {
-            let graph = Graph::explore(worker, origin, goal, true).map_err(|(quit, how_far)| {
-                setback = how_far;
+            let graph = Graph::explore(worker, origin, goal, self.extent).map_err(|(quit, how_far)| {
+                setback = *how_far;
                 quit
             })?;
             // Its ways went to their classes, and left no trace in the graph.
@@ -67,6 +74,10 @@ impl Rival {
         self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
         match outcome {
             Ok(made) => Ok(Some(made)),
+            // Plain runs would only go round and round.
+            Err(Quit::OutOfPicks) if setback.may_be_endless && self.extent != Extent::ToSomeWays => {
+                self.try_graph(worker, start, u64::MAX, then)
+            }
             Err(Quit::OutOfPicks | Quit::Hopeless | Quit::Halt(Halt::Limit(_))) => Ok(None),
             Err(Quit::Halt(halt)) if self.policy.summarised().next().is_some() => Err(halt),
             Err(Quit::Halt(halt)) => Err(worker.with_picks(start, &setback.choices, halt)),
@@ -99,7 +110,8 @@ pub(super) fn race<'p, H: Harvest, T>(
     receive: &mut dyn FnMut(&mut Worker<'_>, Option<H::Item>) -> Result<ControlFlow<()>, Halt>,
     mut turn: impl FnMut(&mut Worker<'p>, u64) -> Result<Turn<T>, Halt>,
 ) -> Result<Result<Flow, T>, Halt> {
-    let mut picks = if worker.method == Some(Method::Walk) { 0 } else { HEAD_START };
+    let mut picks =
+        if worker.method == Some(Method::Walk) || plunges(worker, start) { 0 } else { HEAD_START };
     let (mut runs, mut crew) = (Runs::new(harvest, None), Crew::new(worker, start));
     loop {
         match if picks == 0 { Flow::Paused } else { runs.advance(&mut crew, picks, receive)? } {

@@ -22,9 +22,12 @@ pub(super) fn sample(
     how_many: usize,
     seed: u64,
 ) -> Result<Vec<Vec<u8>>, Halt> {
+    if let Some(results) = super::playing::play(worker, start, how_many, seed)? {
+        return Ok(results);
+    }
     let mut rival = Rival::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));
     let mut draw = |worker: &mut Worker<'_>, origin: &Origin<'_>, graph| {
-        let (mut sampler, mut dice) = (Sampler::new(graph).ok_or_else(|| worker.endless())?, Dice::new(seed));
+        let (mut sampler, mut dice) = (Sampler::new(worker, graph)?, Dice::new(seed));
         (0..how_many)
             .map_while(|_| sampler.draw(worker, origin, &mut dice).transpose())
             .collect::<Result<Vec<_>, _>>()

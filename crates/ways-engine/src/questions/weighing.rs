@@ -11,7 +11,7 @@ use super::race::{Rival, Turn, race};
 use crate::ending::{Change, Goal};
 use crate::runs::{Explorer, Flow, Harvest, Rules, Runs, Task, Visitor};
 use crate::search::Wanted;
-use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Spread, Ways};
+use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Reach, Spread, Ways};
 use crate::weight::{Amount, Weight};
 use crate::worker::{Crew, Notes, Quit, Worker};
 use crate::{Count, Extreme, Method, Odds};
@@ -37,40 +37,88 @@ pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt>
 /// The different results in order, with their weights as they are.
 pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
     let endings = weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?;
-    sorted(worker, &endings)
+    match endings.are_endless {
+        true if worker.notes.saw_chance => Err(worker.endless(
+            "there are infinitely many results",
+            "ask for their `mean`, or return one of a few results, such as who won",
+        )),
+        true => Err(worker.endless_ways()),
+        false => sorted(worker, &endings),
+    }
+}
+
+/// All the different results in order, packed.
+pub(super) fn results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Vec<u8>>, Halt> {
+    let results = results_if_finite(worker, start)?;
+    results.ok_or_else(|| {
+        worker.endless("there are infinitely many results", "ask for a few of them, or for the `min`")
+    })
+}
+
+fn results_if_finite(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<Vec<u8>>>, Halt> {
+    let endings = weigh::<Reach>(worker, start, Goal::Results, Wanted::Tally)?;
+    let rows = (!endings.are_endless).then(|| sorted(worker, &endings)).transpose()?;
+    Ok(rows.map(|rows| rows.into_iter().map(|row| row.result).collect()))
+}
+
+pub fn count_different(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt> {
+    if worker.machine.has_constant_result() {
+        return Ok(Count::Finite(super::solve(worker, start, None)?.0.len().into()));
+    }
+    Ok(results_if_finite(worker, start)?.map_or(Count::Infinite, |all| Count::Finite(all.len().into())))
 }
 
 /// The different results in order, each with its number of ways or its probability.
 pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Vec<(Vec<u8>, Rational)>>, Halt> {
-    let rows: Vec<_> =
-        rows(worker, start)?.into_iter().map(|row| (row.result, row.weight.to_rational())).collect();
-    let survival =
-        worker.notes.saw_chance.then(|| rows.iter().fold(Rational::ZERO, |sum, (_, weight)| sum + weight));
-    let given_survival =
-        |weight: Rational| survival.as_ref().map_or_else(|| weight.clone(), |survival| &weight / survival);
-    Ok(Odds {
-        answer: rows.into_iter().map(|(result, weight)| (result, given_survival(weight))).collect(),
-        survival,
-    })
+    let (rows, mut all) = (rows(worker, start)?, Weight::default());
+    rows.iter().filter(|_| worker.notes.saw_chance).for_each(|row| all.add(&row.weight));
+    let survival = worker.notes.saw_chance.then(|| all.to_rational());
+    let given_survival = |weight: Weight| match &survival {
+        Some(_) if weight.parts().1 == all.parts().1 => {
+            Rational::from_parts(weight.parts().0.clone().into(), all.parts().0.clone())
+        }
+        Some(survival) => weight.to_rational() / survival,
+        None => weight.to_rational(),
+    };
+    let answer = rows.into_iter().map(|row| (row.result, given_survival(row.weight))).collect();
+    Ok(Odds { answer, survival })
 }
 
+/// The packed result. If the results have no bound, it is an infinite float, and the worker says so.
 pub fn extreme(worker: &mut Worker<'_>, start: &Checkpoint, which: Extreme) -> Result<Option<Vec<u8>>, Halt> {
-    let row = match which {
-        Extreme::Least => weigh::<Best<false>>(worker, start, Goal::Results, Wanted::Best(which))
-            .and_then(|all| sorted(worker, &all))?
-            .into_iter()
-            .next(),
-        Extreme::Greatest => weigh::<Best<true>>(worker, start, Goal::Results, Wanted::Best(which))
-            .and_then(|all| sorted(worker, &all))?
-            .pop(),
-    };
-    Ok(row.map(|row| row.result))
+    match which {
+        Extreme::Least => best::<false>(worker, start),
+        Extreme::Greatest => best::<true>(worker, start),
+    }
+}
+
+fn best<const GREATEST: bool>(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<u8>>, Halt> {
+    let which = if GREATEST { Extreme::Greatest } else { Extreme::Least };
+    let endings = weigh::<Best<GREATEST>>(worker, start, Goal::Results, Wanted::Best(which))?;
+    let mut rows = sorted(worker, &endings)?.into_iter();
+    let best = if GREATEST { rows.next_back() } else { rows.next() }.map(|row| row.result);
+    // A result that is no number may sort beyond all the numbers.
+    let is_number =
+        |worker: &mut Worker<'_>, best| worker.machine.unpack(best).map(|best| best.kind().is_number());
+    match &best {
+        Some(best) if endings.are_endless && is_number(worker, best)? => {
+            unbounded(worker, GREATEST).map(Some)
+        }
+        _ => Ok(best),
+    }
+}
+
+/// The packed result of a `max` or a `min` that has no bound.
+pub(super) fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Vec<u8>, Halt> {
+    worker.is_unbounded |= !worker.is_nested();
+    let infinity = worker.machine.heap.float(if is_greatest { f64::INFINITY } else { f64::NEG_INFINITY });
+    worker.packed(infinity)
 }
 
 pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<Rational>>, Halt> {
     let endings = weigh::<Moment>(worker, start, Goal::Numbers, Wanted::Tally)?;
     if endings.are_endless {
-        return Err(worker.endless());
+        return Err(worker.endless_ways());
     }
     let mut all = Moment::default();
     endings.table.values().iter().for_each(|moment| all.add_along(moment, None, &Change::NONE));
@@ -81,9 +129,6 @@ pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<R
 
 /// Sorts the results, and makes one row of those that are equal.
 pub(super) fn sorted<M: Measure>(worker: &mut Worker<'_>, endings: &Endings<M>) -> Result<Vec<Row>, Halt> {
-    if endings.are_endless {
-        return Err(worker.endless());
-    }
     let mut found: Vec<(Value, &[u8], Weight)> = Vec::new();
     for (ending, measure) in endings.table.iter() {
         for (total, weight) in measure.totals() {

@@ -13,6 +13,7 @@ use ways_runtime::{Value, show};
 use super::race::{Rival, Turn, race};
 use crate::ending::Goal;
 use crate::runs::{Explorer, Harvest, replay};
+use crate::walk::Extent;
 use crate::worker::Worker;
 use crate::{Local, Shown};
 
@@ -156,6 +157,7 @@ fn first_ways(worker: &mut Worker<'_>, start: &Checkpoint, enough: usize) -> Res
         Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
     let mut rival = Rival::guiding(worker, Goal::Exist);
+    rival.extent = Extent::ToSomeWays;
     let turn = |worker: &mut Worker<'_>, picks| {
         Ok(rival.try_guide(worker, start, picks)?.map_or(Turn::<()>::Nothing, Turn::Guide))
     };

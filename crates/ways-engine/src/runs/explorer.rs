@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
+use ways_math::Natural;
 use ways_python::state::Codec;
 use ways_python::{Checkpoint, Halt, Offer, Stop};
 use ways_runtime::Value;
 
-use crate::walk::{Guide, Summary};
+use crate::walk::{Growth, Guide, Summary};
 use crate::weight::Weight;
 use crate::worker::{Quit, Worker};
 
@@ -177,7 +178,7 @@ impl Explorer {
 
     fn open(&mut self, worker: &mut Worker<'_>, rules: Rules<'_>, stop: Stop) -> Result<(), Quit> {
         if self.levels.len() == MAX_DEPTH {
-            return Err(endless(worker).into());
+            return Err(self.endless(worker).into());
         }
         let branches = match (stop, rules.codec) {
             (Stop::Call, Some(codec)) => Branches::Outcomes(worker.summary(codec)?),
@@ -200,12 +201,28 @@ impl Explorer {
         Ok(())
     }
 
+    #[cold]
+    fn endless(&self, worker: &mut Worker<'_>) -> Halt {
+        let message = format!("a run has made {MAX_DEPTH} picks and has not ended");
+        let diagnostic = worker.machine.diagnostic(ways_runtime::ExceptionType::RecursionError, message);
+        let (mut stages, mut growth) = (Vec::new(), Growth::default());
+        for halvings in 1..8 {
+            worker.machine.restore(&self.levels[MAX_DEPTH >> halvings].checkpoint);
+            stages.push(worker.machine.sizes());
+        }
+        stages.into_iter().rev().for_each(|sizes| growth.note(sizes));
+        let cause = growth.suspects().map(|suspects| format!("{suspects}: ")).unwrap_or_default();
+        Halt::Limit(diagnostic.help(format!("{cause}bound the loop, so that every run ends")))
+    }
+
     /// Gives the run the deepest level's next option, if there is one.
     #[inline(always)]
     fn take_option(&mut self, worker: &mut Worker<'_>, rules: Rules<'_>) -> Result<bool, Halt> {
         let Some((level, above)) = self.levels.split_last_mut() else { return Ok(false) };
         if let Some(guide) = rules.guide {
-            let Some(useful) = guide.useful_option(level.node, level.next) else { return Ok(false) };
+            let Some(useful) = guide.useful_option(level.node, level.next, above.len()) else {
+                return Ok(false);
+            };
             level.skip_to(worker, useful);
         }
         if level.next >= level.end {
@@ -215,7 +232,15 @@ impl Explorer {
             Branches::Options(Offer { options, odds }) => {
                 let Some(option) = options.next(&mut worker.machine.heap) else { return Ok(false) };
                 worker.machine.deliver(option);
-                odds.as_ref().map(|odds| Weight::from(odds[level.next as usize].clone()))
+                match odds {
+                    // Even odds give every option the factor of the first.
+                    Some(odds) if odds.shares.is_empty() && level.factor.is_some() => None,
+                    Some(odds) => {
+                        let share = odds.shares.get(level.next as usize).cloned().unwrap_or(Natural::ONE);
+                        Some(Weight::ratio(share, odds.whole.clone()))
+                    }
+                    None => None,
+                }
             }
             Branches::Outcomes(summary) => {
                 let (Some((outcome, weight)), Some(codec)) =
@@ -230,9 +255,10 @@ impl Explorer {
             Branches::Single => return Ok(false),
         };
         match (own_factor, above.last().and_then(|parent| parent.factor.as_ref())) {
-            (None, None) => {}
+            (None, Some(inherited)) if level.factor.is_none() => level.factor = Some(inherited.clone()),
+            (None, _) => {}
             (Some(own), Some(inherited)) => level.factor = Some(own.times(inherited)),
-            (own, inherited) => level.factor = own.or_else(|| inherited.cloned()),
+            (own, None) => level.factor = own,
         }
         level.next += 1;
         self.busy = self.busy.min(above.len());
@@ -288,11 +314,4 @@ impl Level {
         }
         self.next = next;
     }
-}
-
-#[cold]
-fn endless(worker: &Worker<'_>) -> Halt {
-    let message = format!("a run has made {MAX_DEPTH} picks and has not ended");
-    let diagnostic = worker.machine.diagnostic(ways_runtime::ExceptionType::RecursionError, message);
-    Halt::Limit(diagnostic.help("bound the loop, so that every run ends".to_owned()))
 }

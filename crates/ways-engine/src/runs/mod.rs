@@ -3,10 +3,12 @@
 //! A way is its list of choices: the position of the option taken at each pick. Any part of the tree of runs
 //! can be handed to another thread as such a list, which that thread replays.
 
+mod depth;
 mod explorer;
 mod ordered;
 mod replay;
 
+pub use depth::plunges;
 pub use explorer::{Explorer, Rules, Task, Visitor};
 pub use ordered::{Flow, Harvest, Runs};
 pub use replay::replay;

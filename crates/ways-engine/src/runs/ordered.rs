@@ -70,12 +70,16 @@ pub struct Runs<'h, H: Harvest> {
 
 struct Reaper<'h, H: Harvest> {
     harvest: &'h H,
+    guide: Option<&'h Guide>,
     ways: VecDeque<(u64, H::Item)>,
 }
 
 impl<H: Harvest> Visitor for Reaper<'_, H> {
     #[inline]
     fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+        if self.guide.is_some_and(|guide| guide.passes_over(|| explorer.choices())) {
+            return Ok(());
+        }
         let item = self.harvest.reap(worker, explorer, result)?;
         self.ways.extend(item.map(|item| (worker.notes.picks, item)));
         Ok(())
@@ -95,7 +99,11 @@ impl<'h, H: Harvest> Runs<'h, H> {
     }
 
     /// From here on, leaves out the options that lead to no way.
-    pub fn follow(&mut self, guide: Guide) {
+    pub fn follow(&mut self, mut guide: Guide) {
+        if guide.is_endless() {
+            guide.pass_over(self.ways);
+            self.queue = [Part::Waiting(Task::default())].into();
+        }
         self.guide = Some(guide);
     }
 
@@ -109,6 +117,10 @@ impl<'h, H: Harvest> Runs<'h, H> {
         loop {
             crew.first.machine.restore(&crew.start);
             let found = match self.queue.front_mut() {
+                None if self.guide.as_mut().is_some_and(Guide::lengthen) => {
+                    self.queue.push_back(Part::Waiting(Task::default()));
+                    continue;
+                }
                 None => return crew.gather().map(|()| Flow::Finished),
                 Some(Part::Done(found)) => found,
                 Some(Part::Waiting(_)) if receive(crew.first, None)?.is_break() => return Ok(Flow::Stopped),
@@ -197,7 +209,7 @@ impl<H: Harvest> Work<'_, H> {
     ) -> Option<(Found<H::Item>, Vec<Task>)> {
         let (rules, mut reaper) = (
             Rules { codec: None, guide: self.guide },
-            Reaper { harvest: self.harvest, ways: VecDeque::new() },
+            Reaper { harvest: self.harvest, guide: self.guide, ways: VecDeque::new() },
         );
         let work_before = worker.machine.work;
         worker.notes.picks = 0;

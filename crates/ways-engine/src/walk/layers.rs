@@ -15,7 +15,8 @@ use hashbrown::HashSet;
 use ways_python::Halt;
 use ways_runtime::Value;
 
-use super::{Endings, Measure, Origin, Table};
+use super::measure::Reducer;
+use super::{Endings, Growth, Measure, Origin, Table};
 use crate::Progress;
 use crate::ending::{Change, Goal};
 use crate::runs::{Explorer, Rules, Task, Visitor};
@@ -31,6 +32,9 @@ const HAND_IN_BYTES: usize = 2 << 20;
 const FIRST_PATIENCE: usize = 32 << 20;
 const LAST_PATIENCE: usize = 1 << 20;
 const PILOT_WIDTH: usize = 4;
+/// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
+const SUSPECT_DEPTH: usize = 1 << 14;
+const SUSPECT_BYTES: usize = 1 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -148,10 +152,23 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn run(&self, worker: &mut Worker<'_>) -> Result<Option<(Endings<M>, Statistics)>, (Quit, bool)> {
         let mut crew = Crew::<Hand<M>>::new(worker, &self.origin.base);
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
+        let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
         while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
             if recurrence.is_frequent(&layer.states) {
                 return Ok(None);
             }
+            if depth.is_power_of_two() && self.effort != Effort::Pilot && self.goal != Goal::Outcomes {
+                let places = (0..layer.states.len()).step_by(layer.states.len().div_ceil(Growth::SAMPLE));
+                let keys = places.map(|place| layer.states.key(place));
+                growth.watch(crew.first, self.origin, keys).map_err(|halt| (halt.into(), false))?;
+                let is_dear = depth >= SUSPECT_DEPTH
+                    && layer.bytes() > SUSPECT_BYTES * layer.states.len()
+                    && statistics.states < self.memory as u64 >> 10;
+                if growth.suspects().is_some() && (is_dear || 16 * recurrence.seen.len() > self.memory / 8) {
+                    return Ok(None);
+                }
+            }
+            reducer.consider(layer.states.values_mut());
             layer.states.close();
             statistics.states += layer.states.len() as u64;
             statistics.arrivals += layer.arrivals as u64;

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use hashbrown::HashMap;
 use ways_math::Rational;
 use ways_python::Halt;
 use ways_runtime::ops;
 
-use super::Table;
+use super::chain::Chain;
+use super::paths::Paths;
+use super::{Graph, Table};
 use crate::ending::Change;
 use crate::weight::{Amount, Weight};
 use crate::worker::Worker;
@@ -30,6 +31,17 @@ pub trait Measure: Clone + Default + Send + Sync {
 
     /// Roughly the memory that it holds besides its own.
     fn bytes(&self) -> usize;
+
+    /// The measure of each ending of a graph in which ways can go round a loop.
+    fn with_loops(worker: &mut Worker<'_>, graph: &Graph, start: &Change) -> Result<Endings<Self>, Halt>;
+
+    /// The length of its denominator, in words.
+    fn grain(&self) -> usize {
+        0
+    }
+
+    /// Cancels what its numerators and denominators have in common.
+    fn reduce(&mut self) {}
 
     fn merge(&mut self, other: Self) {
         self.add_along(&other, None, &Change::NONE);
@@ -57,39 +69,80 @@ impl Measure for Ways {
     fn bytes(&self) -> usize {
         self.0.bytes()
     }
+
+    fn grain(&self) -> usize {
+        self.0.grain()
+    }
+
+    fn reduce(&mut self) {
+        self.0.reduce();
+    }
+
+    fn with_loops(worker: &mut Worker<'_>, graph: &Graph, _: &Change) -> Result<Endings<Ways>, Halt> {
+        let Some(chain) = Chain::of(graph) else { return Ok(Endings::endless()) };
+        Ok(graph.endings_with(chain.arrivals(worker)?.into_iter().map(Ways)))
+    }
 }
 
-/// For `mean`: their weight, and the sum of their totals by weight.
+/// For `mean`: their weight, and the sum of their totals by weight, as what was added and what was taken away.
 #[derive(Clone, Default)]
 pub struct Moment {
     weight: Weight,
-    sum: Rational,
+    gains: Weight,
+    losses: Weight,
 }
 
 impl Measure for Moment {
     fn one() -> Moment {
-        Moment { weight: Weight::ONE, sum: Rational::ZERO }
+        Moment { weight: Weight::ONE, ..Moment::default() }
     }
 
     fn add_along(&mut self, from: &Moment, factor: Option<&Weight>, change: &Change) {
         self.weight.add_times(&from.weight, factor);
-        let mut sum = if change.keeps { from.sum.clone() } else { Rational::ZERO };
-        if change.by != Amount::ZERO {
-            sum += change.by.to_rational() * from.weight.to_rational();
+        for (sum, earlier) in [(&mut self.gains, &from.gains), (&mut self.losses, &from.losses)] {
+            if change.keeps && !earlier.is_zero() {
+                sum.add_times(earlier, factor);
+            }
         }
-        if !sum.is_zero() {
-            self.sum += factor.map_or_else(|| sum.clone(), |factor| &sum * factor.to_rational());
+        if change.by != Amount::ZERO {
+            let sum = if change.by > Amount::ZERO { &mut self.gains } else { &mut self.losses };
+            let size = change.by.size();
+            sum.add_times(
+                &from.weight,
+                Some(factor.map(|factor| factor.times(&size)).as_ref().unwrap_or(&size)),
+            );
         }
     }
 
     /// Their mean stands for them all.
     fn totals(&self) -> Vec<(Amount, Weight)> {
-        let mean = (!self.weight.is_zero()).then(|| &self.sum / self.weight.to_rational());
+        let sum = self.gains.to_rational() - self.losses.to_rational();
+        let mean = (!self.weight.is_zero()).then(|| sum / self.weight.to_rational());
         mean.map(|mean| (mean.into(), self.weight.clone())).into_iter().collect()
     }
 
     fn bytes(&self) -> usize {
-        2 * self.weight.bytes()
+        self.weight.bytes() + self.gains.bytes() + self.losses.bytes()
+    }
+
+    fn grain(&self) -> usize {
+        self.weight.grain()
+    }
+
+    fn reduce(&mut self) {
+        [&mut self.weight, &mut self.gains, &mut self.losses].into_iter().for_each(Weight::reduce);
+    }
+
+    /// All the ways are put under the first ending, since only their mean is wanted.
+    fn with_loops(worker: &mut Worker<'_>, graph: &Graph, start: &Change) -> Result<Endings<Moment>, Halt> {
+        let Some(chain) = Chain::of(graph) else { return Ok(Endings::endless()) };
+        let (weight, sum) = chain.expectation(worker, start)?;
+        let mut endings = Endings::<Moment>::default();
+        let all = endings.table.entry(graph.endings.key(0));
+        let side = if sum > Rational::ZERO { &mut all.gains } else { &mut all.losses };
+        *side = sum.into();
+        all.weight = weight;
+        Ok(endings)
     }
 }
 
@@ -120,67 +173,33 @@ impl<const GREATEST: bool> Measure for Best<GREATEST> {
     fn bytes(&self) -> usize {
         0
     }
-}
 
-/// For `tally`: the weight of each total.
-#[derive(Clone, Default)]
-pub enum Spread {
-    #[default]
-    None,
-    One(Amount, Weight),
-    Many(Box<HashMap<Amount, Weight>>),
-}
-
-impl Spread {
-    #[inline]
-    fn at(&mut self, total: Amount) -> &mut Weight {
-        match self {
-            Spread::None => *self = Spread::One(total.clone(), Weight::default()),
-            Spread::One(only, weight) if *only != total => {
-                *self = Spread::Many(Box::new([(only.clone(), std::mem::take(weight))].into()));
-            }
-            _ => {}
-        }
-        match self {
-            Spread::One(_, weight) => weight,
-            Spread::Many(weights) => weights.entry(total).or_default(),
-            Spread::None => unreachable!("it was given a total above"),
-        }
-    }
-
-    #[inline]
-    fn for_each(&self, mut each: impl FnMut(&Amount, &Weight)) {
-        match self {
-            Spread::None => {}
-            Spread::One(total, weight) => each(total, weight),
-            Spread::Many(weights) => weights.iter().for_each(|(total, weight)| each(total, weight)),
-        }
+    fn with_loops(worker: &mut Worker<'_>, graph: &Graph, start: &Change) -> Result<Endings<Self>, Halt> {
+        let paths = Paths::find(worker, graph, start, GREATEST)?;
+        // Where the totals have no bound, the search stopped early, and any number may stand for them.
+        let best =
+            paths.endings().into_iter().map(|best| Best(Some(best.map_or(Amount::ZERO, |(total, _)| total))));
+        Ok(Endings { are_endless: paths.are_unbounded, ..graph.endings_with(best) })
     }
 }
 
-impl Measure for Spread {
-    fn one() -> Spread {
-        Spread::One(Amount::ZERO, Weight::ONE)
-    }
+/// Decides when to put weights in lowest terms. With dice that never pays; with an urn it keeps them tiny.
+#[derive(Default)]
+pub struct Reducer {
+    /// The length of denominator up to which it is not worth another try.
+    patience: usize,
+}
 
-    #[inline]
-    fn add_along(&mut self, from: &Spread, factor: Option<&Weight>, change: &Change) {
-        from.for_each(|total, weight| self.at(change.apply(total)).add_times(weight, factor));
-    }
-
-    fn totals(&self) -> Vec<(Amount, Weight)> {
-        let mut totals = Vec::new();
-        self.for_each(|total, weight| totals.push((total.clone(), weight.clone())));
-        totals
-    }
-
-    fn bytes(&self) -> usize {
-        match self {
-            Spread::None => 0,
-            Spread::One(_, weight) => weight.bytes(),
-            Spread::Many(weights) => {
-                weights.capacity()
-                    * (size_of::<(Amount, Weight)>() + weights.values().next().map_or(0, Weight::bytes))
+impl Reducer {
+    /// Tries one of the measures each time that their denominators have doubled in length.
+    pub fn consider<M: Measure>(&mut self, measures: &mut [M]) {
+        let Some(trial) = measures.get_mut(measures.len() / 2) else { return };
+        let before = trial.grain();
+        if before > self.patience.max(2) {
+            trial.reduce();
+            self.patience = 2 * trial.grain();
+            if self.patience <= before {
+                measures.iter_mut().for_each(M::reduce);
             }
         }
     }
@@ -190,13 +209,17 @@ impl Measure for Spread {
 #[derive(Clone, Default)]
 pub struct Endings<M> {
     pub table: Table<M>,
-    /// Whether loops that come back make the ways infinitely many. The table is then empty.
+    /// Whether loops that come back leave the question without a finite answer. The table is then incomplete.
     pub are_endless: bool,
 }
 
 impl<M: Measure> Endings<M> {
     /// With `min` or `max`, how many endings are gathered before all but the best are let go.
     const MOST_FOR_BEST: usize = 1 << 12;
+
+    pub fn endless() -> Endings<M> {
+        Endings { are_endless: true, ..Endings::default() }
+    }
 
     #[inline]
     pub fn add(

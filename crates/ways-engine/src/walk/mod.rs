@@ -8,26 +8,42 @@
 //! - [`graph`] keeps every state and step. It takes over when states recur at other depths, and serves to
 //!   draw samples and to [`Guide`] plain runs past dead ends.
 //! - [`summary`] walks a recursive call once for each set of arguments.
+//!
+//! A graph may have loops. Then [`chain`] solves for probabilities and means, and [`paths`] finds the least and
+//! the greatest total. If the states never run out, [`growth`] says why.
 
+mod building;
+mod chain;
 mod graph;
+mod growth;
 mod guide;
+mod histogram;
 mod layers;
 mod measure;
+mod paths;
 mod sample;
+mod spread;
 mod summary;
 mod table;
+mod unfolding;
+
+use std::cmp::Ordering;
 
 use ways_python::state::{Codec, Policy};
 use ways_python::{Checkpoint, Halt};
+use ways_runtime::{ExceptionType, Fault};
 
 use crate::ending::{Change, Goal};
 use crate::worker::{Notes, Quit, Worker};
 
-pub use graph::{Graph, Setback};
+pub use building::{Extent, Setback};
+pub use graph::Graph;
+pub use growth::Growth;
 pub use guide::Guide;
 pub use layers::{Effort, Statistics};
-pub use measure::{Best, Endings, Measure, Moment, Spread, Ways};
+pub use measure::{Best, Endings, Measure, Moment, Ways};
 pub use sample::{Dice, Sampler, Wheel};
+pub use spread::{Reach, Spread};
 pub use summary::{Summaries, Summary};
 pub use table::Table;
 
@@ -100,29 +116,60 @@ impl<'p> Worker<'p> {
         goal: Goal,
         effort: Effort,
     ) -> Result<(Endings<M>, Statistics), Quit> {
-        if let Some(measured) = layers::walk(self, origin, goal, effort)? {
-            return Ok(measured);
+        let mut explored = None;
+        if M::WANTS == Some(Ordering::Less) && self.rising_counter(origin)?.is_some() {
+            explored = Some(Graph::explore(self, origin, goal, Extent::ToLeast));
         }
-        let graph = Graph::explore(self, origin, goal, false).map_err(|(quit, _)| match quit {
-            Quit::Hopeless => too_many_states(self).into(),
+        // Layers need less memory, and have a chance unless the states are endless.
+        let explored = match explored.filter(|explored| !matches!(explored, Err((Quit::Hopeless, _)))) {
+            Some(explored) => explored,
+            None => match layers::walk(self, origin, goal, effort)? {
+                Some(measured) => return Ok(measured),
+                None => Graph::explore(self, origin, goal, Extent::All),
+            },
+        };
+        let graph = explored.map_err(|(quit, setback)| match quit {
+            Quit::Hopeless => self.too_many_states(setback.growth.suspects()).into(),
             quit => quit,
         })?;
         let statistics = Statistics { states: graph.states() as u64, recurs: true, ..Statistics::default() };
-        Ok((graph.measure(&origin.total), statistics))
+        self.machine.restore(&origin.base);
+        Ok((graph.measure(self, &origin.total)?, statistics))
     }
-}
 
-fn too_many_states(worker: &mut Worker<'_>) -> Halt {
-    match worker.machine.halt(ways_runtime::Fault::TooLarge) {
-        Halt::Limit(mut diagnostic) => {
-            diagnostic.message = "the states of this puzzle do not fit in the memory limit".to_owned();
-            Halt::Limit(
-                diagnostic.help(
-                    "`ways explain` shows which variables make up a state; `--memory` raises the limit"
-                        .to_owned(),
-                ),
-            )
-        }
-        halt => halt,
+    /// For long work on a graph: ends it if it is no longer wanted, or takes more than its share of the memory.
+    fn check_room(&mut self, bytes: usize) -> Result<(), Halt> {
+        if bytes > self.memory / 2 { Err(self.too_many_states(None)) } else { self.machine.check_wanted() }
+    }
+
+    fn too_many_states(&mut self, suspects: Option<String>) -> Halt {
+        let (message, help) = match suspects {
+            Some(suspects) => (
+                format!("the states of this puzzle do not fit in the memory limit: {suspects}"),
+                "if the states never end, give the loop a bound, or only add to a counter and return it; \
+                 if they do, `--memory` raises the limit",
+            ),
+            None => (
+                "the states of this puzzle do not fit in the memory limit".to_owned(),
+                "`ways explain` shows which variables make up a state; `--memory` raises the limit",
+            ),
+        };
+        let mut diagnostic = self.machine.diagnostic(ExceptionType::OverflowError, message);
+        (diagnostic.name, diagnostic.help) = ("MemoryError", Some(help.to_owned()));
+        Halt::Limit(diagnostic)
+    }
+
+    /// The refusal of a question that loops leave without a finite answer.
+    pub fn endless(&mut self, problem: &str, help: &str) -> Halt {
+        let message = format!("a run can come back to a state that it was in before, so {problem}");
+        self.machine.halt(Fault::refuse(ExceptionType::OverflowError, message).help(help))
+    }
+
+    /// The same, for a question that would give each way of a `choose` an equal weight.
+    pub fn endless_ways(&mut self) -> Halt {
+        self.endless(
+            "there are infinitely many ways",
+            "ask for the `min`, or bound the loop; for a `mean`, `tally` or `sample` of random picks, write `chance`",
+        )
     }
 }

@@ -10,9 +10,11 @@ use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 use ways_math::ops::{BitTest, Gcd};
 use ways_math::{Natural, Rational};
+use ways_python::Halt;
 
+use super::chain::Chain;
 use super::graph::Edge;
-use super::{Graph, Origin};
+use super::{Extent, Graph, Origin};
 use crate::ending::Goal;
 use crate::weight::Weight;
 use crate::worker::{Quit, Worker};
@@ -83,25 +85,32 @@ struct Course {
     /// The one ending that is wanted, or `None` for all.
     ending: Option<usize>,
     to_finish: Vec<Weight>,
+    has_loops: bool,
 }
 
 impl Course {
-    fn new(graph: Rc<Graph>, ending: Option<usize>) -> Option<Course> {
-        let mut course = Course { to_finish: vec![Weight::default(); graph.states()], graph, ending };
-        for state in course.graph.in_order()?.into_iter().rev() {
+    fn new(worker: &mut Worker<'_>, graph: Rc<Graph>, ending: Option<usize>) -> Result<Course, Halt> {
+        let Some(order) = graph.in_order() else {
+            let to_finish =
+                Chain::of(&graph).ok_or_else(|| worker.endless_ways())?.to_finish(worker, ending)?;
+            return Ok(Course { graph, ending, to_finish, has_loops: true });
+        };
+        let to_finish = vec![Weight::default(); graph.states()];
+        let mut course = Course { graph, ending, to_finish, has_loops: false };
+        for state in order.into_iter().rev() {
             let mut sum = Weight::default();
             course.graph.edges_of(state).iter().for_each(|edge| sum.add(&course.weight_through(edge)));
             course.to_finish[state] = sum;
         }
-        Some(course)
+        Ok(course)
     }
 
     fn weight_through(&self, edge: &Edge) -> Weight {
         let mut weight = Weight::default();
         match edge.to.state() {
-            Some(to) => weight.add_times(&self.to_finish[to], self.graph.label(edge).0),
+            Some(to) => weight.add_times(&self.to_finish[to], self.graph.factor(edge)),
             None if self.ending.is_none() || self.ending == edge.to.ending() => {
-                weight.add_times(&Weight::ONE, self.graph.label(edge).0)
+                weight.add_times(&Weight::ONE, self.graph.factor(edge))
             }
             None => {}
         }
@@ -114,17 +123,16 @@ pub struct Sampler {
     /// The graphs of the summarised calls that draws have entered, and their courses to each outcome.
     graphs: HashMap<Box<[u8]>, Rc<Graph>>,
     courses: HashMap<(Box<[u8]>, u64), Rc<Course>>,
-    /// The wheels of the states with many edges, by the address of their course.
+    /// The wheels of the states with many edges or in loops, by the address of their course.
     wheels: HashMap<(*const Course, usize), Wheel>,
 }
 
 impl Sampler {
     const MANY_EDGES: usize = 64;
 
-    /// `None` if the graph has loops.
-    pub fn new(graph: Graph) -> Option<Sampler> {
+    pub fn new(worker: &mut Worker<'_>, graph: Graph) -> Result<Sampler, Halt> {
         let (graphs, courses, wheels) = Default::default();
-        Some(Sampler { whole: Rc::new(Course::new(Rc::new(graph), None)?), graphs, courses, wheels })
+        Ok(Sampler { whole: Rc::new(Course::new(worker, Rc::new(graph), None)?), graphs, courses, wheels })
     }
 
     /// The choices of one way, or `None` if there is none.
@@ -138,9 +146,13 @@ impl Sampler {
         // The runs under way: the whole one, and the calls inside it.
         let mut stack = vec![(self.whole.clone(), 0)];
         while let Some((course, state)) = stack.pop() {
+            worker.machine.check_wanted()?;
+            if size_of_val(&choices[..]) > worker.memory / 4 {
+                return Err(worker.machine.halt(ways_runtime::Fault::TooLarge).into());
+            }
             let edges = course.graph.edges_of(state);
             let wheel = || Wheel::new(edges.iter().map(|edge| course.weight_through(edge)));
-            let spun = match edges.len() < Sampler::MANY_EDGES {
+            let spun = match edges.len() < Sampler::MANY_EDGES && !course.has_loops {
                 true => wheel().spin(dice),
                 false => self.wheels.entry((Rc::as_ptr(&course), state)).or_insert_with(wheel).spin(dice),
             };
@@ -168,7 +180,7 @@ impl Sampler {
         if !self.graphs.contains_key(&summary.call) {
             worker.machine.restore(&origin.base);
             let explore = |worker: &mut Worker<'_>, inner: &Origin<'_>| {
-                Graph::explore(worker, inner, Goal::Outcomes, false).map_err(|(quit, _)| quit)
+                Graph::explore(worker, inner, Goal::Outcomes, Extent::All).map_err(|(quit, _)| quit)
             };
             self.graphs.insert(
                 summary.call.clone(),
@@ -180,7 +192,7 @@ impl Sampler {
             .endings
             .find(&summary.outcomes[outcome as usize].0)
             .expect("a call has the outcomes of its summary");
-        let course = Rc::new(Course::new(graph, Some(ending)).expect("a summarised call has no loops"));
+        let course = Rc::new(Course::new(worker, graph, Some(ending))?);
         self.courses.insert(name, course.clone());
         Ok(course)
     }

@@ -84,7 +84,10 @@ impl Worker<'_> {
             // An error is met again once the call is inline, and then with the picks that led to it.
             _ => return Err(inline()),
         };
-        let outcomes = endings.table.iter().map(|(outcome, ways)| (outcome.into(), ways.0.clone())).collect();
+        let mut outcomes: Vec<_> =
+            endings.table.iter().map(|(outcome, ways)| (outcome.into(), ways.0.clone())).collect();
+        // Recursion multiplies these with each other, so a common factor would grow exponentially.
+        outcomes.iter_mut().for_each(|(_, weight)| weight.reduce());
         let summary = Arc::new(Summary { call, outcomes });
         self.notes.summaries.bytes += 2 * endings.table.bytes();
         self.notes.summaries.table.values_mut()[place] = Some(summary.clone());

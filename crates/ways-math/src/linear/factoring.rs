@@ -68,7 +68,12 @@ impl Factors {
         Ok(Some(factors))
     }
 
-    fn eliminate<E>(&mut self, members: &[u32], mut lines: Vec<Line>, watch: Watch<'_, E>) -> Result<bool, E> {
+    fn eliminate<E>(
+        &mut self,
+        members: &[u32],
+        mut lines: Vec<Line>,
+        watch: Watch<'_, E>,
+    ) -> Result<bool, E> {
         let (modulus, one) = (self.modulus, self.modulus.scale(1));
         let mut queue: BinaryHeap<_> = lines.iter().map(Line::cost).zip(0_u32..).map(Reverse).collect();
         let (mut backwards, mut new_terms) = (Vec::new(), 0);
@@ -79,14 +84,17 @@ impl Factors {
             }
             let Line { mut open, settled, users, .. } =
                 std::mem::replace(line, Line { is_eliminated: true, ..Line::default() });
-            let Some(diagonal) = open.remove(&pivot).filter(|&diagonal| diagonal != 0) else { return Ok(false) };
+            let Some(diagonal) = open.remove(&pivot).filter(|&diagonal| diagonal != 0) else {
+                return Ok(false);
+            };
             let (unknown, reciprocal) = (members[pivot as usize], modulus.reciprocal(diagonal));
             // The equation becomes: unknown = value + the rest.
             let rest = open.into_iter().map(|(other, coefficient)| {
                 (other, modulus.subtract(0, modulus.multiply(coefficient, reciprocal)))
             });
             let rest: Vec<Term> = rest.collect();
-            let value = settled.into_iter().map(|(other, times)| (other, modulus.multiply(times, reciprocal)));
+            let value =
+                settled.into_iter().map(|(other, times)| (other, modulus.multiply(times, reciprocal)));
             self.add_step(unknown, value.chain([(unknown, reciprocal)]));
 
             for &user in &users {

@@ -90,7 +90,9 @@ impl<'l> Lifting<'l> {
         // The quotient fits a word, so the low words of the products are all that is needed.
         let mut start = 0;
         for (&(_, constant, end), left) in small.iter().zip(&mut self.small) {
-            let used = small_terms[start..end].iter().map(|&(unknown, times)| times.wrapping_mul(self.digits[unknown as usize]));
+            let used = small_terms[start..end]
+                .iter()
+                .map(|&(unknown, times)| times.wrapping_mul(self.digits[unknown as usize]));
             let multiple = used.fold(left.wrapping_add(constant.wrapping_mul(fed as i64)), i64::wrapping_sub);
             (*left, start) = (multiple.wrapping_mul(modulus.inverse as i64), end);
         }

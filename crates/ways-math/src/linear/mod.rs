@@ -112,7 +112,8 @@ fn guess_denominator<E>(
         for _ in 0..2 + digits / 4 {
             watch(0)?;
             let terms = lifting.next_digits().iter().enumerate();
-            let sum: i128 = terms.map(|(unknown, &digit)| i128::from(digit) * i128::from(share(unknown))).sum();
+            let sum: i128 =
+                terms.map(|(unknown, &digit)| i128::from(digit) * i128::from(share(unknown))).sum();
             mix += Integer::from(sum) * &power;
             power *= modulus.prime;
             digits += 1;

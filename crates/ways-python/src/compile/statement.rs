@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use ruff_python_ast::{Expr, Stmt, StmtFor, StmtIf, StmtWhile};
 use ruff_text_size::{Ranged, TextRange, TextSize};
+use ways_runtime::Value;
 
+use super::bindings::Bindings;
 use super::builder::{Label, Place};
 use super::refusals::USE_RECORDS;
 use super::{Compiled, Compiler};
@@ -121,7 +123,40 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
+    /// For `for turn in itertools.count(1):`, the variable, its first value and its step.
+    fn as_counting(&mut self, repeat: &StmtFor) -> Option<(Reg, i64, i64)> {
+        let (call, name) = (repeat.iter.as_call_expr()?, repeat.target.as_name_expr()?.id.as_str());
+        let number = |argument: &Expr| argument.as_number_literal_expr()?.value.as_int()?.as_u8();
+        let numbers = call.arguments.args.iter().map(number).collect::<Option<Vec<_>>>()?;
+        let body = Bindings::of_body(&repeat.body);
+        let is_counting = self.known_value(&call.func).and_then(|callee| self.library_name(callee))
+            == Some("itertools.count")
+            && call.arguments.keywords.is_empty()
+            && numbers.len() <= 2
+            && !body.names().contains(&name)
+            && !body.deleted.contains(&name);
+        let (first, step) = (numbers.first().copied().unwrap_or(0), numbers.get(1).copied().unwrap_or(1));
+        Some((self.plain_register(&repeat.target).filter(|_| is_counting)?, first.into(), step.into()))
+    }
+
+    /// Counts with `+=`, so that the walk can carry the variable beside the state, which an iterator forbids.
+    fn counting_loop(&mut self, repeat: &StmtFor, (dst, first, step): (Reg, i64, i64)) -> Compiled {
+        let (next, after) = (self.current.label(), self.current.label());
+        self.assign(&repeat.target, Place::Constant(Value::small(first - step)))?;
+        self.current.place_label(next);
+        let b = self.current.operand(Place::Constant(Value::small(step)));
+        self.current.emit(Op::Add { in_place: false, dst, a: dst.into(), b });
+        self.perhaps(|compiler| compiler.inside(Exit::Loop { next, after }, &repeat.body))?;
+        self.current.emit(Op::Jump { to: next });
+        self.perhaps(|compiler| compiler.statements(&repeat.orelse))?;
+        self.current.place_label(after);
+        Ok(())
+    }
+
     fn for_statement(&mut self, repeat: &StmtFor) -> Compiled {
+        if let Some(counting) = self.as_counting(repeat) {
+            return self.counting_loop(repeat, counting);
+        }
         let (iterable, after) = (self.iterable(&repeat.iter)?, self.current.label());
         let state = self.at(&*repeat.iter, |compiler| Ok(compiler.start_loop(iterable)))?;
         self.loop_into(state, &repeat.target, &repeat.iter, |compiler, next| {
@@ -194,8 +229,8 @@ impl Compiler<'_, '_> {
         if self.current.code.role == Role::Module {
             return Err(self.syntax_error(self.current.span, "'return' outside function"));
         }
-        let mut result = value
-            .map_or(Ok(Place::Constant(ways_runtime::Value::NONE)), |value| self.expression(value, None))?;
+        let mut result =
+            value.map_or(Ok(Place::Constant(Value::NONE)), |value| self.expression(value, None))?;
         if self.current.exits.iter().any(|exit| matches!(exit, Exit::Finally { .. })) {
             result = self.current.detached(result);
         }

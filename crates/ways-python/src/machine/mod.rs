@@ -19,8 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use fixedbitset::FixedBitSet;
-use ways_math::Rational;
-use ways_runtime::iterate::Options;
+use ways_runtime::iterate::{Odds, Options};
 use ways_runtime::{Fault, Heap, Value};
 
 use crate::bytecode::{Code, Module, Op, Pc, Program, Reg};
@@ -83,7 +82,7 @@ pub(crate) type Step = Result<Option<Stop>, Trouble>;
 pub struct Offer {
     pub options: Options,
     /// For `chance`, the probability of each option.
-    pub odds: Option<Vec<Rational>>,
+    pub odds: Option<Odds>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -104,6 +104,9 @@ impl Codec {
     pub fn write_state(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<Shift, Halt> {
         if machine.frames.len() > machine.root + 1 {
             self.check_recursion(machine)?;
+            if machine.frames.len() > machine.root + 2 {
+                self.fold_callers(machine).map_err(|fault| machine.halt(fault))?;
+            }
         }
         let written = self.write_frames(machine, machine.root, Purpose::State, machine.heap.floor(), out);
         written.map_err(|trouble| machine.settle(trouble))

@@ -14,12 +14,15 @@
 //! A wrong guess halts the run with a [`Lesson`]. The [`Policy`] learns it, and the walk starts again. Each
 //! lesson only makes keys fuller, so that ends, and a walk that meets no lesson has used no wrong guess.
 
+mod callers;
 mod codec;
 mod format;
 mod harm;
 mod pins;
 mod policy;
 mod reader;
+mod rising;
+mod sizes;
 mod skip;
 mod stand_ins;
 mod writer;
@@ -27,4 +30,5 @@ mod writer;
 pub use codec::{Codec, Shift};
 pub(crate) use harm::changed_operand;
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
+pub use rising::Rising;
 pub(crate) use stand_ins::{Forgetting, is_forgotten_own};

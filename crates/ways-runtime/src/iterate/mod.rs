@@ -18,7 +18,7 @@ mod tests;
 pub use containers::position_without_gaps;
 pub(crate) use containers::reversed;
 pub(crate) use extent::{Extent, endless, extent};
-pub use options::{Options, Outline};
+pub use options::{Odds, Options, Outline};
 
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use ways_math::ops::Gcd;
 use ways_math::selections::Selection;
-use ways_math::{Integer, Rational};
+use ways_math::{Integer, Natural, Rational};
 
 use super::ranges::{BigSpan, Span};
 use super::selections::Cursor;
@@ -43,6 +44,30 @@ pub enum Outline {
         state: Vec<usize>,
     },
     Other,
+}
+
+/// The probability of each option of a `chance`: its share of the whole.
+pub struct Odds {
+    /// Empty if every share is 1.
+    pub shares: Vec<Natural>,
+    pub whole: Natural,
+}
+
+impl Odds {
+    /// `None` if a weight is negative.
+    fn of(heap: &Heap, weights: &[Value]) -> Outcome<Option<Odds>> {
+        let small = weights.iter().map(|weight| Natural::try_from(weight.as_small()?).ok());
+        let mut shares: Option<Vec<Natural>> = small.collect();
+        if shares.is_none() {
+            let exact =
+                weights.iter().map(|&weight| exact_number(heap, weight)).collect::<Outcome<Vec<_>>>()?;
+            let denominators = exact.iter().map(Rational::denominator);
+            let unit = denominators.fold(Natural::ONE, |unit, other| other / (&unit).gcd(other) * unit);
+            let share = |weight: &Rational| weight.numerator() * (&unit / weight.denominator());
+            shares = exact.iter().map(|weight| Natural::try_from(share(weight)).ok()).collect();
+        }
+        Ok(shares.map(|shares| Odds { whole: shares.iter().sum(), shares }))
+    }
 }
 
 impl Options {
@@ -91,36 +116,32 @@ impl Options {
         Options(Source::Stored { holder, total: fields.len() as u64, fields })
     }
 
-    /// For `chance(iterable, weights)`: the options whose weight is not 0, and the probability of each.
+    /// For `chance(iterable, weights)`: the options whose weight is not 0, and their odds.
     /// `weights` is `None` if it was not given.
-    pub fn with_odds(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Vec<Rational>)> {
+    pub fn with_odds(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Odds)> {
         check_not_lazy(&[iterable, weights])?;
-        let items = listed(heap, iterable, "chance")?;
-        heap.afford(items.len() * (1 + size_of::<Rational>() / size_of::<Value>()))?;
-        let weights = match weights.some() {
-            Some(weights) => collect(heap, weights)?,
-            None if iterable.is(Kind::Dict) => {
-                heap.table_entries(iterable).map(|(_, weight)| weight).collect()
-            }
-            None if items.is_empty() => Vec::new(),
-            None => {
-                let each = Rational::from_parts(1.into(), items.len().into());
-                return Ok((Options::stored(heap.tuple(&items), 0..items.len()), vec![each; items.len()]));
-            }
-        };
-        let weights =
-            weights.into_iter().map(|weight| exact_number(heap, weight)).collect::<Outcome<Vec<_>>>()?;
-        let whole = weights.iter().fold(Rational::ZERO, |sum, weight| sum + weight);
-        if weights.len() != items.len()
-            || weights.iter().any(|weight| *weight < Rational::ZERO)
-            || whole.is_zero()
-        {
-            return Err(Fault::value_error(
-                "chance needs a weight for each option, none negative and not all zero",
-            ));
+        let is_even = weights.some().is_none() && !iterable.is(Kind::Dict);
+        if is_even && (iterable.is(Kind::Range) || heap.storage(iterable).is_some()) {
+            let options = Options::of(heap, iterable)?;
+            let whole = options.total().ok_or(Fault::TooLarge)?.into();
+            return Ok((options, Odds { shares: Vec::new(), whole }));
         }
-        let possible = items.into_iter().zip(weights).filter(|(_, weight)| !weight.is_zero());
-        let (items, odds): (Vec<_>, _) = possible.map(|(item, weight)| (item, weight / &whole)).unzip();
+        let mut items = listed(heap, iterable, "chance")?;
+        let mut odds = Odds { shares: Vec::new(), whole: items.len().into() };
+        if !is_even {
+            let weights = match weights.some() {
+                Some(weights) => collect(heap, weights)?,
+                None => heap.table_entries(iterable).map(|(_, weight)| weight).collect(),
+            };
+            heap.afford(weights.len() * size_of::<Rational>() / size_of::<Value>())?;
+            let unfit = "chance needs a weight for each option, none negative and not all zero";
+            odds = Odds::of(heap, &weights)?
+                .filter(|odds| odds.shares.len() == items.len() && !odds.whole.is_zero())
+                .ok_or_else(|| Fault::value_error(unfit))?;
+            let mut shares = odds.shares.iter();
+            items.retain(|_| shares.next().is_some_and(|share| !share.is_zero()));
+            odds.shares.retain(|share| !share.is_zero());
+        }
         Ok((Options::stored(heap.tuple(&items), 0..items.len()), odds))
     }
 

@@ -23,3 +23,8 @@ def _giving(function: Callable[..., Any], results: list[Any], /, *arguments: Any
     result = function(*arguments, **keywords)
     require(result in results)
     return result
+
+
+def _plus(addend: Any, call: Callable[[], Any]) -> Any:
+    """Stands for all the callers that wait only to add something to a result."""
+    return addend + call()

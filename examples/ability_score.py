@@ -1,0 +1,18 @@
+"""Roll four dice and add up the best three: how likely is each total?
+
+That is how a Dungeons & Dragons character gets an ability score.
+
+    ways tally ability_score
+    ways mean ability_score
+    ways mean ability_score dice=20 keep=5 sides=10
+"""
+
+from ways import chance, irange, puzzle
+
+
+@puzzle
+def ability_score(dice=4, keep=3, sides=6):
+    best = []
+    for _ in range(dice):
+        best = sorted([*best, chance(irange(1, sides))])[-keep:]
+    return sum(best)
