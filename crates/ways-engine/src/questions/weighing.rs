@@ -56,7 +56,7 @@ pub(super) fn results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec
 }
 
 fn results_if_finite(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<Vec<u8>>>, Halt> {
-    let endings = weigh::<Reach>(worker, start, Goal::Results, Wanted::Tally)?;
+    let endings = weigh::<Reach>(worker, start, Goal::Results, Wanted::Different)?;
     let rows = (!endings.are_endless).then(|| sorted(worker, &endings)).transpose()?;
     Ok(rows.map(|rows| rows.into_iter().map(|row| row.result).collect()))
 }
