@@ -18,6 +18,9 @@ const FEW_CASES: usize = 1 << 10;
 /// The most when there is no better way.
 pub(super) const MOST_CASES: usize = 1 << 18;
 
+/// The most values that several selections are merged into one of.
+const FEW_VALUES: usize = 64;
+
 /// The operand that an operation is split on.
 struct Pivot {
     index: Id,
@@ -101,6 +104,9 @@ impl Tracer<'_, '_, '_> {
                 return self.among_two(has_value, value, gap).map(Some);
             }
         }
+        if is_symbol(then) || is_symbol(otherwise) {
+            return self.select_symbols(test, then, otherwise);
+        }
         let heap = &self.machine.heap;
         if self.is_known(then) && self.is_known(otherwise) {
             let is_same = !self.holds_mutable(then) && ops::identical(heap, then, otherwise).unwrap_or(false);
@@ -114,6 +120,23 @@ impl Tracer<'_, '_, '_> {
             heap.items(then).iter().copied().zip(heap.items(otherwise).iter().copied()).collect();
         let items = pairs.into_iter().map(|(a, b)| self.select(test, a, b)).collect::<Traced<Vec<_>>>()?;
         Ok(Some(self.machine.heap.tuple(&items)))
+    }
+
+    fn select_symbols(&mut self, test: Truth, then: Value, otherwise: Value) -> Traced<Option<Value>> {
+        if let Some((pool, positions)) = self.pooled(&[then, otherwise], FEW_VALUES)? {
+            let position = self.select(test, positions[0], positions[1])?;
+            return self.among_at(position, &pool).map(Some);
+        }
+        let Some((thens, others)) = self.letters(then)?.zip(self.letters(otherwise)?) else {
+            return Ok(None);
+        };
+        if thens.len() != others.len() || thens.len() == 1 {
+            return Ok(None);
+        }
+        let letters = thens.iter().zip(others.iter()).map(|(&a, &b)| self.select(test, a, b));
+        let letters = letters.collect::<Traced<Vec<_>>>()?;
+        let is_letter = |&letter: &Value| self.among(letter).is_none_or(|among| among.is_plain);
+        if letters.iter().all(is_letter) { self.text(&letters).map(Some) } else { Ok(None) }
     }
 
     /// When the value is not `gap`, and what it is then.
@@ -192,7 +215,53 @@ impl Tracer<'_, '_, '_> {
                 Err(snag) => return Err(snag),
             }
         }
+        // Few different values get an index of their own, which keeps the tables that read them small.
+        let most = if values.iter().any(|&value| is_symbol(value)) { FEW_VALUES } else { values.len() / 2 };
+        if let Some((different, positions)) = self.pooled(&values, most.min(FEW_VALUES))? {
+            let position = self.select_integer_by(index, &positions, false)?;
+            let value = self.among_at(position, &different)?;
+            self.selected.entry(value).or_insert((index, values.into()));
+            return Ok(value);
+        }
         Ok(self.make_among(index, values.into()))
+    }
+
+    /// The different known values that these can be, if they are few, and the position of each among them.
+    fn pooled(&mut self, values: &[Value], most: usize) -> Traced<Option<(Vec<Value>, Vec<Value>)>> {
+        let (mut pool, mut places) = (Vec::<Value>::new(), Vec::new());
+        for value in values {
+            let cases = match self.among(*value) {
+                Some(among) if among.is_plain => &among.values[..],
+                _ if !self.is_known(*value) || self.holds_mutable(*value) => return Ok(None),
+                _ => std::slice::from_ref(value),
+            };
+            let mut positions = Vec::new();
+            for case in cases {
+                let text = self.machine.heap.as_text(case).filter(|_| case.is_object());
+                let is_same = |other: &Value| {
+                    other == case || text.is_some() && self.machine.heap.as_text(other) == text
+                };
+                positions.push(pool.iter().position(is_same).unwrap_or(pool.len()) as i64);
+                pool.extend((positions[positions.len() - 1] == pool.len() as i64).then_some(case));
+                if pool.len() > most || *case == Value::UNBOUND {
+                    return Ok(None);
+                }
+            }
+            places.push((self.among(*value).map(|among| among.index), positions));
+        }
+        let position = |(index, positions): (Option<Id>, Vec<i64>)| match index {
+            Some(index) => self.table(&[index], positions, false),
+            None => Ok(Value::small(positions[0])),
+        };
+        Ok(Some((pool, places.into_iter().map(position).collect::<Traced<_>>()?)))
+    }
+
+    fn among_at(&mut self, position: Value, pool: &[Value]) -> Traced {
+        let id = self.node(position)?;
+        let Bounds { least, greatest } = self.network.bounds(id);
+        // The bounds of a sum may be wider than its values.
+        let cases = (least..=greatest).map(|at| pool[at.clamp(0, pool.len() as i64 - 1) as usize]);
+        Ok(if least == greatest { pool[least as usize] } else { self.make_among(id, cases.collect()) })
     }
 
     fn select_integer_by(&mut self, index: Id, values: &[Value], are_bools: bool) -> Traced {
@@ -216,6 +285,16 @@ impl Tracer<'_, '_, '_> {
     /// A function that is given in full, in the simplest form that it has.
     pub(super) fn table(&mut self, inputs: &[Id], outputs: Vec<i64>, is_bool: bool) -> Traced {
         if let (&[input], [first, second, ..]) = (inputs, &outputs[..]) {
+            // A table of a table is one table.
+            if let Node::Table(sources, inner) = self.network.node(input)
+                && let [source] = **sources
+            {
+                let least = self.network.bounds(input).least;
+                if outputs.iter().zip(least..).any(|(&output, at)| output != at) || is_bool {
+                    let composed = inner.iter().map(|&middle| outputs[(middle - least) as usize]).collect();
+                    return self.table(&[source], composed, is_bool);
+                }
+            }
             let (least, step) = (self.network.bounds(input).least, second - first);
             for odd in [1, 0].into_iter().filter(|_| is_bool) {
                 let mut places = (least..).zip(&outputs).filter(|&(_, &output)| output == odd);

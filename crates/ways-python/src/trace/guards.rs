@@ -157,6 +157,7 @@ impl Tracer<'_, '_, '_> {
                 }
             }
         }
+        self.effort.owe(tests.len());
         let truth = self.all(tests)?;
         if guard != outer {
             self.guards.truths.insert((guard, outer), truth);

@@ -99,6 +99,7 @@ impl Tracer<'_, '_, '_> {
                 None => parts.push(truth),
             }
         }
+        self.effort.owe(parts.len() / 4);
         parts.sort_unstable();
         parts.dedup();
         match parts[..] {

@@ -16,6 +16,7 @@
 
 mod blind;
 mod cases;
+mod effort;
 mod guards;
 mod integers;
 mod logic;
@@ -41,6 +42,7 @@ use ways_solver::{Id, Network, Node, TooLarge};
 use crate::bytecode::{CodeId, Pc};
 use crate::state::Demand;
 use crate::{Halt, Machine, Program, Span};
+use effort::Effort;
 use guards::{Guard, Guards};
 use opaque::{Check, Effects, Stretches};
 use ragged::Ragged;
@@ -181,10 +183,13 @@ struct Tracer<'p, 't, 'r> {
     codes: Value,
     /// The integers that were selected by an index, with what they were selected from.
     selected: HashMap<Value, (Id, Arc<[Value]>)>,
+    /// The letters of the unknown strings whose length is known.
+    spellings: HashMap<Value, Arc<[Value]>>,
+    memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Effects>,
     /// A value for each node, while an opaque operation is evaluated.
     scratch: Vec<i64>,
-    effort: step::Effort,
+    effort: Effort,
 }
 
 /// How often the tracer starts again with more code marked as opaque.
@@ -240,9 +245,11 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             cases: Vec::new(),
             ragged: HashMap::new(),
             selected: HashMap::new(),
+            spellings: HashMap::new(),
+            memo: HashMap::new(),
             effects: HashMap::new(),
             scratch: Vec::new(),
-            effort: step::Effort::default(),
+            effort: Effort::default(),
         }
     }
 

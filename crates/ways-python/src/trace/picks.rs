@@ -59,6 +59,7 @@ impl Tracer<'_, '_, '_> {
     /// The option that is picked. `None` if there is none in any of the current runs.
     pub(super) fn choose(&mut self, options: Value) -> Traced<Option<Value>> {
         iterate::check_not_lazy(&[options])?;
+        self.count_pick()?;
         let picked = match self.term(options) {
             Some(&Term::Range(start, stop, step)) => self.pick_in_range(options, [start, stop], step)?,
             _ if self.has_known_shape(options) => {

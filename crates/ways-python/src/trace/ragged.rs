@@ -106,6 +106,9 @@ impl Tracer<'_, '_, '_> {
         match (self.term(value).cloned(), value.kind()) {
             (Some(Term::Among(among)), _) => self.members_of_among(&among),
             (Some(Term::Range(start, stop, step)), _) => self.members_of_range(value, [start, stop], step),
+            _ if self.is_spelled(value) => Ok(Some(
+                self.spellings[&value].iter().map(|&letter| Entry::new(Truth::ALWAYS, letter)).collect(),
+            )),
             (Some(_), _) | (_, Kind::Iterator | Kind::Generator) => Ok(None),
             _ if self.has_known_shape(value) => {
                 let items = iterate::collect(&mut self.machine.heap, value)?;

@@ -1,12 +1,9 @@
 //! The tracer's main loop: what each instruction does when unknowns are about.
 
-use std::cell::Cell;
-
 use ways_runtime::iterate::check_not_lazy;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Fault, Kind, Value};
 
-use super::guards::Guard;
 use super::logic::Truth;
 use super::operation::Operation;
 use super::terms::is_symbol;
@@ -16,34 +13,6 @@ use crate::bytecode::{Intrinsic, ListId, Op, Operand, Pc, Reg, Role};
 use crate::machine::general::{Values, holds};
 use crate::machine::{Seal, Trouble};
 use crate::{Halt, Stop};
-
-/// Limits for code whose end depends on an unknown, which could otherwise be unrolled for ever.
-const MOST_UNSURE_TURNS: usize = 200;
-const MOST_UNSURE_DEPTH: usize = 48;
-const MOST_UNSURE_STEPS: u64 = 4_000_000;
-const MOST_TURNS_THAT_PICK: u64 = 20_000;
-
-const BYTES_PER_NODE: usize = 256;
-const WORK_BETWEEN_REPORTS: u64 = 1 << 10;
-/// Every method has to get through one whole run. So the steps that all runs take are charged at this fraction.
-const DISCOUNT: u64 = 16;
-
-#[derive(Default)]
-pub(super) struct Effort {
-    /// Not yet reported, in discounted steps.
-    unpaid: Cell<u64>,
-    unsure_steps: u64,
-    turns_that_pick: u64,
-    picks_at_last_turn: usize,
-}
-
-impl Effort {
-    /// Charges for a glance at one value.
-    #[inline]
-    pub fn look(&self) {
-        self.unpaid.set(self.unpaid.get() + 1);
-    }
-}
 
 impl Tracer<'_, '_, '_> {
     /// Traces up to the end of the first frame. `None` if no run gets there.
@@ -67,42 +36,6 @@ impl Tracer<'_, '_, '_> {
             }
             let (depth, guard) = (self.machine.frames.len() - self.machine.root, self.guard);
             self.levels.resize_with(depth, || Level::new(guard));
-        }
-    }
-
-    #[inline]
-    fn pay_for_step(&mut self) -> Traced<()> {
-        if self.guard == Guard::ALL && self.effort.turns_that_pick == 0 {
-            return self.pay_in_steps(2);
-        }
-        self.effort.unsure_steps += 1;
-        let outermost = self.levels.len().saturating_sub(MOST_UNSURE_DEPTH);
-        if self.effort.unsure_steps > MOST_UNSURE_STEPS || self.levels[outermost].entry != Guard::ALL {
-            return Err(Snag::Stuck("an unknown decides how long this goes on"));
-        }
-        self.pay(2)
-    }
-
-    /// Reports work, in the solver's units.
-    pub(super) fn pay(&mut self, work: u64) -> Traced<()> {
-        self.pay_in_steps(work * DISCOUNT)
-    }
-
-    #[inline]
-    fn pay_in_steps(&mut self, steps: u64) -> Traced<()> {
-        let unpaid = self.effort.unpaid.get() + steps;
-        self.effort.unpaid.set(unpaid);
-        if unpaid < WORK_BETWEEN_REPORTS * DISCOUNT {
-            return Ok(());
-        }
-        self.effort.unpaid.set(0);
-        let bytes = self.network.ids().len().max(self.terms.len() / 2) * BYTES_PER_NODE;
-        if bytes + self.machine.heap.bytes_used() > self.request.memory {
-            Err(Snag::Hopeless("its unknowns and clues do not fit in memory"))
-        } else if self.machine.check_wanted().is_err() || !(self.request.pace)(unpaid / DISCOUNT) {
-            Err(Snag::Hopeless("one run of it is too long"))
-        } else {
-            Ok(())
         }
     }
 
@@ -329,18 +262,6 @@ impl Tracer<'_, '_, '_> {
         }
         truths.into_iter().try_for_each(|truth| self.require(truth))?;
         self.give(Value::NONE)
-    }
-
-    fn count_turn(&mut self) -> Traced<()> {
-        if std::mem::replace(&mut self.effort.picks_at_last_turn, self.picks.len()) != self.picks.len() {
-            self.effort.turns_that_pick += 1;
-        }
-        let level = self.level();
-        level.unsure_turns += usize::from(!level.is_alone());
-        if level.unsure_turns > MOST_UNSURE_TURNS || self.effort.turns_that_pick > MOST_TURNS_THAT_PICK {
-            return Err(Snag::Stuck("an unknown decides when this loop ends"));
-        }
-        Ok(())
     }
 
     fn start_loop(&mut self, state: Reg, iterable: Value) -> Traced<Progress> {

@@ -21,7 +21,7 @@ use crate::{Halt, Machine, Stop};
 pub(super) const MOST_WORK: u64 = 20_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Failure {
+pub(in crate::trace) enum Failure {
     Raises,
     Dropped,
     /// It takes too long, or it does something that a copy of its operands cannot show.
@@ -38,6 +38,12 @@ impl From<Fault> for Failure {
     }
 }
 
+/// What stretches have given, packed, under their code and their packed inputs. The rows of a grid mostly go
+/// through the same helper, so their tables share these.
+pub(in crate::trace) type Memo = HashMap<Vec<u8>, Evaluated<Vec<u8>>>;
+
+const MOST_REMEMBERED: usize = 1 << 18;
+
 type Evaluated<T = Value> = Result<T, Failure>;
 
 pub(super) struct Evaluation<'e, 'p> {
@@ -45,6 +51,7 @@ pub(super) struct Evaluation<'e, 'p> {
     ask: &'e Ask,
     terms: &'e [Term],
     nodes: &'e [i64],
+    memo: Option<&'e mut Memo>,
     done: HashMap<Value, Value>,
     /// What lies below this address was there before.
     start: usize,
@@ -54,13 +61,13 @@ impl<'e, 'p> Evaluation<'e, 'p> {
     /// Shows the symbol's value to `look`, and undoes all that it took.
     pub fn run<T>(
         (machine, ask, terms): (&'e mut Machine<'p>, &'e Ask, &'e [Term]),
-        nodes: &'e [i64],
+        (nodes, memo): (&'e [i64], Option<&'e mut Memo>),
         symbol: Value,
         look: impl FnOnce(&Machine<'p>, Value) -> T,
     ) -> Evaluated<T> {
         let (mark, start) = (machine.heap.mark(), machine.heap.top());
         machine.most_work = machine.work + MOST_WORK;
-        let mut evaluation = Evaluation { machine, ask, terms, nodes, done: HashMap::new(), start };
+        let mut evaluation = Evaluation { machine, ask, terms, nodes, memo, done: HashMap::new(), start };
         let seen = evaluation.value(symbol).map(|value| look(evaluation.machine, value));
         evaluation.machine.heap.undo(mark);
         evaluation.machine.most_work = u64::MAX;
@@ -171,6 +178,7 @@ impl<'e, 'p> Evaluation<'e, 'p> {
             deferred.operands.iter().map(|&operand| self.value(operand)).collect::<Evaluated<Vec<_>>>()?;
         let value = match deferred.operation.resolved(self.machine, &operands)? {
             Some((call, operands)) => self.operate(deferred, &call, &operands)?,
+            None if deferred.is_memorable && self.memo.is_some() => self.recall(deferred, &operands)?,
             None => self.operate(deferred, &deferred.operation, &operands)?,
         };
         if matches!(value.kind(), Kind::Iterator | Kind::Generator)
@@ -179,6 +187,27 @@ impl<'e, 'p> Evaluation<'e, 'p> {
             return Err(Failure::Unfit);
         }
         Ok(value)
+    }
+
+    fn recall(&mut self, deferred: &Deferred, operands: &[Value]) -> Evaluated {
+        let Operation::Stretch(stretch) = &deferred.operation else { return Err(Failure::Unfit) };
+        let mut key = [stretch.code, stretch.pcs.start, deferred.seal as u32].map(u32::to_le_bytes).concat();
+        let inputs = self.machine.heap.tuple(operands);
+        if self.machine.pack(inputs, &mut key).is_err() {
+            return self.operate(deferred, &deferred.operation, operands);
+        } else if let Some(known) = self.memo.as_ref().and_then(|memo| memo.get(&key)) {
+            return self
+                .machine
+                .unpack(known.as_ref().map_err(|&failure| failure)?)
+                .map_err(|_| Failure::Unfit);
+        }
+        let (outcome, mut packed) = (self.operate(deferred, &deferred.operation, operands), Vec::new());
+        let is_packed =
+            outcome.is_err() || outcome.is_ok_and(|value| self.machine.pack(value, &mut packed).is_ok());
+        if let Some(memo) = self.memo.as_mut().filter(|memo| is_packed && memo.len() < MOST_REMEMBERED) {
+            memo.extend((key.len() + packed.len() < 512).then(|| (key, outcome.map(|_| packed))));
+        }
+        outcome
     }
 
     fn operate(&mut self, deferred: &Deferred, operation: &Operation, operands: &[Value]) -> Evaluated {
@@ -241,7 +270,7 @@ impl Oracle for Judge<'_, '_> {
         check.leaves.iter().zip(values).for_each(|(id, &value)| nodes[id.0 as usize] = value);
         let look = |machine: &Machine<'_>, value| ops::truthy(&machine.heap, value);
         let asks_for_failure = number % 2 == 1;
-        match Evaluation::run((machine, &trace.ask, &trace.terms), nodes, check.symbol, look) {
+        match Evaluation::run((machine, &trace.ask, &trace.terms), (nodes, None), check.symbol, look) {
             Ok(holds) => Some(holds && !asks_for_failure),
             Err(Failure::Dropped) => Some(false),
             Err(Failure::Raises) => {

@@ -28,12 +28,14 @@ use crate::{Question, Stop};
 
 pub(super) use effects::{Actor, Effects};
 pub use evaluation::Judge;
-pub(super) use evaluation::work_out;
+pub(super) use evaluation::{Memo, work_out};
 pub(super) use stretches::{Stretch, Stretches};
 pub(super) use tables::{Check, cone};
 
 /// Evaluation recurses through deferred operations, on the solver's threads too.
 const MOST_DEPTH: usize = 300;
+
+const FEW_WORDS: usize = 256;
 
 /// Natives whose value holds nothing that can change.
 #[rustfmt::skip]
@@ -69,6 +71,8 @@ pub(super) struct Deferred {
     uses: AtomicUsize,
     /// Whether its exceptions are taken care of.
     is_covered: AtomicBool,
+    /// Whether its operands are small enough to remember its values by.
+    is_memorable: bool,
     as_integer: OnceLock<Option<Value>>,
 }
 
@@ -107,15 +111,14 @@ impl Tracer<'_, '_, '_> {
         }
         let frame = self.machine.frame();
         // Inside a `try`, an exception would take the run elsewhere.
-        if if matches!(operation, Operation::Stretch(_)) {
-            frame.has_guarded_caller
-        } else {
-            frame.is_guarded()
-        } {
+        if frame.has_guarded_caller || frame.is_guarded() && !matches!(operation, Operation::Stretch(_)) {
             return Err(Snag::Stuck("an unknown decides whether this raises an exception that is caught"));
         }
         let may_be_mutable = self.may_give_mutable(operation, operands);
+        let top = self.machine.heap.top();
         let snapshot = self.snapshot(operands)?;
+        let is_memorable =
+            matches!(operation, Operation::Stretch(_)) && self.machine.heap.top() - top < FEW_WORDS;
         let mut depth = snapshot.depth;
         for source in snapshot.sources.iter().filter_map(|&source| self.deferred(source)) {
             source.uses.fetch_add(1, Ordering::Relaxed);
@@ -126,11 +129,12 @@ impl Tracer<'_, '_, '_> {
         }
         let value = self.symbol(Term::Deferred(Arc::new(Deferred {
             operation: operation.clone(),
+            is_memorable,
             operands: snapshot.values,
             may_be_mutable,
             leaves: snapshot.leaves,
             holes: snapshot.holes,
-            latent: latent,
+            latent,
             must_not_alias: !is_last && !self.is_output(operation, operands),
             sources: snapshot.sources,
             depth,

@@ -105,7 +105,7 @@ impl Tracer<'_, '_, '_> {
             if is_possible {
                 work_out(&self.network, &grid.between, &mut self.scratch, |_, _| false);
                 let tools = (&mut self.machine, &self.request.ask, &self.terms[..]);
-                outcome = Evaluation::run(tools, &self.scratch, symbol, &mut read);
+                outcome = Evaluation::run(tools, (&self.scratch, Some(&mut self.memo)), symbol, &mut read);
                 self.pay(4 + (self.machine.work - before) / 2)?;
             }
             if matches!(outcome, Ok(None) | Err(Failure::Unfit)) {

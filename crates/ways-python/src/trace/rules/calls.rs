@@ -157,7 +157,9 @@ impl Tracer<'_, '_, '_> {
                 let entries = or_decline!(self.candidates_of(items)?);
                 self.set_rule(if name == "set" { Kind::Set } else { Kind::FrozenSet }, entries)
             }
-            ("collections.Counter", &[items]) if !items.is(Kind::Dict) && !is_symbol(items) => {
+            ("collections.Counter", &[items])
+                if !items.is(Kind::Dict) && (!is_symbol(items) || self.is_spelled(items)) =>
+            {
                 let mut entries = or_decline!(self.items_of(items)?);
                 for entry in &mut entries {
                     entry.item = or_decline!(self.as_key(entry.item)?);
@@ -238,7 +240,7 @@ impl Tracer<'_, '_, '_> {
     fn go_through_rule(&mut self, operation: &Operation, operands: &[Value]) -> Ruled {
         let mut operands = operands.to_vec();
         for operand in &mut operands {
-            if self.among(*operand).is_some() && !self.is_set(*operand) {
+            if self.among(*operand).is_some() && !self.is_set(*operand) || self.is_spelled(*operand) {
                 let entries = or_decline!(self.items_of(*operand)?);
                 self.pin_cases(*operand);
                 *operand = self.container(Kind::Tuple, entries)?;

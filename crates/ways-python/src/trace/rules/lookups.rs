@@ -21,6 +21,7 @@ impl Tracer<'_, '_, '_> {
         if is_range && self.is_integer(item) {
             return self.range_has(container, item).map(Some);
         } else if is_text(&container)
+            || self.is_spelled(container)
             || self.among(container).is_some_and(|it| !it.is_plain || it.values.iter().any(is_text))
         {
             return Ok(None);

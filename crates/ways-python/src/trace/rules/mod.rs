@@ -6,6 +6,7 @@ mod comparisons;
 mod folds;
 mod lookups;
 mod sets;
+mod text;
 
 use ways_runtime::ops::CompareOp;
 use ways_runtime::{Kind, Lock, Value, iterate};
@@ -32,6 +33,9 @@ use or_decline;
 
 impl Tracer<'_, '_, '_> {
     pub(super) fn by_rule(&mut self, operation: &Operation, operands: &[Value]) -> Ruled {
+        if let Some(value) = self.text_rule(operation, operands)? {
+            return Ok(Some(value));
+        }
         match (operation, operands) {
             (&Operation::Binary(op), &[a, b]) => self.binary_rule(op, a, b),
             (&Operation::Unary(op), &[a]) => self.unary_rule(op, a),
@@ -97,6 +101,7 @@ impl Tracer<'_, '_, '_> {
         let mut operands = Values::from_slice(operands);
         let place = match operation.native_call(&operands) {
             Some((native, [_, ..], _)) if calls::TAKE_ITEMS.contains(&native.name) => 1,
+            Some((native, [_, _], _)) if native.name == "str.join" => 2,
             _ if matches!(operation, Operation::Contains) => 0,
             _ => return Ok(operands),
         };

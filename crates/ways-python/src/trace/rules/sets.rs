@@ -105,7 +105,13 @@ impl Tracer<'_, '_, '_> {
             return self.compare(op, codes[0], codes[1]).map(Some);
         }
         let (a, b) = if op == CompareOp::Equal && self.is_known(a) { (b, a) } else { (a, b) };
-        let (lefts, rights) = (or_decline!(self.candidates_of(a)?), or_decline!(self.candidates_of(b)?));
+        let (mut lefts, rights) = (or_decline!(self.candidates_of(a)?), or_decline!(self.candidates_of(b)?));
+        if lefts.iter().all(|entry| entry.is_certain() && self.is_integer(entry.item)) {
+            let (ids, mut seen) =
+                (lefts.iter().map(|entry| self.node(entry.item)), hashbrown::HashSet::new());
+            let mut are_new = ids.map(|id| Ok(seen.insert(id?))).collect::<Traced<Vec<_>>>()?.into_iter();
+            lefts.retain(|_| are_new.next() == Some(true));
+        }
         let is_within = self.is_subset(&lefts, &rights)?;
         if op == CompareOp::LessOrEqual {
             return Ok(Some(is_within));

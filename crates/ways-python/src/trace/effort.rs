@@ -1,0 +1,116 @@
+//! What tracing costs, and the limits for code whose end depends on an unknown, which could otherwise be
+//! unrolled for ever.
+
+use std::cell::Cell;
+
+use super::guards::Guard;
+use super::{Snag, Traced, Tracer};
+
+const MOST_UNSURE_TURNS: usize = 200;
+const MOST_UNSURE_DEPTH: usize = 48;
+const MOST_UNSURE_WORK: u64 = 40_000_000;
+const MOST_TURNS_THAT_PICK: u64 = 20_000;
+/// Loops and recursions that pick until an unknown says stop are what the walk is for.
+const MOST_UNSURE_PICKS: usize = 40;
+
+const BYTES_PER_NODE: usize = 256;
+const WORK_BETWEEN_REPORTS: u64 = 1 << 10;
+/// Every method has to get through one whole run. So the steps that all runs take are charged at this fraction.
+const DISCOUNT: u64 = 16;
+
+#[derive(Default)]
+pub(super) struct Effort {
+    /// Not yet reported, in discounted units.
+    unpaid: Cell<u64>,
+    /// The nodes and terms that have been charged for.
+    size: usize,
+    unsure_work: u64,
+    unsure_picks: usize,
+    turns_that_pick: u64,
+    picks_at_last_turn: usize,
+}
+
+impl Effort {
+    /// Charges for a glance at one value.
+    #[inline]
+    pub fn look(&self) {
+        self.unpaid.set(self.unpaid.get() + 1);
+    }
+
+    /// Charges for work that is too deep down to be reported at once.
+    pub fn owe(&self, work: usize) {
+        self.unpaid.set(self.unpaid.get() + work as u64 * DISCOUNT);
+    }
+}
+
+impl Tracer<'_, '_, '_> {
+    #[inline]
+    pub(super) fn pay_for_step(&mut self) -> Traced<()> {
+        let size = self.network.ids().len() + self.terms.len();
+        let work = 2 + 4 * (size - std::mem::replace(&mut self.effort.size, size)) as u64;
+        if self.guard == Guard::ALL && self.effort.turns_that_pick == 0 {
+            return self.pay_discounted(work);
+        }
+        self.effort.unsure_work += work;
+        let outermost = self.levels.len().saturating_sub(MOST_UNSURE_DEPTH);
+        if self.effort.unsure_work > MOST_UNSURE_WORK || self.levels[outermost].entry != Guard::ALL {
+            return Err(Snag::Stuck("an unknown decides how long this goes on"));
+        }
+        self.pay(work)
+    }
+
+    /// Reports work, in the solver's units.
+    pub(super) fn pay(&mut self, work: u64) -> Traced<()> {
+        self.pay_discounted(work * DISCOUNT)
+    }
+
+    #[inline]
+    fn pay_discounted(&mut self, work: u64) -> Traced<()> {
+        let unpaid = self.effort.unpaid.get() + work;
+        self.effort.unpaid.set(unpaid);
+        if unpaid < WORK_BETWEEN_REPORTS * DISCOUNT {
+            return Ok(());
+        }
+        self.effort.unpaid.set(0);
+        let bytes = self.network.ids().len().max(self.terms.len() / 2) * BYTES_PER_NODE;
+        if bytes + self.machine.heap.bytes_used() > self.request.memory {
+            Err(Snag::Hopeless("its unknowns and clues do not fit in memory"))
+        } else if self.machine.check_wanted().is_err() || !(self.request.pace)(unpaid / DISCOUNT) {
+            Err(Snag::Hopeless("one run of it is too long"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Call this at the end of each turn of a `while` loop.
+    pub(super) fn count_turn(&mut self) -> Traced<()> {
+        let picks = self.picks.len();
+        let has_picked = std::mem::replace(&mut self.effort.picks_at_last_turn, picks) != picks;
+        let is_unsure = !self.level().is_alone();
+        self.effort.turns_that_pick += u64::from(has_picked);
+        self.effort.unsure_picks += usize::from(has_picked && is_unsure);
+        self.level().unsure_turns += usize::from(is_unsure);
+        let reason = "an unknown decides when this loop ends";
+        if self.effort.unsure_picks > MOST_UNSURE_PICKS || self.effort.turns_that_pick > MOST_TURNS_THAT_PICK
+        {
+            return Err(Snag::Hopeless(reason));
+        }
+        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(Snag::Stuck(reason)) } else { Ok(()) }
+    }
+
+    pub(super) fn count_pick(&mut self) -> Traced<()> {
+        let frames = &self.machine.frames[self.machine.root..];
+        let recurs =
+            |place: usize| frames[..place].iter().rev().take(4).any(|it| it.code.id == frames[place].code.id);
+        let is_unsure = self.level_entry() != Guard::ALL && (1..frames.len()).rev().take(4).any(recurs);
+        self.effort.unsure_picks += usize::from(is_unsure);
+        if self.effort.unsure_picks > MOST_UNSURE_PICKS {
+            return Err(Snag::Hopeless("an unknown decides how deep this recursion goes"));
+        }
+        Ok(())
+    }
+
+    fn level_entry(&self) -> Guard {
+        self.levels.last().map_or(Guard::ALL, |level| level.entry)
+    }
+}
