@@ -94,6 +94,8 @@ def damaged_puzzle(random: Random, damage: Callable[[Random, str], str]) -> Tria
             ["solve --show", "tally", "mean", "min --by 0", "clues", "explain", "sample --json"]
         ).split()
         words = [word for word in words if "=" in word] + options
+    if "--method" not in words and random.random() < 0.6:
+        words += ["--method", random.choice(["walk", "search", "search"])]
     code = re.sub(r'(?m)^#.*\n|\A"""(?s:.*?)"""', "", source)
     return damage(random, code), verb, puzzle, words
 

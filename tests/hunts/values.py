@@ -33,7 +33,7 @@ def huge(random: Random) -> str:
 
 
 def real(random: Random) -> str:
-    special = random.choice(["math.inf", "-math.inf", "float('nan')"])
+    special = random.choice(["math.inf", "-math.inf", "math.nan"])
     scaled = repr(random.uniform(-10, 10) * 10.0 ** random.choice([0, 0, -1, -5, 2, 15, 40]))
     return f"({random.choice([special, scaled, scaled, random.choice(FLOATS), random.choice(FLOATS)])})"
 

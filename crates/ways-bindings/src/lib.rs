@@ -12,7 +12,7 @@ mod values;
 use pyo3::prelude::*;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: ways::Allocator = ways::Allocator;
 
 /// Acts as the `ways` program, and ends the process.
 #[pyfunction]

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use ways_engine::{Call, Error, Extreme, Script, SourceFile};
 
@@ -16,6 +17,7 @@ use crate::verify::{Check, Verifier};
 use crate::{clues, json};
 
 const SOLUTIONS_SHOWN: usize = 20;
+const PATIENCE_FOR_REASONS: Duration = Duration::from_secs(5);
 
 pub struct Asker<'a> {
     pub script: &'a mut Script,
@@ -38,6 +40,7 @@ impl Asker<'_> {
         let mut ending = self.ending(&answer, check.as_ref());
         if !answer.has_way() && self.options.shard.is_none() {
             self.settle(self.ending(&answer, check.as_ref()));
+            self.give_up_extras_after(start.elapsed().max(PATIENCE_FOR_REASONS));
             // The answer stands, whatever becomes of the reasons for it.
             if let (Ok(blame), Some(remark)) = (self.script.blame(&self.call), &mut ending.remark) {
                 remark.push_str(&clues::reasons(&blame, self.file));
@@ -50,6 +53,16 @@ impl Asker<'_> {
     fn settle(&self, ending: Ending) {
         if self.drawing.is_none() {
             console::settle(ending);
+        }
+    }
+
+    /// Counted work bounds the reasons, but without a clue a single operation may be huge.
+    fn give_up_extras_after(&self, patience: Duration) {
+        if self.drawing.is_none() {
+            let _ = thread::Builder::new().spawn(move || {
+                thread::sleep(patience);
+                console::end(Ending { status: Status::Limit, ..Ending::answered(String::new()) })
+            });
         }
     }
 

@@ -70,7 +70,7 @@ pub enum Method {
     Brute,
     /// Merge runs that have the same future
     Walk,
-    #[value(hide = true)]
+    /// Run it once on unknowns, and solve its clues
     Search,
 }
 
@@ -144,7 +144,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub draw: Option<std::path::PathBuf>,
     /// Answer about part I of N of the ways; the parts add up
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["different", "first", "guess", "draw", "show"])]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["different", "first", "guess", "draw", "show", "verify"])]
     pub shard: Option<ways_engine::Shard>,
     /// Force a method
     #[arg(long)]

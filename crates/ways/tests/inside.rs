@@ -115,3 +115,45 @@ fn a_limit_during_verification_keeps_the_answer() {
     let checked = folder.ways("count p.py --method walk --verify --timeout 3");
     assert_eq!(checked.says("not verified").exits(0), folder.ways("count p.py").exits(0));
 }
+
+#[test]
+fn reasons_that_take_too_long_are_left_out() {
+    let folder = Folder::with_puzzle("def p(n=10**9):\n    require(n < 5)\n    require(3**n % 7 == 0)");
+    assert_eq!(folder.ways("count p.py").says("no way exists").exits(0), "0\n");
+}
+
+/// 30! orders, so only the search can say anything.
+const ORDER: &str = "def p(gap=3):
+    from itertools import permutations
+    x = choose(permutations(range(30)))
+    require(x[0] + x[1] == 20)
+    require(x[25] < x[27])
+    require(x[5] * 2 == x[6])
+    require(x[27] < x[29])
+    require(x[7] > x[8])
+    require(x[29] - x[25] == gap)
+    require(x[25] == 0)
+    return x[27]";
+
+#[test]
+fn the_search_finds_a_small_conflict() {
+    let reasons = "none: no way exists
+these clues cannot all hold:
+  line 10  require(x[27] < x[29])
+  line 12  require(x[29] - x[25] == gap)
+  line 13  require(x[25] == 0)
+";
+    assert_eq!(Folder::with_puzzle(ORDER).ways("solve p.py gap=1").stderr, reasons);
+}
+
+#[test]
+fn the_search_shows_variables_and_judges_clues() {
+    let folder = Folder::with_puzzle(ORDER);
+    for verb in ["solve", "max"] {
+        let outcome = folder.ways(&format!("{verb} p.py gap=2 --show"));
+        assert!(outcome.exits(0).starts_with("1\n    x = ("), "{outcome:?}");
+    }
+    let outcome = folder.ways("clues p.py gap=2");
+    let needs: Vec<_> = outcome.exits(0).lines().map(|line| line.split('\t').nth(1).unwrap()).collect();
+    assert_eq!(needs, ["spare", "spare", "spare", "needed", "spare", "needed", "needed"]);
+}

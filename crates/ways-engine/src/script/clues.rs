@@ -11,7 +11,7 @@ use ways_python::{Halt, Machine, Survey};
 use super::Script;
 use crate::questions::{self, Dropped};
 use crate::worker::Worker;
-use crate::{Call, Count, Diagnostic, Error, Rational, Settings, Span, arguments};
+use crate::{Call, Count, Diagnostic, Error, Method, Rational, Settings, Span, arguments};
 
 /// A puzzle with more different results than this is taken to ask for its number of ways.
 const FEW_RESULTS: usize = 20;
@@ -21,6 +21,8 @@ const CLUE_WORK_FACTOR: u64 = 20;
 /// Nobody asked why there is no way, so each of the two inquiries gets only about a tenth of a second.
 const DROPS_WORK: u64 = 1_500_000;
 const CONFLICT_WORK: u64 = 2_000_000;
+/// The search serves the puzzles whose runs are too many to follow, where the conflict is all that can be said.
+const SEARCH_CONFLICT_WORK: u64 = 10_000_000;
 
 /// The answer, as far as clues are judged by it.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +78,7 @@ impl Script {
         let mut judge = |off: &[Span]| match self.findings_without(call, off, &baseline.0, budget) {
             Ok(findings) if findings == baseline => Need::Spare,
             Ok((gist, _)) => Need::Changes(gist),
+            Err(Error::Puzzle(error)) if error.message.contains("does not apply") => Need::Unknown,
             Err(Error::Puzzle(error)) => Need::Guards(error),
             Err(Error::Limit(_)) => Need::Unknown,
         };
@@ -97,20 +100,34 @@ impl Script {
         let has_dropped =
             |clue: &Span| drops.as_ref().is_none_or(|all| all.iter().any(|it| it.place == *clue));
         let (mut conflict, mut off): (Vec<_>, Vec<_>) = clues.iter().cloned().partition(has_dropped);
-        let mut work_left = CONFLICT_WORK;
+        // A race starts with plain runs, which would use up the work after a few clues.
+        let method = self.settings.method;
+        self.settings.method = method.or(Some(Method::Search));
+        let mut work_left = SEARCH_CONFLICT_WORK;
+        let is_searched =
+            self.settings.method == Some(Method::Search) && self.is_hopeless(call, &off, &mut work_left);
+        if !is_searched {
+            (self.settings.method, work_left) = (method, CONFLICT_WORK);
+        }
         // The rules tend to come first and the particular clues last, where a slip is likelier. So the first
         // are tried first, and the last stay.
         for clue in std::mem::take(&mut conflict) {
             off.push(clue);
-            self.program.switch_off(&off);
-            let (exists, work) = self.ask_within(call, work_left / 3, questions::exists);
-            work_left = work_left.saturating_sub(work);
-            if !matches!(exists, Ok(false)) {
+            if !self.is_hopeless(call, &off, &mut work_left) {
                 conflict.extend(off.pop());
             }
         }
+        self.settings.method = method;
         self.program.switch_off(&[]);
         Ok(Blame { drops, conflict, clues: clues.len() })
+    }
+
+    /// Whether a share of the work that is left shows that there is still no way with these clues off.
+    fn is_hopeless(&mut self, call: &Call, off: &[Span], work_left: &mut u64) -> bool {
+        self.program.switch_off(off);
+        let (exists, work) = self.ask_within(call, *work_left / 3, questions::exists);
+        *work_left = work_left.saturating_sub(work);
+        matches!(exists, Ok(false))
     }
 
     fn survey(&mut self, call: &Call, is_of_all_files: bool) -> Result<Survey, Error> {

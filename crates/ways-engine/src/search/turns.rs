@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ways_python::{Checkpoint, Halt};
+use ways_runtime::ExceptionType;
 
 use super::{Pass, Searched};
 use crate::worker::Worker;
@@ -54,12 +55,18 @@ pub struct Pace {
     /// `None` if it has no rival.
     line: Option<(Receiver<u64>, Sender<()>)>,
     credit: u64,
+    /// What is left of the work, if the question has a budget and the search no rival to keep it.
+    budget: Option<u64>,
     standing: Arc<Standing>,
 }
 
 impl Pace {
     /// Pays for work that has been done, and waits for another turn if this one is used up.
     pub fn spend(&mut self, mut work: u64) -> Searched<()> {
+        self.budget = self.budget.map(|left| left.saturating_sub(work));
+        if self.budget == Some(0) {
+            return Err(Pass::Outrun);
+        }
         let Some((turns, pauses)) = &self.line else { return Ok(()) };
         while work >= self.credit {
             work -= std::mem::take(&mut self.credit);
@@ -140,6 +147,22 @@ impl Worker<'_> {
     }
 }
 
+/// Answers by the search, whose work counts against the machine's budget if that has one.
+fn alone<'p, S>(
+    worker: &mut Worker<'p>,
+    by_search: impl FnOnce(&mut Worker<'p>, &mut Pace) -> Searched<S>,
+) -> Result<S, Halt> {
+    let machine = &worker.machine;
+    let budget = (machine.most_work < u64::MAX).then(|| machine.most_work.saturating_sub(machine.work));
+    let mut pace = Pace { budget, ..Pace::default() };
+    let outcome = by_search(worker, &mut pace);
+    worker.machine.work += budget.unwrap_or(0) - pace.budget.unwrap_or(0);
+    outcome.map_err(|pass| match pace.budget {
+        Some(0) => Halt::Limit(worker.machine.diagnostic(ExceptionType::RuntimeError, "this takes too long")),
+        _ => pass.into_halt(worker),
+    })
+}
+
 /// Answers by the search (`Ok`) or by the others (`Err`), whichever is first.
 pub fn rivalry<'p, S: Send, W>(
     worker: &mut Worker<'p>,
@@ -151,7 +174,7 @@ pub fn rivalry<'p, S: Send, W>(
     worker.machine.restore(start);
     let bytes = worker.machine.heap.bytes_used();
     if worker.method == Some(Method::Search) {
-        return by_search(worker, &mut Pace::default()).map(Ok).map_err(|pass| pass.into_halt(worker));
+        return alone(worker, by_search).map(Ok);
     } else if worker.method.is_some() || bytes > worker.memory / 16 {
         return by_others(worker).map(Err);
     } else if bytes > SMALL_HEAP && pacing == Pacing::Steady {
@@ -169,7 +192,7 @@ pub fn rivalry<'p, S: Send, W>(
     let mut rival = worker.for_the_search();
     let search = move || {
         let credit = take.recv().ok()?;
-        let mut pace = Pace { line: Some((take, pause)), credit, standing };
+        let mut pace = Pace { line: Some((take, pause)), credit, budget: None, standing };
         let outcome = match by_search(&mut rival, &mut pace) {
             Ok(answer) => Ok(answer),
             Err(Pass::Halt(error @ Halt::Error(_))) => Err(error),

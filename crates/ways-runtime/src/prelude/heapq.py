@@ -8,11 +8,11 @@ from typing import Any
 
 
 def nsmallest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key)[:n] if n == 1 or range(n) else []
+    return sorted(iterable, key=key)[: int(n)] if n == 1 or range(n) else []
 
 
 def nlargest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key, reverse=True)[:n] if n == 1 or range(n) else []
+    return sorted(iterable, key=key, reverse=True)[: int(n)] if n == 1 or range(n) else []
 
 
 def merge(*iterables: Iterable[Any], key: Any = None, reverse: bool = False) -> Iterator[Any]:
