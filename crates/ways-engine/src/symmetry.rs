@@ -36,6 +36,10 @@ impl Classes {
         matches!(self.moves, Some(Some(_)))
     }
 
+    pub fn len(&self) -> usize {
+        self.members.values().len()
+    }
+
     /// The packed result of each class.
     pub fn results(&self) -> impl Iterator<Item = &[u8]> {
         self.members.values().iter().map(|member| &*member.result)

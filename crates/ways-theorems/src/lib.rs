@@ -17,6 +17,7 @@ pub use formulas::Formulas;
 pub use symmetry::{Classes, LeastTest, Move, Obstacle, Orderly, Pruned};
 use ways_math::Natural;
 use ways_solver::{Id, Network, Solution, Unfinished};
+pub use words::number;
 
 /// Gives an even draw from `0..n`.
 pub type Below<'a> = dyn FnMut(&Natural) -> Natural + 'a;

@@ -30,8 +30,9 @@ def by_gold(n=6):
 @puzzle
 def no_two_gold(n=6):
     """No gold bead is beside another."""
-    ring = "".join(choose("SG") for _ in range(n))
-    require(all(ring[i - 1] + ring[i] != "GG" for i in range(n)))
+    beads = [choose("SG") for _ in range(n)]
+    require(not any(beads[i - 1] == beads[i] == "G" for i in range(n)))
+    ring = "".join(beads)
     up_to(ring, rotate)
     return ring
 

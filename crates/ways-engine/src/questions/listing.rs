@@ -2,7 +2,7 @@
 //! one item.
 //!
 //! Under `up_to` no way is final until all have been seen. So at the first way that has a class, each of these
-//! turns to the whole tally instead.
+//! lets the search try, and then turns to the whole tally instead.
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
@@ -45,6 +45,11 @@ impl<T: Send, F: Fn(&mut Worker<'_>, &Explorer, Value) -> Result<T, Halt> + Sync
     }
 }
 
+pub(super) fn class_rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
+    worker.give_turn_for_classes()?;
+    rows(worker, start)
+}
+
 fn stop_if(is_enough: bool) -> Result<ControlFlow<()>, Halt> {
     Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
 }
@@ -74,7 +79,7 @@ pub(super) fn list(
         &mut receive,
         turn,
     )?;
-    let rows = if has_classes { rows(worker, start)? } else { Vec::new() };
+    let rows = if has_classes { class_rows(worker, start)? } else { Vec::new() };
     worker.find_witnesses(start, rows.iter().map(|row| &row.result))?;
     for Row { result, weight } in rows {
         let shown = worker.show_packed(start, &result, wants_data)?;
@@ -163,7 +168,7 @@ pub(super) fn first_results(
     if let Err(Err(rows)) = outcome {
         return Ok(Some(rows.into_iter().map(|row| row.result).collect()));
     } else if has_classes {
-        return Ok(None);
+        return worker.give_turn_for_classes().map(|()| None);
     }
     worker.machine.restore(start);
     let mut results = found
@@ -259,7 +264,7 @@ pub(super) fn extreme_by(
             receive(worker, way).and_then(|_| stop_if(ties == MOST_TIES))
         })?;
     }
-    for row in if has_classes { rows(worker, start)? } else { Vec::new() } {
+    for row in if has_classes { class_rows(worker, start)? } else { Vec::new() } {
         leader.consider(worker, row.result)?;
     }
     Ok(leader.best)

@@ -70,7 +70,7 @@ pub(super) fn first_results(
     enough: usize,
 ) -> Result<Option<Vec<Packed>>, Halt> {
     let by_search = |search: &mut Search<'_, '_>| {
-        let results = if search.has_classes() { search.classes(false)? } else { search.different(enough)? };
+        let results = search.different(enough)?;
         search.in_order(results, true).map(Some)
     };
     let by_others = |worker: &mut Worker<'_>| listing::first_results(worker, start, enough);
@@ -147,7 +147,8 @@ pub fn list(
         let _ = all.iter().try_for_each(|shown| hand_over(Some(shown)));
         return Ok(());
     }
-    let stream = |search: &mut Search<'_, '_>| search.list(wants_data, |shown| Ok(hand_over(shown.as_ref())));
+    let stream =
+        |search: &mut Search<'_, '_>| search.list(wants_data, &mut |shown| Ok(hand_over(shown.as_ref())));
     search(worker, start, &mut Pace::default(), Some(Demand::Whole), stream)
         .map_err(|pass| pass.into_halt(worker))
 }
@@ -160,7 +161,7 @@ fn try_listing(
 ) -> Searched<Option<Vec<Shown>>> {
     let (mut found, mut is_ahead) = (Vec::new(), false);
     let check_place = || if listed.load(Relaxed) < MOST_REMEMBERED { Ok(()) } else { Err(Pass::Outrun) };
-    search.list(wants_data, |shown| {
+    search.list(wants_data, &mut |shown| {
         found.extend(shown);
         is_ahead = found.len() > 2 * listed.load(Relaxed) + 100;
         check_place().map(|()| if is_ahead { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

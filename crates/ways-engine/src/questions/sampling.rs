@@ -6,9 +6,8 @@ use ways_math::{Natural, Rational};
 use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
 
-use super::listing::Each;
+use super::listing::{Each, class_rows};
 use super::race::{HEAD_START, Rival, Turn, race};
-use super::weighing::rows;
 use crate::ending::Goal;
 use crate::runs::{Explorer, Runs, replay};
 use crate::walk::{Dice, Origin, Sampler, Wheel};
@@ -69,7 +68,7 @@ fn in_two_passes(
     };
     let _ = race(worker, start, &harvest, &mut receive, |_, _| Ok(Turn::<()>::Nothing))?;
     if has_classes {
-        let rows = rows(worker, start)?;
+        let rows = class_rows(worker, start)?;
         let wheel = Wheel::new(rows.iter().map(|row| row.weight.clone()));
         return Ok((0..how_many)
             .map_while(|_| wheel.spin(&mut dice))

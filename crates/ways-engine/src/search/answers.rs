@@ -9,8 +9,8 @@ use ways_runtime::{Value, ops};
 use ways_solver::{Id, Network, Node, Relation, Solution};
 
 use super::{Search, Searched};
+use crate::Extreme;
 use crate::walk::Dice;
-use crate::{Extreme, Shown};
 
 /// What is wanted of the results.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,11 +31,7 @@ pub type Found = (Vec<u8>, Natural);
 const GO_ON: Searched<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
 
 impl Search<'_, '_> {
-    pub fn has_classes(&self) -> bool {
-        self.trace.symmetry.is_some()
-    }
-
-    fn packed(&mut self, solution: &[i64]) -> Searched<Vec<u8>> {
+    pub(super) fn packed(&mut self, solution: &[i64]) -> Searched<Vec<u8>> {
         let result = self.replay(solution)?;
         self.worker.keep_witness(result)?;
         Ok(self.worker.packed(result)?)
@@ -45,11 +41,16 @@ impl Search<'_, '_> {
         let (reading, threads) = (&self.trace.result, self.worker.threads);
         let once = |results: Vec<Vec<u8>>| results.into_iter().map(|result| (result, Natural::ONE)).collect();
         match (wanted, &reading.order) {
-            _ if self.has_classes() => self.classes(wanted == Wanted::Count).map(once),
             (Wanted::Count, _) => {
                 let ways = self.count()?;
                 Ok(Vec::from_iter((!ways.is_zero()).then_some((self.worker.packed(Value::NONE)?, ways))))
             }
+            (Wanted::Tally, _) if self.has_classes() => {
+                self.tally_classes()?.map_or_else(|| self.classes(false).map(once), Ok)
+            }
+            _ if self.has_classes() => self
+                .among_results(|plain| plain.results(wanted))?
+                .map_or_else(|| self.classes(false).map(once), Ok),
             (Wanted::Tally, _) => {
                 let mut solver = self.solver(self.clues(), reading.shown.clone());
                 let rows = self.in_turns(|_, work| solver.tally(work, threads))?;
@@ -64,8 +65,17 @@ impl Search<'_, '_> {
     }
 
     pub fn count(&mut self) -> Searched<Natural> {
+        if self.has_classes() {
+            return Ok(self.count_classes()?.0);
+        }
+        let ways = self.count_by_formulas()?.map_or_else(|| self.count_by_solver(), |(ways, _)| Ok(ways))?;
+        Ok(ways * &self.trace.factor)
+    }
+
+    /// Leaves out the trace's factor.
+    pub(super) fn count_by_solver(&mut self) -> Searched<Natural> {
         let (mut solver, threads) = (self.solver(self.clues(), Vec::new()), self.worker.threads);
-        Ok(self.in_turns(|_, work| solver.count(work, threads))? * &self.trace.factor)
+        self.in_turns(|_, work| solver.count(work, threads))
     }
 
     fn best(&mut self, clues: Vec<Id>, order: Vec<Id>, which: Extreme) -> Searched<Option<Solution>> {
@@ -73,9 +83,14 @@ impl Search<'_, '_> {
         self.in_turns(|_, work| solver.best(which == Extreme::Greatest, work, threads))
     }
 
-    /// Up to so many different results, packed and in no order.
+    /// So many different results, packed and in no order, or all of them. Under `up_to` there may be repeats.
     pub fn different(&mut self, enough: usize) -> Searched<Vec<Vec<u8>>> {
-        self.different_in(&self.trace.network, self.clues(), enough)
+        if self.has_classes() {
+            return self
+                .among_results(|plain| plain.different(enough))?
+                .map_or_else(|| self.classes(false), Ok);
+        }
+        self.different_in(self.space.network, self.clues(), enough)
     }
 
     fn different_in(&mut self, network: &Network, clues: Vec<Id>, enough: usize) -> Searched<Vec<Vec<u8>>> {
@@ -94,10 +109,10 @@ impl Search<'_, '_> {
         Ok(found.into_values().collect())
     }
 
-    /// The packed result of each class under `up_to`, in order.
-    pub fn classes(&mut self, only_counts: bool) -> Searched<Vec<Vec<u8>>> {
+    /// The packed result of each class under `up_to`, in order, found by filing every way.
+    pub(super) fn classes(&mut self, only_counts: bool) -> Searched<Vec<Vec<u8>>> {
         self.worker.notes = Default::default();
-        self.each_way(self.solver(self.clues(), self.trace.result.shown.clone()), |worker, result| {
+        self.each_way(self.solver(self.clues(), self.space.shown.to_vec()), |worker, result| {
             if let Some(result) = result {
                 worker.join_class(if only_counts { Value::NONE } else { result })?;
                 worker.keep_witness(result)?;
@@ -117,30 +132,14 @@ impl Search<'_, '_> {
         Ok(values.into_iter().map(|(_, packed)| packed).collect())
     }
 
-    /// Hands over the result of every way, and `None` when the next may take a while.
-    pub fn list(
-        &mut self,
-        wants_data: bool,
-        mut each: impl FnMut(Option<Shown>) -> Searched<ControlFlow<()>>,
-    ) -> Searched<()> {
-        if self.has_classes() {
-            for result in self.classes(false)? {
-                if each(Some(self.worker.show_packed(self.start, &result, wants_data)?))?.is_break() {
-                    break;
-                }
-            }
-            return Ok(());
-        }
-        self.each_way(self.solver(self.clues(), self.trace.unknowns()), |worker, result| {
-            each(result.map(|result| worker.show_way(result, wants_data)).transpose()?)
-        })
-    }
-
     /// Results among which is the one to show for `--by`: the best item, and then the least result.
     pub fn best_by_item(&mut self, which: Extreme, most_ties: usize) -> Searched<Vec<Vec<u8>>> {
         let (trace, mut clues) = (self.trace, self.clues());
         let keys = match &trace.result.by_item {
-            _ if self.has_classes() => return self.classes(false),
+            _ if self.has_classes() => {
+                let best = self.among_results(|plain| plain.best_by_item(which, most_ties))?;
+                return best.map_or_else(|| self.classes(false), Ok);
+            }
             Some(keys) => &keys[usize::from(which == Extreme::Greatest)][..],
             None => return self.different(usize::MAX),
         };
@@ -149,7 +148,7 @@ impl Search<'_, '_> {
         if trace.result.order.is_some() {
             return Ok(vec![self.packed(&best)?]);
         }
-        let mut network = trace.network.clone();
+        let mut network = self.space.network.clone();
         for (&key, value) in keys.iter().zip(Chooser::new(trace).values(&best, keys)) {
             clues.extend(network.add(Node::Compare([(1, key)].into(), Relation::Equal, value)));
         }
@@ -157,13 +156,21 @@ impl Search<'_, '_> {
     }
 
     pub fn sample(&mut self, how_many: usize, mut dice: Dice) -> Searched<Vec<Vec<u8>>> {
-        if self.has_classes() {
+        let drawn = if !self.has_classes() {
+            let drawn = self.sample_by_formulas(how_many, &mut dice)?;
+            drawn.map_or_else(|| self.sample_by_solver(how_many, &mut dice), Ok)?
+        } else if let Some(drawn) = self.sample_classes(how_many, &mut dice)? {
+            drawn
+        } else {
             let classes = self.classes(false)?;
             let draw = |_| classes[usize::try_from(dice.below(&classes.len().into())).unwrap_or(0)].clone();
             return Ok((0..if classes.is_empty() { 0 } else { how_many }).map(draw).collect());
-        }
-        let mut solver = self.solver(self.clues(), Vec::new());
-        let drawn = self.in_turns(|_, work| solver.sample(how_many, work, &mut |bound| dice.below(bound)))?;
+        };
         drawn.iter().map(|solution| self.packed(solution)).collect()
+    }
+
+    pub(super) fn sample_by_solver(&mut self, how_many: usize, dice: &mut Dice) -> Searched<Vec<Solution>> {
+        let mut solver = self.solver(self.clues(), Vec::new());
+        self.in_turns(|_, work| solver.sample(how_many, work, &mut |bound| dice.below(bound)))
     }
 }

@@ -4,8 +4,11 @@
 //! plain interpreter, so a fault in the network cannot show a way that is none.
 
 mod answers;
+mod classes;
 mod hazards;
+mod listing;
 mod replay;
+mod theorems;
 mod turns;
 mod words;
 
@@ -17,8 +20,10 @@ use ways_python::trace::{self, Chooser, Judge, Obstacle, Request, Trace};
 use ways_python::{Checkpoint, Halt, Label, Machine, TopLevel};
 use ways_runtime::{ExceptionType, Fault, Value};
 use ways_solver::{Id, Network, Problem, Solver, Unfinished};
+use ways_theorems::LeastTest;
 
 use crate::worker::Worker;
+use classes::Umpire;
 
 pub use answers::Wanted;
 pub use turns::{Pace, Pacing, Turns, rivalry};
@@ -45,6 +50,10 @@ impl Pass {
         Pass::DoesNotApply(Obstacle { reason, span: None })
     }
 
+    fn gave_up() -> Pass {
+        Pass::because("the search runs out of memory, or into code that it cannot check")
+    }
+
     /// For when no other method may take over.
     pub fn into_halt(self, worker: &mut Worker<'_>) -> Halt {
         let obstacle = match self {
@@ -67,12 +76,25 @@ impl Pass {
 
 pub type Searched<T> = Result<T, Pass>;
 
+/// The solutions that a question is about: those of the trace, or only those that stand for their classes.
+#[derive(Clone, Copy)]
+struct Space<'s> {
+    network: &'s Network,
+    clues: &'s [Id],
+    /// Solutions that agree on these are as good as one.
+    shown: &'s [Id],
+    test: Option<&'s LeastTest>,
+    /// Whether they have yet to be sorted into classes.
+    has_classes: bool,
+}
+
 /// One question about a traced puzzle.
 pub struct Search<'s, 'p> {
     pub worker: &'s mut Worker<'p>,
     start: &'s Checkpoint,
     pace: &'s mut Pace,
     pub trace: &'s Trace<'p>,
+    space: Space<'s>,
     chooser: Option<Chooser<'s, 'p>>,
     is_cleared: bool,
 }
@@ -108,7 +130,16 @@ pub fn search<'p, T>(
     worker.machine.check_wanted()?;
     let trace = trace?;
     pace.note_blind_runs(trace.blind_runs);
-    let mut search = Search { worker, start, pace, trace: &trace, chooser: None, is_cleared: false };
+    let clues: Vec<_> = trace.clues.iter().map(|clue| clue.truth).collect();
+    let shown = trace.symmetry.as_ref().map_or(&trace.result.shown, |symmetry| &symmetry.shown);
+    let space = Space {
+        network: &trace.network,
+        clues: &clues,
+        shown,
+        test: None,
+        has_classes: trace.symmetry.is_some(),
+    };
+    let mut search = Search { worker, start, pace, trace: &trace, space, chooser: None, is_cleared: false };
     search.rule_out_hazards(None)?;
     let answer = ask(&mut search)?;
     search.check_hazards_met().map(|()| answer)
@@ -116,20 +147,33 @@ pub fn search<'p, T>(
 
 impl<'s, 'p> Search<'s, 'p> {
     fn clues(&self) -> Vec<Id> {
-        self.trace.clues.iter().map(|clue| clue.truth).collect()
+        self.space.clues.to_vec()
     }
 
     fn solver(&self, clues: Vec<Id>, shown: Vec<Id>) -> Solver<'s> {
-        self.solver_of(&self.trace.network, clues, shown)
+        self.solver_of(self.space.network, clues, shown)
     }
 
-    /// The network must have the picks and the checks of the trace.
+    /// The network's checks must be those of the trace.
     fn solver_of<'n>(&self, network: &'n Network, clues: Vec<Id>, shown: Vec<Id>) -> Solver<'n>
     where
         's: 'n,
     {
-        let memory = self.worker.memory / MEMORY_SHARE;
-        Solver::new(Problem { network, clues, shown, memory }, Box::new(Judge::new(self.trace)))
+        self.solver_with(network, clues, shown, self.space.test)
+    }
+
+    fn solver_with<'n>(
+        &self,
+        network: &'n Network,
+        clues: Vec<Id>,
+        shown: Vec<Id>,
+        test: Option<&'n LeastTest>,
+    ) -> Solver<'n>
+    where
+        's: 'n,
+    {
+        let (memory, judge) = (self.worker.memory / MEMORY_SHARE, Box::new(Judge::new(self.trace)));
+        Solver::new(Problem { network, clues, shown, memory }, Box::new(Umpire { judge, test }))
     }
 
     /// Gives `step` more and more work, as the turns allow, until it is done.
@@ -144,11 +188,7 @@ impl<'s, 'p> Search<'s, 'p> {
             match outcome {
                 Ok(answer) => return Ok(answer),
                 Err(Unfinished::OutOfWork) => self.pace.spend(work)?,
-                Err(Unfinished::GaveUp) => {
-                    return Err(Pass::because(
-                        "the search runs out of memory, or into code that it cannot check",
-                    ));
-                }
+                Err(Unfinished::GaveUp) => return Err(Pass::gave_up()),
             }
             spent += work;
         }

@@ -1,7 +1,7 @@
 //! Makes the run that a solution stands for, in the plain interpreter.
 
 use ways_python::trace::{Choice, Chooser};
-use ways_python::{Halt, Pick, Stop};
+use ways_python::{Checkpoint, Halt, Pick, Stop};
 use ways_runtime::{Value, show};
 
 use super::{Pass, Search, Searched};
@@ -10,35 +10,48 @@ use crate::worker::Worker;
 impl Search<'_, '_> {
     /// The result of the way. The run is left at its end.
     pub(super) fn replay(&mut self, solution: &[i64]) -> Searched<Value> {
-        let result = self.try_replay(solution)?;
-        debug_assert!(result.is_some(), "a solution of the network is no way");
-        result.ok_or_else(|| Pass::because("its network disagrees with its runs, which is a bug in ways"))
+        self.try_replay(solution).and_then(vouched)
     }
 
     /// `None` if the choices are not those of a way.
     pub(super) fn try_replay(&mut self, solution: &[i64]) -> Searched<Option<Value>> {
         let choices = self.chooser.get_or_insert_with(|| Chooser::new(self.trace)).choices(solution);
         let before = self.worker.machine.work;
-        self.worker.machine.restore(self.start);
-        let outcome = match follow(self.worker, &choices, |_, _| {}) {
-            Err(Halt::Error(mut diagnostic)) => {
-                let mut picks = Vec::new();
-                self.worker.machine.restore(self.start);
-                let _ = follow(self.worker, &choices, |worker, option| {
-                    let mut text = String::new();
-                    let span = show::write_repr(&worker.machine.heap, option, &mut text)
-                        .ok()
-                        .and(worker.machine.place());
-                    picks.extend(span.map(|span| Pick { span, option: text }));
-                });
-                diagnostic.picks.splice(..0, picks);
-                return Err(Halt::Error(diagnostic).into());
-            }
-            outcome => outcome?,
-        };
+        let outcome = run(self.worker, self.start, &choices)?;
         self.pace.spend(2 * choices.len() as u64 + self.worker.machine.work - before)?;
         Ok(outcome)
     }
+}
+
+/// The result of the way with these choices, if they are those of one.
+pub(super) fn run(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    choices: &[Choice],
+) -> Result<Option<Value>, Halt> {
+    worker.machine.restore(start);
+    match follow(worker, choices, |_, _| {}) {
+        Err(Halt::Error(mut diagnostic)) => {
+            let mut picks = Vec::new();
+            worker.machine.restore(start);
+            let _ = follow(worker, choices, |worker, option| {
+                let mut text = String::new();
+                let span = show::write_repr(&worker.machine.heap, option, &mut text)
+                    .ok()
+                    .and(worker.machine.place());
+                picks.extend(span.map(|span| Pick { span, option: text }));
+            });
+            diagnostic.picks.splice(..0, picks);
+            Err(Halt::Error(diagnostic))
+        }
+        outcome => outcome,
+    }
+}
+
+/// The result of a run that the network holds to be a way.
+pub(super) fn vouched(result: Option<Value>) -> Searched<Value> {
+    debug_assert!(result.is_some(), "a solution of the network is no way");
+    result.ok_or_else(|| Pass::because("its network disagrees with its runs, which is a bug in ways"))
 }
 
 /// `each` sees each option before it is taken.

@@ -22,6 +22,7 @@ const LONGEST_TURN: u64 = 1 << 20;
 const OPENING: u64 = 1 << 19;
 /// So many runs before the first clue are beyond a walk that does not merge.
 const TOO_MANY_RUNS: f64 = 1e9;
+const TURN_FOR_CLASSES: u64 = 1 << 23;
 const SMALL_HEAP: usize = 1 << 19;
 
 /// When the search gets its turns.
@@ -120,6 +121,11 @@ impl Worker<'_> {
         let Some(turns) = &self.turns else { return Ok(()) };
         turns.standing.walk_merges.fetch_or(is_merging, Relaxed);
         turns.grant(turns.share(work))
+    }
+
+    /// Plain runs have met `up_to`, and would have to see every way before they could show one. The search may not.
+    pub fn give_turn_for_classes(&mut self) -> Result<(), Halt> {
+        self.turns.as_ref().map_or(Ok(()), |turns| turns.grant(TURN_FOR_CLASSES))
     }
 
     /// Call this when the machine's work has reached `next_turn`.

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use ways_math::Natural;
 use ways_python::Span;
 use ways_python::trace::{Obstacle, Place};
 use ways_solver::{Id, Network, Node, Relation};
+use ways_theorems::number;
 
+use super::classes::Counted;
 use super::{Pass, Search, Searched};
 use crate::questions::{at_line, several};
 
@@ -15,15 +18,55 @@ const MOST_LINES: usize = 24;
 impl Search<'_, '_> {
     /// Counts the ways, and says how.
     pub fn explain(&mut self) -> Searched<Vec<String>> {
-        let found = match self.has_classes() {
-            true => {
-                several(self.classes(true)?.len(), "kind")
-                    + " of way under `up_to`, each way being turned into its least form"
+        if self.has_classes() {
+            return self.explain_classes();
+        }
+        let factor = &self.trace.factor;
+        let (ways, mut lines) = match self.count_by_formulas()? {
+            Some((ways, formulas)) if formulas.is_complete() => {
+                (ways, [vec!["Method: a formula.".to_owned()], formulas.explain()].concat())
             }
-            false => several(self.count()?, "way"),
+            Some((ways, formulas)) => (
+                ways,
+                [vec!["Method: formulas, and the search for the rest.".to_owned()], formulas.explain()]
+                    .concat(),
+            ),
+            None => {
+                let how =
+                    "The clues narrow the unknowns down, and parts that no clue links are counted apart";
+                (self.count_by_solver()?, vec![format!("Method: the search. {how}.")])
+            }
         };
-        let how = "The clues narrow the unknowns down, and parts that no clue links are counted apart";
-        Ok(vec![format!("Method: the search. {how}. It finds {found}.")])
+        if !factor.is_one() {
+            lines.truncate(if ways.is_one() { 1 } else { usize::MAX });
+            lines.push(format!(
+                "  Partitions or groupings that nothing reads, counted by their recurrence: {}",
+                number(factor)
+            ));
+        }
+        lines[0] += &format!(" It finds {}.", amount(&(ways * factor), "way"));
+        Ok(lines)
+    }
+
+    fn explain_classes(&mut self) -> Searched<Vec<String>> {
+        let (classes, counted) = self.count_classes()?;
+        let filed = "the search. Each way is turned into the least form that the moves of `up_to` allow, and the different forms are counted.";
+        let mut lines = match counted {
+            Counted::ByTheorem(lines) => lines,
+            Counted::LeastMembers => vec![
+                "the search. The clues are symmetric, so it looks only for the least way of each class."
+                    .to_owned(),
+            ],
+            Counted::Filed => vec![filed.to_owned()],
+        };
+        lines[0] = format!("Method: {} It finds {}.", lines[0], amount(&classes, "kind") + " of way");
+        Ok(lines)
+    }
+
+    /// Why the classes must be found one way at a time, if they must.
+    fn obstacle(&self) -> Option<String> {
+        let obstacle = self.has_classes().then(|| self.group().err())??;
+        Some(format!("Burnside's lemma does not apply: {obstacle}."))
     }
 
     /// The unknowns and the clues that were recognised, line by line.
@@ -50,6 +93,7 @@ impl Search<'_, '_> {
         if by_line.len() > MOST_LINES {
             lines.push(format!("  and those of {}", several(by_line.len() - MOST_LINES, "more line")));
         }
+        lines.extend(self.obstacle());
         for Obstacle { reason, span } in &trace.opaque {
             lines.push(span.as_ref().map_or_else(
                 || format!("Slow: {reason}."),
@@ -89,4 +133,9 @@ fn sort_of(network: &Network, clue: Id) -> &'static str {
         }
         _ => "condition",
     }
+}
+
+/// Spares writing out a number of a million digits.
+fn amount(count: &Natural, noun: &str) -> String {
+    u64::try_from(count).map_or_else(|_| format!("{} {noun}s", number(count)), |count| several(count, noun))
 }

@@ -52,7 +52,7 @@ use threads::Level;
 pub use opaque::Judge;
 pub use outcome::Reading;
 pub use picks::{Choice, Chooser, Pick};
-pub use symmetry::{Move, Symmetry};
+pub use symmetry::Symmetry;
 
 /// Answers the nested question at which a machine has stopped.
 pub type Ask = Arc<dyn Fn(&mut Machine<'_>) -> Result<(), Halt> + Send + Sync>;

@@ -10,7 +10,7 @@ use crate::state::Demand;
 /// The nodes behind the result, as far as the question needs it.
 #[derive(Default)]
 pub struct Reading {
-    /// Ways that agree on these have the same result, and the same value under `up_to`.
+    /// Ways that agree on these have the same result.
     pub shown: Vec<Id>,
     /// Results are in the order of these, compared in turn.
     pub order: Option<Vec<Id>>,
@@ -22,7 +22,7 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn conclude(&mut self, result: Option<Value>) -> Traced<(Reading, Option<Symmetry>)> {
         let mut reading = Reading::default();
         let Some(result) = result else { return self.mind_the_unused().map(|()| (reading, None)) };
-        let mut shown = Vec::from_iter(self.up_to.map(|(value, _)| value));
+        let mut shown = Vec::new();
         self.excuse(result);
         if self.request.demand != Demand::Nothing {
             reading.order = self.order_of(result)?;
@@ -40,18 +40,25 @@ impl Tracer<'_, '_, '_> {
             let falling = falling.collect::<Result<_, _>>()?;
             reading.by_item = Some([rising, falling]);
         }
-        shown.iter().for_each(|&value| self.excuse(value));
-        let leaves = self.snapshot(&shown).ok().and_then(|snapshot| snapshot.leaves);
-        match leaves {
-            Some(leaves) => reading.shown.extend(leaves),
-            None if self.factor.is_one() => reading.shown = super::picks::picks_of(&self.network),
+        reading.shown = self.with_leaves(reading.shown, &shown)?;
+        let with_value =
+            self.up_to.map(|(value, _)| self.with_leaves(reading.shown.clone(), &[value])).transpose()?;
+        self.mind_the_unused()?;
+        Ok((reading, with_value.and_then(|shown| self.symmetry(shown))))
+    }
+
+    /// The nodes, and those that decide the values.
+    fn with_leaves(&mut self, mut nodes: Vec<Id>, values: &[Value]) -> Traced<Vec<Id>> {
+        values.iter().for_each(|&value| self.excuse(value));
+        match self.snapshot(values).ok().and_then(|snapshot| snapshot.leaves) {
+            Some(leaves) => nodes.extend(leaves),
+            None if self.factor.is_one() => nodes = super::picks::picks_of(&self.network),
             None => return Err(Snag::Hopeless("`up_to` reads a pick that has too many options")),
         }
-        reading.shown.retain(|&id| self.network.fixed(id).is_none());
-        reading.shown.sort_unstable();
-        reading.shown.dedup();
-        self.mind_the_unused()?;
-        Ok((reading, self.symmetry()))
+        nodes.retain(|&id| self.network.fixed(id).is_none());
+        nodes.sort_unstable();
+        nodes.dedup();
+        Ok(nodes)
     }
 
     /// Leaves the exceptions of what only builds this value to the replay of the ways that are shown.

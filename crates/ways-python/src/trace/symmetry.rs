@@ -1,26 +1,29 @@
 //! What the moves of `up_to` do to the unknowns, found by making each move on them.
+//!
+//! A move is first given placeholders that nothing can look at. If it hands them back, it only rearranges
+//! positions, whatever they hold. Otherwise it is traced on the entries themselves.
 
-use ways_runtime::Value;
+use hashbrown::HashMap;
+use ways_runtime::ops::{self, BinaryOp};
+use ways_runtime::{Kind, Value};
 use ways_solver::Id;
+use ways_theorems::Move;
 
 use super::guards::Guard;
-use super::operation::native_of;
+use super::operation::{Operation, native_of};
+use super::terms::Term;
 use super::threads::Level;
 use super::{Snag, Traced, Tracer};
 
-pub struct Symmetry {
-    /// The entries of the value, read through its sequences, and the moves. `None` if they cannot be told.
-    pub structure: Option<(Vec<Id>, Vec<Move>)>,
-}
+/// The most parts of a value that are looked at. A list that contains itself has no end.
+const MOST_PARTS: usize = 1 << 22;
 
-pub enum Move {
-    /// The entries of the value after the move.
-    Image(Vec<Id>),
-    /// Any order of the value's items, each of which has this many entries.
-    Reorder {
-        width: usize,
-    },
-    Relabel,
+pub struct Symmetry {
+    /// Ways that agree on these have the same result and the same value.
+    pub shown: Vec<Id>,
+    /// The entries of the value, read through its sequences, and the moves. `None` if they cannot be told.
+    /// The nodes compare as the entries do.
+    pub structure: Option<(Vec<Id>, Vec<Move>)>,
 }
 
 /// A value as its entries, and the lengths of its sequences in the order in which they open.
@@ -41,70 +44,201 @@ impl Tracer<'_, '_, '_> {
         Ok(())
     }
 
-    pub(super) fn symmetry(&mut self) -> Option<Symmetry> {
+    pub(super) fn symmetry(&mut self, shown: Vec<Id>) -> Option<Symmetry> {
         let (value, moves) = self.up_to?;
         let counts = (self.clues.len(), self.hazards.len());
-        let structure =
-            self.structure(value, moves).ok().flatten().filter(|_| self.hazards.len() == counts.1);
+        let structure = self.structure(value, moves);
+        // A move that may raise an exception is left to the interpreter, which reports it.
+        let is_safe = self.mind_the_unused().is_ok() && counts == (self.clues.len(), self.hazards.len());
         self.clues.truncate(counts.0);
         self.hazards.truncate(counts.1);
-        Some(Symmetry { structure })
+        Some(Symmetry { shown, structure: structure.filter(|_| is_safe) })
     }
 
-    fn structure(&mut self, value: Value, moves: Value) -> Traced<Option<(Vec<Id>, Vec<Move>)>> {
-        let flat = self.flat(value);
-        let Some(entries) = self.nodes_of_entries(&flat.entries, &[])? else { return Ok(None) };
-        let mut found = Vec::new();
-        for function in self.machine.heap.items(moves).to_vec() {
-            found.push(match native_of(function).map(|native| native.name) {
-                Some("ways.relabel") => Move::Relabel,
-                Some("ways.reorder") if self.is_sequence(value) => {
-                    let items: Vec<_> =
-                        self.machine.heap.items(value).iter().map(|&item| self.flat(item)).collect();
-                    if items.windows(2).any(|pair| pair[0].shape != pair[1].shape) {
-                        return Ok(None);
-                    }
-                    Move::Reorder { width: items.first().map_or(1, |item| item.entries.len()) }
+    fn structure(&mut self, mut value: Value, moves: Value) -> Option<(Vec<Id>, Vec<Move>)> {
+        let moves = self.machine.heap.items(moves).to_vec();
+        let name = |&function: &Value| native_of(function).map_or("", |native| native.name);
+        if !self.is_sequence(value) {
+            let treats_text_as_tuple =
+                |one| ["ways.rotate", "ways.reverse", "ways.reorder", "ways.relabel"].contains(&name(one));
+            let letters = self.letters(value).filter(|_| moves.iter().all(treats_text_as_tuple))?;
+            value = self.machine.heap.tuple(&letters);
+        }
+        let flat = self.flat(value)?;
+        let (mut entries, mut found) = (flat.entries.clone(), Vec::new());
+        for function in moves {
+            found.push(match name(&function) {
+                "ways.relabel" if flat.entries.iter().all(|&entry| self.is_atom(entry)) => {
+                    Some(Move::Relabel)
                 }
+                "ways.relabel" => return None,
+                "ways.reorder" => Some(Move::Reorder { width: self.item_width(value)? }),
+                _ if let Some(places) = self.places(function, &flat) => Some(Move::Places(places)),
                 _ => {
-                    let Some(image) = self.image(function, value)? else { return Ok(None) };
-                    let image = self.flat(image);
-                    match self.nodes_of_entries(&image.entries, &flat.entries)? {
-                        Some(ids) if image.shape == flat.shape => Move::Image(ids),
-                        _ => return Ok(None),
-                    }
+                    entries.extend(
+                        self.image(function, value).filter(|image| image.shape == flat.shape)?.entries,
+                    );
+                    None
                 }
             });
         }
-        Ok(Some((entries, found)))
+        let ids = self.ordered_nodes(&entries)?;
+        let mut rows = ids.chunks(flat.entries.len().max(1)).map(<[Id]>::to_vec);
+        let entries = rows.next().unwrap_or_default();
+        Some((
+            entries,
+            found
+                .into_iter()
+                .map(|one| one.or_else(|| rows.next().map(Move::Image)))
+                .collect::<Option<_>>()?,
+        ))
     }
 
-    /// Nodes that are equal just where the entries are, in the coding that the others have too.
-    fn nodes_of_entries(&mut self, entries: &[Value], others: &[Value]) -> Traced<Option<Vec<Id>>> {
-        let Some(codes) = self.codes(&[entries, others].concat())? else { return Ok(None) };
-        Ok(Some(self.nodes(&codes[..entries.len()])?.into()))
+    /// The characters of a string that has been put together from single ones.
+    fn letters(&mut self, text: Value) -> Option<Vec<Value>> {
+        let (mut letters, mut waiting) = (Vec::new(), vec![text]);
+        while let Some(part) = waiting.pop().filter(|_| letters.len() < MOST_PARTS) {
+            let heap = &self.machine.heap;
+            let is_letter = |case: &Value| heap.as_text(case).is_some_and(|text| text.chars().count() == 1);
+            if self.among(part).is_some_and(|among| among.values.iter().all(is_letter)) {
+                letters.push(part);
+                continue;
+            } else if part.kind() == Kind::Str {
+                letters.extend(heap.text(&part).chars().map(Value::char));
+                continue;
+            }
+            let deferred = self.deferred(part)?;
+            let parts = match (&deferred.operation, &deferred.operands[..]) {
+                (Operation::Binary(BinaryOp::Add) | Operation::InPlace(BinaryOp::Add), both) => both,
+                (operation, operands) => match operation.native_call(operands)? {
+                    (native, &[Value::EMPTY_STR, items], [])
+                        if native.name == "str.join" && self.is_sequence(items) =>
+                    {
+                        heap.items(items)
+                    }
+                    _ => return None,
+                },
+            };
+            waiting.extend(parts.iter().rev());
+        }
+        (letters.len() < MOST_PARTS).then_some(letters)
     }
 
-    fn flat(&self, value: Value) -> Flat {
+    /// Whether `relabel` takes it as one entry.
+    fn is_atom(&self, entry: Value) -> bool {
+        let is_atom = |case: &Value| !matches!(case.kind(), Kind::Tuple | Kind::Record | Kind::FrozenSet);
+        self.among(entry)
+            .map_or(is_atom(&entry) && !self.is_deferred(entry), |among| among.values.iter().all(is_atom))
+    }
+
+    /// How many entries each item has, if all have the same shape.
+    fn item_width(&self, value: Value) -> Option<usize> {
+        let mut items = self.machine.heap.items(value).iter().map(|&item| self.flat(item));
+        let Some(first) = items.next() else { return Some(1) };
+        first
+            .filter(|first| items.all(|item| item.is_some_and(|item| item.shape == first.shape)))
+            .map(|first| first.entries.len())
+    }
+
+    /// For each entry, the position that it comes from, if the move does not look at the entries.
+    fn places(&mut self, function: Value, flat: &Flat) -> Option<Vec<u32>> {
+        let holders: Vec<_> = flat.entries.iter().map(|_| self.symbol(Term::Unread)).collect();
+        let (mut parts, mut unplaced) = (Vec::new(), holders.clone());
+        for length in flat.shape.iter().rev() {
+            let part = match length {
+                Some(length) => {
+                    self.machine.heap.tuple(&parts.drain(parts.len() - length..).rev().collect::<Vec<_>>())
+                }
+                None => unplaced.pop()?,
+            };
+            parts.push(part);
+        }
+        let (terms, counts) = (self.terms.len(), (self.clues.len(), self.hazards.len()));
+        let image = self.image(function, parts[0]);
+        // What it has tried to do with the placeholders is no part of any run.
+        let has_looked = self.terms[terms..]
+            .iter()
+            .filter_map(|term| if let Term::Deferred(it) = term { Some(it) } else { None });
+        let has_looked = has_looked.inspect(|deferred| _ = deferred.cover()).count() > 0;
+        self.clues.truncate(counts.0);
+        let is_blind = self.hazards.drain(counts.1..).count() == 0 && !has_looked;
+        let places: HashMap<_, _> = holders.into_iter().zip(0..).collect();
+        let image = image.filter(|image| is_blind && image.shape == flat.shape)?;
+        image.entries.iter().map(|entry| places.get(entry).copied()).collect()
+    }
+
+    /// Nodes that compare as the entries do.
+    fn ordered_nodes(&mut self, entries: &[Value]) -> Option<Vec<Id>> {
+        let mut entries =
+            entries.iter().map(|&entry| self.as_integer(entry).ok()).collect::<Option<Vec<_>>>()?;
+        if !entries.iter().all(|&entry| self.is_integer(entry)) {
+            let mut cases = Vec::new();
+            for entry in &entries {
+                match self.among(*entry).filter(|among| among.is_plain) {
+                    Some(among) => cases.extend(among.values.iter()),
+                    None => cases.push(Some(*entry).filter(|&entry| self.is_known(entry))?),
+                }
+            }
+            let has_order = |part: Value| {
+                matches!(
+                    part.kind(),
+                    Kind::None
+                        | Kind::Bool
+                        | Kind::Str
+                        | Kind::Fraction
+                        | Kind::Tuple
+                        | Kind::Record
+                        | Kind::FrozenSet
+                ) || part.kind().is_integer()
+            };
+            let heap = &self.machine.heap;
+            let mut waiting = cases.clone();
+            while let Some(part) = waiting.pop() {
+                has_order(part).then_some(())?;
+                match part.kind() {
+                    Kind::FrozenSet => waiting.extend(heap.sorted_members(part)),
+                    _ => waiting.extend(heap.as_items(part).unwrap_or_default()),
+                }
+            }
+            cases.sort_by(|&a, &b| ops::rank(heap, a, b));
+            cases.dedup_by(|a, b| ops::rank(heap, *a, *b).is_eq());
+            for entry in &mut entries {
+                let code = |&case: &Value| {
+                    cases.partition_point(|&it| ops::rank(&self.machine.heap, it, case).is_lt()) as i64
+                };
+                *entry = match self
+                    .among(*entry)
+                    .map(|among| (among.index, among.values.iter().map(code).collect()))
+                {
+                    Some((index, codes)) => self.table(&[index], codes, false).ok()?,
+                    None => Value::small(code(entry)),
+                };
+            }
+        }
+        entries.into_iter().map(|entry| self.node(entry).ok()).collect()
+    }
+
+    fn flat(&self, value: Value) -> Option<Flat> {
         let (mut flat, mut waiting) = (Flat::default(), vec![value]);
         while let Some(value) = waiting.pop() {
             let items = self.is_sequence(value).then(|| self.machine.heap.items(value));
             flat.shape.push(items.map(<[Value]>::len));
             match items {
+                _ if flat.shape.len() > MOST_PARTS => return None,
                 Some(items) => waiting.extend(items.iter().rev()),
                 None => flat.entries.push(value),
             }
         }
-        flat
+        Some(flat)
     }
 
-    fn image(&mut self, function: Value, value: Value) -> Traced<Option<Value>> {
+    fn image(&mut self, function: Value, value: Value) -> Option<Flat> {
         let (scope, started) = self.machine.enter_move(function, value);
         let levels = std::mem::replace(&mut self.levels, vec![Level::new(Guard::ALL)]);
         self.set_guard(Guard::ALL);
         let image = started.map_err(Snag::of_halt).and_then(|()| self.run());
         self.levels = levels;
         self.machine.leave(scope);
-        image
+        self.flat(image.ok()??)
     }
 }

@@ -45,6 +45,7 @@ pub enum Move {
 /// Why the classes have to be found one way at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
+    Untraced,
     MixedEntry,
     HiddenPick,
     StrangeMove,
@@ -55,6 +56,9 @@ pub enum Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
+            Obstacle::Untraced => {
+                "the value is no sequence or grid of plain entries that keeps its shape under the moves"
+            }
             Obstacle::MixedEntry => "an entry of the value is not simply one pick",
             Obstacle::HiddenPick => "the value leaves out a choice that matters",
             Obstacle::StrangeMove => "a move does more than exchange and rename the picks",

@@ -5,6 +5,9 @@
 //! later frees the motion for the rest of it.
 
 use std::cmp::Ordering;
+use std::ops::ControlFlow;
+
+use ways_solver::Unfinished;
 
 use super::least::LeastTest;
 use super::motion::Motion;
@@ -21,7 +24,8 @@ pub struct Orderly {
     /// The slots at which motions have begun to wait, and how many those were before each slot was filled.
     trail: Vec<usize>,
     marks: Vec<usize>,
-    has_begun: bool,
+    /// Whether the filled slots may be the beginning of a least member that is still to come.
+    is_alive: bool,
     solution: Vec<i64>,
 }
 
@@ -31,28 +35,37 @@ impl Orderly {
         let mut waiting = vec![Vec::new(); test.domains.len()];
         motions.iter().enumerate().for_each(|(index, motion)| waiting[motion.from.of(0)].push((index, 0)));
         let (ranks, trail, marks, solution) = Default::default();
-        Orderly { test, sources, motions, ranks, waiting, trail, marks, has_begun: false, solution }
+        Orderly { test, sources, motions, ranks, waiting, trail, marks, is_alive: true, solution }
     }
 
-    /// The value of each pick in the way that stands for the next class.
-    pub fn next_solution(&mut self) -> Option<&[i64]> {
-        let mut is_alive = !std::mem::replace(&mut self.has_begun, true);
-        loop {
-            if !is_alive {
-                self.take_next_rank()?;
+    /// Hands over the way that stands for each class, as the solver's `each_different` would.
+    pub fn each(
+        &mut self,
+        work: u64,
+        each: &mut dyn FnMut(&[i64]) -> ControlFlow<()>,
+    ) -> Result<(), Unfinished> {
+        for _ in 0..work {
+            if !self.is_alive {
+                if self.take_next_rank().is_none() {
+                    return Ok(());
+                }
             } else if self.ranks.len() < self.waiting.len() {
                 self.ranks.push(0);
                 self.marks.push(self.trail.len());
-            } else if self.test.is_settled_by_pruning() || self.test.is_least(&self.ranks) {
-                self.solution.clear();
-                self.solution.extend(self.sources.solution(&self.ranks));
-                return Some(&self.solution);
             } else {
-                is_alive = false;
+                self.is_alive = false;
+                if self.test.is_settled_by_pruning() || self.test.is_least(&self.ranks) {
+                    self.solution.clear();
+                    self.solution.extend(self.sources.solution(&self.ranks));
+                    if each(&self.solution).is_break() {
+                        return Ok(());
+                    }
+                }
                 continue;
             }
-            is_alive = self.may_be_least();
+            self.is_alive = self.may_be_least();
         }
+        Err(Unfinished::OutOfWork)
     }
 
     /// Moves on the last slot that has ranks left, and empties those after it.

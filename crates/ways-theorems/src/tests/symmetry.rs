@@ -109,8 +109,12 @@ fn check(
     let test: Check<'_> = &|_, values| pruned.test.as_ref().unwrap().holds(values);
     assert_eq!(solutions_with(&pruned.network, &pruned.clues, test), expected, "seed {seed}: {moves:?}");
     if let Some(mut orderly) = classes.orderly() {
-        let mut listed: Vec<_> =
-            std::iter::from_fn(|| orderly.next_solution().map(<[i64]>::to_vec)).collect();
+        let mut listed = Vec::new();
+        let mut keep = |solution: &[i64]| {
+            listed.push(solution.to_vec());
+            std::ops::ControlFlow::Continue(())
+        };
+        while orderly.each(3, &mut keep).is_err() {}
         listed.sort_unstable();
         assert_eq!(listed, expected, "seed {seed}: {moves:?}");
         reached.orderly += 1;

@@ -1,0 +1,109 @@
+//! `list` by the search. Solutions are gathered in batches, which all threads replay and write.
+
+use std::ops::ControlFlow;
+
+use ways_python::trace::Chooser;
+use ways_solver::Unfinished;
+
+use super::replay::{run, vouched};
+use super::{Pass, Search, Searched};
+use crate::Shown;
+use crate::worker::{Crew, Worker};
+
+/// The most ways in one thread's job, and the most values of picks.
+const MOST_WAYS: usize = 1 << 10;
+const MOST_VALUES: usize = 1 << 14;
+const MOST_JOBS: usize = 16;
+
+type Listener<'l> = &'l mut dyn FnMut(Option<Shown>) -> Searched<ControlFlow<()>>;
+type Receiver<'r> = &'r mut dyn FnMut(&[i64]) -> ControlFlow<()>;
+
+/// Solutions end to end, and what their replays have given.
+#[derive(Default)]
+struct Job {
+    values: Vec<i64>,
+    ways: usize,
+    shown: Vec<Searched<Shown>>,
+    work: u64,
+}
+
+impl Search<'_, '_> {
+    /// Hands over the result of every way, and `None` when the next may take a while.
+    pub fn list(&mut self, wants_data: bool, each: Listener<'_>) -> Searched<()> {
+        if !self.has_classes() {
+            let mut solver = self.solver(self.clues(), self.trace.unknowns());
+            return self.list_from(
+                &mut |work, receive| solver.each_different(work, receive),
+                wants_data,
+                each,
+            );
+        } else if let Some(mut orderly) = self.group().ok().and_then(|classes| classes.orderly()) {
+            return self.list_from(&mut |work, receive| orderly.each(work, receive), wants_data, each);
+        } else if self.among_least(|least| least.list(wants_data, each))?.is_none() {
+            for result in self.classes(false)? {
+                if each(Some(self.worker.show_packed(self.start, &result, wants_data)?))?.is_break() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn list_from(
+        &mut self,
+        source: &mut dyn FnMut(u64, Receiver<'_>) -> Result<(), Unfinished>,
+        wants_data: bool,
+        each: Listener<'_>,
+    ) -> Searched<()> {
+        let (trace, start, pace) = (self.trace, self.start, &mut *self.pace);
+        pace.spend(4 * trace.network.ids().len() as u64)?;
+        let mut crew = Crew::<Option<Chooser<'_, '_>>>::new(self.worker, start);
+        let replay = |worker: &mut Worker<'_>, chooser: &mut Option<_>, job: &mut Job| {
+            let (chooser, before) = (chooser.get_or_insert_with(|| Chooser::new(trace)), worker.machine.work);
+            let width = job.values.len() / job.ways;
+            for way in 0..job.ways {
+                let result = run(worker, start, &chooser.choices(&job.values[way * width..][..width]));
+                let result = result.map_err(Into::into).and_then(vouched);
+                job.shown.push(result.and_then(|result| Ok(worker.show_way(result, wants_data)?)));
+            }
+            job.work = job.values.len() as u64 + worker.machine.work - before;
+        };
+        // Batches start small, since a reader may want only the first few ways.
+        let (mut listed, mut spent) = (0, 0);
+        loop {
+            let (mut jobs, mut ways, work) = (Vec::<Job>::new(), 0, pace.portion(spent));
+            let mut is_full = false;
+            let outcome = source(work, &mut |solution| {
+                if jobs.last().is_none_or(|job| job.ways == MOST_WAYS || job.values.len() >= MOST_VALUES) {
+                    jobs.push(Job::default());
+                }
+                if let Some(job) = jobs.last_mut() {
+                    job.values.extend_from_slice(solution);
+                    job.ways += 1;
+                }
+                ways += 1;
+                is_full = ways > listed || jobs.len() > MOST_JOBS;
+                if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            crew.first.machine.check_wanted()?;
+            crew.share(jobs.iter_mut(), replay);
+            for job in jobs {
+                for shown in job.shown {
+                    if each(Some(shown?))?.is_break() {
+                        return Ok(());
+                    }
+                }
+                pace.spend(job.work)?;
+            }
+            listed += ways;
+            match outcome {
+                Ok(()) if is_full => {}
+                Ok(()) => return Ok(()),
+                Err(Unfinished::OutOfWork) if each(None)?.is_break() => return Ok(()),
+                Err(Unfinished::OutOfWork) => pace.spend(work)?,
+                Err(Unfinished::GaveUp) => return Err(Pass::gave_up()),
+            }
+            spent += work;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Counts and draws by the theorems, which leave to the solver what they do not cover.
+
+use ways_math::Natural;
+use ways_solver::{Id, Network, Solution, Solver, Unfinished};
+use ways_theorems::{Below, Effort, Formulas};
+
+use super::{MEMORY_SHARE, Pass, Search, Searched, Space};
+use crate::walk::Dice;
+
+const FIRST_EFFORT: u64 = 1 << 14;
+
+/// Another way to the same answer, which gets turns while the solver works for a theorem. True once it is done.
+pub type Contender<'c, 's, 'p> = &'c mut dyn FnMut(&mut Search<'s, 'p>, u64) -> Searched<bool>;
+
+struct Assistant<'a, 'c, 's, 'p> {
+    search: &'a mut Search<'s, 'p>,
+    contender: Contender<'c, 's, 'p>,
+    /// Why the whole question is over, if it is.
+    failure: Option<Pass>,
+}
+
+impl<'s> Assistant<'_, '_, 's, '_> {
+    fn ask<'n, T>(
+        &mut self,
+        network: &'n Network,
+        clues: &[Id],
+        mut step: impl FnMut(&mut Solver<'n>, u64) -> Result<T, Unfinished>,
+    ) -> Result<T, Unfinished>
+    where
+        's: 'n,
+    {
+        let mut solver = self.search.solver_of(network, clues.to_vec(), Vec::new());
+        let answer = self.search.in_turns(|search, work| match step(&mut solver, work) {
+            Err(Unfinished::OutOfWork) => match (self.contender)(search, work) {
+                Ok(false) => Err(Unfinished::OutOfWork),
+                done => Ok(done.map(|_| None)),
+            },
+            outcome => Ok(Ok(outcome.ok())),
+        });
+        answer.flatten().map_err(|pass| self.failure = Some(pass)).ok().flatten().ok_or(Unfinished::GaveUp)
+    }
+}
+
+impl ways_theorems::Search for Assistant<'_, '_, '_, '_> {
+    fn count(&mut self, network: &Network, clues: &[Id]) -> Result<Natural, Unfinished> {
+        let threads = self.search.worker.threads;
+        self.ask(network, clues, |solver, work| solver.count(work, threads))
+    }
+
+    fn sample(
+        &mut self,
+        network: &Network,
+        clues: &[Id],
+        how_many: usize,
+        below: &mut Below<'_>,
+    ) -> Result<Vec<Solution>, Unfinished> {
+        self.ask(network, clues, |solver, work| solver.sample(how_many, work, below))
+    }
+}
+
+impl<'s, 'p> Search<'s, 'p> {
+    /// Gives a theorem more and more effort. `None` if it gives up, or if the contender is done first.
+    pub(super) fn by_theorem<T>(
+        &mut self,
+        contender: Contender<'_, 's, 'p>,
+        mut step: impl FnMut(&mut Effort, &mut dyn ways_theorems::Search) -> Result<T, Unfinished>,
+    ) -> Searched<Option<T>> {
+        let (memory, mut work) = (self.worker.memory / MEMORY_SHARE, FIRST_EFFORT);
+        let mut assistant = Assistant { search: self, contender, failure: None };
+        loop {
+            let mut effort = Effort { work, memory };
+            let outcome = step(&mut effort, &mut assistant);
+            assistant.failure.take().map_or(Ok(()), Err)?;
+            assistant.search.worker.machine.check_wanted()?;
+            if !matches!(outcome, Err(Unfinished::OutOfWork)) {
+                return Ok(outcome.ok());
+            }
+            assistant.search.pace.spend(work - effort.work)?;
+            work = work.saturating_mul(2);
+        }
+    }
+
+    /// The formulas for the ways, if they spare the solver anything.
+    fn formulas(&mut self) -> Searched<Option<Formulas<'s>>> {
+        let Space { network, clues, .. } = &self.space;
+        let formulas = Some(Formulas::find(network, clues)).filter(Formulas::help);
+        if formulas.is_none() {
+            self.pace.spend(2 * network.ids().len() as u64)?;
+        }
+        Ok(formulas)
+    }
+
+    /// The number of solutions, and the formulas that have given it.
+    pub(super) fn count_by_formulas(&mut self) -> Searched<Option<(Natural, Formulas<'s>)>> {
+        let Some(mut formulas) = self.formulas()? else { return Ok(None) };
+        let ways = self.by_theorem(&mut |_, _| Ok(false), |effort, search| formulas.count(effort, search))?;
+        Ok(ways.map(|ways| (ways, formulas)))
+    }
+
+    pub(super) fn sample_by_formulas(
+        &mut self,
+        how_many: usize,
+        dice: &mut Dice,
+    ) -> Searched<Option<Vec<Solution>>> {
+        let Some(mut formulas) = self.formulas()? else { return Ok(None) };
+        self.by_theorem(&mut |_, _| Ok(false), |effort, search| {
+            formulas.sample(how_many, effort, search, &mut |bound| dice.below(bound))
+        })
+    }
+}
