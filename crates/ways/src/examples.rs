@@ -21,6 +21,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("snaking_up", include_str!("../../../examples/snaking_up.py")),
     ("staircase", include_str!("../../../examples/staircase.py")),
     ("three_bearings", include_str!("../../../examples/three_bearings.py")),
+    ("timetable", include_str!("../../../examples/timetable.py")),
     ("water_jugs", include_str!("../../../examples/water_jugs.py")),
 ];
 
