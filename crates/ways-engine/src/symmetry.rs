@@ -73,6 +73,9 @@ impl Worker<'_> {
     }
 
     fn file(&mut self, value: Value, moves: Value, result: Value) -> Result<(), Halt> {
+        if !self.notes.classes.is_used() {
+            self.give_turn_for_classes()?;
+        }
         let (heap, result) = (&self.machine.heap, self.known(result)?);
         let code_of = |&one: &Value| match one.kind() {
             Kind::Function => heap.field(one, FUNCTION_CODE),
@@ -180,6 +183,15 @@ impl Worker<'_> {
         Ok(self.notes.classes.members.place(&name).0)
     }
 
+    /// One orbit can be more work than all else, so the race goes on while it is listed.
+    fn pay_for_image(&mut self, bytes: usize) -> Result<(), Halt> {
+        self.machine.work += 2 + bytes as u64 / 8;
+        if self.machine.work > self.notes.most_orbit_work {
+            return Err(Halt::Cancelled);
+        }
+        if self.machine.work >= self.next_turn { self.give_steady_turn() } else { Ok(()) }
+    }
+
     /// All that the moves can turn a value into, and the canonical bytes of each after `prefix`.
     fn orbit(
         &mut self,
@@ -201,7 +213,9 @@ impl Worker<'_> {
                     None => shuffled(&mut self.machine.heap, member, step == steps.len())
                         .map_err(|fault| self.machine.halt(fault))?,
                 };
-                let number = *numbers.entry(self.canonical(image, prefix.to_vec())?).or_insert(orbit.len());
+                let name = self.canonical(image, prefix.to_vec())?;
+                self.pay_for_image(name.len())?;
+                let number = *numbers.entry(name).or_insert(orbit.len());
                 if number == orbit.len() {
                     orbit.push(image);
                 }

@@ -57,6 +57,8 @@ pub struct Notes {
     /// How many options it has tried. Unlike time, this is the same on every machine and in every thread.
     pub picks: u64,
     pub most_picks: u64,
+    /// The machine's work beyond which the listing of an orbit is called off.
+    pub most_orbit_work: u64,
     pub saw_chance: bool,
     /// Whether states had merged when the walk last stopped.
     pub was_merging: bool,
@@ -72,6 +74,7 @@ impl Default for Notes {
         Notes {
             picks: 0,
             most_picks: u64::MAX,
+            most_orbit_work: u64::MAX,
             saw_chance: false,
             was_merging: false,
             enough_results: None,

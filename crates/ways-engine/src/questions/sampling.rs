@@ -31,6 +31,11 @@ pub(super) fn sample(
             .map_while(|_| sampler.draw(worker, origin, &mut dice).transpose())
             .collect::<Result<Vec<_>, _>>()
     };
+    // One run may be so long that the walk's first attempt takes longer than a formula's whole answer.
+    worker.give_turn(HEAD_START, false)?;
+    if worker.search_is_only_hope() {
+        worker.give_turn(64 * HEAD_START, false)?;
+    }
     let mut drawn = rival.try_graph(worker, start, HEAD_START, &mut draw)?;
     if drawn.is_none() {
         worker.give_turn(8 * HEAD_START, false)?;

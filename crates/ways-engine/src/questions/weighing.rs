@@ -207,8 +207,12 @@ fn if_small<M: Measure>(
     worker.notes = Notes::default();
     worker.machine.restore(start);
     let (stop, until) = (worker.advance()?, worker.machine.work + SMALL_WORK);
+    worker.notes.most_orbit_work = until;
     let begun = explorer.begin(worker, Rules::default(), stop, &Task::default(), &mut adder);
-    match begun.and_then(|()| explorer.explore(worker, Rules::default(), &mut adder, until)) {
+    let outcome = begun.and_then(|()| explorer.explore(worker, Rules::default(), &mut adder, until));
+    worker.notes.most_orbit_work = u64::MAX;
+    match outcome {
+        Err(Quit::Halt(Halt::Cancelled)) => worker.machine.check_wanted().map(|()| None),
         Err(Quit::Halt(halt)) => Err(worker.with_picks(start, &explorer.choices(), halt)),
         is_done => Ok(matches!(is_done, Ok(true)).then_some(adder.endings)),
     }

@@ -124,7 +124,10 @@ pub fn search<'p, T>(
         only_counts: demand.is_none(),
         memory,
         ask: Arc::new(nested),
-        pace: &mut |work| pace.spend(work).is_ok(),
+        pace: &mut |work, blind_runs| {
+            pace.note_blind_runs(blind_runs);
+            pace.spend(work).is_ok()
+        },
     };
     let trace = trace::trace(&worker.machine, &mut request).map_err(Pass::DoesNotApply);
     worker.machine.check_wanted()?;

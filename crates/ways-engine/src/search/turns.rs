@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::ExceptionType;
@@ -40,6 +40,7 @@ struct Standing {
     is_out: AtomicBool,
     walk_merges: AtomicBool,
     has_too_many_runs: AtomicBool,
+    turn_for_classes: OnceLock<()>,
     /// Of the walk and the plain runs.
     work: AtomicU64,
 }
@@ -123,9 +124,11 @@ impl Worker<'_> {
         turns.grant(turns.share(work))
     }
 
-    /// Plain runs have met `up_to`, and would have to see every way before they could show one. The search may not.
+    /// Plain runs have met `up_to`, and would have to file every way. The search may not, so it gets one long turn.
     pub fn give_turn_for_classes(&mut self) -> Result<(), Halt> {
-        self.turns.as_ref().map_or(Ok(()), |turns| turns.grant(TURN_FOR_CLASSES))
+        let Some(turns) = &self.turns else { return Ok(()) };
+        turns.standing.turn_for_classes.get_or_init(|| _ = turns.grant(TURN_FOR_CLASSES));
+        if turns.standing.is_settled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
     }
 
     /// Call this when the machine's work has reached `next_turn`.

@@ -13,7 +13,7 @@ const MOST_TURNS_THAT_PICK: u64 = 20_000;
 /// Loops and recursions that pick until an unknown says stop are what the walk is for.
 const MOST_UNSURE_PICKS: usize = 40;
 
-const BYTES_PER_NODE: usize = 256;
+const BYTES_PER_NODE: usize = 128;
 const WORK_BETWEEN_REPORTS: u64 = 1 << 10;
 /// Every method has to get through one whole run. So the steps that all runs take are charged at this fraction.
 const DISCOUNT: u64 = 16;
@@ -75,7 +75,9 @@ impl Tracer<'_, '_, '_> {
         let bytes = self.network.ids().len().max(self.terms.len() / 2) * BYTES_PER_NODE;
         if bytes + self.machine.heap.bytes_used() > self.request.memory {
             Err(Snag::Hopeless("its unknowns and clues do not fit in memory"))
-        } else if self.machine.check_wanted().is_err() || !(self.request.pace)(unpaid / DISCOUNT) {
+        } else if self.machine.check_wanted().is_err()
+            || !(self.request.pace)(unpaid / DISCOUNT, self.blind_runs)
+        {
             Err(Snag::Hopeless("one run of it is too long"))
         } else {
             Ok(())

@@ -90,8 +90,8 @@ pub struct Request<'r> {
     /// In bytes.
     pub memory: usize,
     pub ask: Ask,
-    /// Is told of the work done, in the solver's units, and says whether to go on.
-    pub pace: &'r mut dyn FnMut(u64) -> bool,
+    /// Is told of the work done, in the solver's units, and of the blind runs so far, and says whether to go on.
+    pub pace: &'r mut dyn FnMut(u64, f64) -> bool,
 }
 
 pub struct Trace<'p> {

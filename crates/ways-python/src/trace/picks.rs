@@ -196,13 +196,18 @@ impl Tracer<'_, '_, '_> {
         positions: Option<Arc<[(i64, usize)]>>,
         pinned: usize,
     ) -> Traced<(Slot, Value)> {
-        self.pay(pool.len() as u64 / 8)?;
+        let ends = positions.as_ref().map(|numbers| (numbers[0].0, numbers[numbers.len() - 1].0));
+        let range = ends.filter(|(least, greatest)| (greatest - least) as usize + 1 == pool.len());
+        self.pay(if range.is_some() { 0 } else { pool.len() as u64 / 8 })?;
         let Some(numbers) = &positions else {
             let id = self.network.pick(0, pool.len() as i64 - 1)?;
             self.pin(id, pinned as i64)?;
             return Ok((Slot { id, positions }, self.select_by(id, pool.to_vec())?));
         };
-        let id = self.network.pick_among(numbers.iter().map(|&(number, _)| number).collect())?;
+        let id = match range {
+            Some((least, greatest)) => self.network.pick(least, greatest)?,
+            None => self.network.pick_among(numbers.iter().map(|&(number, _)| number).collect())?,
+        };
         self.pin(id, pool[pinned].as_small().unwrap_or(0))?;
         Ok((Slot { id, positions }, self.int(id)))
     }

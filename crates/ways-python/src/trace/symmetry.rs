@@ -4,13 +4,12 @@
 //! positions, whatever they hold. Otherwise it is traced on the entries themselves.
 
 use hashbrown::HashMap;
-use ways_runtime::ops::{self, BinaryOp};
-use ways_runtime::{Kind, Value};
+use ways_runtime::{Kind, Value, ops};
 use ways_solver::Id;
 use ways_theorems::Move;
 
 use super::guards::Guard;
-use super::operation::{Operation, native_of};
+use super::operation::native_of;
 use super::terms::Term;
 use super::threads::Level;
 use super::{Snag, Traced, Tracer};
@@ -61,7 +60,7 @@ impl Tracer<'_, '_, '_> {
         if !self.is_sequence(value) {
             let treats_text_as_tuple =
                 |one| ["ways.rotate", "ways.reverse", "ways.reorder", "ways.relabel"].contains(&name(one));
-            let letters = self.letters(value).filter(|_| moves.iter().all(treats_text_as_tuple))?;
+            let letters = self.letters(value).ok()?.filter(|_| moves.iter().all(treats_text_as_tuple))?;
             value = self.machine.heap.tuple(&letters);
         }
         let flat = self.flat(value)?;
@@ -92,36 +91,6 @@ impl Tracer<'_, '_, '_> {
                 .map(|one| one.or_else(|| rows.next().map(Move::Image)))
                 .collect::<Option<_>>()?,
         ))
-    }
-
-    /// The characters of a string that has been put together from single ones.
-    fn letters(&mut self, text: Value) -> Option<Vec<Value>> {
-        let (mut letters, mut waiting) = (Vec::new(), vec![text]);
-        while let Some(part) = waiting.pop().filter(|_| letters.len() < MOST_PARTS) {
-            let heap = &self.machine.heap;
-            let is_letter = |case: &Value| heap.as_text(case).is_some_and(|text| text.chars().count() == 1);
-            if self.among(part).is_some_and(|among| among.values.iter().all(is_letter)) {
-                letters.push(part);
-                continue;
-            } else if part.kind() == Kind::Str {
-                letters.extend(heap.text(&part).chars().map(Value::char));
-                continue;
-            }
-            let deferred = self.deferred(part)?;
-            let parts = match (&deferred.operation, &deferred.operands[..]) {
-                (Operation::Binary(BinaryOp::Add) | Operation::InPlace(BinaryOp::Add), both) => both,
-                (operation, operands) => match operation.native_call(operands)? {
-                    (native, &[Value::EMPTY_STR, items], [])
-                        if native.name == "str.join" && self.is_sequence(items) =>
-                    {
-                        heap.items(items)
-                    }
-                    _ => return None,
-                },
-            };
-            waiting.extend(parts.iter().rev());
-        }
-        (letters.len() < MOST_PARTS).then_some(letters)
     }
 
     /// Whether `relabel` takes it as one entry.
