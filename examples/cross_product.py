@@ -11,24 +11,13 @@ from math import prod
 from ways import choose, label, picture, puzzle, require, tile
 
 
-def divides(part, whole):
-    return whole == 0 or (part != 0 and whole % part == 0)
-
-
 @puzzle
 def cross_product(rows=(1458, 128, 2688, 125), columns=(960, 384, 630, 270)):
-    table = []
-    so_far = [1] * len(columns)  # The product of each column, down to this row.
-    for target in rows:
-        row = []
-        for c, column in enumerate(columns):
-            digit = choose(range(10))
-            row.append(digit)
-            so_far[c] *= digit
-            require(divides(prod(row), target), divides(so_far[c], column))
+    table = [[choose(range(10)) for _ in columns] for _ in rows]
+    for row, target in zip(table, rows):
         require(prod(row) == target)
-        table.append(row)
-    require(so_far == list(columns))
+    for column, target in zip(zip(*table), columns):
+        require(prod(column) == target)
     return table
 
 

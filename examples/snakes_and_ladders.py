@@ -1,7 +1,7 @@
 """How many turns does a game of Snakes and Ladders take one player, on average?
 
-The last square must be hit exactly: a roll that is too big is wasted, or else bounces back. A game can go on for
-any number of turns, but there are only a hundred squares to be on.
+The last square must be hit exactly: a roll that is too big is wasted, or else bounces back. A game can
+go on for any number of turns, but there are only a hundred squares to be on.
 
     ways mean snakes_and_ladders
     ways mean snakes_and_ladders bounce=True

@@ -1,7 +1,7 @@
 """With a tap, a drain and some unmarked jugs, how few moves measure an exact amount?
 
-A move fills a jug, empties it, or pours it into another until one is empty or the other is full. The result is
-the number of moves, and what the jugs hold after each.
+A move fills a jug, empties it, or pours it into another until one is empty or the other is full. The
+result is the number of moves, and what the jugs hold after each.
 
     ways min water_jugs --by 0
     ways min water_jugs jugs=4,9 target=6 --by 0

@@ -6,23 +6,32 @@ use crate::failure;
 
 const EXAMPLES: &[(&str, &str)] = &[
     ("ability_score", include_str!("../../../examples/ability_score.py")),
+    ("alphametic", include_str!("../../../examples/alphametic.py")),
     ("birthdays", include_str!("../../../examples/birthdays.py")),
     ("cheryl", include_str!("../../../examples/cheryl.py")),
     ("coin_change", include_str!("../../../examples/coin_change.py")),
     ("cross_product", include_str!("../../../examples/cross_product.py")),
     ("dominoes", include_str!("../../../examples/dominoes.py")),
+    ("funny_dice", include_str!("../../../examples/funny_dice.py")),
+    ("golomb_ruler", include_str!("../../../examples/golomb_ruler.py")),
+    ("magic_square", include_str!("../../../examples/magic_square.py")),
     ("mountains", include_str!("../../../examples/mountains.py")),
     ("necklaces", include_str!("../../../examples/necklaces.py")),
+    ("nonogram", include_str!("../../../examples/nonogram.py")),
     ("painted_cubes", include_str!("../../../examples/painted_cubes.py")),
     ("pentominoes", include_str!("../../../examples/pentominoes.py")),
     ("phone_number", include_str!("../../../examples/phone_number.py")),
     ("pixmit", include_str!("../../../examples/pixmit.py")),
+    ("pyramid", include_str!("../../../examples/pyramid.py")),
+    ("queens", include_str!("../../../examples/queens.py")),
     ("snakes_and_ladders", include_str!("../../../examples/snakes_and_ladders.py")),
     ("snaking_up", include_str!("../../../examples/snaking_up.py")),
     ("staircase", include_str!("../../../examples/staircase.py")),
+    ("sudoku", include_str!("../../../examples/sudoku.py")),
     ("three_bearings", include_str!("../../../examples/three_bearings.py")),
     ("timetable", include_str!("../../../examples/timetable.py")),
     ("water_jugs", include_str!("../../../examples/water_jugs.py")),
+    ("zebra", include_str!("../../../examples/zebra.py")),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

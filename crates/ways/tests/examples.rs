@@ -23,7 +23,7 @@ fn builds_a_staircase(order: &str, n: usize) -> bool {
 
 #[test]
 fn every_file_is_listed_and_printed() {
-    let listing = ask("examples");
+    let (listing, gallery) = (ask("examples"), include_str!("../../../docs/gallery.md"));
     let files: Vec<_> =
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").read_dir().unwrap().collect();
     let files = files.into_iter().map(|entry| entry.unwrap().path());
@@ -34,6 +34,7 @@ fn every_file_is_listed_and_printed() {
             (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
         assert_eq!(ask(&format!("examples {name}")), source);
         let summary = listing.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
+        assert!(gallery.contains(&format!("[`{name}`]")), "docs/gallery.md lacks {name}");
         assert!(source.starts_with(&format!("\"\"\"{summary}\n")), "{summary}");
     }
 }
@@ -44,6 +45,16 @@ fn cross_product() {
     assert_eq!(outcome.says("unique").exits(0), "[[3, 6, 9, 9], [8, 8, 2, 1], [8, 8, 7, 6], [5, 1, 5, 5]]\n");
     assert_eq!(ask("solve cross_product rows=6,12 columns=8,9"), "[[2, 3], [4, 3]]\n");
     assert_eq!(ask("count cross_product rows=0,12 columns=0,6"), "3\n");
+}
+
+#[test]
+fn a_sudoku_is_read_from_a_file() {
+    let folder = Folder::empty()
+        .with("today.txt", "1 0 | 3 4\r\n. 4 | 1 .\r\n----+----\r\n2 . | 4 3\r\n4 . | 2 .\r\n");
+    let solved = folder.ways("solve sudoku givens=@today.txt");
+    assert_eq!(solved.exits(0), "[[1, 2, 3, 4], [3, 4, 1, 2], [2, 1, 4, 3], [4, 3, 2, 1]]\n");
+    folder.ways("solve sudoku givens=123").says("this one has 3").exits(2);
+    assert!(ask("solve sudoku").starts_with("[[8, 1, 2, 7, 5, 3, 6, 4, 9], [9, 4, 3, 6, 8, 2, 1, 7, 5], "));
 }
 
 #[test]
@@ -137,6 +148,16 @@ fn threads_change_no_output() {
 #[test]
 fn the_gallery_gives_the_published_answers() {
     let answers = [
+        ("solve alphametic", "9567 + 1085 = 10652"),
+        ("solve funny_dice", "[1, 3, 4, 5, 6, 8]"),
+        ("min golomb_ruler --by -1", "[0, 1, 4, 10, 18, 23, 25]"),
+        ("solve magic_square", "[[2, 7, 6], [9, 5, 1], [4, 3, 8]]"),
+        ("solve nonogram 'rows=1 1,3,1' columns=2,2,2", "#.#\n###\n.#."),
+        ("solve pyramid", "98"),
+        ("count queens", "92"),
+        ("count queens alike=True", "12"),
+        ("count sudoku givens=................", "288"),
+        ("solve zebra", "Japanese"),
         ("solve cheryl", "('July', 16)"),
         ("count coin_change", "292"),
         ("count dominoes", "12988816"),
