@@ -239,9 +239,15 @@ impl Value {
 
     #[inline]
     pub fn short_str(text: &str) -> Option<Value> {
+        Value::short_from(text.as_bytes())
+    }
+
+    /// The bytes must be UTF-8.
+    #[inline]
+    pub(crate) fn short_from(text: &[u8]) -> Option<Value> {
         let length = text.len() as u64;
         (length <= 7).then(|| {
-            let bytes = text.bytes().rev().fold(0, |word, byte| word << 8 | u64::from(byte));
+            let bytes = text.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
             Value(bytes << 8 | length << 3 | SHORT_STR)
         })
     }

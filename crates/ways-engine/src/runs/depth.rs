@@ -7,7 +7,7 @@ use super::{Explorer, Rules, Task, Visitor};
 use crate::worker::{Quit, Worker};
 
 const WORK: u64 = 4_000;
-const DEEP: usize = 200;
+const DEEP: usize = 64;
 
 /// Ends the look as soon as a run is deep.
 struct Plumb;
@@ -22,7 +22,7 @@ impl Visitor for Plumb {
     }
 }
 
-/// Whether the first runs go very deep. An error is left for the real runs to meet.
+/// Whether the first runs go deep into a `while` loop or a recursion. An error is left for the real runs to meet.
 pub fn plunges(worker: &mut Worker<'_>, start: &Checkpoint) -> bool {
     let (mut explorer, rules, picks) = (Explorer::default(), Rules::default(), worker.notes.picks);
     worker.machine.restore(start);
@@ -30,7 +30,8 @@ pub fn plunges(worker: &mut Worker<'_>, start: &Checkpoint) -> bool {
         explorer.begin(worker, rules, stop, &Task::default(), &mut Plumb)?;
         explorer.explore(worker, rules, &mut Plumb, worker.machine.work + WORK)
     });
+    let is_lost = matches!(is_done, Err(Quit::Hopeless)) && !worker.machine.sizes().is_empty();
     worker.notes.picks = picks;
     worker.machine.restore(start);
-    matches!(is_done, Err(Quit::Hopeless))
+    is_lost
 }

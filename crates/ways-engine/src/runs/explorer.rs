@@ -45,6 +45,11 @@ pub struct Task {
 }
 
 impl Task {
+    /// Some of the options of the first pick.
+    pub fn of_options(options: std::ops::Range<u64>) -> Task {
+        Task { levels: vec![(options.start, options.end)], is_measured: false }
+    }
+
     /// When to stop work on it. One that was cut to size gets some slack, so that it leaves no crumbs.
     pub fn deadline(&self, now: u64, slice: u64) -> u64 {
         now.saturating_add(slice.saturating_mul(1 + u64::from(self.is_measured)))

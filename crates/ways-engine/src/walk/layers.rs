@@ -11,15 +11,17 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hashbrown::HashSet;
 use ways_python::Halt;
 use ways_runtime::Value;
 
+use super::hurry::Hurry;
 use super::measure::Reducer;
+use super::recurrence::Recurrence;
 use super::{Endings, Growth, Measure, Origin, Table};
 use crate::Progress;
 use crate::ending::{Change, Goal};
 use crate::runs::{Explorer, Rules, Task, Visitor};
+use crate::weight::Weight;
 use crate::worker::{Crew, Quit, Worker};
 
 /// The work that one state gets before what is left of it is shared out.
@@ -76,7 +78,9 @@ impl<M> Default for Layer<M> {
 #[derive(Default)]
 struct Hand<M> {
     explorer: Explorer,
+    hurry: Hurry,
     gathered: Gathered<M>,
+    key: Vec<u8>,
     /// What is left of states that took too long, by their place in the layer.
     unfinished: Vec<(usize, Task)>,
     failure: Option<Quit>,
@@ -87,7 +91,6 @@ struct Gathered<M> {
     layer: Layer<M>,
     depth: usize,
     endings: Endings<M>,
-    key: Vec<u8>,
 }
 
 /// The layers that are still to be walked.
@@ -164,7 +167,7 @@ impl<'w, M: Measure> Walk<'w, M> {
                 let is_dear = depth >= SUSPECT_DEPTH
                     && layer.bytes() > SUSPECT_BYTES * layer.states.len()
                     && statistics.states < self.memory as u64 >> 10;
-                if growth.suspects().is_some() && (is_dear || 16 * recurrence.seen.len() > self.memory / 8) {
+                if growth.suspects().is_some() && (is_dear || recurrence.bytes() > self.memory / 8) {
                     return Ok(None);
                 }
             }
@@ -192,18 +195,18 @@ impl<'w, M: Measure> Walk<'w, M> {
         depth: usize,
     ) -> Result<(), Quit> {
         let count = if self.effort == Effort::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
-        let (threads, whole) = (crew.first.threads, Task::default());
+        let threads = crew.first.threads;
         let (worker, hand) = crew.lead();
         let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE);
         while place < count && (threads == 1 || worker.machine.work < alone_until) {
-            self.expand(worker, hand, states, depth, place * (states.len() / count), &whole)?;
+            self.expand(worker, hand, states, depth, place * (states.len() / count))?;
             place += 1;
         }
         // Neighbours in a layer lead to the same states, so each thread takes long stretches of it.
         let size = ((count - place) / (16 * threads)).max(1);
         let stretches = (place..count).step_by(size).map(|first| first..count.min(first + size));
         self.share(crew, stretches, |worker, hand, places: Range<usize>| {
-            places.into_iter().try_for_each(|place| self.expand(worker, hand, states, depth, place, &whole))
+            places.into_iter().try_for_each(|place| self.expand(worker, hand, states, depth, place))
         })?;
         let mut tasks = Vec::new();
         loop {
@@ -214,7 +217,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             // The newest are the smallest, which keeps the list short.
             let newest = tasks.split_off(tasks.len().saturating_sub(16 * threads));
             self.share(crew, newest.into_iter().rev(), |worker, hand, (place, task)| {
-                self.expand(worker, hand, states, depth, place, &task)
+                self.interpret(worker, hand, states, depth, place, &task)
             })?;
         }
     }
@@ -249,12 +252,60 @@ impl<'w, M: Measure> Walk<'w, M> {
         states: &Table<M>,
         depth: usize,
         place: usize,
+    ) -> Result<(), Quit> {
+        let may_hurry = self.effort != Effort::Pilot
+            && self.goal != Goal::Outcomes
+            && depth + 1 >= self.horizon.load(Ordering::Relaxed);
+        let (from, gathered) = (&states.values()[place], &mut hand.gathered);
+        let arrive = |key: &[u8], factor: Option<&Weight>, change: &Change| {
+            self.arrive(gathered, depth + 1, key, |measure| measure.add_along(from, factor, change))
+        };
+        if !may_hurry || !hand.hurry.expand(worker, self.origin, states.key(place), arrive)? {
+            return self.interpret(worker, hand, states, depth, place, &Task::default());
+        }
+        while let Some(options) = hand.hurry.left.pop() {
+            self.interpret(worker, hand, states, depth, place, &Task::of_options(options))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn arrive(
+        &self,
+        gathered: &mut Gathered<M>,
+        depth: usize,
+        key: &[u8],
+        add: impl FnOnce(&mut M),
+    ) -> Result<(), Quit> {
+        if depth != gathered.depth {
+            self.hand_in(gathered)?;
+            gathered.depth = depth;
+        }
+        let (place, is_new) = gathered.layer.states.place(key);
+        add(&mut gathered.layer.states.values_mut()[place]);
+        gathered.layer.arrivals += 1;
+        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES { self.hand_in(gathered) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn interpret(
+        &self,
+        worker: &mut Worker<'_>,
+        hand: &mut Hand<M>,
+        states: &Table<M>,
+        depth: usize,
+        place: usize,
         task: &Task,
     ) -> Result<(), Quit> {
         let (rules, work_before) =
             (Rules { codec: Some(self.origin.codec), guide: None }, worker.machine.work);
-        let mut visitor =
-            Expansion { walk: self, gathered: &mut hand.gathered, from: &states.values()[place], depth };
+        let mut visitor = Expansion {
+            walk: self,
+            gathered: &mut hand.gathered,
+            key: &mut hand.key,
+            from: &states.values()[place],
+            depth,
+        };
         worker.machine.clear_to(&self.origin.base);
         let stop = worker.resume(self.origin.codec, states.key(place))?;
         hand.explorer.begin(worker, rules, stop, task, &mut visitor)?;
@@ -291,6 +342,7 @@ impl<'w, M: Measure> Walk<'w, M> {
 struct Expansion<'e, M> {
     walk: &'e Walk<'e, M>,
     gathered: &'e mut Gathered<M>,
+    key: &'e mut Vec<u8>,
     from: &'e M,
     depth: usize,
 }
@@ -298,7 +350,7 @@ struct Expansion<'e, M> {
 impl<M: Measure> Visitor for Expansion<'_, M> {
     #[inline]
     fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
-        let Gathered { endings, key, .. } = self.gathered;
+        let (endings, key) = (&mut self.gathered.endings, &mut *self.key);
         key.clear();
         if let Some(change) = worker.end_walked_way(self.walk.origin.codec, self.walk.goal, result, key)? {
             endings.add(worker, key, self.from, explorer.factor(), &change)?;
@@ -308,45 +360,15 @@ impl<M: Measure> Visitor for Expansion<'_, M> {
 
     #[inline]
     fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
-        let (depth, gathered) = (self.depth + explorer.depth(), &mut *self.gathered);
+        let depth = self.depth + explorer.depth();
         if depth < self.walk.horizon.load(Ordering::Relaxed) {
             return Ok(false);
         }
-        if depth != gathered.depth {
-            self.walk.hand_in(gathered)?;
-            gathered.depth = depth;
-        }
-        gathered.key.clear();
-        let shift = self.walk.origin.codec.write_state(&mut worker.machine, &mut gathered.key)?;
-        let (place, is_new) = gathered.layer.states.place(&gathered.key);
+        self.key.clear();
+        let shift = self.walk.origin.codec.write_state(&mut worker.machine, self.key)?;
         let change = Change::of(&worker.machine.heap, shift);
-        gathered.layer.states.values_mut()[place].add_along(self.from, explorer.factor(), &change);
-        gathered.layer.arrivals += 1;
-        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES {
-            self.walk.hand_in(gathered)?;
-        }
-        Ok(true)
-    }
-}
-
-/// Watches a sample of the states for ones that were in an earlier layer. A false alarm only costs memory.
-#[derive(Default)]
-struct Recurrence {
-    seen: HashSet<u64>,
-    /// Estimates of how many states were walked, and how many of those had been before.
-    walked: usize,
-    repeated: usize,
-}
-
-impl Recurrence {
-    fn is_frequent<M>(&mut self, states: &Table<M>) -> bool {
-        // All of a small layer is watched, or a short cycle could go round unseen for ever.
-        let one_in = if states.len() <= 1024 { 1 } else { 64 };
-        for hash in states.hashes().filter(|hash| (hash >> 32) as usize % one_in == 0) {
-            self.walked += one_in;
-            self.repeated += one_in * usize::from(!self.seen.insert(hash));
-        }
-        self.repeated > 16 && 3 * self.repeated > self.walked
+        let add = |measure: &mut M| measure.add_along(self.from, explorer.factor(), &change);
+        self.walk.arrive(self.gathered, depth, self.key, add).map(|()| true)
     }
 }
 

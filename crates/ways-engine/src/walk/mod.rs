@@ -7,6 +7,7 @@
 //!   writing them and goes depth first.
 //! - [`graph`] keeps every state and step. It takes over when states recur at other depths, and serves to
 //!   draw samples and to [`Guide`] plain runs past dead ends.
+//! - [`hurry`] spares layers the interpreter, for states that differ only in their integers.
 //! - [`summary`] walks a recursive call once for each set of arguments.
 //!
 //! A graph may have loops. Then [`chain`] solves for probabilities and means, and [`paths`] finds the least and
@@ -18,9 +19,11 @@ mod graph;
 mod growth;
 mod guide;
 mod histogram;
+mod hurry;
 mod layers;
 mod measure;
 mod paths;
+mod recurrence;
 mod sample;
 mod spread;
 mod summary;

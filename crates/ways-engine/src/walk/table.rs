@@ -4,48 +4,72 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use hashbrown::HashTable;
+/// How many keys are looked up side by side, so that their trips to memory overlap.
+const BATCH: usize = 16;
 
 #[derive(Clone)]
 pub struct Table<V> {
     bytes: Vec<u8>,
-    /// For each entry, where its key ends, and its hash.
-    entries: Vec<(usize, u64)>,
+    /// Where each key starts, and where the last ends.
+    bounds: Vec<usize>,
     values: Vec<V>,
-    index: HashTable<u32>,
+    /// Open addressing. A slot holds the upper half of a hash above one more than a place, or else 0.
+    slots: Vec<u64>,
 }
 
 impl<V> Default for Table<V> {
     fn default() -> Table<V> {
-        Table { bytes: Vec::new(), entries: Vec::new(), values: Vec::new(), index: HashTable::new() }
+        Table { bytes: Vec::new(), bounds: Vec::new(), values: Vec::new(), slots: Vec::new() }
     }
 }
 
-#[inline]
-fn key_at<'k>(bytes: &'k [u8], entries: &[(usize, u64)], place: usize) -> &'k [u8] {
-    &bytes[place.checked_sub(1).map_or(0, |before| entries[before].0)..entries[place].0]
+/// A key of 8 to 32 bytes, as most are, in four words that may overlap.
+#[inline(always)]
+fn as_words(key: &[u8]) -> Option<[u64; 4]> {
+    let last = key.len().checked_sub(8).filter(|&last| last <= 24)?;
+    let word = |start: usize| key[start..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+    Some([word(0), word(last.min(8)), word(last.min(16)), word(last)])
 }
 
-#[inline]
+#[inline(always)]
 fn hash_of(key: &[u8]) -> u64 {
     let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    hasher.write(key);
+    match as_words(key) {
+        Some([a, b, c, d]) => {
+            hasher.write_u128(u128::from(a) << 64 | u128::from(b));
+            hasher.write_u128(u128::from(c) << 64 | u128::from(d));
+        }
+        None => hasher.write(key),
+    }
     hasher.finish()
+}
+
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match (as_words(a), as_words(b)) {
+        (Some(x), Some(y)) => {
+            a.len() == b.len() && (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3]) == 0
+        }
+        _ => a == b,
+    }
 }
 
 impl<V> Table<V> {
     #[inline]
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.values.len()
     }
 
     #[inline]
     pub fn key(&self, place: usize) -> &[u8] {
-        key_at(&self.bytes, &self.entries, place)
+        &self.bytes[self.bounds[place]..self.bounds[place + 1]]
     }
 
-    pub fn hashes(&self) -> impl Iterator<Item = u64> + '_ {
-        self.entries.iter().map(|&(_, hash)| hash)
+    /// The hashes of about one key in so many, a power of two. Whether a key is among them depends only on itself.
+    pub fn sampled_hashes(&self, one_in: usize) -> impl Iterator<Item = u64> + '_ {
+        let sampled =
+            self.slots.iter().filter(move |&&slot| slot.wrapping_sub(1) < u64::MAX >> one_in.ilog2());
+        sampled.map(|&slot| hash_of(self.key(slot as u32 as usize - 1)))
     }
 
     #[inline]
@@ -63,33 +87,71 @@ impl<V> Table<V> {
     }
 
     /// The memory that it takes, not counting what its values point at.
+    #[inline]
     pub fn bytes(&self) -> usize {
-        self.bytes.len() + self.len() * (size_of::<(usize, u64)>() + size_of::<V>() + 2 * size_of::<u32>())
+        self.bytes.len() + self.len() * (size_of::<V>() + 4 * size_of::<u64>())
     }
 
     /// Frees the index of a table that will only be read through.
     pub fn close(&mut self) {
-        self.index = HashTable::new();
+        self.slots = Vec::new();
     }
 
     pub fn find(&self, key: &[u8]) -> Option<usize> {
-        self.find_hashed(key, hash_of(key))
+        (!self.slots.is_empty()).then(|| self.probe(key, hash_of(key)).ok())?
+    }
+
+    #[inline(always)]
+    fn first_slot(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.slots.len() - 1)
+    }
+
+    /// The place of a key, or else the free slot for it.
+    #[inline(always)]
+    fn probe(&self, key: &[u8], hash: u64) -> Result<usize, usize> {
+        let mut index = self.first_slot(hash);
+        loop {
+            let slot = self.slots[index];
+            if slot == 0 {
+                return Err(index);
+            } else if (slot ^ hash) >> 32 == 0 && are_equal(self.key(slot as u32 as usize - 1), key) {
+                return Ok(slot as u32 as usize - 1);
+            }
+            index = (index + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    /// Makes sure that the slots are at most five eighths full with a few more keys.
+    #[inline(always)]
+    fn reserve(&mut self, more: usize) {
+        if 8 * (self.len() + more) > 5 * self.slots.len() {
+            self.grow();
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let size = (2 * self.slots.len()).max(2 * BATCH);
+        assert!(u32::try_from(size - 1).is_ok(), "memory runs out long before");
+        for slot in std::mem::replace(&mut self.slots, vec![0; size]).into_iter().filter(|&slot| slot != 0) {
+            let mut index = self.first_slot(slot);
+            while self.slots[index] != 0 {
+                index = (index + 1) & (size - 1);
+            }
+            self.slots[index] = slot;
+        }
+        if self.bounds.is_empty() {
+            self.bounds.push(0);
+        }
     }
 
     #[inline]
-    fn find_hashed(&self, key: &[u8], hash: u64) -> Option<usize> {
-        self.index.find(hash, |&place| self.key(place as usize) == key).map(|&place| place as usize)
-    }
-
-    #[inline]
-    fn push(&mut self, key: &[u8], hash: u64, value: V) -> usize {
-        let place = self.len();
+    fn push(&mut self, index: usize, key: &[u8], hash: u64, value: V) -> usize {
         self.bytes.extend_from_slice(key);
-        self.entries.push((self.bytes.len(), hash));
+        self.bounds.push(self.bytes.len());
         self.values.push(value);
-        let number = u32::try_from(place).expect("memory runs out long before");
-        self.index.insert_unique(hash, number, |&place| self.entries[place as usize].1);
-        place
+        self.slots[index] = hash >> 32 << 32 | self.len() as u64;
+        self.len() - 1
     }
 
     /// The place of a key, and whether it had to be added.
@@ -98,9 +160,12 @@ impl<V> Table<V> {
     where
         V: Default,
     {
+        self.reserve(1);
         let hash = hash_of(key);
-        self.find_hashed(key, hash)
-            .map_or_else(|| (self.push(key, hash, V::default()), true), |place| (place, false))
+        match self.probe(key, hash) {
+            Ok(place) => (place, false),
+            Err(index) => (self.push(index, key, hash, V::default()), true),
+        }
     }
 
     #[inline]
@@ -114,18 +179,26 @@ impl<V> Table<V> {
 
     /// Moves the entries of `other` here, and leaves it empty with its room intact.
     pub fn absorb(&mut self, other: &mut Table<V>, mut merge: impl FnMut(&mut V, V)) {
-        if self.entries.is_empty() {
+        if self.values.is_empty() {
             return std::mem::swap(self, other);
         }
+        let key = |place: usize| &other.bytes[other.bounds[place]..other.bounds[place + 1]];
+        let (count, mut hashes) = (other.values.len(), [0; BATCH]);
         for (place, value) in other.values.drain(..).enumerate() {
-            let (key, hash) = (key_at(&other.bytes, &other.entries, place), other.entries[place].1);
-            match self.find_hashed(key, hash) {
-                Some(own) => merge(&mut self.values[own], value),
-                None => _ = self.push(key, hash, value),
+            if place % BATCH == 0 {
+                self.reserve(BATCH);
+                hashes.iter_mut().zip(place..count).for_each(|(hash, place)| *hash = hash_of(key(place)));
+                std::hint::black_box(
+                    hashes.iter().fold(0, |any, &hash| any | self.slots[self.first_slot(hash)]),
+                );
+            }
+            match self.probe(key(place), hashes[place % BATCH]) {
+                Ok(own) => merge(&mut self.values[own], value),
+                Err(index) => _ = self.push(index, key(place), hashes[place % BATCH], value),
             }
         }
         other.bytes.clear();
-        other.entries.clear();
-        other.index.clear();
+        other.bounds.truncate(1);
+        other.slots.fill(0);
     }
 }

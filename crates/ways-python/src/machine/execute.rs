@@ -3,8 +3,9 @@
 //! It is kept small so that its state stays in the processor's registers. Whatever it does not recognise,
 //! stand-ins included, goes to [`super::general`], which gives every instruction its full meaning.
 
+use ways_runtime::library::Native;
 use ways_runtime::ops::BinaryOp;
-use ways_runtime::{Heap, Kind, Outcome, Value};
+use ways_runtime::{Fault, Heap, Kind, Outcome, Value};
 
 use super::general::{Next, perform};
 use super::{Machine, Seal, Stop};
@@ -75,6 +76,16 @@ impl Machine<'_> {
                 }
                 Op::GetItem { dst, container, key } => {
                     set!(dst, item_at(&self.heap, container.read(registers), key.read(registers)))
+                }
+                Op::CallNative { dst, native, arguments } if let &[only] = frame.code.list(arguments) => {
+                    let argument = only.read(registers);
+                    if !argument.is_stand_in() {
+                        match Native::of(native.read(registers)).call(&mut self.heap, &[argument]) {
+                            Ok(value) => set!(dst, Some(value)),
+                            Err(Fault::Defer(_)) => break Ok(None),
+                            Err(fault) => break Err(fault),
+                        }
+                    }
                 }
 
                 Op::Jump { to } => jump_if!(Some(true), to),

@@ -79,6 +79,11 @@ impl Codec {
         &self.policy
     }
 
+    /// Whether keys leave this register of the question's first frame out, because no run changes it.
+    pub(super) fn is_constant(&self, reg: usize) -> bool {
+        self.constants.get(reg).is_some_and(|&value| value != Value::UNBOUND)
+    }
+
     #[inline]
     pub(super) fn cell_need(&self, variable: u32) -> Need {
         self.cell_needs[variable as usize]

@@ -54,7 +54,30 @@ impl Key {
     }
 }
 
+/// Sorts a short ASCII text by counting, which takes no branch that is hard to foresee.
+fn sorted_letters(heap: &mut Heap, text: Value) -> Option<Value> {
+    let bytes = heap.as_text(&text).filter(|letters| letters.len() <= 64 && heap.is_ascii(text))?.as_bytes();
+    let (length, mut times, mut present) = (bytes.len(), [0_u8; 128], 0_u128);
+    for byte in bytes.iter().map(|byte| byte & 0x7f) {
+        times[usize::from(byte)] += 1;
+        present |= 1 << byte;
+    }
+    let buffer = heap.make_filled(Kind::Buffer, 0, length, Value::NONE);
+    for item in heap.fresh(buffer) {
+        let byte = present.trailing_zeros() as u8 & 0x7f;
+        *item = Value::char(char::from(byte));
+        times[usize::from(byte)] -= 1;
+        present &= present - u128::from(times[usize::from(byte)] == 0);
+    }
+    Some(heap.list_over(buffer, length))
+}
+
 fn sorted(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    if (arguments.named(0), arguments.named(1)) == (Value::UNBOUND, Value::UNBOUND)
+        && let Some(list) = sorted_letters(heap, arguments[0])
+    {
+        return Ok(list);
+    }
     let items = in_order(heap, arguments, &"_sorted")?;
     heap.afford(items.len())?;
     Ok(heap.list(&items))

@@ -27,7 +27,9 @@ impl TextBuffer {
 
     #[inline]
     pub fn finish(&self, heap: &mut Heap) -> Value {
-        heap.str(std::str::from_utf8(&self.0).expect("only whole characters are pushed"))
+        heap.ascii(&self.0).unwrap_or_else(|| {
+            heap.str(std::str::from_utf8(&self.0).expect("only whole characters are pushed"))
+        })
     }
 }
 

@@ -8,14 +8,21 @@ const ASCII: u32 = 0b1000;
 impl Heap {
     #[inline]
     pub fn str(&mut self, text: &str) -> Value {
-        Value::short_str(text).unwrap_or_else(|| self.long_str(text))
+        Value::short_str(text).unwrap_or_else(|| self.long_str(text.as_bytes(), text.is_ascii()))
     }
 
-    fn long_str(&mut self, text: &str) -> Value {
+    /// `None` unless the bytes are ASCII, which is quicker to see than that they are UTF-8.
+    #[inline]
+    pub(crate) fn ascii(&mut self, bytes: &[u8]) -> Option<Value> {
+        bytes.is_ascii().then(|| Value::short_from(bytes).unwrap_or_else(|| self.long_str(bytes, true)))
+    }
+
+    #[inline]
+    fn long_str(&mut self, text: &[u8], is_ascii: bool) -> Value {
         let size = text.len().div_ceil(8);
-        let detail = (8 * size - text.len()) as u32 | if text.is_ascii() { ASCII } else { 0 };
+        let detail = (8 * size - text.len()) as u32 | if is_ascii { ASCII } else { 0 };
         let object = self.make_filled(Kind::Str, detail, size, Value::from_bits(0));
-        bytemuck::cast_slice_mut(self.fresh(object))[..text.len()].copy_from_slice(text.as_bytes());
+        bytemuck::cast_slice_mut(self.fresh(object))[..text.len()].copy_from_slice(text);
         object
     }
 
@@ -29,7 +36,7 @@ impl Heap {
             let bytes: &[u8] = bytemuck::cast_slice(self.payload(*value));
             &bytes[..bytes.len() - (self.detail(*value) & PADDING) as usize]
         };
-        // SAFETY: a string is made only from a `&str` or a `char`, or by copying one whole, and never changes.
+        // SAFETY: a string is made only from a `&str`, a `char` or ASCII, or by copying one whole, and never changes.
         // Checking again would make `text[i]` cost as much as the whole text.
         unsafe { std::str::from_utf8_unchecked(bytes) }
     }

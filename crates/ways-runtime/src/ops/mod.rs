@@ -20,7 +20,7 @@ pub use items::{contains, delete_item, get_item, length, set_item};
 pub use order::{compare, rank};
 pub use slices::get_slice;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
     Subtract,

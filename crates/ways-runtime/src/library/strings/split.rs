@@ -23,6 +23,11 @@ pub(in crate::library) const NATIVES: &[Native] = &[
 type Pieces = SmallVec<[Range<usize>; 8]>;
 
 fn join(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    if arguments[0] == Value::EMPTY_STR
+        && let Some(joined) = joined_letters(heap, arguments[1])
+    {
+        return Ok(joined);
+    }
     heap.expect_text(&arguments[0])?;
     let collected;
     let parts = match heap.as_items(arguments[1]) {
@@ -46,6 +51,18 @@ fn join(heap: &mut Heap, arguments: Arguments) -> Outcome {
         joined.push_str(heap.text(part));
     }
     Ok(joined.finish(heap))
+}
+
+/// The commonest join: a few ASCII characters, with nothing between them.
+#[inline]
+fn joined_letters(heap: &mut Heap, letters: Value) -> Option<Value> {
+    let (letters, mut bytes) = (heap.as_items(letters)?, [0; 64]);
+    let bytes = bytes.get_mut(..letters.len())?;
+    for (byte, &letter) in bytes.iter_mut().zip(letters) {
+        *byte = (letter.bits() >> 8) as u8 & 0x7f;
+        (letter == Value::char(char::from(*byte))).then_some(())?;
+    }
+    heap.ascii(bytes)
 }
 
 #[cold]
