@@ -75,8 +75,9 @@ impl System {
         let (mut denominator, mut most_digits) = (Natural::ONE, 0);
         let mut lifting = Lifting::new(&matrix, &factors, denominator.clone());
         loop {
-            // After a wrong guess, what is left over has just the missing factor for its denominator.
-            let (factor, digits) = guess_denominator(lifting, modulus, watch)?;
+            // After a wrong guess, what is left over has just the missing factor for its denominator. The mix
+            // must be a new one, since the old one would hide it again.
+            let (factor, digits) = guess_denominator(lifting, modulus, most_digits, watch)?;
             denominator *= factor * SMALL_FACTORS;
             most_digits += digits + 2;
             lifting = Lifting::new(&matrix, &factors, denominator.clone());
@@ -96,8 +97,8 @@ impl System {
 
 /// How much of an unknown goes into the mix: 20 bits that look random.
 #[inline]
-fn share(unknown: usize) -> i64 {
-    let spread = (unknown as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+fn share(unknown: usize, seed: usize) -> i64 {
+    let spread = ((seed as u64) << 32 | unknown as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((spread ^ spread >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 44) as i64 + 1
 }
 
@@ -105,6 +106,7 @@ fn share(unknown: usize) -> i64 {
 fn guess_denominator<E>(
     mut lifting: Lifting<'_>,
     modulus: Modulus,
+    seed: usize,
     watch: Watch<'_, E>,
 ) -> Result<(Natural, usize), E> {
     let (mut mix, mut power, mut digits) = (Integer::ZERO, Natural::ONE, 0);
@@ -113,7 +115,7 @@ fn guess_denominator<E>(
             watch(0)?;
             let terms = lifting.next_digits().iter().enumerate();
             let sum: i128 =
-                terms.map(|(unknown, &digit)| i128::from(digit) * i128::from(share(unknown))).sum();
+                terms.map(|(unknown, &digit)| i128::from(digit) * i128::from(share(unknown, seed))).sum();
             mix += Integer::from(sum) * &power;
             power *= modulus.prime;
             digits += 1;

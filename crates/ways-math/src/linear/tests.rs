@@ -61,9 +61,9 @@ fn a_pivot_that_the_prime_divides_is_no_obstacle() {
 
 #[test]
 fn a_factor_that_the_mix_hides_is_found() {
-    // The mix is share(0) * share(1) / 1009 - share(1) * share(0) / 1009, which is 0.
+    // In the first mix, the two unknowns cancel.
     let mut system = System::default();
-    for (unknown, constant) in [share(1), -share(0)].into_iter().enumerate() {
+    for (unknown, constant) in [share(1, 0), -share(0, 0)].into_iter().enumerate() {
         system.term(unknown, 1009.into());
         system.equals(constant.into());
     }
