@@ -130,8 +130,8 @@ fn fill(text: &str, depth: usize, random: &mut Pcg64) -> String {
             '@' => STATEMENTS,
             _ => return character.to_string(),
         };
-        let is_last =
-            depth > 2 || depth > 0 && (character == '@' || character == '#' && random.next_u32() % 2 == 0);
+        let is_last = depth > 2
+            || depth > 0 && (character == '@' || character == '#' && random.next_u32().is_multiple_of(2));
         let form = forms[random.next_u32() as usize % if is_last { leaves } else { forms.len() }];
         fill(form, depth + 1, random)
     });

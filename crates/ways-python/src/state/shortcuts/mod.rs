@@ -53,11 +53,14 @@ pub enum Shortcut {
     Unknown,
 }
 
+/// The bits of a key that are not its integers, and the recipes by what those bits are.
+type Mask = (Box<[u8]>, HashMap<Box<[u8]>, usize>);
+
 /// The recipes that one thread has recorded in one walk.
 pub struct Shortcuts {
     recipes: Vec<(Shape, Recipe)>,
-    /// For each length of key, the masks that hide the integers, each with the recipes by what it leaves.
-    masks: Vec<Vec<(Box<[u8]>, HashMap<Box<[u8]>, usize>)>>,
+    /// By the length of key.
+    masks: Vec<Vec<Mask>>,
     current: usize,
     masked: Vec<u8>,
     credit: i64,
