@@ -45,6 +45,11 @@ def test_large_values_cross():
     assert ways.solve(lambda: (huge, table, sum(numbers))) == [(huge, table, sum(numbers))]
 
 
+def test_too_much_data_is_refused():
+    with pytest.raises(ways.PuzzleError, match="more than 16 MB"):
+        ways.count(len, "x" * 17_000_000)
+
+
 def test_aliases_stay_aliases():
     row = [1]
     grid = [row, row, [1]]
@@ -190,7 +195,7 @@ LOOP.append(LOOP)
         (b"ab", "`bytes`"),
         ("\ud800", "surrogate"),
         (LOOP, "holds itself"),
-        (random.randint, "`method`"),
+        (random.randint, "write `chance(options)`"),
         (random, "the module `random`"),
         (eval("lambda: 1"), "a function without source"),
     ],

@@ -35,6 +35,8 @@ from ways import _engine, _source, _values
 from ways._errors import Stuck
 
 _PLAIN = (int, str, bool, float, type(None))
+# The engine's limit on a file.
+_MOST_MEGABYTES = 16
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,13 @@ class _Writer:
             module, links, self.path = self.unlinked.popleft()
             values = ", ".join([self.linked(link) for link in links])
             self.lines.append(f"from {module} import _link\n_link({values})")
-        return Program("\n".join(self.lines), self.modules, puzzle, given)
+        main = "\n".join(self.lines)
+        if len(main.encode()) > _MOST_MEGABYTES << 20:
+            with self.inside(name):
+                raise Stuck(
+                    f"more than {_MOST_MEGABYTES} MB of values", "work them out inside a @cache function"
+                )
+        return Program(main, self.modules, puzzle, given)
 
     @contextmanager
     def inside(self, name: str, file: str | None = None, line: int | None = None) -> Iterator[None]:

@@ -10,6 +10,7 @@ import functools
 import importlib
 import math
 import operator
+import random
 import types
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -101,7 +102,9 @@ def _refusal(value: Any) -> Stuck:
         return Stuck(
             f"the class `{value.__name__}`", "use tuples, dicts or named tuples, and plain functions"
         )
-    if hasattr(value, "tolist"):
+    if isinstance(getattr(value, "__self__", None), random.Random):
+        advice = "write `chance(options)` for a random pick: it gives exact probabilities"
+    elif hasattr(value, "tolist"):
         advice = "turn it into plain Python first, with `.tolist()`"
     elif isinstance(value, Iterator | collections.abc.MappingView):
         advice = "put `list(...)` around it where it is made"

@@ -1,7 +1,7 @@
 """Answers puzzles by the reference, for the tests of random puzzles.
 
-Each puzzle arrives as its length in bytes, on a line, and then its source. The answer is one line: the results of all
-ways and the weights of the tally, or the name of an exception.
+Each puzzle arrives as its length in bytes, on a line, and then its source. The answer is one line: the
+results of all ways and the weights of the tally, or the name of an exception.
 """
 
 import functools

@@ -44,6 +44,7 @@ pub struct Shown {
     /// Its structure, if [`crate::Settings::wants_data`].
     pub datum: Option<Datum>,
     /// The variables of a way that gives it, if [`crate::Settings::wants_locals`] and such a way was found.
+    #[doc(hidden)]
     pub locals: Option<Vec<Local>>,
     /// The types in `datum`, each container before its items.
     #[doc(hidden)]

@@ -54,9 +54,11 @@ pub struct Settings {
     /// Whether each [`Shown`] needs its `datum`.
     pub wants_data: bool,
     /// Whether each [`Shown`] needs its `locals`.
+    #[doc(hidden)]
     pub wants_locals: bool,
     /// Where `print` at the top level goes.
     pub printer: Option<Printer>,
+    #[doc(hidden)]
     pub progress: Arc<Progress>,
     /// Give a clone of it to whichever thread keeps the time.
     pub canceller: Canceller,

@@ -212,3 +212,20 @@ fn pasted_text_is_named() {
         Folder::empty().with("my puzzle.py", source).ways("run 'my puzzle.py'").says(cause).exits(2);
     }
 }
+
+#[test]
+fn a_shard_says_that_it_is_a_part_and_gives_no_verdict() {
+    let folder = Folder::with_puzzle("def p():\n    require(choose(range(100)) == 7)\n    return 7");
+    let parts = [1, 2].map(|number| folder.ways(&format!("solve p.py --shard {number}/2")));
+    let lines: String = parts.iter().map(|part| part.says("only a part").exits(0)).collect();
+    assert_eq!(lines, "7\n");
+    assert!(parts.iter().all(|part| !part.stderr.contains("unique") && !part.stderr.contains("no way")));
+    for (call, cause) in [
+        ("count pixmit --shard 1/2", "cannot be split"),
+        ("mean p.py --shard 1/2", "does not take `--shard`"),
+        ("count p.py --shard 1/2 --different", "cannot be used with"),
+        ("count p.py --shard 0/2", "I from 1 to N"),
+    ] {
+        assert_eq!(folder.ways(call).says(cause).exits(2), "");
+    }
+}

@@ -69,6 +69,7 @@ pub struct Blame {
 /// A gist with the results behind it, each in canonical form and with its probability if it has one.
 type Findings = (Gist, Vec<(Vec<u8>, Option<Rational>)>);
 
+#[doc(hidden)]
 impl Script {
     /// Judges each clue that the puzzle can reach.
     pub fn audit(&mut self, call: &Call) -> Result<Audit, Error> {

@@ -27,6 +27,7 @@ pub struct Picture {
     needs: Vec<(String, bool)>,
 }
 
+#[doc(hidden)]
 impl Script {
     /// From now on, results come with all that [`Script::draw`] needs. Unless it `may_replay`, a picture that
     /// asks for a variable is left out, since finding a way behind each result takes time.
