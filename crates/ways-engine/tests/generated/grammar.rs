@@ -42,7 +42,7 @@ pub struct Section {
 }
 
 /// The sections in order. One with the name of an earlier one takes its place.
-pub fn parse(files: &[&str]) -> Vec<Section> {
+pub fn parse(files: &[String]) -> Vec<Section> {
     let (mut sections, mut current) = (Vec::<Section>::new(), 0);
     let lines = files.iter().flat_map(|file| file.lines());
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {

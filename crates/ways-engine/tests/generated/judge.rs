@@ -8,7 +8,7 @@ use crate::answers::{Answer, Asker, Outcome, QUESTIONS, Question, item_spelling,
 use crate::shards;
 
 /// The methods on trial. `None` is the engine's own pick.
-const METHODS: &[Option<Method>] = &[Some(Method::Brute), Some(Method::Walk), None];
+const METHODS: &[Option<Method>] = &[Some(Method::Brute), Some(Method::Walk), Some(Method::Search), None];
 
 /// What a method may do, and the words by which `explain` says that it did.
 const TECHNIQUES: &[(Method, &str, &str)] = &[(Method::Walk, "merged states", "same state are merged")];

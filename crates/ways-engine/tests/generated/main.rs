@@ -20,7 +20,7 @@ use std::{env, fs, thread};
 use judge::Traits;
 use ways_engine::Canceller;
 
-const STATEMENTS: &str = include_str!("grammars/statements.txt");
+const GRAMMARS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/generated/grammars");
 
 /// A puzzle that takes this long is taken to hang. A smaller one gets less, since it may have lost a loop's exit.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -32,51 +32,49 @@ const CPYTHON_STRIDE: u64 = 5;
 
 #[test]
 fn statements() {
-    try_family("statements", &[STATEMENTS], 200, &[("merged states", 40)]);
+    try_family(&["statements"], 200, &[("merged states", 40)]);
 }
 
 #[test]
 fn chance() {
-    try_family("chance", &[STATEMENTS, include_str!("grammars/chance.txt")], 100, &[("merged states", 40)]);
+    try_family(&["statements", "chance"], 100, &[("merged states", 40)]);
 }
 
 #[test]
 fn symmetry() {
-    try_family(
-        "symmetry",
-        &[STATEMENTS, include_str!("grammars/symmetry.txt")],
-        100,
-        &[("merged states", 40)],
-    );
+    try_family(&["statements", "symmetry"], 100, &[("merged states", 40)]);
 }
 
 #[test]
 fn clues() {
-    try_family("clues", &[include_str!("grammars/clues.txt")], 200, &[("shards", 50)]);
+    try_family(&["clues"], 200, &[("shards", 50), ("Search", 50)]);
 }
 
 #[test]
 fn formulas() {
-    try_family("formulas", &[include_str!("grammars/formulas.txt")], 100, &[]);
+    try_family(&["formulas"], 100, &[]);
 }
 
 #[test]
 fn necklaces() {
-    try_family("necklaces", &[include_str!("grammars/necklaces.txt")], 100, &[]);
+    try_family(&["necklaces"], 100, &[]);
 }
 
 #[test]
 fn networks() {
-    try_family("networks", &[include_str!("grammars/networks.txt")], 100, &[]);
+    try_family(&["networks"], 100, &[]);
 }
 
 fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
 }
 
+/// The last grammar names the family.
 /// `least_percents` guard against a grammar whose puzzles agree only because they are dull.
-fn try_family(family: &str, files: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) {
-    let (grammar, first) = (grammar::parse(files), setting("WAYS_SEED"));
+fn try_family(names: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) {
+    let read = |name| fs::read_to_string(format!("{GRAMMARS}/{name}.txt")).expect("the grammar exists");
+    let (family, files) = (names[names.len() - 1], names.iter().map(read).collect::<Vec<_>>());
+    let (grammar, first) = (grammar::parse(&files), setting("WAYS_SEED"));
     let count = setting("WAYS_SEEDS").unwrap_or(if first.is_some() { 1 } else { usual_count });
     let (mut census, mut passed, mut failures) = (BTreeMap::<String, u64>::new(), 0, 0);
     for seed in (first.unwrap_or(0)..).take(count as usize) {
