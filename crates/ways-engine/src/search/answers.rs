@@ -83,7 +83,7 @@ impl Search<'_, '_> {
         self.in_turns(|_, work| solver.best(which == Extreme::Greatest, work, threads))
     }
 
-    /// So many different results, packed and in no order, or all of them. Under `up_to` there may be repeats.
+    /// So many different results, packed and in order, or all of them. Under `up_to` there may be repeats.
     pub fn different(&mut self, enough: usize) -> Searched<Vec<Vec<u8>>> {
         if self.has_classes() {
             return self
@@ -106,7 +106,7 @@ impl Search<'_, '_> {
             }
             Ok(if found.len() == enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        Ok(found.into_values().collect())
+        self.in_order(found.into_values().collect(), false)
     }
 
     /// The packed result of each class under `up_to`, in order, found by filing every way.

@@ -33,7 +33,8 @@ pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
     let mut traits = Traits::new();
     traits.extend(ways.is_ok().then(|| "no error".to_owned()));
     traits.extend(ways.as_ref().is_ok_and(|ways| ways.results.len() > 1).then(|| "several ways".to_owned()));
-    for &method in METHODS {
+    let methods = on_trial();
+    for &method in &methods {
         let alone = (method != Some(Method::Brute)).then(|| ask_all(method, 1)).transpose()?;
         let (alone, together) = (alone.as_ref().unwrap_or(&truths), ask_all(method, 2)?);
         for (index, question) in QUESTIONS.into_iter().enumerate() {
@@ -55,11 +56,16 @@ pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
         }
     }
     // One method for each puzzle, which is enough over many puzzles.
-    let method = METHODS[source.len() % METHODS.len()];
+    let method = methods[source.len() % methods.len()];
     if ways.is_ok() && shards::add_up(source, &settings(method, 1), &truths)? {
         traits.push("shards".to_owned());
     }
     Ok(traits)
+}
+
+fn on_trial() -> Vec<Option<Method>> {
+    let only = std::env::var("WAYS_METHOD").map(|name| name.parse().expect("WAYS_METHOD names a method"));
+    only.map_or(METHODS.to_vec(), |method| vec![Some(method)])
 }
 
 pub fn declines(outcome: &Outcome) -> bool {
