@@ -11,7 +11,12 @@ use crate::shards;
 const METHODS: &[Option<Method>] = &[Some(Method::Brute), Some(Method::Walk), Some(Method::Search), None];
 
 /// What a method may do, and the words by which `explain` says that it did.
-const TECHNIQUES: &[(Method, &str, &str)] = &[(Method::Walk, "merged states", "same state are merged")];
+const TECHNIQUES: &[(Method, &str, &str)] = &[
+    (Method::Walk, "merged states", "same state are merged"),
+    (Method::Search, "a formula", "Method: a formula"),
+    (Method::Search, "formulas in part", "Method: formulas, and"),
+    (Method::Search, "Burnside", "Method: Burnside"),
+];
 
 /// Marks a line that steers and that no `require` follows, so that the contract excuses no missed error in it.
 const LAST_CLUE: &str = "# the last clue";

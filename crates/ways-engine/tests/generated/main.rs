@@ -52,17 +52,17 @@ fn clues() {
 
 #[test]
 fn formulas() {
-    try_family(&["formulas"], 100, &[]);
+    try_family(&["formulas"], 100, &[("a formula", 25)]);
 }
 
 #[test]
 fn necklaces() {
-    try_family(&["necklaces"], 100, &[]);
+    try_family(&["necklaces"], 100, &[("Burnside", 25)]);
 }
 
 #[test]
 fn networks() {
-    try_family(&["networks"], 100, &[]);
+    try_family(&["networks"], 60, &[("Search", 80)]);
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -104,7 +104,7 @@ fn try_family(names: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) 
     assert_eq!(failures, 0, "some puzzles disagree");
     for &(what, percent) in [("no error", 70), ("several ways", 50)].iter().chain(least_percents) {
         let found = census.get(what).copied().unwrap_or(0);
-        assert!(passed < 100 || 100 * found >= percent * passed, "only {found} of {passed} puzzles: {what}");
+        assert!(passed < 50 || 100 * found >= percent * passed, "only {found} of {passed} puzzles: {what}");
     }
 }
 
