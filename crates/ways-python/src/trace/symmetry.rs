@@ -36,6 +36,8 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn note_up_to(&mut self, value: Value, moves: Value) -> Traced<()> {
         if !self.may_steer() || self.up_to.is_some() || self.guard != Guard::ALL {
             return Err(Snag::Hopeless("not every run calls `up_to` just once, and in the same place"));
+        } else if self.machine.is_split {
+            return Err(Snag::Hopeless("`up_to` cannot be split into shards"));
         } else if !self.is_known(moves) {
             return Err(Snag::Hopeless("the moves of `up_to` depend on unknowns"));
         }
