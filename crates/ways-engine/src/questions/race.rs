@@ -1,13 +1,11 @@
 //! Plain runs in order, with the walk's help where that pays.
 
-use std::ops::ControlFlow;
-
 use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
 
 use crate::Method;
 use crate::ending::Goal;
-use crate::runs::{Flow, Harvest, Runs, plunges};
+use crate::runs::{Flow, Harvest, Receiver, Runs, plunges};
 use crate::walk::{Extent, Graph, Guide, Origin, Setback};
 use crate::worker::{Crew, Quit, Worker};
 
@@ -107,7 +105,7 @@ pub(super) fn race<'p, H: Harvest, T>(
     worker: &mut Worker<'p>,
     start: &Checkpoint,
     harvest: &H,
-    receive: &mut dyn FnMut(&mut Worker<'_>, Option<H::Item>) -> Result<ControlFlow<()>, Halt>,
+    receive: Receiver<'_, H::Item>,
     mut turn: impl FnMut(&mut Worker<'p>, u64) -> Result<Turn<T>, Halt>,
 ) -> Result<Result<Flow, T>, Halt> {
     let mut picks =

@@ -21,6 +21,9 @@ const SMALL_WORK: u64 = 5_000;
 /// If the walk shows that the ways are no more than this, they may as well be made one by one.
 const FEW_WAYS: u64 = 10_000_000;
 
+/// Packed results, each with its number of ways or its probability.
+type Tally = Vec<(Vec<u8>, Rational)>;
+
 /// A result, packed, with its weight.
 pub struct Row {
     pub result: Vec<u8>,
@@ -69,7 +72,7 @@ pub fn count_different(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Co
 }
 
 /// The different results in order, each with its number of ways or its probability.
-pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Vec<(Vec<u8>, Rational)>>, Halt> {
+pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Tally>, Halt> {
     let (rows, mut all) = (rows(worker, start)?, Weight::default());
     rows.iter().filter(|_| worker.notes.saw_chance).for_each(|row| all.add(&row.weight));
     let survival = worker.notes.saw_chance.then(|| all.to_rational());

@@ -10,5 +10,5 @@ mod replay;
 
 pub use depth::plunges;
 pub use explorer::{Explorer, Rules, Task, Visitor};
-pub use ordered::{Flow, Harvest, Runs};
+pub use ordered::{Flow, Harvest, Receiver, Runs};
 pub use replay::replay;

@@ -33,6 +33,9 @@ pub trait Harvest: Sync {
     ) -> Result<Option<Self::Item>, Halt>;
 }
 
+/// Takes the ways in order, and says whether it wants more.
+pub type Receiver<'r, T> = &'r mut dyn FnMut(&mut Worker<'_>, Option<T>) -> Result<ControlFlow<()>, Halt>;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     /// Every run has been made.
@@ -112,7 +115,7 @@ impl<'h, H: Harvest> Runs<'h, H> {
         &mut self,
         crew: &mut Crew<'_, '_, Explorer>,
         most_picks: u64,
-        receive: &mut dyn FnMut(&mut Worker<'_>, Option<H::Item>) -> Result<ControlFlow<()>, Halt>,
+        receive: Receiver<'_, H::Item>,
     ) -> Result<Flow, Halt> {
         loop {
             crew.first.machine.restore(&crew.start);

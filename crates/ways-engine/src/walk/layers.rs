@@ -57,6 +57,8 @@ pub struct Statistics {
     pub recurs: bool,
 }
 
+type Walked<M> = (Endings<M>, Statistics);
+
 struct Layer<M> {
     states: Table<M>,
     arrivals: usize,
@@ -115,7 +117,7 @@ pub fn walk<M: Measure>(
     origin: &Origin<'_>,
     goal: Goal,
     effort: Effort,
-) -> Result<Option<(Endings<M>, Statistics)>, Quit> {
+) -> Result<Option<Walked<M>>, Quit> {
     let threads = worker.threads;
     // A budget of picks is kept by one worker.
     if worker.notes.most_picks != u64::MAX || goal == Goal::Outcomes {
@@ -152,7 +154,7 @@ impl<'w, M: Measure> Walk<'w, M> {
     }
 
     /// A failure comes with whether other threads had a part in it.
-    fn run(&self, worker: &mut Worker<'_>) -> Result<Option<(Endings<M>, Statistics)>, (Quit, bool)> {
+    fn run(&self, worker: &mut Worker<'_>) -> Result<Option<Walked<M>>, (Quit, bool)> {
         let mut crew = Crew::<Hand<M>>::new(worker, &self.origin.base);
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
         let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
