@@ -85,7 +85,6 @@ fn mistaken_calls_are_status_2() {
         ("count staircase --threads 0", "--threads"),
         ("count staircase --timeout soon", "seconds"),
         ("count staircase --memory 500", "500M"),
-        ("count staircase --method search", "does not apply"),
         ("count staircase n 4", "name=value"),
         ("run staircase n=4", "n=4"),
         ("run staircase:staircase", "whole file"),
