@@ -95,7 +95,7 @@ pub struct Odds<T> {
 
 impl Shown {
     pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
-        let mut text = String::new();
+        let mut text = String::with_capacity(32);
         show::write_str(heap, result, &mut text)?;
         Ok(Shown { text, ..if wants_data { Shown::structure(heap, result)? } else { Shown::default() } })
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use ways_python::trace::Chooser;
 use ways_solver::Unfinished;
 
-use super::replay::{run, vouched};
+use super::replay::{Fork, run, vouched};
 use super::{Pass, Search, Searched};
 use crate::Shown;
 use crate::worker::{Crew, Worker};
@@ -61,9 +61,17 @@ impl Search<'_, '_> {
         let replay = |worker: &mut Worker<'_>, chooser: &mut Option<_>, job: &mut Job| {
             let (chooser, before) = (chooser.get_or_insert_with(|| Chooser::new(trace)), worker.machine.work);
             let width = job.values.len() / job.ways;
+            let mut fork = Fork::reach(worker, start);
             for way in 0..job.ways {
-                let result = run(worker, start, &chooser.choices(&job.values[way * width..][..width]));
-                let result = result.map_err(Into::into).and_then(vouched);
+                let choices = chooser.choices(&job.values[way * width..][..width]);
+                let result = match fork.as_ref().and_then(|fork| fork.run(worker, &choices)) {
+                    Some(result) => Ok(result),
+                    None => {
+                        // A run from the start undoes the fork.
+                        fork = None;
+                        run(worker, start, &choices).map_err(Pass::from).and_then(vouched)
+                    }
+                };
                 job.shown.push(result.and_then(|result| Ok(worker.show_way(result, wants_data)?)));
             }
             job.work = job.values.len() as u64 + worker.machine.work - before;

@@ -2,6 +2,7 @@
 
 use ways_python::trace::{Choice, Chooser};
 use ways_python::{Checkpoint, Halt, Pick, Stop};
+use ways_runtime::iterate::Options;
 use ways_runtime::{Value, show};
 
 use super::{Pass, Search, Searched};
@@ -45,6 +46,37 @@ pub(super) fn run(
             Err(Halt::Error(diagnostic))
         }
         outcome => outcome,
+    }
+}
+
+/// The first pick. All runs are the same up to there, so a series of replays can start from it.
+pub(super) struct Fork {
+    checkpoint: Checkpoint,
+    options: Options,
+}
+
+impl Fork {
+    pub fn reach(worker: &mut Worker<'_>, start: &Checkpoint) -> Option<Fork> {
+        worker.machine.restore(start);
+        let Ok(Stop::Pick) = worker.advance() else { return None };
+        let options = worker.machine.offer().ok()??.options;
+        Some(Fork { checkpoint: worker.machine.save(), options })
+    }
+
+    /// The result of the way with these choices. Where there is none, [`run`] tells why.
+    pub fn run(&self, worker: &mut Worker<'_>, choices: &[Choice]) -> Option<Value> {
+        let (first, rest) = choices.split_first()?;
+        worker.machine.restore(&self.checkpoint);
+        let option = match first {
+            Choice::Spelling(positions) => self.options.spell(&mut worker.machine.heap, positions),
+            Choice::Index(index) => {
+                let mut options = self.options.clone();
+                options.skip(*index);
+                options.next(&mut worker.machine.heap)
+            }
+        };
+        worker.machine.deliver(option?);
+        follow(worker, rest, |_, _| {}).ok()?
     }
 }
 
