@@ -12,14 +12,23 @@ use support::Outcome;
 use support::case::{self, Case};
 
 /// The tags that the engine can do, each with the methods that are also forced on its cases.
-const SUPPORTED: &[(&str, &[&str])] =
-    &[("plain", &["brute", "walk"]), ("error", &[]), ("merge", &[]), ("chance", &[]), ("loops", &[]), ("formula", &[]), ("symmetry", &[])];
+const SUPPORTED: &[(&str, &[&str])] = &[
+    ("plain", &["brute", "walk"]),
+    ("error", &[]),
+    ("merge", &[]),
+    ("chance", &[]),
+    ("loops", &[]),
+    ("formula", &[]),
+    ("symmetry", &[]),
+];
 
 /// Tags of cases that wait for a method. Any tag in neither list is a typing mistake.
 const UNSUPPORTED: &[&str] = &["clues"];
 
 fn is_slow(case: &Case, method: Option<&str>) -> bool {
-    case.tag == "merge" || case.arguments.contains("timetable n=1000") || (method == Some("brute") && case.file.starts_with("teasers/"))
+    case.tag == "merge"
+        || case.arguments.contains("timetable n=1000")
+        || (method == Some("brute") && case.file.starts_with("teasers/"))
 }
 
 fn main() {

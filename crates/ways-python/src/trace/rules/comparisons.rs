@@ -128,6 +128,12 @@ impl Tracer<'_, '_, '_> {
             } else {
                 Ok(Truth::NEVER)
             };
+        } else if self.is_sorted_copy(lefts, rights) {
+            let rises = rights
+                .windows(2)
+                .map(|pair| self.compare(CompareOp::LessOrEqual, pair[0].item, pair[1].item));
+            let rises = rises.collect::<Traced<Vec<_>>>()?;
+            return self.all(rises);
         }
         for (position, right) in rights.iter().enumerate() {
             let left = if is_symbol(length) {
@@ -138,6 +144,18 @@ impl Tracer<'_, '_, '_> {
             truths.push(left.map_or(Ok(Truth::NEVER), |left| self.same(left, right.item))?);
         }
         self.all(truths)
+    }
+
+    /// Whether the first entries are what `sorted` gave for the second, as in `row == sorted(row)`.
+    fn is_sorted_copy(&self, sorted: &[Entry], row: &[Entry]) -> bool {
+        let node = |entry: &Entry| if let Term::Node(id) = self.term(entry.item)? { Some(*id) } else { None };
+        let nodes = row.iter().map(node).collect::<Option<Vec<Id>>>();
+        self.sources_of_sorted(sorted).zip(nodes).is_some_and(|(sources, mut nodes)| {
+            let mut sources = sources.to_vec();
+            sources.sort_unstable();
+            nodes.sort_unstable();
+            sources == nodes
+        })
     }
 
     /// The nodes that were sorted, if the entries are just what `sorted` gave.
