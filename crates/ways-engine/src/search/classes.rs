@@ -120,7 +120,9 @@ impl<'s, 'p> Search<'s, 'p> {
             };
             Ok(found.is_some())
         };
-        if let Some(ways) = self.by_theorem(&mut contender, |effort, search| classes.count(effort, search))? {
+        let ways = self.by_theorem(&mut contender, |effort, search| classes.count(effort, search))?;
+        self.worker.notes = Default::default();
+        if let Some(ways) = ways {
             return Ok((ways, Counted::ByTheorem(classes.explain())));
         } else if let Some(found) = found {
             return Ok(found);

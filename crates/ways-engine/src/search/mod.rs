@@ -28,7 +28,8 @@ use classes::Umpire;
 pub use answers::Wanted;
 pub use turns::{Pace, Pacing, Turns, rivalry};
 
-/// The part of the memory that the network may take, and the solver again.
+/// The part of the memory that the trace may take, and the part for the solver.
+const TRACE_SHARE: usize = 2;
 const MEMORY_SHARE: usize = 3;
 
 /// Why the search gives no answer.
@@ -122,7 +123,7 @@ pub fn search<'p, T>(
     let mut request = Request {
         demand: demand.unwrap_or(Demand::Nothing),
         only_counts: demand.is_none(),
-        memory,
+        memory: worker.memory / TRACE_SHARE,
         ask: Arc::new(nested),
         pace: &mut |work, blind_runs| {
             pace.note_blind_runs(blind_runs);
