@@ -152,10 +152,21 @@ pub fn refusal() -> Error {
     Error::Puzzle(Diagnostic::new(ExceptionType::ValueError, message).help(help.to_owned()))
 }
 
+/// The search sees only the picks below the cut, so a `chance` above it has to be noticed here.
+fn refuse_if_random(is_random: bool) -> Result<(), Halt> {
+    if !is_random {
+        return Ok(());
+    }
+    let message = "the weights of a puzzle that uses chance cannot be split into shards";
+    let help = "each probability depends on all the runs: ask for the `tally` without shards".to_owned();
+    Err(Halt::Error(Diagnostic::new(ExceptionType::ValueError, message).help(help)))
+}
+
 pub fn count(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) -> Result<Count, Halt> {
     let Some(shard) = shard else { return questions::count(worker, start) };
     let mut total = Count::Finite(Natural::ZERO);
     each_piece(worker, start, shard, &mut |worker, piece| {
+        refuse_if_random(worker.machine.used_chance())?;
         match (&mut total, questions::count(worker, piece)?) {
             (Count::Finite(total), Count::Finite(ways)) => *total += ways,
             _ => total = Count::Infinite,
@@ -189,12 +200,9 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) 
     let Some(shard) = shard else { return questions::tally(worker, start) };
     let mut rows = Rows::new();
     each_piece(worker, start, shard, &mut |worker, piece| {
+        refuse_if_random(worker.machine.used_chance())?;
         let odds = questions::tally(worker, piece)?;
-        if odds.survival.is_some() {
-            let message = "the tally of a puzzle that uses chance cannot be split into shards";
-            let help = "each probability depends on all the runs: ask without shards".to_owned();
-            return Err(Halt::Error(Diagnostic::new(ExceptionType::ValueError, message).help(help)));
-        }
+        refuse_if_random(odds.survival.is_some())?;
         rows.extend(odds.answer);
         GO_ON
     })?;
