@@ -149,7 +149,8 @@ fn isinstance(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn issubclass(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    if !is_type(arguments[0]) && !(arguments[1].is(Kind::Tuple) && heap.items(arguments[1]).is_empty()) {
+    let has_no_ancestors = arguments[1].is(Kind::Tuple) && heap.items(arguments[1]).is_empty();
+    if !is_type(arguments[0]) && !has_no_ancestors {
         return Err(
             Fault::type_error("issubclass() arg 1 must be a class").help("for a value, use `isinstance`")
         );
