@@ -2,9 +2,13 @@
 //!
 //! This crate knows no Python. What it cannot work out itself it asks an [`Oracle`].
 //!
-//! A [`Network`] is lowered (`lower`) to variables with domains (`store`) and rules that narrow them (`rules`),
-//! which `state` runs until nothing changes. On top of that, `search` finds solutions one by one, and `count`
-//! adds them up without listing them. [`Solver`] lets those take turns.
+//! A [`Network`] is lowered (`lower`) to a `model`: variables with domains (`store`), and `rules` that narrow
+//! them, which `state` runs until nothing changes. Then methods take turns (`race`) at one of the `questions`:
+//!
+//! - `search` finds solutions one by one, on all cores;
+//! - `count` splits what is left into independent parts, and remembers their counts;
+//! - `sweep` is a dynamic program along an `order` with narrow cuts;
+//! - `tables` and `balance` answer little themselves, but make the rules stronger or find them contradictory.
 
 mod balance;
 mod count;

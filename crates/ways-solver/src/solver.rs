@@ -3,13 +3,14 @@
 use std::any::Any;
 use std::ops::ControlFlow;
 
+use hashbrown::HashSet;
 use ways_math::Natural;
 
 use crate::lower::lower;
 use crate::questions::{Best, Count, Different, Sample, Tally};
 use crate::race::{Question, Race, Turn};
 use crate::store::Halt;
-use crate::{Id, Network};
+use crate::{Id, Network, Node};
 
 const TICKS_PER_UNIT: u64 = 16;
 
@@ -54,13 +55,35 @@ pub struct Solver<'n> {
     /// The ticks that have been granted and not spent. A turn may run into debt.
     credit: i64,
     has_given_up: bool,
+    threads: usize,
     /// The samples so far, and the rank of the one that is being found.
     drawn: (Vec<Solution>, Option<Natural>),
 }
 
 impl<'n> Solver<'n> {
     pub fn new(problem: Problem<'n>, oracle: Box<dyn Oracle + 'n>) -> Solver<'n> {
-        Solver { problem, oracle, race: None, credit: 0, has_given_up: false, drawn: (Vec::new(), None) }
+        Solver {
+            problem,
+            oracle,
+            race: None,
+            credit: 0,
+            has_given_up: false,
+            threads: 1,
+            drawn: (Vec::new(), None),
+        }
+    }
+
+    /// Sets the threads for the questions that do not take a number of them.
+    pub fn with_threads(self, threads: usize) -> Solver<'n> {
+        Solver { threads, ..self }
+    }
+
+    fn shows_every_pick(&self) -> bool {
+        let (network, shown) = (self.problem.network, HashSet::<&Id>::from_iter(&self.problem.shown));
+        let is_open_pick = |&id: &Id| {
+            matches!(network.node(id), Node::Pick | Node::PickAmong(_)) && network.fixed(id).is_none()
+        };
+        network.ids().filter(is_open_pick).all(|id| shown.contains(&id))
     }
 
     /// Goes on with a question until it is answered or `hear` breaks, which is called before each step.
@@ -135,7 +158,9 @@ impl<'n> Solver<'n> {
         let hear = |different: &mut Different| {
             different.found.take().map_or(ControlFlow::Continue(()), |found| each(&found))
         };
-        self.run(Different::default(), (work, 1), hear).map(drop)
+        let is_new = !self.race.as_ref().is_some_and(|race| race.is::<Race<Different>>());
+        let memory = if is_new && !self.shows_every_pick() { self.problem.memory } else { 0 };
+        self.run(Different::with_memory(memory), (work, self.threads), hear).map(drop)
     }
 
     /// Exactly even draws. `below(n)` is an even draw from `0..n`. There are none if there is no solution.
@@ -145,7 +170,7 @@ impl<'n> Solver<'n> {
         work: u64,
         below: &mut dyn FnMut(&Natural) -> Natural,
     ) -> Result<Vec<Solution>, Unfinished> {
-        self.answer(Sample::default(), work, 1)?;
+        self.answer(Sample::default(), work, self.threads)?;
         let race: &mut Race<Sample> =
             self.race.as_mut().and_then(|race| race.downcast_mut()).expect("it was just run");
         let (sample, (drawn, rank)) = (&mut race.question, &mut self.drawn);

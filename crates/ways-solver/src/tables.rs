@@ -4,9 +4,10 @@
 //! a check by the oracle prunes nothing until the end. A table prunes all that can be pruned. Its rows are
 //! found by a search with only those rules, which takes turns with the search for the answer.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::Oracle;
 use crate::model::Posted;
@@ -16,15 +17,12 @@ use crate::state::{Mark, State};
 use crate::store::{Halt, Step, Var};
 
 /// No table is tried for picks with more combinations than this.
-const MOST_COMBINATIONS: f64 = 5e8;
+const MOST_COMBINATIONS: u64 = 500_000_000;
 const MOST_ROWS: usize = 1 << 15;
 /// The most nodes that the search for one table may visit.
 const MOST_NODES: u64 = 1 << 19;
-
-struct Group {
-    picks: Vec<Var>,
-    combinations: f64,
-}
+/// A new start throws the search so far away, so one is seldom given out before all tables are made.
+const FIRST_RELEASE: u64 = if cfg!(test) { 2000 } else { 4_000_000 };
 
 /// The search for one table.
 struct Listing {
@@ -38,102 +36,137 @@ struct Listing {
     nodes: u64,
 }
 
+/// Tables are made in rounds. Those of one round narrow the picks, so that the next ones cost less.
 pub struct Tabulation {
-    state: State,
-    /// The smallest comes last.
-    groups: Vec<Group>,
-    listing: Option<Listing>,
-    tables: Vec<Posted>,
-    is_replaced: Vec<bool>,
+    /// The start with the tables of the rounds before.
     root: State,
+    /// The same, with every rule silenced but those of the listing.
+    state: State,
+    /// The smallest comes last. `None` while the root is being propagated.
+    groups: Option<Vec<Vec<Var>>>,
+    tried: HashSet<Vec<Var>>,
+    listing: Option<Listing>,
+    /// Of this round, with the rules that they replace.
+    tables: Vec<Posted>,
+    replaced: Vec<usize>,
+    /// The ticks in all, and when this round began.
     spent: u64,
-    /// The tables so far are put to use once the work has grown to this.
+    round_began: u64,
+    /// Whether the root has tables that nobody has been given, and when it is next given out.
+    has_news: bool,
     next_release: u64,
-    released: usize,
+}
+
+/// The sets of picks that are worth a table, the smallest last.
+fn groups(root: &State, tried: &HashSet<Vec<Var>>) -> Vec<Vec<Var>> {
+    let (model, store) = (&root.model, &root.store);
+    let mut weakness = HashMap::<&Vec<Var>, u32>::new();
+    for (posted, sources) in model.rules.iter().zip(model.sources()) {
+        let is_clue = posted.defines.is_none_or(|var| store.is_constrained(var));
+        if is_clue && sources.is_complete && sources.picks.len() >= 2 {
+            let is_weak = posted.rule.is_weak() || posted.scope.iter().any(|&var| !model.is_pick(var));
+            *weakness.entry(&sources.picks).or_default() += 1 + u32::from(is_weak);
+        }
+    }
+    let combinations =
+        |picks: &[Var]| picks.iter().fold(1, |all: u64, &var| all.saturating_mul(store.size(var)));
+    let is_suitable = |picks: &Vec<Var>| {
+        let is_everything = root.open_picks().nth(picks.len()).is_none();
+        let is_small =
+            combinations(picks) <= MOST_COMBINATIONS && picks.iter().all(|&var| store.keeps_holes(var));
+        is_small && !is_everything && !tried.contains(picks)
+    };
+    let weak = weakness.into_iter().filter(|&(picks, weakness)| weakness >= 2 && is_suitable(picks));
+    let mut groups: Vec<Vec<Var>> = weak.map(|(picks, _)| picks.clone()).collect();
+    groups.sort_by_cached_key(|picks| Reverse((combinations(picks), picks.clone())));
+    groups
 }
 
 impl Tabulation {
     /// `None` if no table looks worthwhile.
     pub fn new(root: &State) -> Option<Tabulation> {
-        let model = &root.model;
-        let mut weakness = HashMap::<&[Var], u32>::new();
-        for (posted, sources) in model.rules.iter().zip(model.sources()) {
-            let is_clue = posted.defines.is_none_or(|var| root.store.is_constrained(var));
-            if is_clue && sources.is_complete && sources.picks.len() >= 2 {
-                let is_weak = posted.rule.is_weak() || posted.scope.iter().any(|&var| !model.is_pick(var));
-                *weakness.entry(&sources.picks).or_default() += 1 + u32::from(is_weak);
-            }
-        }
-        let group = |(picks, _): (&[Var], u32)| Group {
-            picks: picks.to_vec(),
-            combinations: picks.iter().map(|&var| root.store.size(var) as f64).product(),
-        };
-        let is_suitable = |group: &Group| {
-            let is_everything = root.open_picks().nth(group.picks.len()).is_none();
-            group.combinations <= MOST_COMBINATIONS
-                && !is_everything
-                && group.picks.iter().all(|&var| root.store.keeps_holes(var))
-        };
-        let mut groups: Vec<Group> =
-            weakness.into_iter().filter(|entry| entry.1 >= 2).map(group).filter(is_suitable).collect();
-        groups.sort_by(|a, b| b.combinations.total_cmp(&a.combinations).then_with(|| b.picks.cmp(&a.picks)));
-        let mut state = root.clone();
-        (0..model.rules.len()).for_each(|rule| state.silence(rule));
-        (!groups.is_empty()).then(|| Tabulation {
-            state,
-            groups,
+        let tried = HashSet::new();
+        (!groups(root, &tried).is_empty()).then(|| Tabulation {
+            root: root.clone(),
+            state: root.clone(),
+            groups: None,
+            tried,
             listing: None,
             tables: Vec::new(),
-            is_replaced: vec![false; model.rules.len()],
-            root: root.clone(),
+            replaced: Vec::new(),
             spent: 0,
-            next_release: 4_000_000,
-            released: 0,
+            round_began: 0,
+            has_news: false,
+            next_release: FIRST_RELEASE,
         })
     }
 
     pub fn is_done(&self) -> bool {
-        self.groups.is_empty() && self.listing.is_none()
+        self.groups.as_ref().is_some_and(Vec::is_empty) && self.listing.is_none() && self.tables.is_empty()
     }
 
     /// Returns a stronger start, at the end and now and then before it.
     pub fn advance(&mut self, turn: &mut Turn) -> Step<Option<State>> {
-        match turn.run(self, Tabulation::list_all) {
-            Ok(()) | Err(Halt::OutOfWork) => self.spent += turn.spent,
-            Err(halt) => return Err(halt),
-        }
-        if self.tables.len() == self.released || !self.is_done() && self.spent < self.next_release {
-            return Ok(None);
-        }
-        (self.released, self.next_release) = (self.tables.len(), 16 * self.spent);
-        let mut root = self.root.clone();
-        for rule in (0..self.is_replaced.len()).filter(|&rule| self.is_replaced[rule]) {
-            match root.model.rules[rule].defines {
-                Some(var) => root.store.set_unconstrained(var),
-                None => root.retire(rule),
+        while !self.is_done() {
+            let (before, was_between_rounds) = (turn.spent, self.groups.is_none());
+            let outcome = self.step(turn);
+            self.spent += turn.spent - before;
+            outcome?;
+            if was_between_rounds && self.has_news && (self.is_done() || self.spent >= self.next_release) {
+                (self.has_news, self.next_release) = (false, 8 * self.spent);
+                return Ok(Some(self.root.clone()));
             }
         }
-        Ok(Some(root.rebuilt(self.tables.clone())))
+        Ok(std::mem::take(&mut self.has_news).then(|| self.root.clone()))
     }
 
-    fn list_all(&mut self, deadline: u64, oracle: &mut dyn Oracle) -> Step {
-        loop {
-            if let Some(listing) = &mut self.listing {
-                let is_complete = listing.run(&mut self.state, deadline, oracle)?;
-                self.state.undo(listing.start);
-                listing.rules.iter().for_each(|&rule| self.state.silence(rule));
-                if let Some(listing) = self.listing.take().filter(|_| is_complete) {
-                    self.add_table(listing)?;
-                }
-            }
-            let Some(group) = self.groups.pop() else { return Ok(()) };
-            self.listing = Some(Listing::new(&mut self.state, group.picks));
+    fn step(&mut self, turn: &mut Turn) -> Step {
+        let Some(groups) = &mut self.groups else { return self.begin_round(turn) };
+        if let Some(listing) = &mut self.listing {
+            let is_complete =
+                turn.run(&mut self.state, |state, deadline, oracle| listing.run(state, deadline, oracle))?;
+            self.state.undo(listing.start);
+            listing.rules.iter().for_each(|&rule| self.state.silence(rule));
+            let complete = self.listing.take().filter(|_| is_complete);
+            return complete.map_or(Ok(()), |listing| self.add_table(listing, turn));
         }
+        let is_round_long =
+            !self.tables.is_empty() && self.spent - self.round_began > 8 * self.root.size_in_ticks();
+        match groups.pop().filter(|_| !is_round_long) {
+            Some(picks) => {
+                self.tried.insert(picks.clone());
+                self.listing = Some(turn.run(&mut self.state, |state, _, _| Listing::new(state, picks)));
+            }
+            None => self.end_round(),
+        }
+        Ok(())
     }
 
-    fn add_table(&mut self, Listing { picks, rules, cells, .. }: Listing) -> Step {
+    fn begin_round(&mut self, turn: &mut Turn) -> Step {
+        turn.run(&mut self.root, |root, deadline, oracle| root.propagate(deadline, oracle))?;
+        turn.spent += self.root.size_in_ticks();
+        self.root = self.root.rebuilt(Vec::new());
+        self.state = self.root.clone();
+        (0..self.root.model.rules.len()).for_each(|rule| self.state.silence(rule));
+        (self.groups, self.round_began) = (Some(groups(&self.root, &self.tried)), self.spent);
+        Ok(())
+    }
+
+    fn end_round(&mut self) {
+        for rule in self.replaced.drain(..) {
+            match self.root.model.rules[rule].defines {
+                Some(var) => self.root.store.set_unconstrained(var),
+                None => self.root.silence(rule),
+            }
+        }
+        self.root = self.root.rebuilt(std::mem::take(&mut self.tables));
+        (self.groups, self.has_news) = (None, true);
+    }
+
+    fn add_table(&mut self, Listing { picks, rules, cells, .. }: Listing, turn: &mut Turn) -> Step {
         let store = &mut self.root.store;
         let is_narrow = |var: Var| store.greatest(var) - store.least(var) < 64;
+        turn.spent += 5 * cells.len() as u64;
         let rule: Arc<dyn Rule> = match picks[..] {
             _ if cells.is_empty() => return Err(Halt::Conflict),
             [x, y] if is_narrow(x) && is_narrow(y) => Arc::new(Pair::new(store, [x, y], &cells)),
@@ -142,16 +175,9 @@ impl Tabulation {
                 None => return Ok(()),
             },
         };
-        self.state.store.ticks += 5 * cells.len() as u64;
         self.tables.push(Posted::new(rule, None));
-        rules.into_iter().for_each(|rule| self.is_replaced[rule] = true);
+        self.replaced.extend(rules);
         Ok(())
-    }
-}
-
-impl AsMut<State> for Tabulation {
-    fn as_mut(&mut self) -> &mut State {
-        &mut self.state
     }
 }
 

@@ -178,6 +178,7 @@ impl<'s, 'p> Search<'s, 'p> {
     {
         let (memory, judge) = (self.worker.memory / MEMORY_SHARE, Box::new(Judge::new(self.trace)));
         Solver::new(Problem { network, clues, shown, memory }, Box::new(Umpire { judge, test }))
+            .with_threads(self.worker.threads)
     }
 
     /// Gives `step` more and more work, as the turns allow, until it is done.

@@ -43,7 +43,7 @@ pub struct Guide {
 
 impl Guide {
     pub fn new(state: State, order: Arc<Order>, memory: usize) -> Guide {
-        let counter = Counter::new(order, memory);
+        let counter = Counter::new(&state, order, memory);
         Guide { state, counter, descent: None, path: Vec::new(), counted: None, is_spent: false }
     }
 

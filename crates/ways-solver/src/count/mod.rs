@@ -6,6 +6,7 @@
 
 mod cache;
 mod guide;
+mod likeness;
 mod parts;
 
 use std::sync::Arc;
@@ -80,8 +81,8 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn new(order: Arc<Order>, memory: usize) -> Counter {
-        let (cache, parts) = (Cache::new(memory / 4 * 3), Parts::default());
+    pub fn new(state: &State, order: Arc<Order>, memory: usize) -> Counter {
+        let (cache, parts) = (Cache::new(memory / 4 * 3), Parts::new(state));
         Counter { order, cache, parts, frames: Vec::new(), keys: Key::default(), memory, hits: 0, misses: 0 }
     }
 
@@ -154,6 +155,7 @@ impl Counter {
         }
         let picks = self.parts.vars(part).take_while(|&var| state.model.is_pick(var));
         let var = picks.min_by_key(|&var| self.order.ranks[var]).expect("an open variable has an open pick");
+        let var = self.parts.likeness.as_ref().map_or(var, |likeness| likeness.stand_in(var));
         let mut branches = Branches::new(&state.store, var);
         let mark = branches.enter(state).expect("a domain is never empty");
         self.push(part, Some(branches), key_start, mark);

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use ways_math::Natural;
 
+use super::likeness::Likeness;
 use crate::rules::{Key, Remainder};
 use crate::state::State;
 use crate::store::Var;
@@ -31,9 +32,14 @@ pub struct Parts {
     places: Vec<u32>,
     /// The rules that still matter, falling, each with one of its open variables.
     live: Vec<(u32, u32)>,
+    pub likeness: Option<Likeness>,
 }
 
 impl Parts {
+    pub fn new(state: &State) -> Parts {
+        Parts { likeness: Likeness::new(state), ..Parts::default() }
+    }
+
     /// Starts again with one part, which is everything.
     pub fn reset(&mut self, state: &State) {
         let (vars, rules) = (state.store.var_count(), state.model.rules.len());
@@ -139,9 +145,12 @@ impl Parts {
         free
     }
 
-    pub fn write_key(&self, state: &mut State, part: usize, key: &mut Key) {
+    pub fn write_key(&mut self, state: &mut State, part: usize, key: &mut Key) {
         let Part { vars, rules } = self.list[part].clone();
         let (vars, rules, store) = (&self.numbers[vars], &self.numbers[rules], &state.store);
+        if let Some(likeness) = &mut self.likeness {
+            return likeness.write_key(state, vars, rules, key);
+        }
         key.rising(vars);
         key.rising(rules);
         let mut skipped = 0;

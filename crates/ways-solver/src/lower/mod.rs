@@ -5,14 +5,18 @@
 //! its values. A truth that must hold gets no variable either.
 
 mod cliques;
+mod coverings;
 mod functions;
+mod gaps;
 mod sums;
 mod truths;
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
+use self::coverings::Covering;
+use self::gaps::Gap;
 use self::sums::{Atom, Map, Sum};
 use crate::model::{Model, Outline, Posted};
 use crate::rules::{Rule, Term};
@@ -40,6 +44,14 @@ struct Lowering<'n> {
     censuses: Vec<(usize, Vec<Var>)>,
     /// Variables that must differ, the lesser first.
     unequal_pairs: Vec<(Var, Var)>,
+    coverings: Vec<Covering>,
+    /// The rules that say `x - y <= number`, and the variables that are `x - y + number`.
+    limits: Vec<(usize, Gap)>,
+    differences: Vec<(Var, Gap)>,
+    /// The rules that others have made needless.
+    replaced: HashSet<usize>,
+    /// How many open questions compare each sum of several terms with a constant.
+    comparisons: HashMap<&'n [(i64, Id)], u32>,
 }
 
 /// Fails with a conflict if it is plain that there is no solution.
@@ -56,6 +68,11 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         sum_vars: HashMap::new(),
         censuses: Vec::new(),
         unequal_pairs: Vec::new(),
+        coverings: Vec::new(),
+        limits: Vec::new(),
+        differences: Vec::new(),
+        replaced: HashSet::new(),
+        comparisons: HashMap::new(),
     };
     let demands = lowering.read_backwards(clues, shown)?;
     lowering.add_picks()?;
@@ -65,6 +82,8 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         }
     }
     lowering.sharpen_censuses();
+    lowering.merge_coverings()?;
+    lowering.bound_differences()?;
     lowering.post_unequal_pairs();
     for &id in shown {
         let (var, sum) = (lowering.var(id), lowering.form(id));
@@ -72,7 +91,13 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         lowering.outline.shown.push(var);
         lowering.outline.shown_sums.push((terms, sum.constant));
     }
-    let Lowering { store, rules, outline, .. } = lowering;
+    let Lowering { store, rules, outline, replaced, .. } = lowering;
+    let rules = rules
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| !replaced.contains(index))
+        .map(|(_, rule)| rule)
+        .collect();
     Ok(State::new(Model::new(&store, rules, Arc::new(outline)), store))
 }
 
@@ -95,6 +120,11 @@ impl Lowering<'_> {
                 continue;
             }
             let node = self.network.node(id);
+            if let (Node::Compare(terms, ..), None) = (node, demands[id.0 as usize])
+                && terms.len() > 1
+            {
+                *self.comparisons.entry(terms).or_default() += 1;
+            }
             let passed = demands[id.0 as usize].filter(|&value| passes_on(node, value));
             for input in node.inputs() {
                 self.readers[input.0 as usize] += 1;

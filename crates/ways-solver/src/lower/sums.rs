@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::Lowering;
+use super::gaps::Gap;
 use crate::rules::{Mapping, Member, Term, ValueSet, linear};
 use crate::store::{Halt, Step, Var};
 use crate::{Bounds, Id, Node, Relation};
@@ -13,6 +14,8 @@ use crate::{Bounds, Id, Node, Relation};
 const LONGEST_COPIED: usize = 12;
 /// Beyond this many tabulated values in all, only tiny variables have their functions tabulated.
 const MOST_MAPPED_VALUES: u64 = 1 << 22;
+
+const WIDEST_COMPARED: i64 = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Atom {
@@ -157,27 +160,44 @@ impl Lowering<'_> {
             matches!(node, Node::Compare(..)) && atoms().all(|atom| matches!(atom, Atom::Var(_)));
         let widest = match self.mapped_values {
             MOST_MAPPED_VALUES.. => 16,
-            _ if is_plain_comparison => 256,
+            _ if is_plain_comparison => WIDEST_COMPARED as u64,
             _ => u64::MAX,
         };
         if span > widest || !self.store.keeps_holes(input) || sources.any(|var| var != input) {
             return None;
         }
-        // A hole repeats the output before it.
-        let mut output = 0;
+        let outputs = self.outputs(input, at);
+        Some(self.add_function(input, outputs))
+    }
+
+    /// One for each number between the variable's ends. A hole repeats the output before it.
+    pub fn outputs(&self, input: Var, at: impl Fn(i64) -> i64) -> Arc<[i64]> {
+        let ((least, greatest), mut output) = (self.store.ends(input), 0);
         let each = (least..greatest + 1).map(|value| {
             output = if self.store.contains(input, value) { at(value) } else { output };
             output
         });
-        let outputs: Arc<[i64]> = each.collect();
-        self.mapped_values += span;
-        Some(match outputs[..] {
+        each.collect()
+    }
+
+    pub fn add_function(&mut self, input: Var, outputs: Arc<[i64]>) -> Sum {
+        let least = self.store.least(input);
+        self.mapped_values += outputs.len() as u64;
+        match outputs[..] {
             [first, ..] if outputs.iter().all(|&output| output == first) => Sum::constant(first),
             [first, second] if least == 0 && first.abs().max(second.abs()) < Bounds::LIMIT / 4 => {
                 Sum { terms: smallvec![(second - first, Atom::Var(input))], constant: first }
             }
             _ => self.add_map(input, least, outputs),
-        })
+        }
+    }
+
+    /// Whether comparisons of the variable with constants are to be tabulated.
+    pub fn is_small(&self, var: Var) -> bool {
+        let (least, greatest) = self.store.ends(var);
+        self.store.keeps_holes(var)
+            && greatest - least < WIDEST_COMPARED
+            && self.mapped_values < MOST_MAPPED_VALUES
     }
 
     fn atom_var(&mut self, atom: Atom) -> Var {
@@ -210,8 +230,11 @@ impl Lowering<'_> {
     }
 
     pub fn var(&mut self, id: Id) -> Var {
-        let sum = self.form(id);
-        let mut terms = self.terms(&sum);
+        self.sum_var(&self.form(id))
+    }
+
+    pub fn sum_var(&mut self, sum: &Sum) -> Var {
+        let mut terms = self.terms(sum);
         match terms[..] {
             [] => return self.constant_var(sum.constant),
             [(1, var)] if sum.constant == 0 => return var,
@@ -227,6 +250,7 @@ impl Lowering<'_> {
         }
         let (var, holds) = (self.store.add(least, greatest), self.constant_var(1));
         self.sum_vars.insert((terms.clone(), sum.constant), var);
+        self.differences.extend(Gap::of(&terms, sum.constant).map(|gap| (var, gap)));
         terms.push((-1, var));
         self.post_shared(linear(&self.store, terms, Relation::Equal, -sum.constant, holds), Some(var));
         var

@@ -3,6 +3,8 @@
 use smallvec::smallvec;
 
 use super::Lowering;
+use super::coverings::Covering;
+use super::gaps::Gap;
 use super::sums::{Atom, Sum};
 use crate::model::Posted;
 use crate::rules::{
@@ -10,6 +12,9 @@ use crate::rules::{
 };
 use crate::store::{Step, Var};
 use crate::{Id, Node, Relation};
+
+/// A sum that is compared with this many constants gets a variable.
+const FEWEST_SHARING: u32 = if cfg!(test) { 2 } else { 4 };
 
 impl Lowering<'_> {
     pub fn lower_truth(&mut self, node: &Node, demand: Option<bool>) -> Step<Sum> {
@@ -25,6 +30,9 @@ impl Lowering<'_> {
                         self.require_value(&product, *constant)?;
                     }
                     self.product_is(ids, *constant, demand)
+                }
+                _ if self.comparisons.get(&terms[..]).is_some_and(|&count| count >= FEWEST_SHARING) => {
+                    self.compare_shared(terms, *relation, *constant, demand)
                 }
                 _ => {
                     let excess = self.combine(terms, -constant);
@@ -72,6 +80,23 @@ impl Lowering<'_> {
         })
     }
 
+    fn compare_shared(
+        &mut self,
+        terms: &[(i64, Id)],
+        relation: Relation,
+        constant: i64,
+        demand: Option<bool>,
+    ) -> Sum {
+        let sum = self.combine(terms, 0);
+        let var = self.sum_var(&sum);
+        if !self.is_small(var) {
+            return self.compare(Sum { constant: -constant, ..Sum::of(Atom::Var(var)) }, relation, demand);
+        }
+        let holds = |value| value == constant || relation == Relation::AtMost && value < constant;
+        let outputs = self.outputs(var, |value| holds(value).into());
+        self.add_function(var, outputs)
+    }
+
     /// Compares `excess` with 0.
     fn compare(&mut self, mut excess: Sum, relation: Relation, demand: Option<bool>) -> Sum {
         let common = excess.terms.iter().fold(0, |common, &(factor, _)| gcd(factor, common));
@@ -92,6 +117,10 @@ impl Lowering<'_> {
             return Sum::constant((demand == Some(true)).into());
         }
         let terms = self.terms(&excess);
+        if let (Some(gap), Relation::AtMost, Some(holds)) = (Gap::of(&terms, constant), relation, demand) {
+            let gap = if holds { gap } else { Gap { x: gap.y, y: gap.x, number: -constant - 1 } };
+            self.limits.push((self.rules.len(), gap));
+        }
         if let (&[(a, x), (b, y)], Relation::Equal, Some(false)) = (&terms[..], relation, demand)
             && a == -b
             && self.store.keeps_holes(x)
@@ -123,9 +152,21 @@ impl Lowering<'_> {
                 (self.atom_at(atom, value) == 1) == (factor == 1)
             })
         };
-        let sets = terms.iter().map(set).collect();
+        let sets: Vec<ValueSet> = terms.iter().map(set).collect();
         let negated = terms.iter().filter(|&&(factor, _)| factor < 0).count() as i64;
-        let among = Among::new(&mut self.store, sets, least + negated, greatest.saturating_add(negated));
+        let (least, greatest) = (least + negated, greatest.saturating_add(negated));
+        let mut values = sets.iter().map(ValueSet::only_value);
+        if let Some(value) = values.next().flatten().filter(|&first| values.all(|value| value == Some(first)))
+            && least == 1
+            && greatest >= 1
+        {
+            let mut vars: Vec<Var> = sets.iter().map(|set| set.var).collect();
+            vars.sort_unstable();
+            if vars.windows(2).all(|pair| pair[0] != pair[1]) || greatest >= vars.len() as i64 {
+                self.coverings.push(Covering { rule: self.rules.len(), value, vars });
+            }
+        }
+        let among = Among::new(&mut self.store, sets, least, greatest);
         self.post(among, None);
         true
     }

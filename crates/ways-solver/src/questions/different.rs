@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use super::{Listing, Tally};
 use crate::Solution;
 use crate::count::Guide;
 use crate::order::Order;
@@ -14,7 +15,7 @@ use crate::race::{Method, Question, Start, Turn};
 use crate::search::Search;
 use crate::store::{Halt, Step};
 
-/// The most numbers that are remembered.
+/// The most numbers that are remembered, where remembering is of little use.
 const MOST_REMEMBERED: usize = if cfg!(test) { 40 } else { 1 << 18 };
 
 #[derive(Default)]
@@ -23,9 +24,17 @@ pub struct Different {
     pub found: Option<Solution>,
     known: HashSet<Vec<i64>>,
     remembered: usize,
+    /// How many more numbers than usual may be remembered.
+    extra_room: usize,
 }
 
 impl Different {
+    /// A search that remembers nothing may go through all solutions once for each result, unless the result is the
+    /// solution. So it pays to remember more.
+    pub fn with_memory(memory: usize) -> Different {
+        Different { extra_room: memory / 64, ..Different::default() }
+    }
+
     /// Ends the turn if the values are new.
     fn offer(&mut self, shown: Vec<i64>, solution: impl FnOnce() -> Solution) -> Step {
         if self.known.contains(&shown) {
@@ -48,14 +57,13 @@ impl Question for Different {
     }
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Different>>> {
-        Guide::for_results(start.state, order, start.memory)
-            .map(|guide| Box::new(guide) as _)
-            .into_iter()
-            .collect()
+        let guide = Guide::for_results(start.state, order, start.memory).map(|guide| Box::new(guide) as _);
+        let listing = Listing::<Tally>::new(Search::new(start.state.clone()), start.memory);
+        guide.into_iter().chain([Box::new(listing) as _]).collect()
     }
 
     fn is_committed(&self) -> bool {
-        self.remembered > MOST_REMEMBERED
+        self.remembered > MOST_REMEMBERED + self.extra_room
     }
 }
 
@@ -83,7 +91,7 @@ impl Method<Different> for Finding {
     }
 
     fn share(&self, _: &Different) -> f64 {
-        4.0
+        2.0
     }
 }
 
@@ -97,5 +105,30 @@ impl Method<Different> for Guide {
 
     fn share(&self, _: &Different) -> f64 {
         super::counting_share(self) / 2.0
+    }
+}
+
+/// Where solutions are few, most work goes into showing that there are no more, for which restarts are a waste.
+impl Method<Different> for Listing<Tally> {
+    fn advance(&mut self, different: &mut Different, turn: &mut Turn) -> Step {
+        if different.is_committed() {
+            // It would find results again that are no longer remembered.
+            return Err(Halt::OutOfMemory);
+        }
+        let outcome = if self.goal.rows.is_empty() {
+            self.crew.advance(&mut self.goal, turn)
+        } else {
+            Err(Halt::OutOfWork)
+        };
+        if outcome.is_ok() || outcome == Err(Halt::OutOfWork) {
+            while let Some((shown, (solution, _))) = self.goal.rows.pop_first() {
+                different.offer(shown, || solution)?;
+            }
+        }
+        outcome
+    }
+
+    fn share(&self, _: &Different) -> f64 {
+        Listing::share(self)
     }
 }

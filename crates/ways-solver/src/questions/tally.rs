@@ -47,7 +47,8 @@ impl Question for Tally {
 impl Goal for Tally {
     fn visit(&mut self, search: &mut Search) -> Step {
         let state = &mut search.state;
-        state.store.ticks += 60 + 4 * state.model.outline.shown.len() as u64;
+        state.store.ticks +=
+            60 + (4 * state.model.outline.shown.len() + state.model.outline.picks.len()) as u64;
         let row = self.rows.entry(state.shown_values()).or_insert_with(|| (state.solution(), Natural::ZERO));
         row.1 += ways_at_leaf(state);
         Ok(())

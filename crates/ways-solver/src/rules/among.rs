@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Equation, Key, Remainder, Rule, Status, ValueSet};
+use super::{Equation, Key, Kind, Remainder, Rule, Status, Term, ValueSet};
 use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
@@ -14,11 +14,15 @@ pub struct Among {
     least: i64,
     greatest: i64,
     alternatives_cell: usize,
+    /// Whether it asks that variables of 0 or 1 have a certain sum.
+    is_plain_sum: bool,
 }
 
 impl Among {
     pub fn new(store: &mut Store, sets: Vec<ValueSet>, least: i64, greatest: i64) -> Among {
-        Among { sets, least, greatest, alternatives_cell: store.add_cells(1, u64::MAX) }
+        let is_plain_sum = least == greatest
+            && sets.iter().all(|set| store.ends(set.var) == (0, 1) && set.values(store).eq([1]));
+        Among { sets, least, greatest, is_plain_sum, alternatives_cell: store.add_cells(1, u64::MAX) }
     }
 }
 
@@ -66,6 +70,16 @@ impl Rule for Among {
 
     fn remainder_bits(&self, _: &Store) -> f32 {
         (self.greatest.clamp(1, self.sets.len().max(1) as i64) as f32 + 1.0).log2()
+    }
+
+    fn describe(&self, store: &Store) -> Option<(Kind, i64)> {
+        let certain =
+            self.sets.iter().filter(|set| store.is_fixed(set.var)).map(|set| set.left(store) as i64);
+        self.is_plain_sum.then(|| (Kind::SumIs, self.least - certain.sum::<i64>()))
+    }
+
+    fn roles(&self) -> Vec<Term> {
+        self.sets.iter().map(|set| (1, set.var)).collect()
     }
 
     fn equation(&self, store: &Store) -> Option<Equation> {

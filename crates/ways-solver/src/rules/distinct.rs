@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Key, Machine, Remainder, Rule, Status};
+use super::{Key, Kind, Machine, Remainder, Rule, Status, Term};
 use crate::Oracle;
 use crate::store::{Event, Halt, Step, Store, Var};
 
@@ -24,7 +24,7 @@ pub fn distinct(store: &mut Store, items: Vec<Shifted>) -> Arc<dyn Rule> {
     let wakes_on = if span <= items.len() as i64 + 1 { Event::Shrank } else { Event::Fixed };
     if keeps_holes && span <= 64 {
         let items = items.into_iter().map(|(var, offset)| (var, least - offset)).collect();
-        return Arc::new(WithinWord { items, span, wakes_on });
+        return Arc::new(WithinWord { items, least, span, wakes_on });
     }
 
     let handled = store.add_cells(items.len().div_ceil(64), 0);
@@ -53,6 +53,8 @@ fn place(store: &mut Store, items: impl Iterator<Item = (Var, i64)>, lone: u64) 
 struct WithinWord {
     /// Each variable, and its value that the first bit stands for.
     items: Vec<(Var, i64)>,
+    /// The least value of any item.
+    least: i64,
     span: i64,
     wakes_on: Event,
 }
@@ -98,6 +100,14 @@ impl Rule for WithinWord {
         }
         let fixed_more = store.changes.iter().any(|&(_, event)| event == Event::Fixed);
         Ok(if fixed_more { Status::Unsettled } else { Status::Settled })
+    }
+
+    fn describe(&self, _: &Store) -> Option<(Kind, i64)> {
+        Some((Kind::Distinct, 0))
+    }
+
+    fn roles(&self) -> Vec<Term> {
+        self.items.iter().map(|&(var, from)| (self.least - from, var)).collect()
     }
 
     fn remainder(&self) -> Remainder {

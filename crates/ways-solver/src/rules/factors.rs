@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Key, Remainder, Rule, Status};
+use super::{Key, Kind, Remainder, Rule, Status, Term};
 use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
@@ -134,6 +134,14 @@ impl Rule for Factors {
             }
         }
         bound_sizes(store, &open, quotient).map(|()| Status::Unsettled)
+    }
+
+    fn describe(&self, store: &Store) -> Option<(Kind, i64)> {
+        (store.value(self.truth) == Some(1)).then(|| (Kind::ProductIs, self.quotient(store).unwrap_or(0)))
+    }
+
+    fn roles(&self) -> Vec<Term> {
+        self.factors.iter().map(|&var| (1, var)).collect()
     }
 
     fn remainder(&self) -> Remainder {

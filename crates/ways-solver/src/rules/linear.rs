@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::congruence::keep_congruent;
 use super::triple::Triple;
-use super::{Equation, Key, Machine, Remainder, Rule, Status, factors_in_order, gcd};
+use super::{Equation, Key, Kind, Machine, Remainder, Rule, Status, factors_in_order, gcd};
 use crate::store::{Event, Step, Store, Var};
 use crate::{Oracle, Relation};
 
@@ -203,6 +203,20 @@ impl Rule for Linear {
     fn write_remainder(&self, store: &Store, key: &mut Key) {
         key.signed(self.terms.iter().map(|&(factor, var)| factor * store.value(var).unwrap_or(0)).sum());
         key.value_if_fixed(store, self.truth);
+    }
+
+    fn describe(&self, store: &Store) -> Option<(Kind, i64)> {
+        let kind = match (self.relation, store.value(self.truth)?) {
+            (Relation::Equal, 1) => Kind::SumIs,
+            (Relation::Equal, _) => Kind::SumIsNot,
+            (Relation::AtMost, 1) => Kind::SumAtMost,
+            (Relation::AtMost, _) => Kind::SumAbove,
+        };
+        Some((kind, self.survey(store).rest))
+    }
+
+    fn roles(&self) -> Vec<Term> {
+        self.terms.clone()
     }
 
     fn equation(&self, store: &Store) -> Option<Equation> {

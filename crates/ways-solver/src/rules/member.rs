@@ -1,5 +1,7 @@
 //! `truth == (x in values)`, for a variable that keeps holes.
 
+use smallvec::SmallVec;
+
 use super::{Remainder, Rule, Status};
 use crate::Oracle;
 use crate::sets::ones;
@@ -9,7 +11,7 @@ use crate::store::{Step, Store, Var};
 pub struct ValueSet {
     pub var: Var,
     /// The masks that are not 0, each with the value that its first bit stands for.
-    inside: Vec<(i64, u64)>,
+    inside: SmallVec<[(i64, u64); 1]>,
 }
 
 impl ValueSet {
@@ -31,6 +33,14 @@ impl ValueSet {
             .iter()
             .map(|&(from, mask)| u64::from((store.window(self.var, from) & mask).count_ones()))
             .sum()
+    }
+
+    /// Its value, if it has just one.
+    pub fn only_value(&self) -> Option<i64> {
+        match self.inside[..] {
+            [(from, mask)] if mask.is_power_of_two() => Some(from + i64::from(mask.ilog2())),
+            _ => None,
+        }
     }
 
     pub fn values(&self, store: &Store) -> impl Iterator<Item = i64> {

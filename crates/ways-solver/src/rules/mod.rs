@@ -61,6 +61,16 @@ pub enum Remainder {
     Summary,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    SumIs,
+    SumIsNot,
+    SumAtMost,
+    SumAbove,
+    ProductIs,
+    Distinct,
+}
+
 pub trait Rule: Send + Sync {
     /// The variables that it speaks of. Repeats are fine.
     fn scope(&self) -> Vec<Var>;
@@ -99,6 +109,17 @@ pub trait Rule: Send + Sync {
     /// Roughly how many bits of freedom it takes from its variables, if that is easy to tell.
     fn tightness(&self, _store: &Store) -> f32 {
         0.0
+    }
+
+    /// Its kind, and the number that its fixed variables leave. With its roles, that must say all that it asks of
+    /// its open variables. If it can say so at the start, it must for as long as it is active.
+    fn describe(&self, _store: &Store) -> Option<(Kind, i64)> {
+        None
+    }
+
+    /// For a rule that can be described: each time a variable occurs, with its factor or its offset.
+    fn roles(&self) -> Vec<Term> {
+        Vec::new()
     }
 
     /// An equation that follows from it.

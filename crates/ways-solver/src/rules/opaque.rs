@@ -7,13 +7,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Rule, Status};
-use crate::store::{Halt, Step, Store, Var, WIDEST_WITH_HOLES};
+use crate::store::{Halt, Query, Step, Store, Var, WIDEST_WITH_HOLES};
 use crate::{Bounds, Oracle};
 
-/// The memo of verdicts is emptied before it holds more numbers than this.
-const MOST_REMEMBERED: usize = 1 << 19;
 /// A guess at what one call of the oracle costs.
-const TICKS_PER_CHECK: u64 = 400;
+const TICKS_PER_CHECK: u64 = 700;
 
 pub enum Function {
     Check(u32),
@@ -41,17 +39,17 @@ impl Opaque {
                 return Ok(outputs[row as usize]);
             }
         };
-        let question: SmallVec<[i64; 16]> = values.chain([number.into()]).collect();
-        store.ticks += 15;
-        if let Some(&verdict) = store.verdicts.get(&question[..]) {
+        let values: SmallVec<[i64; 16]> = values.collect();
+        let query = Query::new(number, &values);
+        store.ticks += 10;
+        if let Some(verdict) = query.and_then(|query| store.verdicts.get(query)) {
             return Ok(verdict.into());
         }
         store.ticks += TICKS_PER_CHECK;
-        let verdict = oracle.check(number, &question[..self.inputs.len()]).ok_or(Halt::OracleFailed)?;
-        if store.verdicts.len() * (question.len() + 4) > MOST_REMEMBERED {
-            store.verdicts.clear();
+        let verdict = oracle.check(number, &values).ok_or(Halt::OracleFailed)?;
+        if let Some(query) = query {
+            store.verdicts.insert(query, verdict);
         }
-        store.verdicts.insert(question[..].into(), verdict);
         Ok(verdict.into())
     }
 }

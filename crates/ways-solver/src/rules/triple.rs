@@ -1,6 +1,6 @@
 //! `x + y == z + c`: the commonest sum of all, as every difference of two unknowns is one.
 
-use super::{Key, Linear, Machine, Remainder, Rule, Status};
+use super::{Equation, Key, Kind, Linear, Machine, Remainder, Rule, Status, Term};
 use crate::Oracle;
 use crate::store::{Event, Step, Store, Var};
 
@@ -74,7 +74,15 @@ impl Rule for Triple {
         self.linear.machine(store, vars)
     }
 
-    fn equation(&self, store: &Store) -> Option<super::Equation> {
+    fn describe(&self, store: &Store) -> Option<(Kind, i64)> {
+        self.linear.describe(store)
+    }
+
+    fn roles(&self) -> Vec<Term> {
+        self.linear.roles()
+    }
+
+    fn equation(&self, store: &Store) -> Option<Equation> {
         self.linear.equation(store)
     }
 }

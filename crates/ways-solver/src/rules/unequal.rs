@@ -1,6 +1,6 @@
 //! `x != y + offset`, for two different variables that keep holes.
 
-use super::{Remainder, Rule, Status};
+use super::{Kind, Remainder, Rule, Status, Term};
 use crate::Oracle;
 use crate::store::{Event, Step, Store, Var};
 
@@ -31,6 +31,14 @@ impl Rule for Unequal {
     fn tightness(&self, store: &Store) -> f32 {
         let size = store.size(self.x).max(store.size(self.y)).max(2) as f32;
         (size / (size - 1.0)).log2()
+    }
+
+    fn describe(&self, _: &Store) -> Option<(Kind, i64)> {
+        Some((Kind::Distinct, 0))
+    }
+
+    fn roles(&self) -> Vec<Term> {
+        vec![(0, self.x), (self.offset, self.y)]
     }
 
     fn remainder(&self) -> Remainder {

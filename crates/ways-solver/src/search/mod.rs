@@ -187,7 +187,10 @@ impl Search {
         if let Some(depth) = hidden {
             let (values, model) = (self.state.shown_values(), self.state.model.clone());
             self.undo_to(self.floor + depth);
-            for (&var, value) in model.outline.shown.iter().zip(values) {
+            // Picks come first, as what follows from them then needs no decision.
+            let mut targets: Vec<(Var, i64)> = model.outline.shown.iter().copied().zip(values).collect();
+            targets.sort_unstable();
+            for (var, value) in targets {
                 while !self.state.store.is_fixed(var) {
                     self.decide(Decision::towards(&self.state.store, var, value));
                     self.state.propagate(u64::MAX, oracle)?;

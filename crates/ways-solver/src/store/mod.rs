@@ -6,8 +6,11 @@
 //! A domain is never empty. A change that would empty it is a [`Halt::Conflict`].
 
 mod narrowing;
+mod verdicts;
 
-use hashbrown::HashMap;
+pub use verdicts::Query;
+
+use self::verdicts::Verdicts;
 
 use crate::sets::Dense;
 
@@ -86,8 +89,7 @@ pub struct Store {
     pub changes: Vec<(Var, Event)>,
     /// Work done, in ticks of about 3 ns.
     pub ticks: u64,
-    /// What the oracle has said, by the values followed by the check's number.
-    pub verdicts: HashMap<Box<[i64]>, bool>,
+    pub verdicts: Verdicts,
 }
 
 /// The bits that stand for `least..=greatest`, when the first one stands for `from`.
@@ -338,6 +340,6 @@ impl Store {
 
     pub fn bytes(&self) -> usize {
         let trail = size_of_val(&self.old_domains[..]) + size_of_val(&self.old_cells[..]);
-        trail + size_of_val(&self.domains[..]) + size_of_val(&self.cells[..]) + 80 * self.verdicts.len()
+        trail + size_of_val(&self.domains[..]) + size_of_val(&self.cells[..]) + self.verdicts.bytes()
     }
 }

@@ -185,18 +185,96 @@ impl Maker {
         };
         self.add(node)
     }
+
+    /// For each value that some numbers have, that one of them has it. A sum among them is written out each time.
+    fn coverings(&mut self) -> Option<Vec<Id>> {
+        let sums: Vec<_> = (0..self.dice.within(2, 4)).map(|_| self.terms(0)).collect::<Option<_>>()?;
+        let mut clues = Vec::new();
+        for sum in &sums {
+            let Node::Compare(_, _, value) = self.compare(sum.clone())? else { continue };
+            let equal =
+                sums.iter().map(|terms| self.add(Node::Compare(terms.clone(), Relation::Equal, value)));
+            let any = Node::Any(equal.collect::<Option<_>>()?);
+            clues.push(self.add(any)?);
+        }
+        Some(clues)
+    }
+
+    /// Clues that bound differences of picks, and one that needs variables for such differences.
+    fn gaps(&mut self) -> Option<Vec<Id>> {
+        let (mut clues, mut differences) = (Vec::new(), Vec::new());
+        for _ in 0..5 {
+            let (a, b, sign) =
+                (self.dice.one_of(&self.picks), self.dice.one_of(&self.picks), self.dice.one_of(&[1, -1]));
+            if a != b {
+                let (terms, offset): (Box<[_]>, _) =
+                    ([(sign, a.min(b)), (-sign, a.max(b))].into(), self.dice.within(-1, 1));
+                differences.push(self.add(Node::Linear(terms.clone(), offset))?);
+                let comparison = self.compare(terms)?;
+                let truth = self.add(comparison)?;
+                let clue =
+                    if self.planted[truth.0 as usize] == 1 { truth } else { self.add(Node::Not(truth))? };
+                clues.extend(Some(clue).filter(|_| self.dice.below(4) > 0));
+            }
+        }
+        clues.push(self.add(Node::Check(0, differences.into()))?);
+        Some(clues)
+    }
+
+    /// Clues of a few plain kinds on some lines of picks, so that many parts are alike.
+    fn lines(&mut self) -> Vec<Id> {
+        let (style, width, mut clues) = (self.dice.below(8), self.dice.within(2, 3) as usize, Vec::new());
+        let mut lines: Vec<Vec<Id>> = self.picks.chunks(width).map(<[Id]>::to_vec).collect();
+        lines.extend(
+            (0..width).map(|column| self.picks.iter().copied().skip(column).step_by(width).collect()),
+        );
+        for line in lines.into_iter().filter(|line| line.len() > 1) {
+            let kind = if style < 5 { style } else { self.dice.below(5) };
+            let terms = line
+                .iter()
+                .map(|&id| (if kind == 0 { 1 } else { self.dice.one_of(&[1, 1, -1, 2]) }, id))
+                .collect();
+            let product = line.iter().try_fold(1_i64, |all, id| all.checked_mul(self.planted[id.0 as usize]));
+            let node = match kind {
+                0 | 1 => self.compare(terms),
+                2 => product
+                    .filter(|&product| product != 0)
+                    .map(|product| Node::ProductIs(line.into(), product)),
+                3 => Some(Node::AllDifferent(line.into())),
+                _ => {
+                    let shifted =
+                        terms.iter().map(|&(offset, id)| self.add(Node::Linear([(1, id)].into(), offset)));
+                    shifted.collect::<Option<_>>().map(Node::AllDifferent)
+                }
+            };
+            let Some(truth) = node.and_then(|node| self.add(node)) else { continue };
+            clues.extend(if kind > 1 || self.planted[truth.0 as usize] == 1 {
+                Some(truth)
+            } else {
+                self.add(Node::Not(truth))
+            });
+        }
+        clues
+    }
 }
 
 pub fn case(seed: u64) -> Case {
     let mut maker =
         Maker { dice: Dice(seed << 20), network: Network::default(), picks: Vec::new(), planted: Vec::new() };
     maker.add_picks();
-    let (depth, mut clues) = (maker.dice.within(1, 3) as u32, Vec::new());
-    for _ in 0..maker.dice.within(1, 7) {
+    let (depth, is_grid) = (maker.dice.within(1, 3) as u32, maker.dice.below(5) == 0);
+    let mut clues = if is_grid { maker.lines() } else { Vec::new() };
+    for _ in 0..if is_grid { 0 } else { maker.dice.within(1, 7) } {
         let Some(truth) = maker.truth(depth) else { continue };
         let is_kept = maker.planted[truth.0 as usize] == 1 || maker.dice.below(16) == 0;
         clues.extend(if is_kept { Some(truth) } else { maker.add(Node::Not(truth)) });
     }
+    let special = match maker.dice.below(12) {
+        0 => maker.coverings(),
+        1 => maker.gaps(),
+        _ => None,
+    };
+    clues = special.unwrap_or(clues);
     if maker.dice.below(4) == 0 {
         for _ in 0..maker.dice.below(12) {
             let (a, b) = (maker.dice.one_of(&maker.picks), maker.dice.one_of(&maker.picks));

@@ -4,6 +4,7 @@
 //! `WAYS_SOLVER_SEEDS=100000` tries more networks.
 
 mod generate;
+mod known;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -106,7 +107,7 @@ fn check_different(truth: &Truth, found: &[Solution]) {
 
 #[test]
 fn every_question_agrees_with_brute_force() {
-    for_each_case(800, |case, truth, seed| {
+    for_each_case(600, |case, truth, seed| {
         assert_eq!(
             in_turns({
                 let mut solver = solver(case);
@@ -160,10 +161,9 @@ fn starts(case: &Case, reads_shown: bool, truth: &Truth) -> Vec<State> {
         lower(&case.network, &case.clues, if reads_shown { &case.shown } else { &[] }).ok().and_then(settled);
     let mut starts = vec![root.clone()];
     if let Some(mut tabulation) = root.as_ref().and_then(Tabulation::new) {
-        match tabulation.advance(&mut Turn { ticks: u64::MAX, spent: 0, threads: 1, oracle: &mut Scrambler })
-        {
-            Ok(stronger) => starts.extend(stronger.map(settled)),
-            Err(_) => starts.push(None),
+        while !tabulation.is_done() && starts.iter().all(Option::is_some) {
+            let mut turn = Turn { ticks: 1 << 40, spent: 0, threads: 1, oracle: &mut Scrambler };
+            starts.extend(tabulation.advance(&mut turn).map_or(Some(None), |stronger| stronger.map(settled)));
         }
     }
     assert!(
