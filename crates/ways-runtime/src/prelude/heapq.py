@@ -8,11 +8,13 @@ from typing import Any
 
 
 def nsmallest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key)[: int(n)] if n == 1 or range(n) else []
+    items = iter(iterable)
+    return sorted(items, key=key)[: int(n)] if n == 1 or range(n) else []
 
 
 def nlargest(n: int, iterable: Iterable[Any], key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key, reverse=True)[: int(n)] if n == 1 or range(n) else []
+    items = iter(iterable)
+    return sorted(items, key=key, reverse=True)[: int(n)] if n == 1 or range(n) else []
 
 
 def merge(*iterables: Iterable[Any], key: Any = None, reverse: bool = False) -> Iterator[Any]:
