@@ -56,14 +56,20 @@ pub fn explain(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<String
                 .to_owned(),
         ]);
     }
-    let notes = Mutex::new(Vec::new());
+    let is_raced = worker.method.is_none();
+    let notes = Mutex::new(Vec::from_iter(
+        is_raced.then(|| "The search takes turns with it, and is still reading the clues.".to_owned()),
+    ));
     let note = |lines: Vec<String>| *notes.lock().unwrap_or_else(PoisonError::into_inner) = lines;
     let by_search = |worker: &mut Worker<'_>, pace: &mut Pace| {
         let lines = search(worker, start, pace, None, |search| {
             let described = search.describe();
             note(
-                [vec!["The search takes turns with it, and has not finished.".to_owned()], described.clone()]
-                    .concat(),
+                [
+                    vec!["The search takes turns with it, and does not finish first.".to_owned()],
+                    described.clone(),
+                ]
+                .concat(),
             );
             Ok([search.explain()?, described].concat())
         });

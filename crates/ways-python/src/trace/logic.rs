@@ -91,6 +91,19 @@ impl Tracer<'_, '_, '_> {
         }
     }
 
+    /// The same, however deeply they nest. Any other truth is its own only part.
+    pub(super) fn parts_of(&self, truth: Truth) -> Vec<Truth> {
+        let (mut parts, mut waiting, mut opened) = (Vec::new(), vec![truth], hashbrown::HashSet::new());
+        while let Some(truth) = waiting.pop() {
+            match self.conjuncts(truth, usize::MAX) {
+                Some(inner) if opened.insert(truth) => waiting.extend(inner.into_iter().rev()),
+                Some(_) => {}
+                None => parts.push(truth),
+            }
+        }
+        parts
+    }
+
     pub(super) fn all(&mut self, truths: impl IntoIterator<Item = Truth>) -> Traced<Truth> {
         let mut parts = Vec::new();
         for truth in truths.into_iter().filter(|&truth| truth != Truth::ALWAYS) {
@@ -163,12 +176,8 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn add_clue_unless(&mut self, excuse: Truth, truth: Truth) -> Traced<()> {
-        let (mut waiting, mut next, place) = (Vec::new(), Some(truth), self.place());
-        while let Some(truth) = next.take().or_else(|| waiting.pop()) {
-            if let Some(parts) = self.conjuncts(truth, usize::MAX) {
-                waiting.extend(parts.into_iter().rev());
-                continue;
-            }
+        let place = self.place();
+        for truth in self.parts_of(truth) {
             let clue = if excuse == Truth::NEVER { truth } else { self.any([excuse, truth])? };
             if clue != Truth::ALWAYS {
                 let truth = self.node_of_truth(clue)?;

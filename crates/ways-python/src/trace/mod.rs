@@ -16,16 +16,19 @@
 
 mod blind;
 mod cases;
+mod choices;
 mod effort;
 mod guards;
 mod integers;
 mod logic;
+mod members;
 mod opaque;
 mod operation;
 mod outcome;
 mod picks;
 mod ragged;
 mod rules;
+mod selection;
 mod step;
 mod symmetry;
 mod terms;
@@ -42,6 +45,7 @@ use ways_solver::{Id, Network, Node, TooLarge};
 use crate::bytecode::{CodeId, Pc};
 use crate::state::Demand;
 use crate::{Halt, Machine, Program, Span};
+use choices::Pick;
 use effort::Effort;
 use guards::{Guard, Guards};
 use opaque::{Check, Effects, Stretches};
@@ -49,9 +53,9 @@ use ragged::Ragged;
 use terms::Term;
 use threads::Level;
 
+pub use choices::{Choice, Chooser};
 pub use opaque::Judge;
 pub use outcome::Reading;
-pub use picks::{Choice, Chooser, Pick};
 pub use symmetry::Symmetry;
 
 /// Answers the nested question at which a machine has stopped.
@@ -98,7 +102,6 @@ pub struct Trace<'p> {
     pub network: Network,
     pub clues: Vec<Clue>,
     pub hazards: Vec<Hazard>,
-    pub picks: Vec<Pick>,
     /// How many ways each solution stands for.
     pub factor: Natural,
     pub result: Reading,
@@ -107,6 +110,7 @@ pub struct Trace<'p> {
     pub blind_runs: f64,
     /// The places that are checked only once their unknowns are fixed.
     pub opaque: Vec<Obstacle>,
+    picks: Vec<Pick>,
     program: &'p Program,
     /// Only ever copied, for the threads that make checks.
     machine: Mutex<Machine<'p>>,
@@ -118,7 +122,7 @@ pub struct Trace<'p> {
 impl Trace<'_> {
     /// The network's picks.
     pub fn unknowns(&self) -> Vec<Id> {
-        picks::picks_of(&self.network)
+        choices::picks_of(&self.network)
     }
 
     pub fn span(&self, Place(code, pc): Place) -> Option<Span> {

@@ -52,7 +52,7 @@ impl Tracer<'_, '_, '_> {
         values.iter().for_each(|&value| self.excuse(value));
         match self.snapshot(values).ok().and_then(|snapshot| snapshot.leaves) {
             Some(leaves) => nodes.extend(leaves),
-            None if self.factor.is_one() => nodes = super::picks::picks_of(&self.network),
+            None if self.factor.is_one() => nodes = super::choices::picks_of(&self.network),
             None => return Err(Snag::Hopeless("`up_to` reads a pick that has too many options")),
         }
         nodes.retain(|&id| self.network.fixed(id).is_none());

@@ -1,4 +1,4 @@
-//! `choose` as unknowns, and the way back from a solution to the options that it stands for.
+//! `choose` as unknowns.
 //!
 //! Each run must be exactly one solution. So an option that occurs twice needs an index, and a pick that only
 //! some runs make is pinned to one value in the others.
@@ -10,50 +10,15 @@ use ways_math::selections::{Scheme, Selection};
 use ways_runtime::iterate::{self, Options, Outline};
 use ways_runtime::ops::{self, CompareOp};
 use ways_runtime::{Kind, Value};
-use ways_solver::{Bounds, Id, Network, Node, Oracle};
+use ways_solver::{Bounds, Id, Network, Node, Relation};
 
 use super::cases::MOST_CASES;
+use super::choices::{Decoding, Pick, Slot};
 use super::guards::Guard;
 use super::logic::Truth;
-use super::opaque::{Judge, cone, work_out};
 use super::ragged::Entry;
 use super::terms::{Term, is_symbol};
-use super::{Place, Snag, Trace, Traced, Tracer};
-
-/// Which option a run takes.
-#[derive(Clone, Debug)]
-pub enum Choice {
-    Index(u64),
-    /// The positions in its pool of the items of a selection.
-    Spelling(Vec<usize>),
-}
-
-/// An unknown that is one of a pool's items.
-#[derive(Clone)]
-struct Slot {
-    id: Id,
-    /// If the node is the item itself: the items, rising, with their positions. Else it is the position.
-    positions: Option<Arc<[(i64, usize)]>>,
-}
-
-enum Decoding {
-    /// The first node less the second.
-    Offset(Id, Id),
-    Item(Slot),
-    /// How many of the entries before the one at this position are present.
-    Present(Id, Vec<Id>),
-    Spelling(Vec<Slot>),
-    Subset(Vec<Id>),
-    Unread,
-}
-
-/// One `choose` of the trace.
-pub struct Pick {
-    pub place: Place,
-    /// Whether the run makes it.
-    is_made: Id,
-    decoding: Decoding,
-}
+use super::{Snag, Traced, Tracer};
 
 impl Tracer<'_, '_, '_> {
     /// The option that is picked. `None` if there is none in any of the current runs.
@@ -79,7 +44,7 @@ impl Tracer<'_, '_, '_> {
         };
         let Some((option, decoding)) = picked else { return Ok(None) };
         let is_made = self.here().and_then(|here| self.plain_node(here))?;
-        self.picks.push(Pick { place: self.place(), is_made, decoding });
+        self.picks.push(Pick { is_made, decoding });
         Ok(Some(option))
     }
 
@@ -170,12 +135,52 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         }
         let id = self.pick_between(0, entries.len() as i64 - 1)?;
-        let presence = entries.iter().map(|entry| self.bool(entry.present)).collect();
-        let is_present = self.select_by(id, presence)?;
-        self.truth(is_present).and_then(|is_present| self.require(is_present))?;
         let item = self.select_by(id, entries.iter().map(|entry| entry.item).collect())?;
+        let conditions = entries.iter().map(|entry| self.parts_of(entry.present));
+        let mut conditions: Vec<Vec<Truth>> = conditions.collect();
+        let position = self.int(id);
+        self.avoid_taken(position, &(0..entries.len() as i64).collect::<Vec<_>>(), &mut conditions)?;
+        if let Some(numbers) = entries.iter().map(|entry| entry.item.as_small()).collect::<Option<Vec<_>>>() {
+            self.avoid_taken(item, &numbers, &mut conditions)?;
+        }
+        let presence = conditions.into_iter().map(|parts| self.all(parts).map(|truth| self.bool(truth)));
+        let is_present = presence.collect::<Traced<_>>().and_then(|presence| self.select_by(id, presence))?;
+        self.truth(is_present).and_then(|is_present| self.require(is_present))?;
         let presence = entries.iter().map(|entry| self.plain_node(entry.present)).collect::<Traced<_>>()?;
         Ok(Some((item, Decoding::Present(id, presence))))
+    }
+
+    /// Where each option is there only if some unknown is not its number, as in `d for d in range(10) if d not
+    /// in used`, says so by one clue, and takes that out of the conditions.
+    fn avoid_taken(&mut self, picked: Value, numbers: &[i64], conditions: &mut [Vec<Truth>]) -> Traced<()> {
+        let avoided = |network: &Network, part: &Truth| match network.node(part.id) {
+            &Node::Compare(ref terms, Relation::Equal, number)
+                if part.is_opposite && terms.len() == 1 && terms[0].0 == 1 =>
+            {
+                Some((terms[0].1, number))
+            }
+            _ => None,
+        };
+        let mut others: Vec<_> =
+            conditions.iter().flatten().filter_map(|it| avoided(&self.network, it)).map(|it| it.0).collect();
+        others.sort_unstable();
+        others.dedup();
+        for other in others {
+            let Bounds { least, greatest } = self.network.bounds(other);
+            let is_it = |part: &Truth, number: i64| avoided(&self.network, part) == Some((other, number));
+            let is_avoided = |(&number, parts): (&i64, &Vec<Truth>)| {
+                !(least..=greatest).contains(&number) || parts.iter().any(|part| is_it(part, number))
+            };
+            if numbers.iter().zip(conditions.iter()).all(is_avoided) {
+                numbers
+                    .iter()
+                    .zip(conditions.iter_mut())
+                    .for_each(|(&number, parts)| parts.retain(|it| !is_it(it, number)));
+                let other = self.int(other);
+                self.compare(CompareOp::NotEqual, picked, other).and_then(|differs| self.require(differs))?;
+            }
+        }
+        Ok(())
     }
 
     /// The items with their positions, if they are different small integers.
@@ -289,87 +294,5 @@ impl Tracer<'_, '_, '_> {
             self.are_these_in_some_order(&ids, &wanted).and_then(|clue| self.add_clue(clue))?;
         }
         Ok((slots, items))
-    }
-}
-
-impl Slot {
-    /// The same slot, for a pool that has these items of a larger one.
-    fn within(self, places: &[usize]) -> Slot {
-        let positions = match &self.positions {
-            Some(positions) => positions.iter().map(|&(number, at)| (number, places[at])).collect(),
-            None => (0..).zip(places.iter().copied()).collect(),
-        };
-        Slot { id: self.id, positions: Some(positions) }
-    }
-
-    fn position(&self, values: &[i64]) -> usize {
-        let value = values[self.id.0 as usize];
-        self.positions
-            .as_ref()
-            .map_or(value as usize, |all| all[all.partition_point(|&(number, _)| number < value)].1)
-    }
-}
-
-pub(super) fn picks_of(network: &Network) -> Vec<Id> {
-    network.ids().filter(|&id| matches!(network.node(id), Node::Pick | Node::PickAmong(_))).collect()
-}
-
-/// Turns solutions into choices.
-pub struct Chooser<'t, 'p> {
-    trace: &'t Trace<'p>,
-    judge: Judge<'t, 'p>,
-    picks: Vec<Id>,
-    needed: Vec<Id>,
-    values: Vec<i64>,
-}
-
-impl<'t, 'p> Chooser<'t, 'p> {
-    pub fn new(trace: &'t Trace<'p>) -> Self {
-        let (network, mut read) = (&trace.network, vec![Truth::ALWAYS.id]);
-        for pick in &trace.picks {
-            read.extend((pick.is_made != Truth::ALWAYS.id).then_some(pick.is_made));
-            match &pick.decoding {
-                Decoding::Offset(_, start) => read.push(*start),
-                Decoding::Present(_, presence) => read.extend(presence),
-                _ => {}
-            }
-        }
-        let picks = picks_of(network);
-        let needed = cone(network, &read, usize::MAX).unwrap_or_default().1;
-        Chooser { trace, judge: Judge::new(trace), picks, needed, values: vec![0; network.ids().len()] }
-    }
-
-    fn work_out(&mut self, solution: &[i64]) {
-        self.picks.iter().zip(solution).for_each(|(id, &value)| self.values[id.0 as usize] = value);
-        let check = |number, values: &[i64]| self.judge.check(number, values).unwrap_or(false);
-        work_out(&self.trace.network, &self.needed, &mut self.values, check);
-    }
-
-    /// The values of some nodes in a solution.
-    pub fn values(mut self, solution: &[i64], ids: &[Id]) -> Vec<i64> {
-        self.needed = cone(&self.trace.network, ids, usize::MAX).unwrap_or_default().1;
-        self.work_out(solution);
-        ids.iter().map(|id| self.values[id.0 as usize]).collect()
-    }
-
-    /// The choices of the run that a solution stands for, in the order in which it makes them.
-    pub fn choices(&mut self, solution: &[i64]) -> Vec<Choice> {
-        self.work_out(solution);
-        let value = |id: &Id| self.values[id.0 as usize];
-        let choice = |pick: &Pick| match &pick.decoding {
-            Decoding::Offset(id, start) => Choice::Index((value(id) - value(start)) as u64),
-            Decoding::Item(slot) => Choice::Index(slot.position(&self.values) as u64),
-            Decoding::Present(id, presence) => {
-                Choice::Index(presence[..value(id) as usize].iter().map(value).sum::<i64>() as u64)
-            }
-            Decoding::Spelling(slots) => {
-                Choice::Spelling(slots.iter().map(|slot| slot.position(&self.values)).collect())
-            }
-            Decoding::Subset(ids) => {
-                Choice::Spelling((0..ids.len()).filter(|&at| value(&ids[at]) == 1).collect())
-            }
-            Decoding::Unread => Choice::Index(0),
-        };
-        self.trace.picks.iter().filter(|pick| value(&pick.is_made) == 1).map(choice).collect()
     }
 }

@@ -214,12 +214,15 @@ impl Tracer<'_, '_, '_> {
     /// Takes the item out of a set, or its first occurrence out of a list, and says when it was there.
     fn remove(&mut self, target: Value, item: Value, here: Truth) -> Traced<Truth> {
         let mut entries = self.stored_entries(target);
-        let (matches, mut seen) = (self.matches(&entries, item)?, Truth::NEVER);
-        for (entry, is_match) in entries.iter_mut().zip(matches) {
-            let is_taken =
-                self.all([here, is_match, if target.is(Kind::List) { !seen } else { Truth::ALWAYS }])?;
-            entry.present = self.all([entry.present, !is_taken])?;
-            seen = self.any([seen, is_match])?;
+        let (mut seen, mut different) = (Truth::NEVER, hashbrown::HashSet::new());
+        let is_word = |item: Value| item.is_small() || item.is_short_str();
+        let may_repeat =
+            target.is(Kind::List) && !entries.iter().all(|it| is_word(it.item) && different.insert(it.item));
+        for entry in &mut entries {
+            let same = self.same(entry.item, item)?;
+            let is_taken = self.all([here, same, if may_repeat { !seen } else { Truth::ALWAYS }])?;
+            let is_match = self.all([entry.present, same])?;
+            (entry.present, seen) = (self.all([entry.present, !is_taken])?, self.any([seen, is_match])?);
         }
         *self.entries_mut(target) = entries;
         Ok(seen)

@@ -92,7 +92,7 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         };
         self.scratch.resize(self.network.ids().len(), 0);
-        let (mut outputs, mut fails) = (Vec::new(), Vec::new());
+        let (mut outputs, mut fails, mut clues) = (Vec::new(), Vec::new(), None);
         for row in 0..grid.rows {
             let (mut rest, mut is_possible) = (row, true);
             for &id in grid.inputs.iter().rev() {
@@ -108,6 +108,13 @@ impl Tracer<'_, '_, '_> {
                 outcome = Evaluation::run(tools, (&self.scratch, Some(&mut self.memo)), symbol, &mut read);
                 self.pay(4 + (self.machine.work - before) / 2)?;
             }
+            // After `require(word in VALUE)`, it is no matter that `VALUE[word]` fails for other words.
+            if matches!(outcome, Ok(None) | Err(Failure::Raises | Failure::Unfit)) {
+                let clues = clues.get_or_insert_with(|| self.clues_within(&grid.inputs));
+                if !clues.iter().all(|clue| self.allows(clue)) {
+                    outcome = Err(Failure::Dropped);
+                }
+            }
             if matches!(outcome, Ok(None) | Err(Failure::Unfit)) {
                 return Ok(None);
             }
@@ -119,6 +126,28 @@ impl Tracer<'_, '_, '_> {
             self.truth(fails).and_then(|fails| self.add_hazard_of(deferred, fails, None))?;
         }
         Ok(Some((grid.inputs, outputs)))
+    }
+
+    /// What the clues so far say about just these nodes, each with whether it must hold or fail.
+    fn clues_within(&self, ids: &[Id]) -> Vec<(Node, bool)> {
+        self.effort.owe(self.clues.len());
+        let within = |truth: Truth| match self.network.node(truth.id) {
+            Node::AllDifferent(all) if !truth.is_opposite => {
+                Some((Node::AllDifferent(all.iter().copied().filter(|id| ids.contains(id)).collect()), true))
+            }
+            node @ (Node::Table(..) | Node::Compare(..))
+                if node.inputs().iter().all(|id| ids.contains(id)) =>
+            {
+                Some((node.clone(), !truth.is_opposite))
+            }
+            _ => None,
+        };
+        self.clues.iter().filter_map(|clue| within(self.truth_of_node(clue.truth))).collect()
+    }
+
+    /// Whether such a clue holds in the current row.
+    fn allows(&self, (clue, must_hold): &(Node, bool)) -> bool {
+        self.network.evaluate(clue, |id| self.scratch[id.0 as usize], |_, _| false) == i64::from(*must_hold)
     }
 
     fn add_hazard_of(&mut self, deferred: &Deferred, fails: Truth, check: Option<usize>) -> Traced<()> {

@@ -146,6 +146,10 @@ impl Tracer<'_, '_, '_> {
                 let entries = or_decline!(self.members_of(items)?);
                 self.distinct_rule(&entries)
             }
+            ("_sorted_by", &[items, keys, falls]) if self.is_sequence(items) && self.is_sequence(keys) => {
+                let [items, keys] = [items, keys].map(|list| self.machine.heap.items(list).to_vec());
+                self.sorted_by_rule(&items, &keys, or_decline!(falls.as_bool()))
+            }
             ("sorted", &[items]) => self.sorted_rule(items, false),
             ("len", &[container]) if self.among(container).is_none() => self.length_rule(container),
 

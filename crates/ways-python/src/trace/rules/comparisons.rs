@@ -84,6 +84,11 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn compare_sequences(&mut self, op: CompareOp, a: Value, b: Value) -> Verdict {
+        if op == CompareOp::Equal
+            && let Some(truth) = self.compare_with_sorted(a, b)?
+        {
+            return Ok(Some(truth));
+        }
         let (mut lefts, mut rights) = (self.stored_entries(a), self.stored_entries(b));
         if self.is_ragged(b) || self.sources_of_sorted(&rights).is_some() {
             if op != CompareOp::Equal && self.is_ragged(b) || self.is_ragged(a) && self.is_ragged(b) {
@@ -113,6 +118,25 @@ impl Tracer<'_, '_, '_> {
             verdict = self.any([is_less, later])?;
         }
         Ok(Some(verdict))
+    }
+
+    /// `sorted(ragged) == [2, 3]` counts the twos and the threes.
+    fn compare_with_sorted(&mut self, a: Value, b: Value) -> Verdict {
+        let (list, other) = if self.is_ragged(a) { (a, b) } else { (b, a) };
+        let (sources, falls) =
+            or_decline!(self.ragged.get(&list).and_then(|ragged| ragged.sorted_from.clone()));
+        let wanted =
+            self.stored_entries(other).into_iter().map(|it| it.item.as_small().filter(|_| it.is_certain()));
+        let wanted: Vec<i64> = or_decline!(wanted.collect());
+        let length = self.count_of(sources.iter().map(|entry| entry.present));
+        let is_sorted = wanted.is_sorted_by(|a, b| if falls { a >= b } else { a <= b });
+        let mut truths =
+            vec![Truth::known(is_sorted), self.compare(CompareOp::Equal, length, Value::size(wanted.len()))?];
+        for run in wanted.chunk_by(|a, b| a == b) {
+            let count = self.matches(&sources, Value::small(run[0])).map(|matches| self.count_of(matches))?;
+            truths.push(self.compare(CompareOp::Equal, count, Value::size(run.len()))?);
+        }
+        self.all(truths).map(Some)
     }
 
     /// The second must have a known length.

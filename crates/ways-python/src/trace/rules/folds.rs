@@ -12,14 +12,15 @@ use crate::trace::ragged::Entry;
 use crate::trace::terms::Term;
 use crate::trace::{Snag, Traced, Tracer};
 
+const MOST_TO_SORT_BY_KEY: usize = 12;
+
 impl Tracer<'_, '_, '_> {
     /// `sum` or `prod`.
     pub(super) fn fold_rule(&mut self, op: BinaryOp, iterable: Value, start: Value) -> Ruled {
-        let entries = match self.items_of(iterable)? {
-            Some(entries) => entries,
-            None => or_decline!(
-                self.members_of(iterable)?.filter(|all| all.iter().all(|it| self.is_integer(it.item)))
-            ),
+        let members = self.members_of(iterable)?.filter(|all| all.iter().all(|it| self.is_integer(it.item)));
+        let entries = match members {
+            Some(numbers) if self.is_integer(start) => numbers,
+            _ => or_decline!(self.items_of(iterable)?),
         };
         // An item that is absent must not raise an exception.
         if start.kind() == Kind::Str
@@ -83,12 +84,7 @@ impl Tracer<'_, '_, '_> {
             };
             return entries[1..].iter().try_fold(entries[0].item, keep_best).map(Some);
         }
-        // What is absent counts as a number that cannot win.
-        let bounds = entries.iter().map(|entry| self.bounds(entry.item)).collect::<Traced<Vec<_>>>()?;
-        let ends = bounds.iter().flat_map(|bounds| [bounds.least, bounds.greatest]);
-        let loser = Value::small(if is_greatest { ends.min() } else { ends.max() }.unwrap_or(0));
-        let items =
-            entries.iter().map(|it| self.select(it.present, it.item, loser)).collect::<Traced<Vec<_>>>()?;
+        let items = self.with_absent_at_end(&entries, !is_greatest)?;
         let (best, has_items) =
             (self.extreme(&items, is_greatest)?, self.any(entries.iter().map(|it| it.present))?);
         match default {
@@ -151,11 +147,67 @@ impl Tracer<'_, '_, '_> {
         {
             entries.sort_by(|a, b| ops::rank(&self.machine.heap, a.item, b.item));
         } else {
-            return Ok(None);
+            return self.sorted_ragged_rule(entries, is_reversed);
         }
         if is_reversed {
             entries.reverse();
         }
         self.container(Kind::List, entries).map(Some)
+    }
+
+    /// The items in the order of their keys, which must be integers. Equal keys keep their order.
+    pub(super) fn sorted_by_rule(&mut self, items: &[Value], keys: &[Value], falls: bool) -> Ruled {
+        let keys = keys.iter().map(|&key| self.as_integer(key)).collect::<Traced<Vec<_>>>()?;
+        if items.len() > MOST_TO_SORT_BY_KEY || !keys.iter().all(|&key| self.is_integer(key)) {
+            return Ok(None);
+        }
+        let before = if falls { CompareOp::Greater } else { CompareOp::Less };
+        let mut sorted = items.to_vec();
+        for (place, &key) in keys.iter().enumerate() {
+            let is_ahead = |(other_place, &other): (usize, &Value)| match other_place < place {
+                true => self.compare(before, key, other).map(|is_before| !is_before),
+                false => self.compare(before, other, key),
+            };
+            let ahead = keys.iter().enumerate().map(is_ahead).collect::<Traced<Vec<_>>>()?;
+            let rank = self.count_of(ahead);
+            for (at, item) in sorted.iter_mut().enumerate() {
+                let is_here = self.compare(CompareOp::Equal, rank, Value::size(at))?;
+                *item = self.select(is_here, items[place], *item)?;
+            }
+        }
+        Ok(Some(self.machine.heap.list(&sorted)))
+    }
+
+    /// What is absent counts as a number that sorts last.
+    fn sorted_ragged_rule(&mut self, entries: Vec<Entry>, falls: bool) -> Ruled {
+        if !entries.iter().all(|entry| self.is_integer(entry.item) && !self.is_bool(entry.item)) {
+            return Ok(None);
+        }
+        let items = self.with_absent_at_end(&entries, !falls)?;
+        let (mut items, length) =
+            (or_decline!(self.sorted(&items)?), self.count_of(entries.iter().map(|it| it.present)));
+        if falls {
+            items.reverse();
+        }
+        let entry =
+            |(place, item)| Ok(Entry::new(self.compare(CompareOp::Less, Value::size(place), length)?, item));
+        let list = items
+            .into_iter()
+            .enumerate()
+            .map(entry)
+            .collect::<Traced<_>>()
+            .and_then(|it| self.container(Kind::List, it))?;
+        if let Some(ragged) = self.ragged.get_mut(&list) {
+            ragged.sorted_from = Some((entries, falls));
+        }
+        Ok(Some(list))
+    }
+
+    /// The integers, with the greatest or the least that any can be in the place of those that are absent.
+    fn with_absent_at_end(&mut self, entries: &[Entry], is_greatest: bool) -> Traced<Vec<Value>> {
+        let bounds = entries.iter().map(|entry| self.bounds(entry.item)).collect::<Traced<Vec<_>>>()?;
+        let ends = bounds.iter().flat_map(|bounds| [bounds.least, bounds.greatest]);
+        let end = Value::small(if is_greatest { ends.max() } else { ends.min() }.unwrap_or(0));
+        entries.iter().map(|entry| self.select(entry.present, entry.item, end)).collect()
     }
 }
