@@ -208,6 +208,23 @@ def by_key(n=3):
     return sorted(words, key=worth.get)[0]
 
 
+@puzzle
+def updates(n=3):
+    house = {"owl": 0}
+    house.update(zip("abc", choose(permutations(range(3)))))
+    house |= {"owl": choose(range(2))}
+    votes, queue = Counter(), [1, 2, 3]
+    for _ in range(n):
+        votes.update(choose(["a", "bb", "ac"]))
+    if house["a"] > house["owl"]:
+        queue.reverse()
+        house.update([("b", 7)])
+    if votes["a"] == 2:
+        queue.pop(0)
+    require(house["b"] + votes["b"] != queue[0])
+    return len(queue) + house["c"]
+
+
 # case plain count:no_aa => 42
 # case plain count:grown => 15
 # case plain tally:grown => 1 2 ;; 2 6 ;; 3 4 ;; 4 2 ;; 5 1
@@ -240,3 +257,5 @@ def by_key(n=3):
 # case plain count:shapes => 185
 # case plain count:by_key => 46
 # case plain tally:by_key => ab 2 ;; ba 28 ;; bb 2 ;; ca 14
+# case plain count:updates => 296
+# case plain tally:updates => 2 48 ;; 3 108 ;; 4 96 ;; 5 44

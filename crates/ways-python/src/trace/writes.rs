@@ -1,10 +1,11 @@
 //! Changes to objects. All threads share one heap, so a change that only some runs make becomes a selection
 //! between the new content and the old.
 
+use ways_runtime::iterate::check_not_lazy;
 use ways_runtime::library::{self, Effect};
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{self, BinaryOp};
-use ways_runtime::{Kind, Value};
+use ways_runtime::{Fault, Kind, Value};
 
 use super::logic::Truth;
 use super::operation::Operation;
@@ -93,13 +94,21 @@ impl Tracer<'_, '_, '_> {
             return self.perform(operation, operands);
         }
         self.machine.heap.check_writable(target)?;
-        if self.ragged.get(&target).is_some_and(|ragged| ragged.is_tally) {
+        let is_counter =
+            target.is(Kind::Dict) && self.machine.heap.dict_flavour(target) == DictFlavour::Counter;
+        if let ("Counter.update", &[_, more], true) = (name, arguments, is_counter) {
+            return self.count_more(target, more, here);
+        } else if self.ragged.get(&target).is_some_and(|ragged| ragged.is_tally) {
             return Err(UNSURE);
         }
         let (is_list, is_set) = (target.is(Kind::List), target.is(Kind::Set));
         match (operation, name, arguments) {
             (Operation::Item, _, &[dict, key]) => self.read_default(dict, key),
-            (Operation::SetItem, ..) => self.set_item(operands, here),
+            (Operation::SetItem, _, &[_, key, _]) if !key.is(Kind::Slice) => self.set_item(operands, here),
+            (Operation::InPlace(BinaryOp::Or), _, &[_, more]) if target.is(Kind::Dict) && !is_counter => {
+                self.update(target, more, here).map(|_| target)
+            }
+            (_, "dict.update", &[_, more]) if target.is(Kind::Dict) => self.update(target, more, here),
             (Operation::Append, _, &[dict, key, value]) if dict.is(Kind::Dict) => {
                 self.write_entry(dict, key, value, here)
             }
@@ -133,14 +142,102 @@ impl Tracer<'_, '_, '_> {
                 self.machine.heap.list_splice(list, 0..sorted.len(), &sorted)?;
                 Ok(Value::NONE)
             }
+            _ if is_list && self.is_plain_sailing(operation, operands) => {
+                self.change_copy(operation, operands, target, here)
+            }
             _ => Err(UNSURE),
         }
+    }
+
+    /// Has the interpreter change a copy of the list, and selects between the two.
+    fn change_copy(&mut self, operation: &Operation, operands: &[Value], list: Value, here: Truth) -> Traced {
+        let old = self.machine.heap.items(list).to_vec();
+        let copy = self.machine.heap.list(&old);
+        let operands: Vec<_> =
+            operands.iter().map(|&operand| if operand == list { copy } else { operand }).collect();
+        let value = match self.perform(operation, &operands) {
+            Err(Snag::Fault(Fault::Defer(_))) => return Err(UNSURE),
+            outcome => outcome?,
+        };
+        let new = self.machine.heap.items(copy).to_vec();
+        let mut entries = Vec::new();
+        for (&new, &old) in new.iter().zip(&old) {
+            entries.push(Entry::new(Truth::ALWAYS, self.select(here, new, old)?));
+        }
+        if new.len() == old.len() {
+            self.machine.heap.list_splice(
+                list,
+                0..old.len(),
+                &entries.iter().map(|it| it.item).collect::<Vec<_>>(),
+            )?;
+        } else {
+            let (longer, has_rest) = if new.len() > old.len() { (new, here) } else { (old, !here) };
+            entries.extend(longer[entries.len()..].iter().map(|&item| Entry::new(has_rest, item)));
+            *self.entries_mut(list) = entries;
+        }
+        Ok(if value == copy { list } else { value })
+    }
+
+    fn update(&mut self, dict: Value, more: Value, here: Truth) -> Traced {
+        check_not_lazy(&[more])?;
+        let more = self.listed(more)?;
+        let is_pair =
+            |entry: &Entry| self.is_sequence(entry.item) && self.machine.heap.items(entry.item).len() == 2;
+        if !self.has_known_shape(more)
+            || !more.is(Kind::Dict)
+                && !(self.is_sequence(more) && self.stored_entries(more).iter().all(is_pair))
+        {
+            return Err(UNSURE);
+        }
+        for entry in self.stored_entries(more) {
+            let pair = if more.is(Kind::Dict) {
+                &[entry.item, entry.value]
+            } else {
+                self.machine.heap.items(entry.item)
+            };
+            let operands = [dict, pair[0], pair[1]];
+            if here == Truth::ALWAYS {
+                self.apply(&Operation::SetItem, &operands)?
+            } else {
+                self.set_item(&operands, here)?
+            };
+        }
+        Ok(Value::NONE)
+    }
+
+    fn count_more(&mut self, counter: Value, more: Value, here: Truth) -> Traced {
+        check_not_lazy(&[more])?;
+        let more = self.listed(more)?;
+        let is_tally = match self.ragged.get(&counter) {
+            Some(ragged) => ragged.is_tally,
+            None => self.machine.heap.table_length(counter) == 0,
+        };
+        // A dict would give counts, and not items.
+        let may_be_dict = |value: &Value| value.is(Kind::Dict) || *value == Value::NONE || is_symbol(*value);
+        if self
+            .among(more)
+            .map_or(may_be_dict(&more) && !self.is_spelled(more), |it| it.values.iter().any(may_be_dict))
+        {
+            return Err(UNSURE);
+        }
+        for entry in self.items_of(more)?.ok_or(UNSURE)? {
+            let (item, present) = (self.as_key(entry.item)?.ok_or(UNSURE)?, self.all([here, entry.present])?);
+            if is_tally {
+                self.entries_mut(counter).push(Entry::new(present, item));
+                self.ragged.entry(counter).and_modify(|ragged| ragged.is_tally = true);
+            } else {
+                let count = self.apply(&Operation::Item, &[counter, item])?;
+                let count = self.binary(BinaryOp::Add, count, Value::ONE)?;
+                self.write_entry(counter, item, count, present)?;
+            }
+        }
+        Ok(Value::NONE)
     }
 
     fn set_item(&mut self, operands: &[Value], here: Truth) -> Traced {
         let (target, key, value) = (operands[0], operands[1], operands[2]);
         let has_slots = self.has_known_shape(target) && ops::length(&self.machine.heap, target)? > 0;
-        if has_slots && self.is_known(key) && !key.is(Kind::Slice) {
+        if has_slots && self.is_known(key) {
             let heap = &mut self.machine.heap;
             let old = if target.is(Kind::Dict) {
                 heap.table_get(target, key)?
@@ -190,7 +287,7 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn extend(&mut self, target: Value, more: Value, here: Truth) -> Traced {
-        ways_runtime::iterate::check_not_lazy(&[more])?;
+        check_not_lazy(&[more])?;
         let more = self.listed(more)?;
         let entries = if target.is(Kind::List) { self.items_of(more)? } else { self.candidates_of(more)? };
         self.add_entries(target, entries.ok_or(UNSURE)?, here)
