@@ -88,10 +88,25 @@ impl Tracer<'_, '_, '_> {
         self.form_of_sum([(Integer::ONE, a), (Integer::NEG_ONE, b)])
     }
 
-    /// Opens the newest sum first, so that a part which is shared is opened once, or cancels unopened.
-    fn form_of_sum(&mut self, parts: impl IntoIterator<Item = (Integer, Value)>) -> Traced<Form> {
-        let (mut form, mut sums) = (Form::default(), BTreeMap::<u64, Integer>::new());
-        let mut parts: Vec<_> = parts.into_iter().collect();
+    fn form_of_sum<const N: usize>(&mut self, parts: [(Integer, Value); N]) -> Traced<Form> {
+        let values = parts.each_ref().map(|&(_, value)| value);
+        let (form, opened) = self.opened(parts.into())?;
+        // A counter that a loop adds to and compares would otherwise be opened from its start on each turn.
+        for value in values.into_iter().filter(|_| opened > 32 + 4 * form.terms.len()) {
+            if let Some(Term::Sum(_)) = self.term(value) {
+                let (flat, _) = self.opened(vec![(Integer::ONE, value)])?;
+                let parts = flat.terms.into_iter().map(|(factor, id)| (factor, self.int(id)));
+                self.terms[value.payload() as usize] =
+                    Term::Sum(parts.chain([(flat.constant, Value::ONE)]).collect());
+            }
+        }
+        Ok(form)
+    }
+
+    /// Opens the newest sum first, so that a part which is shared is opened once, or cancels unopened. Also says
+    /// how many it opened.
+    fn opened(&mut self, mut parts: Vec<(Integer, Value)>) -> Traced<(Form, usize)> {
+        let (mut form, mut sums, mut opened) = (Form::default(), BTreeMap::<u64, Integer>::new(), 0);
         loop {
             for (factor, part) in parts.drain(..) {
                 self.effort.look();
@@ -106,6 +121,7 @@ impl Tracer<'_, '_, '_> {
                 }
             }
             let Some((newest, factor)) = sums.pop_last() else { break };
+            opened += 1;
             if let (Term::Sum(inner), false) = (&self.terms[newest as usize], factor.is_zero()) {
                 parts.extend(inner.iter().map(|(inner, part)| (inner * &factor, *part)));
             }
@@ -119,7 +135,8 @@ impl Tracer<'_, '_, '_> {
             }
             None => !factor.is_zero(),
         });
-        Ok(form)
+        self.effort.owe(opened / 2);
+        Ok((form, opened))
     }
 
     pub(super) fn node_of_form(&mut self, form: &Form) -> Traced<Id> {

@@ -183,10 +183,9 @@ impl Tracer<'_, '_, '_> {
         let more = self.listed(more)?;
         let is_pair =
             |entry: &Entry| self.is_sequence(entry.item) && self.machine.heap.items(entry.item).len() == 2;
-        if !self.has_known_shape(more)
-            || !more.is(Kind::Dict)
-                && !(self.is_sequence(more) && self.stored_entries(more).iter().all(is_pair))
-        {
+        let are_pairs = self.is_sequence(more) && self.stored_entries(more).iter().all(is_pair);
+        let is_dict = more.is(Kind::Dict) && !self.is_ragged(more);
+        if !are_pairs && !is_dict {
             return Err(UNSURE);
         }
         for entry in self.stored_entries(more) {

@@ -59,6 +59,9 @@ pub(in crate::trace) fn cone(network: &Network, ids: &[Id], most: usize) -> Opti
     Some(all.into_iter().partition(|&id| matches!(network.node(id), Node::Pick | Node::PickAmong(_))))
 }
 
+/// The inputs of a table, and the output of each row that has one.
+type Rows = (Vec<Id>, Vec<Option<i64>>);
+
 /// The inputs of a table, and the nodes to work out from them.
 struct Grid {
     inputs: Vec<Id>,
@@ -87,7 +90,7 @@ impl Tracer<'_, '_, '_> {
         symbol: Value,
         deferred: &Deferred,
         mut read: impl FnMut(&Machine<'_>, Value) -> Option<i64>,
-    ) -> Traced<Option<(Vec<Id>, Vec<Option<i64>>)>> {
+    ) -> Traced<Option<Rows>> {
         let Some(grid) = deferred.leaves.as_deref().and_then(|leaves| self.grid(leaves)) else {
             return Ok(None);
         };

@@ -102,7 +102,8 @@ impl Tracer<'_, '_, '_> {
                 let letters = or_decline!(self.tuple_of_letters(text)?);
                 match self.apply(operation, &[&[letters], keys].concat())? {
                     part if part.is(Kind::Tuple) => {
-                        self.text(&self.machine.heap.items(part).to_vec()).map(Some)
+                        let letters = self.machine.heap.items(part).to_vec();
+                        self.text(&letters).map(Some)
                     }
                     letter => Ok(Some(letter)),
                 }
