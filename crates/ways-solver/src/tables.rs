@@ -62,7 +62,9 @@ fn groups(root: &State, tried: &HashSet<Vec<Var>>) -> Vec<Vec<Var>> {
     let (model, store) = (&root.model, &root.store);
     let mut weakness = HashMap::<&Vec<Var>, u32>::new();
     for (posted, sources) in model.rules.iter().zip(model.sources()) {
-        let is_clue = posted.defines.is_none_or(|var| store.is_constrained(var));
+        // A table cannot replace a definition that other rules read.
+        let is_clue =
+            posted.defines.is_none_or(|var| store.is_constrained(var) && model.rules_of(var).len() <= 1);
         if is_clue && sources.is_complete && sources.picks.len() >= 2 {
             let is_weak = posted.rule.is_weak() || posted.scope.iter().any(|&var| !model.is_pick(var));
             *weakness.entry(&sources.picks).or_default() += 1 + u32::from(is_weak);

@@ -113,7 +113,7 @@ impl Chooser {
         let (least, greatest) = store.ends(var);
         let value = match self.favourites.get(var) {
             Some(&value) if self.restarts % 3 != 2 && store.contains(var, value) => value,
-            _ if self.restarts % 2 == 0 => least,
+            _ if self.restarts.is_multiple_of(2) => least,
             _ => {
                 let from = least + self.random_below(greatest.abs_diff(least) + 1) as i64;
                 store.next(var, from).unwrap_or(least)

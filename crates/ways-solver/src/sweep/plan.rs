@@ -43,12 +43,15 @@ pub struct Plan {
     pub bytes: usize,
 }
 
+/// A variable's values, and the layers that read it, each with its rule.
+type Column = (Arc<[i64]>, Vec<(usize, Layer)>);
+
 pub struct Planner {
     /// With every rule silenced.
     state: State,
     order: Arc<Order>,
-    /// By rank: the values, and the layers that read the variable, each with its rule.
-    columns: Vec<(Arc<[i64]>, Vec<(usize, Layer)>)>,
+    /// By rank.
+    columns: Vec<Column>,
     built: usize,
     builder: Option<Builder>,
     bytes: usize,
