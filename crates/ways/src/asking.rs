@@ -32,38 +32,23 @@ impl Asker<'_> {
     pub fn once(&mut self) -> Result<Ending, Error> {
         let (start, margin) = (Instant::now(), Margin::default());
         let answer = self.ask(&[], &margin)?;
+        // What follows is extra, and a limit may cut it short.
+        self.drawing.take().iter().try_for_each(Drawing::save)?;
         let mut check = None;
         if self.options.verify {
-            self.settle(self.ending(&answer, Some(&Check::cut_short())));
+            console::settle(self.ending(&answer, Some(&Check::cut_short())));
             check = self.verify(&answer, start)?;
         }
         let mut ending = self.ending(&answer, check.as_ref());
         if !answer.has_way() && self.options.shard.is_none() {
-            self.settle(self.ending(&answer, check.as_ref()));
-            self.give_up_extras_after(start.elapsed().max(PATIENCE_FOR_REASONS));
+            console::settle(self.ending(&answer, check.as_ref()));
+            give_up_extras_after(start.elapsed().max(PATIENCE_FOR_REASONS));
             // The answer stands, whatever becomes of the reasons for it.
             if let (Ok(blame), Some(remark)) = (self.script.blame(&self.call), &mut ending.remark) {
                 remark.push_str(&clues::reasons(&blame, self.file));
             }
         }
         Ok(ending)
-    }
-
-    /// A picture that is still to be saved is no mere extra.
-    fn settle(&self, ending: Ending) {
-        if self.drawing.is_none() {
-            console::settle(ending);
-        }
-    }
-
-    /// Counted work bounds the reasons, but without a clue a single operation may be huge.
-    fn give_up_extras_after(&self, patience: Duration) {
-        if self.drawing.is_none() {
-            let _ = thread::Builder::new().spawn(move || {
-                thread::sleep(patience);
-                console::end(Ending { status: Status::Limit, ..Ending::answered(String::new()) })
-            });
-        }
     }
 
     fn ending(&self, answer: &Answer, check: Option<&Check>) -> Ending {
@@ -168,4 +153,12 @@ pub fn text(answer: &Answer, at: &At, margin: &Margin) -> String {
 
 fn prefix(at: &At) -> String {
     at.iter().map(|(_, number)| format!("{number}\t")).collect()
+}
+
+/// Counted work bounds the reasons, but without a clue a single operation may be huge.
+fn give_up_extras_after(patience: Duration) {
+    let _ = thread::Builder::new().spawn(move || {
+        thread::sleep(patience);
+        console::end(Ending { status: Status::Limit, ..Ending::answered(String::new()) })
+    });
 }
