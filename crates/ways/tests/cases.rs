@@ -11,32 +11,30 @@ use sha2::{Digest, Sha256};
 use support::Outcome;
 use support::case::{self, Case};
 
-/// The tags that the engine can do, each with the methods that are also forced on its cases.
-const SUPPORTED: &[(&str, &[&str])] = &[
-    ("plain", &["brute", "walk"]),
+/// The tags, each with the methods that are also forced on its cases.
+const TAGS: &[(&str, &[&str])] = &[
+    ("plain", &["brute", "walk", "search"]),
     ("error", &[]),
     ("merge", &[]),
+    ("clues", &[]),
     ("chance", &[]),
     ("loops", &[]),
     ("formula", &[]),
     ("symmetry", &[]),
 ];
 
-/// Tags of cases that wait for a method. Any tag in neither list is a typing mistake.
-const UNSUPPORTED: &[&str] = &["clues"];
-
 fn is_slow(case: &Case, method: Option<&str>) -> bool {
     case.tag == "merge"
+        || case.tag == "clues" && case.file.starts_with("teasers/")
         || case.arguments.contains("timetable n=1000")
-        || (method == Some("brute") && case.file.starts_with("teasers/"))
+        || (matches!(method, Some("brute" | "search")) && case.file.starts_with("teasers/"))
 }
 
 fn main() {
     let mut trials = Vec::new();
     for case in &*case::all().leak() {
-        let Some((_, forced)) = SUPPORTED.iter().find(|(tag, _)| *tag == case.tag) else {
-            assert!(UNSUPPORTED.contains(&&*case.tag), "{}:{} has an unknown tag", case.file, case.line);
-            continue;
+        let Some((_, forced)) = TAGS.iter().find(|(tag, _)| *tag == case.tag) else {
+            panic!("{}:{} has an unknown tag", case.file, case.line);
         };
         for method in [None].into_iter().chain(forced.iter().copied().map(Some)) {
             let name = format!("{}::{}::{}:{}", case.tag, method.unwrap_or("auto"), case.file, case.line);

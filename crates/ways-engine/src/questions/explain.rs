@@ -140,7 +140,12 @@ fn explain_walk(worker: &mut Worker<'_>, start: &Checkpoint, counting: Survey) -
         lines.push("With `up_to`, each way is turned into the least form that its moves allow, and the different forms are counted.".to_owned());
     }
     if merges {
-        let weighing = survey::<Best<false>>(worker, start, Goal::Results)?;
+        let mut weighing = survey::<Best<false>>(worker, start, Goal::Results)?;
+        // What is added to may be text or a list, which stays in the state.
+        for variable in weighing.variables.iter_mut().filter(|it| it.need == Need::Total && weighing.is_flat)
+        {
+            variable.need = Need::All;
+        }
         if let Some(names) =
             listed(with(&weighing, Need::Total).iter().map(|variable| variable.name.as_str()))
         {

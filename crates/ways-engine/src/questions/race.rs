@@ -11,6 +11,10 @@ use crate::worker::{Crew, Quit, Worker};
 
 /// The picks that plain runs get before the walk's first turn.
 pub(super) const HEAD_START: u64 = 20_000;
+/// The picks that they get before the search's first look at the puzzle.
+const GLANCE: u64 = 2_000;
+/// Where all the unknowns come first, nearly every pick ends a run, and costs at least this much more.
+const WORK_OF_A_WHOLE_RUN: u64 = 8;
 
 /// Attempts by the walk, which get a small share of the picks until they show that states merge.
 pub(super) struct Rival {
@@ -108,8 +112,12 @@ pub(super) fn race<'p, H: Harvest, T>(
     receive: Receiver<'_, H::Item>,
     mut turn: impl FnMut(&mut Worker<'p>, u64) -> Result<Turn<T>, Halt>,
 ) -> Result<Result<Flow, T>, Halt> {
-    let mut picks =
-        if worker.method == Some(Method::Walk) || plunges(worker, start) { 0 } else { HEAD_START };
+    let method = worker.method;
+    let mut picks = match method {
+        _ if method == Some(Method::Walk) || plunges(worker, start) => 0,
+        None => GLANCE,
+        Some(_) => HEAD_START,
+    };
     let (mut runs, mut crew) = (Runs::new(harvest, None), Crew::new(worker, start));
     loop {
         match if picks == 0 { Flow::Paused } else { runs.advance(&mut crew, picks, receive)? } {
@@ -117,7 +125,10 @@ pub(super) fn race<'p, H: Harvest, T>(
             flow => return Ok(Ok(flow)),
         }
         crew.first.give_turn(picks, false)?;
-        match turn(crew.first, picks)? {
+        if crew.first.search_is_only_hope() {
+            crew.first.give_turn(picks.max(HEAD_START).saturating_mul(WORK_OF_A_WHOLE_RUN), false)?;
+        }
+        match if picks == GLANCE { Turn::Nothing } else { turn(crew.first, picks)? } {
             Turn::Nothing => {}
             Turn::Guide(guide) => runs.follow(guide),
             Turn::Answer(answer) => return Ok(Err(answer)),
