@@ -96,7 +96,7 @@ fn mistaken_calls() {
         "count staircase --limit 3",
         "count staircase --diferent",
         "count staircase --memory lots",
-        "count staircase --method search",
+        "mean snakes_and_ladders --method search",
         "examples snaking",
     ];
     insta::assert_snapshot!(calls.map(|arguments| transcript(folder.path(), arguments)).concat());
