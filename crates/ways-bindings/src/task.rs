@@ -152,15 +152,14 @@ fn settings(options: &Options) -> PyResult<Settings> {
         let invalid = |text, why: E| PyValueError::new_err(format!("{name}={text:?}: {}", why.to_string()));
         text.as_ref().map(|text| parse(text).map_err(|why| invalid(text, why))).transpose()
     }
-    let mut settings = Settings::default();
-    settings.method = read("method", &options.method, str::parse)?;
-    settings.shard = read("shard", &options.shard, str::parse)?;
-    settings.memory =
-        read("memory", &options.memory, ways::internal::parse_size)?.unwrap_or_else(default_memory);
-    settings.threads =
-        options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
-    settings.wants_data = true;
-    Ok(settings)
+    Ok(Settings {
+        method: read("method", &options.method, str::parse)?,
+        shard: read("shard", &options.shard, str::parse)?,
+        memory: read("memory", &options.memory, ways::internal::parse_size)?.unwrap_or_else(default_memory),
+        threads: options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get)),
+        wants_data: true,
+        ..Settings::default()
+    })
 }
 
 /// An infinite count is `None`. A tally is a list of pairs, since its results may not be hashable.

@@ -108,7 +108,7 @@ impl Turns {
         let standing = &self.standing;
         let so_far = standing.work.fetch_add(work, Relaxed);
         match () {
-            () if standing.walk_merges.load(Relaxed) => work / 16,
+            () if standing.walk_merges.load(Relaxed) => work / if so_far < OPENING { 16 } else { 64 },
             () if standing.has_too_many_runs.load(Relaxed) => work.saturating_mul(16),
             () if so_far < OPENING => work,
             () => work / 3,
