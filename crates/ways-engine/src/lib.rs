@@ -12,6 +12,7 @@ mod arguments;
 mod cancel;
 mod classes;
 mod ending;
+mod packed;
 mod progress;
 mod questions;
 mod runs;

@@ -149,6 +149,12 @@ impl Script {
         Ok(Script { program, top_level, candidates, settings, asks_at_top_level, top_level_work })
     }
 
+    /// Answers the next questions in another way. The top level is not run again.
+    #[doc(hidden)]
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
     /// The puzzle of that name, or the file's only one.
     pub fn puzzle(&self, name: Option<&str>) -> Result<Puzzle, Error> {
         arguments::select(&self.candidates, name).map_err(Error::Puzzle)

@@ -5,7 +5,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use ways_python::{Checkpoint, Halt};
-use ways_runtime::library::{Native, frozen};
+use ways_runtime::library::Native;
 use ways_runtime::objects::FUNCTION_CODE;
 use ways_runtime::{ExceptionType, Fault, Heap, Kind, Outcome, Value, ops};
 
@@ -108,18 +108,6 @@ impl Worker<'_> {
         let member = Member { value: self.packed(value)?.into(), result: self.packed(result)?.into() };
         self.notes.classes.members.values_mut()[class] = member;
         Ok(())
-    }
-
-    pub fn packed(&mut self, value: Value) -> Result<Vec<u8>, Halt> {
-        let mut bytes = Vec::new();
-        self.machine.pack(value, &mut bytes).map(|()| bytes)
-    }
-
-    /// Bytes that are the same for values that count as one result, after those given.
-    pub fn canonical(&mut self, value: Value, mut bytes: Vec<u8>) -> Result<Vec<u8>, Halt> {
-        let value = frozen(&mut self.machine.heap, value);
-        let value = self.check(value)?;
-        self.machine.pack_canonically(value, &mut bytes).map(|()| bytes)
     }
 
     pub fn absorb_classes(&mut self, other: Classes, start: &Checkpoint) -> Result<(), Halt> {

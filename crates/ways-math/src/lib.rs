@@ -14,6 +14,7 @@ pub mod products;
 #[cfg(test)]
 mod seeded;
 pub mod selections;
+pub mod trial;
 
 pub use dashu_base::{Approximation, Sign};
 pub use dashu_int::{IBig as Integer, UBig as Natural, ops};

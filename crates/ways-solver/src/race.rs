@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use ways_math::trial::{self, Threshold};
+
 use crate::Oracle;
 use crate::balance::is_contradictory;
 use crate::order::Order;
@@ -14,8 +16,8 @@ use crate::store::{Halt, Step};
 use crate::tables::Tabulation;
 
 /// Most puzzles are over before it would pay to set up more than a plain search.
-const HEAD_START: u64 = if cfg!(test) { 200 } else { 400_000 };
-const SHORTEST_TURN: u64 = if cfg!(test) { 100 } else { 50_000 };
+const HEAD_START: Threshold<u64> = Threshold { usual: 400_000, on_trial: 200 };
+const SHORTEST_TURN: Threshold<u64> = Threshold { usual: 50_000, on_trial: 100 };
 const LONGEST_TURN: u64 = 16_000_000;
 
 pub struct Turn<'t, 'o> {
@@ -120,7 +122,7 @@ impl<Q: Question> Race<Q> {
 
     /// Takes one turn, and returns the ticks that it took.
     pub fn step(&mut self, threads: usize, oracle: &mut dyn Oracle) -> Step<u64> {
-        let ticks = (self.spent_by_runners / 4).clamp(SHORTEST_TURN, LONGEST_TURN);
+        let ticks = (self.spent_by_runners / 4).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
         let mut turn = Turn { ticks, spent: 0, threads, oracle };
         let outcome = self.take(&mut turn);
         self.spent_by_runners += turn.spent + 10;
@@ -148,7 +150,7 @@ impl<Q: Question> Race<Q> {
             self.runners.retain(|runner| runner.is_search);
             self.tabulation = None;
         } else if self.stage == Stage::Searching
-            && self.spent_by_runners > HEAD_START.max(root.size_in_ticks())
+            && self.spent_by_runners > HEAD_START.get().max(root.size_in_ticks())
         {
             if is_contradictory(root) {
                 return Err(Halt::Conflict);
@@ -177,6 +179,7 @@ impl<Q: Question> Race<Q> {
             let outcome = tabulation.advance(turn);
             *own += turn.spent as f64 / top_share.max(1.0);
             if let Some(stronger) = outcome? {
+                trial::reach("clues as tables");
                 (self.root, self.stage) = (Some(stronger), Stage::Propagating);
             }
             self.tabulation.take_if(|(tabulation, _)| tabulation.is_done());
@@ -184,7 +187,7 @@ impl<Q: Question> Race<Q> {
         }
         let runner = &mut self.runners[index];
         let share = runner.method.share(&self.question);
-        turn.ticks = SHORTEST_TURN.max((turn.ticks as f64 * share / top_share) as u64);
+        turn.ticks = SHORTEST_TURN.get().max((turn.ticks as f64 * share / top_share) as u64);
         let outcome = runner.method.advance(&mut self.question, turn);
 
         runner.charged += (turn.spent + 10) as f64 / runner.method.share(&self.question);

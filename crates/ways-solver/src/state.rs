@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use ways_math::trial::Threshold;
+
 use crate::model::{Model, Outline, Posted};
 use crate::rules::Status;
 use crate::sets::Dense;
@@ -11,7 +13,7 @@ use crate::{Oracle, Solution};
 
 /// `x < y` and `y < x` would take turns to move the ends of wide domains by one, almost for ever. After about
 /// this many moves, such a move wakes no rule, and the search goes on by deciding.
-const MOST_CREEPS: usize = if cfg!(test) { 10 } else { 200 };
+const MOST_CREEPS: Threshold<usize> = Threshold { usual: 200, on_trial: 10 };
 
 /// A moment at which every rule had had its say, to go back to once.
 #[derive(Clone, Copy, Default)]
@@ -119,7 +121,8 @@ impl State {
 
     /// Roughly what it costs to look at the whole model a few times.
     pub fn size_in_ticks(&self) -> u64 {
-        200 * (self.standings.len() + self.store.var_count()) as u64 / if cfg!(test) { 200 } else { 1 }
+        const TICKS_EACH: Threshold<u64> = Threshold { usual: 200, on_trial: 1 };
+        TICKS_EACH.get() * (self.standings.len() + self.store.var_count()) as u64
     }
 
     pub fn mark(&mut self) -> Mark {
@@ -153,7 +156,7 @@ impl State {
             }
             if self.store.size(var) > WIDEST_WITH_HOLES && !self.store.keeps_holes(var) {
                 self.creeps += 1;
-                if self.creeps > MOST_CREEPS + 8 * self.standings.len() {
+                if self.creeps > MOST_CREEPS.get() + 8 * self.standings.len() {
                     continue;
                 }
             }

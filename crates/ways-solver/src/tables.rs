@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
+use ways_math::trial::Threshold;
+
 use crate::Oracle;
 use crate::model::Posted;
 use crate::race::Turn;
@@ -22,7 +24,7 @@ const MOST_ROWS: usize = 1 << 15;
 /// The most nodes that the search for one table may visit.
 const MOST_NODES: u64 = 1 << 19;
 /// A new start throws the search so far away, so one is seldom given out before all tables are made.
-const FIRST_RELEASE: u64 = if cfg!(test) { 2000 } else { 4_000_000 };
+const FIRST_RELEASE: Threshold<u64> = Threshold { usual: 4_000_000, on_trial: 2000 };
 
 /// The search for one table.
 struct Listing {
@@ -99,7 +101,7 @@ impl Tabulation {
             spent: 0,
             round_began: 0,
             has_news: false,
-            next_release: FIRST_RELEASE,
+            next_release: FIRST_RELEASE.get(),
         })
     }
 

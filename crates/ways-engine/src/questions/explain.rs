@@ -7,7 +7,7 @@ use ways_python::{Checkpoint, Halt, Span};
 
 use crate::Method;
 use crate::ending::Goal;
-use crate::search::{Pace, Pacing, rivalry, search};
+use crate::search::{Pace, Pacing, Winner, rivalry, search};
 use crate::walk::{Best, Effort, Measure, Statistics, Ways};
 use crate::weight::Weight;
 use crate::worker::{Quit, Worker};
@@ -85,8 +85,10 @@ pub fn explain(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<String
         explain_walk(worker, start, counting)
     };
     match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
-        Ok(lines) => Ok(lines),
-        Err(lines) => Ok([lines, notes.into_inner().unwrap_or_else(PoisonError::into_inner)].concat()),
+        Winner::Search(lines) => Ok(lines),
+        Winner::Others(lines) => {
+            Ok([lines, notes.into_inner().unwrap_or_else(PoisonError::into_inner)].concat())
+        }
     }
 }
 

@@ -16,7 +16,8 @@ use super::plan;
 use super::race::{Rival, Turn, race};
 use super::weighing::{Row, results, rows, sorted, unbounded, with_classes};
 use crate::ending::Goal;
-use crate::runs::{Explorer, Harvest, Runs};
+use crate::packed::{Packed, Repeats};
+use crate::runs::{Explorer, Flow, Harvest, Runs};
 use crate::walk::{Effort, Extent, Guide, Reach};
 use crate::worker::{Crew, Quit, Worker};
 use crate::{Extreme, Method, Shown};
@@ -101,7 +102,7 @@ pub fn solve(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     limit: Option<usize>,
-) -> Result<(Vec<Vec<u8>>, bool), Halt> {
+) -> Result<(Vec<Packed>, bool), Halt> {
     let enough = if worker.machine.has_constant_result() {
         Some(1)
     } else {
@@ -122,7 +123,7 @@ pub(super) fn first_results(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     enough: usize,
-) -> Result<Option<Vec<Vec<u8>>>, Halt> {
+) -> Result<Option<Vec<Packed>>, Halt> {
     let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
         Ok((worker.canonical(result, Vec::new())?, worker.packed(result)?))
     });
@@ -156,7 +157,7 @@ pub(super) fn first_results(
             (Runs::new(&harvest, guide), Crew::new(worker, start), 1_u64 << 16);
         outcome = loop {
             match runs.advance(&mut crew, picks, &mut receive)? {
-                crate::runs::Flow::Paused => picks = picks.saturating_mul(4),
+                Flow::Paused => picks = picks.saturating_mul(4),
                 flow => break Ok(flow),
             }
             crew.first.give_turn(picks / 4, true)?;
@@ -171,12 +172,7 @@ pub(super) fn first_results(
         return worker.give_turn_for_classes().map(|()| None);
     }
     worker.machine.restore(start);
-    let mut results = found
-        .into_values()
-        .map(|packed| Ok((worker.machine.unpack(&packed)?, packed)))
-        .collect::<Result<Vec<_>, Halt>>()?;
-    results.sort_by(|a, b| ops::rank(&worker.machine.heap, a.0, b.0).then_with(|| a.1.cmp(&b.1)));
-    Ok(Some(results.into_iter().map(|(_, packed)| packed).collect()))
+    worker.sorted_results(found.into_values(), Repeats::Keep).map(Some)
 }
 
 /// Attempts at the whole tally, for when a few results have very many ways.
@@ -231,7 +227,7 @@ pub(super) fn extreme_by(
     start: &Checkpoint,
     which: Extreme,
     index: i64,
-) -> Result<Option<Vec<u8>>, Halt> {
+) -> Result<Option<Packed>, Halt> {
     let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
         worker.item(result, index).and_then(|_| worker.packed(result))
     });
@@ -248,7 +244,7 @@ pub(super) fn extreme_by(
         })?;
         Ok(guide.map_or(Turn::Nothing, Turn::Answer))
     };
-    let mut receive = |worker: &mut Worker<'_>, way: Option<Option<Vec<u8>>>| {
+    let mut receive = |worker: &mut Worker<'_>, way: Option<Option<Packed>>| {
         has_classes = matches!(way, Some(None));
         way.flatten()
             .map_or(Ok(()), |result| leader.consider(worker, result))
@@ -274,7 +270,7 @@ pub(super) struct Leader<'l> {
     start: &'l Checkpoint,
     index: i64,
     wanted: Ordering,
-    pub best: Option<Vec<u8>>,
+    pub best: Option<Packed>,
 }
 
 impl<'l> Leader<'l> {
@@ -283,7 +279,7 @@ impl<'l> Leader<'l> {
         Leader { start, index, wanted, best: None }
     }
 
-    pub fn consider(&mut self, worker: &mut Worker<'_>, packed: Vec<u8>) -> Result<(), Halt> {
+    pub fn consider(&mut self, worker: &mut Worker<'_>, packed: Packed) -> Result<(), Halt> {
         worker.machine.restore(self.start);
         let result = worker.machine.unpack(&packed)?;
         let item = worker.item(result, self.index)?;

@@ -4,27 +4,49 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashMap;
-use ways_math::Rational;
+use ways_math::trial::{self, Threshold};
 use ways_python::state::Demand;
 use ways_python::{Checkpoint, Halt};
 
 use super::listing::{self, Leader, MOST_TIES};
 use super::sampling;
+use super::weighing::with_results;
 use crate::ending::Goal;
-use crate::search::{Pace, Pacing, Pass, Search, Searched, Wanted, rivalry, search};
+use crate::packed::{Packed, Repeats};
+use crate::search::{Pace, Pacing, Pass, Search, Searched, Wanted, Winner, rivalry, search};
 use crate::walk::{Dice, Endings, Measure};
 use crate::weight::Weight;
-use crate::worker::Worker;
+use crate::worker::{Notes, Worker};
 use crate::{Extreme, Method, Shown};
 
 /// After plain runs have listed this many ways, the search no longer takes over.
-const MOST_REMEMBERED: usize = 1 << 16;
+const MOST_REMEMBERED: Threshold<usize> = Threshold { usual: 1 << 16, on_trial: 300 };
+/// How far the search has to be ahead, beyond twice as many ways, to take over.
+const CLEAR_LEAD: Threshold<usize> = Threshold { usual: 100, on_trial: 4 };
 
-type Packed = Vec<u8>;
 type Listener<'l> = &'l mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>;
 
 /// The measure of each ending, for a question that needs every way.
 pub(super) fn weigh<'p, M: Measure>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    question: (Goal, Wanted),
+    mut by_others: impl FnMut(&mut Worker<'p>) -> Result<Endings<M>, Halt>,
+) -> Result<Endings<M>, Halt> {
+    match race_to_weigh(worker, start, question, &mut by_others) {
+        // Who wins depends on the threads, and each side may meet another error first.
+        Err(Halt::Error(_)) if worker.method.is_none() && !worker.is_alone() => {
+            let threads = std::mem::replace(&mut worker.threads, 1);
+            worker.notes = Notes::default();
+            let outcome = race_to_weigh(worker, start, question, by_others);
+            worker.threads = threads;
+            outcome
+        }
+        outcome => outcome,
+    }
+}
+
+fn race_to_weigh<'p, M: Measure>(
     worker: &mut Worker<'p>,
     start: &Checkpoint,
     (goal, wanted): (Goal, Wanted),
@@ -34,20 +56,13 @@ pub(super) fn weigh<'p, M: Measure>(
     let by_search = |worker: &mut Worker<'p>, pace: &mut Pace| {
         search(worker, start, pace, demand, |it| it.results(wanted))
     };
-    let found = match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
-        Ok(found) => found,
-        Err(endings) => return Ok(endings),
-    };
-    let (mut endings, mut ending) = (Endings::default(), Vec::new());
-    for (result, ways) in found {
-        worker.machine.restore(start);
-        ending.clear();
-        let result = worker.machine.unpack(&result)?;
-        let change = worker.ending(goal, result, &mut ending)?;
-        endings.add(worker, &ending, &M::one(), Some(&Weight::from(Rational::from(ways))), &change)?;
+    match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
+        Winner::Search(found) => {
+            let rows = found.iter().map(|(result, ways)| (&result[..], Some(Weight::Whole(ways.clone()))));
+            with_results(worker, start, goal, Endings::default(), rows)
+        }
+        Winner::Others(endings) => Ok(endings),
     }
-    worker.machine.restore(start);
-    Ok(endings)
 }
 
 /// For a question whose answer depends on the order in which a method finds the ways.
@@ -57,7 +72,7 @@ fn by_rounds<'p, T: Send>(
     demand: Demand,
     by_search: impl FnOnce(&mut Search<'_, 'p>) -> Searched<T> + Send,
     by_others: impl FnMut(&mut Worker<'p>) -> Result<T, Halt>,
-) -> Result<Result<T, T>, Halt> {
+) -> Result<Winner<T, T>, Halt> {
     let by_search =
         |worker: &mut Worker<'p>, pace: &mut Pace| search(worker, start, pace, Some(demand), by_search);
     rivalry(worker, start, Pacing::ByRounds, by_search, by_others)
@@ -71,11 +86,10 @@ pub(super) fn first_results(
 ) -> Result<Option<Vec<Packed>>, Halt> {
     let by_search = |search: &mut Search<'_, '_>| {
         let results = search.different(enough)?;
-        search.in_order(results, true).map(Some)
+        search.in_order(results, Repeats::Drop).map(Some)
     };
     let by_others = |worker: &mut Worker<'_>| listing::first_results(worker, start, enough);
-    by_rounds(worker, start, Demand::Whole, by_search, by_others)
-        .map(|won| won.unwrap_or_else(|others| others))
+    by_rounds(worker, start, Demand::Whole, by_search, by_others).map(Winner::answer)
 }
 
 /// The packed result whose item `index` is the least or the greatest.
@@ -93,8 +107,7 @@ pub fn extreme_by(
         Ok(leader.best)
     };
     let by_others = |worker: &mut Worker<'_>| listing::extreme_by(worker, start, which, index);
-    by_rounds(worker, start, Demand::Item(index), by_search, by_others)
-        .map(|won| won.unwrap_or_else(|others| others))
+    by_rounds(worker, start, Demand::Item(index), by_search, by_others).map(Winner::answer)
 }
 
 /// The packed results of independent draws. There are none if there is no way.
@@ -106,8 +119,7 @@ pub fn sample(
 ) -> Result<Vec<Packed>, Halt> {
     let by_search = |search: &mut Search<'_, '_>| search.sample(how_many, Dice::new(seed));
     let by_others = |worker: &mut Worker<'_>| sampling::sample(worker, start, how_many, seed);
-    by_rounds(worker, start, Demand::Whole, by_search, by_others)
-        .map(|won| won.unwrap_or_else(|others| others))
+    by_rounds(worker, start, Demand::Whole, by_search, by_others).map(Winner::answer)
 }
 
 /// Plain runs start the list. If the search shows that it finds ways faster, it takes over, and leaves out as
@@ -124,7 +136,8 @@ pub fn list(
         let by_search = |search: &mut Search<'_, '_>| try_listing(search, wants_data, &how_many);
         let by_others = |worker: &mut Worker<'_>| {
             let mut remember = |shown: Option<&Shown>| {
-                if let Some(shown) = shown.filter(|_| how_many.fetch_add(1, Relaxed) < MOST_REMEMBERED) {
+                if let Some(shown) = shown.filter(|_| how_many.fetch_add(1, Relaxed) < MOST_REMEMBERED.get())
+                {
                     *listed.entry_ref(&shown.text).or_default() += 1;
                 }
                 each(shown)
@@ -132,8 +145,11 @@ pub fn list(
             listing::list(worker, start, wants_data, &mut remember).map(|()| None)
         };
         match by_rounds(worker, start, Demand::Whole, by_search, by_others)? {
-            Ok(found) => all = found,
-            Err(_) => return Ok(()),
+            Winner::Search(found) => {
+                trial::reach("a list that the search takes over");
+                all = found
+            }
+            Winner::Others(_) => return Ok(()),
         }
     }
     let mut hand_over = |shown: Option<&Shown>| {
@@ -160,10 +176,11 @@ fn try_listing(
     listed: &AtomicUsize,
 ) -> Searched<Option<Vec<Shown>>> {
     let (mut found, mut is_ahead) = (Vec::new(), false);
-    let check_place = || if listed.load(Relaxed) < MOST_REMEMBERED { Ok(()) } else { Err(Pass::Outrun) };
+    let check_place =
+        || if listed.load(Relaxed) < MOST_REMEMBERED.get() { Ok(()) } else { Err(Pass::Outrun) };
     search.list(wants_data, &mut |shown| {
         found.extend(shown);
-        is_ahead = found.len() > 2 * listed.load(Relaxed) + 100;
+        is_ahead = found.len() > 2 * listed.load(Relaxed) + CLEAR_LEAD.get();
         check_place().map(|()| if is_ahead { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
     search.check_hazards_met()?;

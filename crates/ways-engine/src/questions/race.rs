@@ -1,5 +1,6 @@
 //! Plain runs in order, with the walk's help where that pays.
 
+use ways_math::trial::{self, Threshold};
 use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
 
@@ -10,9 +11,9 @@ use crate::walk::{Extent, Graph, Guide, Origin, Setback};
 use crate::worker::{Crew, Quit, Worker};
 
 /// The picks that plain runs get before the walk's first turn.
-pub(super) const HEAD_START: u64 = 20_000;
+pub(super) const HEAD_START: Threshold<u64> = Threshold { usual: 20_000, on_trial: 100 };
 /// The picks that they get before the search's first look at the puzzle.
-const GLANCE: u64 = 2_000;
+const GLANCE: Threshold<u64> = Threshold { usual: 2_000, on_trial: 10 };
 /// Where all the unknowns come first, nearly every pick ends a run, and costs at least this much more.
 const WORK_OF_A_WHOLE_RUN: u64 = 8;
 
@@ -43,7 +44,7 @@ impl Rival {
 
     /// The picks that an attempt gets, once plain runs have had `picks`.
     pub fn share(picks: u64, was_merging: bool) -> u64 {
-        if was_merging || picks == u64::MAX { picks } else { HEAD_START.max(picks / 32) }
+        if was_merging || picks == u64::MAX { picks } else { HEAD_START.get().max(picks / 32) }
     }
 
     /// Tries for the graph, now that plain runs have had `picks`, and hands it to `then`.
@@ -115,8 +116,8 @@ pub(super) fn race<'p, H: Harvest, T>(
     let method = worker.method;
     let mut picks = match method {
         _ if method == Some(Method::Walk) || plunges(worker, start) => 0,
-        None => GLANCE,
-        Some(_) => HEAD_START,
+        None => GLANCE.get(),
+        Some(_) => HEAD_START.get(),
     };
     let (mut runs, mut crew) = (Runs::new(harvest, None), Crew::new(worker, start));
     loop {
@@ -126,13 +127,16 @@ pub(super) fn race<'p, H: Harvest, T>(
         }
         crew.first.give_turn(picks, false)?;
         if crew.first.search_is_only_hope() {
-            crew.first.give_turn(picks.max(HEAD_START).saturating_mul(WORK_OF_A_WHOLE_RUN), false)?;
+            crew.first.give_turn(picks.max(HEAD_START.get()).saturating_mul(WORK_OF_A_WHOLE_RUN), false)?;
         }
-        match if picks == GLANCE { Turn::Nothing } else { turn(crew.first, picks)? } {
+        match if picks == GLANCE.get() { Turn::Nothing } else { turn(crew.first, picks)? } {
             Turn::Nothing => {}
-            Turn::Guide(guide) => runs.follow(guide),
+            Turn::Guide(guide) => {
+                trial::reach("a guide");
+                runs.follow(guide)
+            }
             Turn::Answer(answer) => return Ok(Err(answer)),
         }
-        picks = HEAD_START.max(picks.saturating_mul(4));
+        picks = HEAD_START.get().max(picks.saturating_mul(4));
     }
 }

@@ -32,13 +32,13 @@ pub(super) fn sample(
             .collect::<Result<Vec<_>, _>>()
     };
     // One run may be so long that the walk's first attempt takes longer than a formula's whole answer.
-    worker.give_turn(HEAD_START, false)?;
+    worker.give_turn(HEAD_START.get(), false)?;
     if worker.search_is_only_hope() {
-        worker.give_turn(64 * HEAD_START, false)?;
+        worker.give_turn(64 * HEAD_START.get(), false)?;
     }
-    let mut drawn = rival.try_graph(worker, start, HEAD_START, &mut draw)?;
+    let mut drawn = rival.try_graph(worker, start, HEAD_START.get(), &mut draw)?;
     if drawn.is_none() {
-        worker.give_turn(8 * HEAD_START, false)?;
+        worker.give_turn(8 * HEAD_START.get(), false)?;
         if rival.was_merging || !worker.search_is_only_hope() {
             drawn = rival.try_graph(worker, start, u64::MAX, draw)?;
         }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use ways_math::trial::Threshold;
 use ways_math::{Natural, Rational};
 use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
@@ -9,6 +10,7 @@ use ways_runtime::{Value, ops};
 
 use super::race::{Rival, Turn, race};
 use crate::ending::{Change, Goal};
+use crate::packed::Packed;
 use crate::runs::{Explorer, Flow, Harvest, Rules, Runs, Task, Visitor};
 use crate::search::Wanted;
 use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Reach, Spread, Ways};
@@ -17,16 +19,16 @@ use crate::worker::{Crew, Notes, Quit, Worker};
 use crate::{Count, Extreme, Method, Odds};
 
 /// A puzzle that takes no more work than this is answered by plain runs, which have no cost to start.
-const SMALL_WORK: u64 = 5_000;
+const SMALL_WORK: Threshold<u64> = Threshold { usual: 5_000, on_trial: 50 };
 /// If the walk shows that the ways are no more than this, they may as well be made one by one.
 const FEW_WAYS: u64 = 10_000_000;
 
 /// Packed results, each with its number of ways or its probability.
-type Tally = Vec<(Vec<u8>, Rational)>;
+type Tally = Vec<(Packed, Rational)>;
 
 /// A result, packed, with its weight.
 pub struct Row {
-    pub result: Vec<u8>,
+    pub result: Packed,
     pub weight: Weight,
 }
 
@@ -51,14 +53,14 @@ pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Ro
 }
 
 /// All the different results in order, packed.
-pub(super) fn results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Vec<u8>>, Halt> {
+pub(super) fn results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Packed>, Halt> {
     let results = results_if_finite(worker, start)?;
     results.ok_or_else(|| {
         worker.endless("there are infinitely many results", "ask for a few of them, or for the `min`")
     })
 }
 
-fn results_if_finite(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<Vec<u8>>>, Halt> {
+fn results_if_finite(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<Packed>>, Halt> {
     let endings = weigh::<Reach>(worker, start, Goal::Results, Wanted::Different)?;
     let rows = (!endings.are_endless).then(|| sorted(worker, &endings)).transpose()?;
     Ok(rows.map(|rows| rows.into_iter().map(|row| row.result).collect()))
@@ -88,14 +90,14 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Tally>,
 }
 
 /// The packed result. If the results have no bound, it is an infinite float, and the worker says so.
-pub fn extreme(worker: &mut Worker<'_>, start: &Checkpoint, which: Extreme) -> Result<Option<Vec<u8>>, Halt> {
+pub fn extreme(worker: &mut Worker<'_>, start: &Checkpoint, which: Extreme) -> Result<Option<Packed>, Halt> {
     match which {
         Extreme::Least => best::<false>(worker, start),
         Extreme::Greatest => best::<true>(worker, start),
     }
 }
 
-fn best<const GREATEST: bool>(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<u8>>, Halt> {
+fn best<const GREATEST: bool>(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Packed>, Halt> {
     let which = if GREATEST { Extreme::Greatest } else { Extreme::Least };
     let endings = weigh::<Best<GREATEST>>(worker, start, Goal::Results, Wanted::Best(which))?;
     let mut rows = sorted(worker, &endings)?.into_iter();
@@ -112,7 +114,7 @@ fn best<const GREATEST: bool>(worker: &mut Worker<'_>, start: &Checkpoint) -> Re
 }
 
 /// The packed result of a `max` or a `min` that has no bound.
-pub(super) fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Vec<u8>, Halt> {
+pub(super) fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Packed, Halt> {
     worker.is_unbounded |= !worker.is_nested();
     let infinity = worker.machine.heap.float(if is_greatest { f64::INFINITY } else { f64::NEG_INFINITY });
     worker.packed(infinity)
@@ -170,15 +172,27 @@ pub(super) fn with_classes<M: Measure>(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     goal: Goal,
-    mut endings: Endings<M>,
+    endings: Endings<M>,
 ) -> Result<Endings<M>, Halt> {
-    let (classes, mut ending) = (std::mem::take(&mut worker.notes.classes), Vec::new());
-    for result in classes.results() {
+    let classes = std::mem::take(&mut worker.notes.classes);
+    with_results(worker, start, goal, endings, classes.results().map(|result| (result, None)))
+}
+
+/// Adds packed results, each with its weight. `None` is 1.
+pub(super) fn with_results<'r, M: Measure>(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    goal: Goal,
+    mut endings: Endings<M>,
+    results: impl Iterator<Item = (&'r [u8], Option<Weight>)>,
+) -> Result<Endings<M>, Halt> {
+    let mut ending = Vec::new();
+    for (result, weight) in results {
         worker.machine.restore(start);
         ending.clear();
         let result = worker.machine.unpack(result)?;
         let change = worker.ending(goal, result, &mut ending)?;
-        endings.add(worker, &ending, &M::one(), None, &change)?;
+        endings.add(worker, &ending, &M::one(), weight.as_ref(), &change)?;
     }
     worker.machine.restore(start);
     Ok(endings)
@@ -209,7 +223,7 @@ fn if_small<M: Measure>(
         (Explorer::default(), Adder { goal, endings: Endings::default(), ending: Vec::new() });
     worker.notes = Notes::default();
     worker.machine.restore(start);
-    let (stop, until) = (worker.advance()?, worker.machine.work + SMALL_WORK);
+    let (stop, until) = (worker.advance()?, worker.machine.work + SMALL_WORK.get());
     worker.notes.most_orbit_work = until;
     let begun = explorer.begin(worker, Rules::default(), stop, &Task::default(), &mut adder);
     let outcome = begun.and_then(|()| explorer.explore(worker, Rules::default(), &mut adder, until));

@@ -11,4 +11,4 @@ mod replay;
 pub use depth::plunges;
 pub use explorer::{Explorer, Rules, Task, Visitor};
 pub use ordered::{Flow, Harvest, Receiver, Runs};
-pub use replay::replay;
+pub use replay::{NamesOption, finish, replay, try_replay};

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 
+use ways_math::trial::Threshold;
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::Value;
 
@@ -16,10 +17,10 @@ use crate::walk::Guide;
 use crate::worker::{Crew, Quit, Worker};
 
 /// How much work a task gets at a time. It starts small, so that a small puzzle starts no thread.
-const FIRST_SLICE: u64 = 1 << 11;
-const LAST_SLICE: u64 = 1 << 15;
+const FIRST_SLICE: Threshold<u64> = Threshold { usual: 1 << 11, on_trial: 32 };
+const LAST_SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 128 };
 /// With this many ways waiting behind the front, only the front is worked on.
-const MOST_WAITING: usize = 1 << 18;
+const MOST_WAITING: Threshold<usize> = Threshold { usual: 1 << 18, on_trial: 64 };
 
 /// Turns a way into something that outlasts its run. It is called on any thread.
 pub trait Harvest: Sync {
@@ -97,7 +98,7 @@ impl<'h, H: Harvest> Runs<'h, H> {
             queue: [Part::Waiting(Task::default())].into(),
             picks: 0,
             ways: 0,
-            slice: FIRST_SLICE,
+            slice: FIRST_SLICE.get(),
         }
     }
 
@@ -155,8 +156,9 @@ impl<'h, H: Harvest> Runs<'h, H> {
     fn round(&mut self, crew: &mut Crew<'_, '_, Explorer>) -> Result<(), Halt> {
         let waiting_ways =
             self.queue.iter().map(|part| if let Part::Done(found) = part { found.ways.len() } else { 0 });
-        let is_alone =
-            crew.first.threads == 1 || self.slice < LAST_SLICE || waiting_ways.sum::<usize>() > MOST_WAITING;
+        let is_alone = crew.first.threads == 1
+            || self.slice < LAST_SLICE.get()
+            || waiting_ways.sum::<usize>() > MOST_WAITING.get();
         let most = if is_alone { 1 } else { 8 * crew.first.threads };
         let pieces = if crew.first.threads == 1 { 1 } else { 8 * crew.first.threads + 1 };
         let tasks = self.queue.iter().enumerate().filter_map(|(place, part)| match part {
@@ -175,10 +177,12 @@ impl<'h, H: Harvest> Runs<'h, H> {
                 cancelled.store(true, Ordering::Relaxed);
             }
         });
-        if !is_shared && jobs.iter().any(|(_, _, outcome)| outcome.is_none()) {
-            return Err(Halt::Cancelled);
-        } else if is_shared {
+        let outcomes = || jobs.iter().map(|(_, _, outcome)| outcome);
+        if is_shared && outcomes().flatten().any(|(found, _)| found.failure.is_some()) {
             cancelled.store(false, Ordering::Relaxed);
+        } else if outcomes().any(Option::is_none) {
+            // Not by a task of this round: the search has won, say.
+            return Err(Halt::Cancelled);
         }
         let outcomes: Vec<_> =
             jobs.into_iter().filter_map(|(place, _, outcome)| Some((place, outcome?))).collect();
@@ -189,7 +193,7 @@ impl<'h, H: Harvest> Runs<'h, H> {
             self.queue[place] = Part::Done(found);
             rest.into_iter().rev().for_each(|task| self.queue.insert(place + 1, Part::Waiting(task)));
         }
-        self.slice = LAST_SLICE.min(2 * self.slice);
+        self.slice = LAST_SLICE.get().min(2 * self.slice);
         Ok(())
     }
 }

@@ -14,6 +14,7 @@ use std::str::FromStr;
 use ways_python::{Checkpoint, Diagnostic, Halt, Stop};
 use ways_runtime::{ExceptionType, ops};
 
+use crate::packed::{Packed, Repeats};
 use crate::worker::Worker;
 use crate::{Count, Error, Extreme, Natural, Odds, Rational, Shown, questions};
 
@@ -194,7 +195,7 @@ pub fn list(
     })
 }
 
-type Rows = Vec<(Vec<u8>, Rational)>;
+type Rows = Vec<(Packed, Rational)>;
 
 pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) -> Result<Odds<Rows>, Halt> {
     let Some(shard) = shard else { return questions::tally(worker, start) };
@@ -206,7 +207,11 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) 
         rows.extend(odds.answer);
         GO_ON
     })?;
-    Ok(Odds { answer: merged(worker, rows)?, survival: None })
+    let answer = worker.sorted_rows(rows, |weight, more| {
+        *weight += more;
+        true
+    })?;
+    Ok(Odds { answer, survival: None })
 }
 
 pub fn solve(
@@ -214,7 +219,7 @@ pub fn solve(
     start: &Checkpoint,
     shard: Option<Shard>,
     limit: Option<usize>,
-) -> Result<(Vec<Vec<u8>>, bool), Halt> {
+) -> Result<(Vec<Packed>, bool), Halt> {
     let Some(shard) = shard else { return questions::solve(worker, start, limit) };
     let (mut results, mut has_more) = (Vec::new(), false);
     each_piece(worker, start, shard, &mut |worker, piece| {
@@ -222,13 +227,13 @@ pub fn solve(
         let is_settled = !found.is_empty() && worker.machine.has_constant_result();
         results.extend(found);
         if let Some(limit) = limit {
-            results = different(worker, std::mem::take(&mut results))?;
+            results = worker.sorted_results(std::mem::take(&mut results), Repeats::Drop)?;
             has_more = is_part || results.len() > limit;
             results.truncate(limit);
         }
         Ok(if has_more || is_settled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    Ok((different(worker, results)?, has_more))
+    Ok((worker.sorted_results(results, Repeats::Drop)?, has_more))
 }
 
 /// The best of the pieces' best results. `best_of` finds one, and `by` is the item that it compares.
@@ -237,10 +242,10 @@ pub fn extreme(
     start: &Checkpoint,
     shard: Option<Shard>,
     (which, by): (Extreme, Option<i64>),
-    best_of: impl Fn(&mut Worker<'_>, &Checkpoint) -> Result<Option<Vec<u8>>, Halt>,
-) -> Result<Option<Vec<u8>>, Halt> {
+    best_of: impl Fn(&mut Worker<'_>, &Checkpoint) -> Result<Option<Packed>, Halt>,
+) -> Result<Option<Packed>, Halt> {
     let Some(shard) = shard else { return best_of(worker, start) };
-    let mut best: Option<Vec<u8>> = None;
+    let mut best: Option<Packed> = None;
     each_piece(worker, start, shard, &mut |worker, piece| {
         let Some(found) = best_of(worker, piece)? else { return GO_ON };
         worker.machine.restore(piece);
@@ -260,19 +265,4 @@ pub fn extreme(
         GO_ON
     })?;
     Ok(best)
-}
-
-fn different(worker: &mut Worker<'_>, results: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Halt> {
-    let rows = results.into_iter().map(|result| (result, Rational::ZERO)).collect();
-    Ok(merged(worker, rows)?.into_iter().map(|(result, _)| result).collect())
-}
-
-/// Sorts the rows, and makes one of those whose results are equal.
-fn merged(worker: &mut Worker<'_>, rows: Rows) -> Result<Rows, Halt> {
-    let rows = rows.into_iter().map(|(packed, weight)| Ok((worker.machine.unpack(&packed)?, packed, weight)));
-    let mut rows = rows.collect::<Result<Vec<_>, Halt>>()?;
-    let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
-    rows.sort_by(|a, b| rank(a.0, b.0));
-    rows.dedup_by(|later, first| rank(later.0, first.0).is_eq().then(|| first.2 += &later.2).is_some());
-    Ok(rows.into_iter().map(|(_, packed, weight)| (packed, weight)).collect())
 }

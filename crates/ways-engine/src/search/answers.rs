@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use hashbrown::HashMap;
 use ways_math::Natural;
 use ways_python::trace::Chooser;
-use ways_runtime::{Value, ops};
+use ways_runtime::Value;
 use ways_solver::{Id, Network, Node, Relation, Solution};
 
 use super::{Search, Searched};
 use crate::Extreme;
+use crate::packed::{Packed, Repeats};
 use crate::walk::Dice;
 
 /// What is wanted of the results.
@@ -26,12 +27,12 @@ pub enum Wanted {
 }
 
 /// A packed result, and for how many ways it stands.
-pub type Found = (Vec<u8>, Natural);
+pub type Found = (Packed, Natural);
 
 const GO_ON: Searched<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
 
 impl Search<'_, '_> {
-    pub(super) fn packed(&mut self, solution: &[i64]) -> Searched<Vec<u8>> {
+    pub(super) fn packed(&mut self, solution: &[i64]) -> Searched<Packed> {
         let result = self.replay(solution)?;
         self.worker.keep_witness(result)?;
         Ok(self.worker.packed(result)?)
@@ -39,7 +40,7 @@ impl Search<'_, '_> {
 
     pub fn results(&mut self, wanted: Wanted) -> Searched<Vec<Found>> {
         let (reading, threads) = (&self.trace.result, self.worker.threads);
-        let once = |results: Vec<Vec<u8>>| results.into_iter().map(|result| (result, Natural::ONE)).collect();
+        let once = |results: Vec<Packed>| results.into_iter().map(|result| (result, Natural::ONE)).collect();
         match (wanted, &reading.order) {
             (Wanted::Count, _) => {
                 let ways = self.count()?;
@@ -84,7 +85,7 @@ impl Search<'_, '_> {
     }
 
     /// So many different results, packed and in order, or all of them. Under `up_to` there may be repeats.
-    pub fn different(&mut self, enough: usize) -> Searched<Vec<Vec<u8>>> {
+    pub fn different(&mut self, enough: usize) -> Searched<Vec<Packed>> {
         if self.has_classes() {
             return self
                 .among_results(|plain| plain.different(enough))?
@@ -93,7 +94,7 @@ impl Search<'_, '_> {
         self.different_in(self.space.network, self.clues(), enough)
     }
 
-    fn different_in(&mut self, network: &Network, clues: Vec<Id>, enough: usize) -> Searched<Vec<Vec<u8>>> {
+    fn different_in(&mut self, network: &Network, clues: Vec<Id>, enough: usize) -> Searched<Vec<Packed>> {
         let mut found = HashMap::new();
         let solver = self.solver_of(network, clues, self.trace.result.shown.clone());
         self.each_way(solver, |worker, result| {
@@ -106,11 +107,11 @@ impl Search<'_, '_> {
             }
             Ok(if found.len() == enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        self.in_order(found.into_values().collect(), false)
+        self.in_order(found.into_values().collect(), Repeats::Keep)
     }
 
     /// The packed result of each class under `up_to`, in order, found by filing every way.
-    pub(super) fn classes(&mut self, only_counts: bool) -> Searched<Vec<Vec<u8>>> {
+    pub(super) fn classes(&mut self, only_counts: bool) -> Searched<Vec<Packed>> {
         self.worker.notes = Default::default();
         self.each_way(self.solver(self.clues(), self.space.shown.to_vec()), |worker, result| {
             if let Some(result) = result {
@@ -120,20 +121,16 @@ impl Search<'_, '_> {
             GO_ON
         })?;
         let results = std::mem::take(&mut self.worker.notes.classes).results().map(<[u8]>::to_vec).collect();
-        Ok(if only_counts { results } else { self.in_order(results, false)? })
+        Ok(if only_counts { results } else { self.in_order(results, Repeats::Keep)? })
     }
 
-    pub fn in_order(&mut self, results: Vec<Vec<u8>>, drops_repeats: bool) -> Searched<Vec<Vec<u8>>> {
+    pub fn in_order(&mut self, results: Vec<Packed>, repeats: Repeats) -> Searched<Vec<Packed>> {
         self.worker.machine.restore(self.start);
-        let values = results.into_iter().map(|packed| Ok((self.worker.machine.unpack(&packed)?, packed)));
-        let mut values = values.collect::<Searched<Vec<_>>>()?;
-        values.sort_by(|a, b| ops::rank(&self.worker.machine.heap, a.0, b.0).then_with(|| a.1.cmp(&b.1)));
-        values.dedup_by(|a, b| drops_repeats && ops::rank(&self.worker.machine.heap, a.0, b.0).is_eq());
-        Ok(values.into_iter().map(|(_, packed)| packed).collect())
+        Ok(self.worker.sorted_results(results, repeats)?)
     }
 
     /// Results among which is the one to show for `--by`: the best item, and then the least result.
-    pub fn best_by_item(&mut self, which: Extreme, most_ties: usize) -> Searched<Vec<Vec<u8>>> {
+    pub fn best_by_item(&mut self, which: Extreme, most_ties: usize) -> Searched<Vec<Packed>> {
         let (trace, mut clues) = (self.trace, self.clues());
         let keys = match &trace.result.by_item {
             _ if self.has_classes() => {
@@ -155,7 +152,7 @@ impl Search<'_, '_> {
         self.different_in(&network, clues, most_ties)
     }
 
-    pub fn sample(&mut self, how_many: usize, mut dice: Dice) -> Searched<Vec<Vec<u8>>> {
+    pub fn sample(&mut self, how_many: usize, mut dice: Dice) -> Searched<Vec<Packed>> {
         let drawn = if !self.has_classes() {
             let drawn = self.sample_by_formulas(how_many, &mut dice)?;
             drawn.map_or_else(|| self.sample_by_solver(how_many, &mut dice), Ok)?

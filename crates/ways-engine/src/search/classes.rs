@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
 use ways_math::Natural;
+use ways_math::trial::Threshold;
 use ways_python::trace::Chooser;
 use ways_runtime::Value;
 use ways_solver::{Id, Network, Node, Oracle, Relation, Solution, Solver};
@@ -17,7 +18,7 @@ use super::{Search, Searched, Space};
 use crate::walk::Dice;
 
 /// The work that Burnside's lemma gets before anything else is tried, and pruning before Pólya's tally.
-const HEAD_START: u64 = 1 << 21;
+const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 21, on_trial: 256 };
 
 /// Evaluates the checks of the trace, and the one that a pruned network adds.
 pub struct Umpire<'s, 'p> {
@@ -106,7 +107,7 @@ impl<'s, 'p> Search<'s, 'p> {
         self.worker.notes = Default::default();
         let mut contender = |search: &mut Self, work: u64| {
             spent += work;
-            if spent < HEAD_START {
+            if spent < HEAD_START.get() {
                 return Ok(false);
             }
             let pruned = pruned.get_or_init(|| search.group().and_then(|classes| classes.pruned()).ok());
@@ -169,14 +170,14 @@ impl<'s, 'p> Search<'s, 'p> {
         if let Some(Pruned { network, clues, test }) = &pruned {
             let mut solver =
                 self.solver_with(network, clues.clone(), self.trace.result.shown.clone(), test.as_ref());
-            if let Ok(rows) = solver.tally(HEAD_START, self.worker.threads) {
+            if let Ok(rows) = solver.tally(HEAD_START.get(), self.worker.threads) {
                 return rows
                     .into_iter()
                     .map(|(way, ways)| Ok((self.packed(&way)?, ways)))
                     .collect::<Result<_, _>>()
                     .map(Some);
             }
-            self.pace.spend(HEAD_START)?;
+            self.pace.spend(HEAD_START.get())?;
         }
         match self.tally_by_counting()? {
             None if pruned.is_some() => tally(&mut self.within(pruned.as_ref())).map(Some),

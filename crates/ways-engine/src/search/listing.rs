@@ -2,16 +2,18 @@
 
 use std::ops::ControlFlow;
 
+use ways_math::trial::Threshold;
 use ways_python::trace::Chooser;
 use ways_solver::Unfinished;
 
-use super::replay::{Fork, run, vouched};
+use super::replay::{Fork, vouched};
 use super::{Pass, Search, Searched};
 use crate::Shown;
+use crate::runs::try_replay;
 use crate::worker::{Crew, Worker};
 
 /// The most ways in one thread's job, and the most values of picks.
-const MOST_WAYS: usize = 1 << 10;
+const MOST_WAYS: Threshold<usize> = Threshold { usual: 1 << 10, on_trial: 16 };
 const MOST_VALUES: usize = 1 << 14;
 const MOST_JOBS: usize = 16;
 
@@ -69,7 +71,7 @@ impl Search<'_, '_> {
                     None => {
                         // A run from the start undoes the fork.
                         fork = None;
-                        run(worker, start, &choices).map_err(Pass::from).and_then(vouched)
+                        try_replay(worker, start, &choices).map_err(Pass::from).and_then(vouched)
                     }
                 };
                 job.shown.push(result.and_then(|result| Ok(worker.show_way(result, wants_data)?)));
@@ -82,7 +84,10 @@ impl Search<'_, '_> {
             let (mut jobs, mut ways, work) = (Vec::<Job>::new(), 0, pace.portion(spent));
             let mut is_full = false;
             let outcome = source(work, &mut |solution| {
-                if jobs.last().is_none_or(|job| job.ways == MOST_WAYS || job.values.len() >= MOST_VALUES) {
+                if jobs
+                    .last()
+                    .is_none_or(|job| job.ways == MOST_WAYS.get() || job.values.len() >= MOST_VALUES)
+                {
                     jobs.push(Job::default());
                 }
                 if let Some(job) = jobs.last_mut() {

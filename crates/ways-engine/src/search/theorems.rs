@@ -1,13 +1,14 @@
 //! Counts and draws by the theorems, which leave to the solver what they do not cover.
 
 use ways_math::Natural;
+use ways_math::trial::Threshold;
 use ways_solver::{Id, Network, Solution, Solver, Unfinished};
 use ways_theorems::{Below, Effort, Formulas};
 
 use super::{MEMORY_SHARE, Pass, Search, Searched, Space};
 use crate::walk::Dice;
 
-const FIRST_EFFORT: u64 = 1 << 14;
+const FIRST_EFFORT: Threshold<u64> = Threshold { usual: 1 << 14, on_trial: 64 };
 
 /// Another way to the same answer, which gets turns while the solver works for a theorem. True once it is done.
 pub type Contender<'c, 's, 'p> = &'c mut dyn FnMut(&mut Search<'s, 'p>, u64) -> Searched<bool>;
@@ -65,7 +66,7 @@ impl<'s, 'p> Search<'s, 'p> {
         contender: Contender<'_, 's, 'p>,
         mut step: impl FnMut(&mut Effort, &mut dyn ways_theorems::Search) -> Result<T, Unfinished>,
     ) -> Searched<Option<T>> {
-        let (memory, mut work) = (self.worker.memory / MEMORY_SHARE, FIRST_EFFORT);
+        let (memory, mut work) = (self.worker.memory / MEMORY_SHARE, FIRST_EFFORT.get());
         let mut assistant = Assistant { search: self, contender, failure: None };
         loop {
             let mut effort = Effort { work, memory };

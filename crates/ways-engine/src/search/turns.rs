@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use ways_math::trial::{self, Threshold};
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::ExceptionType;
 
@@ -14,15 +15,15 @@ use super::{Pass, Searched};
 use crate::worker::Worker;
 use crate::{Method, STACK_SIZE};
 
-/// What the search gets before the walk starts, which is about a millisecond.
-const FIRST_TURN: u64 = 1 << 14;
-const SHORTEST_TURN: u64 = 1 << 13;
+/// The least that the search gets at first, unless states merge. It is about a millisecond.
+const FIRST_TURN: Threshold<u64> = Threshold { usual: 1 << 14, on_trial: 256 };
+const SHORTEST_TURN: Threshold<u64> = Threshold { usual: 1 << 13, on_trial: 128 };
 const LONGEST_TURN: u64 = 1 << 20;
 /// Until the others have done this much work, the search gets as much again.
-const OPENING: u64 = 1 << 19;
+const OPENING: Threshold<u64> = Threshold { usual: 1 << 19, on_trial: 4096 };
 /// So many runs before the first clue are beyond a walk that does not merge.
-const TOO_MANY_RUNS: f64 = 1e9;
-const TURN_FOR_CLASSES: u64 = 1 << 23;
+const TOO_MANY_RUNS: Threshold<f64> = Threshold { usual: 1e9, on_trial: 500.0 };
+const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4096 };
 const SMALL_HEAP: usize = 1 << 19;
 
 /// When the search gets its turns.
@@ -32,6 +33,19 @@ pub enum Pacing {
     Steady,
     /// Only where [`Worker::give_turn`] is called, so that the winner never depends on the threads.
     ByRounds,
+}
+
+pub enum Winner<S, O> {
+    Search(S),
+    /// The walk or plain runs.
+    Others(O),
+}
+
+impl<T> Winner<T, T> {
+    pub fn answer(self) -> T {
+        let (Winner::Search(answer) | Winner::Others(answer)) = self;
+        answer
+    }
 }
 
 #[derive(Default)]
@@ -80,12 +94,12 @@ impl Pace {
 
     /// How much work to do next, on a step that has had `spent`.
     pub fn portion(&self, spent: u64) -> u64 {
-        let portion = (spent / 2).clamp(SHORTEST_TURN, LONGEST_TURN);
+        let portion = (spent / 2).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
         if self.line.is_some() { portion.min(self.credit) } else { portion }
     }
 
     pub fn note_blind_runs(&self, runs: f64) {
-        self.standing.has_too_many_runs.store(runs > TOO_MANY_RUNS, Relaxed);
+        self.standing.has_too_many_runs.store(runs > TOO_MANY_RUNS.get(), Relaxed);
     }
 }
 
@@ -108,9 +122,10 @@ impl Turns {
         let standing = &self.standing;
         let so_far = standing.work.fetch_add(work, Relaxed);
         match () {
-            () if standing.walk_merges.load(Relaxed) => work / if so_far < OPENING { 16 } else { 64 },
+            () if standing.walk_merges.load(Relaxed) => work / if so_far < OPENING.get() { 16 } else { 64 },
+            () if so_far == 0 => work.max(FIRST_TURN.get()),
             () if standing.has_too_many_runs.load(Relaxed) => work.saturating_mul(16),
-            () if so_far < OPENING => work,
+            () if so_far < OPENING.get() => work,
             () => work / 3,
         }
     }
@@ -127,7 +142,7 @@ impl Worker<'_> {
     /// Plain runs have met `up_to`, and would have to file every way. The search may not, so it gets one long turn.
     pub fn give_turn_for_classes(&mut self) -> Result<(), Halt> {
         let Some(turns) = &self.turns else { return Ok(()) };
-        turns.standing.turn_for_classes.get_or_init(|| _ = turns.grant(TURN_FOR_CLASSES));
+        turns.standing.turn_for_classes.get_or_init(|| _ = turns.grant(TURN_FOR_CLASSES.get()));
         if turns.standing.is_settled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
     }
 
@@ -135,7 +150,7 @@ impl Worker<'_> {
     #[cold]
     pub fn give_steady_turn(&mut self) -> Result<(), Halt> {
         let Some(standing) = self.turns.as_ref().map(|turns| turns.standing.clone()) else { return Ok(()) };
-        let length = (standing.work.load(Relaxed) / 8).clamp(SHORTEST_TURN, LONGEST_TURN);
+        let length = (standing.work.load(Relaxed) / 8).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
         self.give_turn(length + (self.machine.work - self.next_turn), self.notes.was_merging)?;
         self.next_turn = if standing.is_out.load(Relaxed) { u64::MAX } else { self.machine.work + length };
         Ok(())
@@ -172,27 +187,27 @@ fn alone<'p, S>(
     })
 }
 
-/// Answers by the search (`Ok`) or by the others (`Err`), whichever is first.
+/// Answers by the search or by the others, whichever is first.
 pub fn rivalry<'p, S: Send, W>(
     worker: &mut Worker<'p>,
     start: &Checkpoint,
     pacing: Pacing,
     by_search: impl FnOnce(&mut Worker<'p>, &mut Pace) -> Searched<S> + Send,
     mut by_others: impl FnMut(&mut Worker<'p>) -> Result<W, Halt>,
-) -> Result<Result<S, W>, Halt> {
+) -> Result<Winner<S, W>, Halt> {
     worker.machine.restore(start);
     let bytes = worker.machine.heap.bytes_used();
     if worker.method == Some(Method::Search) {
-        return alone(worker, by_search).map(Ok);
+        return alone(worker, by_search).map(Winner::Search);
     } else if worker.method.is_some() || bytes > worker.memory / 16 {
-        return by_others(worker).map(Err);
+        return by_others(worker).map(Winner::Others);
     } else if bytes > SMALL_HEAP && pacing == Pacing::Steady {
         // The search needs copies of the heap. Until the walk has cost as much as those, it goes alone.
         let standing = Arc::new(Standing { is_settled: true.into(), ..Standing::default() });
         let (alarm, until) = (Arc::new(Turns { line: Mutex::new(None), standing }), bytes as u64 / 32);
         match worker.with_turns(&alarm, until, &mut by_others) {
             Err(Halt::Cancelled) if !worker.machine.cancelled.load(Relaxed) => worker.machine.restore(start),
-            outcome => return outcome.map(Err),
+            outcome => return outcome.map(Winner::Others),
         }
     }
 
@@ -214,9 +229,7 @@ pub fn rivalry<'p, S: Send, W>(
         // If no thread is to be had, the line is dead and the search is out.
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, search);
         let outcome = match pacing {
-            Pacing::Steady => turns
-                .grant(FIRST_TURN)
-                .and_then(|()| worker.with_turns(&turns, SHORTEST_TURN, &mut by_others)),
+            Pacing::Steady => worker.with_turns(&turns, SHORTEST_TURN.get(), &mut by_others),
             Pacing::ByRounds => worker.with_turns(&turns, u64::MAX, &mut by_others),
         };
         if matches!(outcome, Err(Halt::Limit(_))) && worker.machine.most_work == u64::MAX {
@@ -228,11 +241,15 @@ pub fn rivalry<'p, S: Send, W>(
             .and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         {
             Some((answer, witnesses)) => {
+                trial::reach("a race that the search wins");
                 worker.machine.restore(start);
                 (worker.witnesses, worker.notes) = (witnesses, Default::default());
-                answer.map(Ok)
+                answer.map(Winner::Search)
             }
-            None => outcome.map(Err),
+            None => {
+                trial::reach("a race that the search loses");
+                outcome.map(Winner::Others)
+            }
         }
     })
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use ways_math::Natural;
+use ways_math::trial::{self, Threshold};
 use ways_python::Halt;
 use ways_python::state::{Shortcut, Shortcuts};
 use ways_runtime::iterate::Odds;
@@ -15,8 +16,8 @@ use crate::weight::{Amount, Weight};
 use crate::worker::{Quit, Worker};
 
 /// Over how many states the shortcuts are judged. A walk with fewer has no need of them.
-const TRIAL: usize = 512;
-const LONGEST_REST: usize = 32 * TRIAL;
+const TRIAL: Threshold<usize> = Threshold { usual: 512, on_trial: 8 };
+const LONGEST_REST: usize = 32 * TRIAL.usual;
 
 #[derive(Default)]
 pub(super) struct Hurry {
@@ -50,7 +51,9 @@ impl Hurry {
         mut arrive: impl FnMut(&[u8], Option<&Weight>, &Change) -> Result<(), Quit>,
     ) -> Result<bool, Quit> {
         // Where the walk is asked for by name, even the smallest one puts the shortcuts to the test.
-        if self.states == self.trial_from + TRIAL || self.states == 0 && worker.method == Some(Method::Walk) {
+        if self.states == self.trial_from + TRIAL.get()
+            || self.states == 0 && worker.method == Some(Method::Walk)
+        {
             self.judge(worker)?;
         }
         self.states += 1;
@@ -75,6 +78,7 @@ impl Hurry {
             ) {
                 Shortcut::Dropped => {}
                 Shortcut::Arrived { keeps, by } => {
+                    trial::reach("shortcuts");
                     arrive(&self.key, factors.get(option), &Change { keeps, by: Amount::Small(by) })?
                 }
                 Shortcut::Unknown => {
@@ -100,10 +104,10 @@ impl Hurry {
     /// Goes on if the last trial went well, and otherwise rests for longer than the last time.
     #[cold]
     fn judge(&mut self, worker: &mut Worker<'_>) -> Result<(), Halt> {
-        let is_useful = self.shortcuts.is_none() || 4 * std::mem::take(&mut self.helped) > TRIAL;
+        let is_useful = self.shortcuts.is_none() || 4 * std::mem::take(&mut self.helped) > TRIAL.get();
         self.shortcuts
             .get_or_insert_with(|| Shortcuts::new((worker.memory / 16 / worker.threads).min(64 << 20)));
-        self.rest = if is_useful { 0 } else { (2 * self.rest).clamp(TRIAL / 4, LONGEST_REST) };
+        self.rest = if is_useful { 0 } else { (2 * self.rest).clamp(TRIAL.get() / 4, LONGEST_REST) };
         self.trial_from = self.states + self.rest;
         // The interpreter, which otherwise looks at these, may hardly run.
         if worker.machine.cancelled.load(Ordering::Relaxed) {

@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ways_math::trial::{self, Threshold};
 use ways_python::Halt;
 use ways_runtime::Value;
 
@@ -25,14 +26,14 @@ use crate::weight::Weight;
 use crate::worker::{Crew, Quit, Worker};
 
 /// The work that one state gets before what is left of it is shared out.
-const SLICE: u64 = 1 << 15;
+const SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 16 };
 /// The work that a layer gets on one thread, before others are started.
-const WORK_ALONE: u64 = 1 << 12;
+const WORK_ALONE: Threshold<u64> = Threshold { usual: 1 << 12, on_trial: 64 };
 /// A thread's own table is handed in at this size, while it still fits the processor's cache.
-const HAND_IN_BYTES: usize = 2 << 20;
+const HAND_IN_BYTES: Threshold<usize> = Threshold { usual: 2 << 20, on_trial: 1024 };
 /// How large a layer may grow without merging: the first time, and after it has been halved again and again.
-const FIRST_PATIENCE: usize = 32 << 20;
-const LAST_PATIENCE: usize = 1 << 20;
+const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 2048 };
+const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
 const PILOT_WIDTH: usize = 4;
 /// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
 const SUSPECT_DEPTH: usize = 1 << 14;
@@ -137,7 +138,8 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, effort: Effort) -> Self {
         let mut first = Layer::default();
         M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
-        let ahead = Ahead { layers: [(0, first)].into(), patience: FIRST_PATIENCE.min(worker.memory / 12) };
+        let ahead =
+            Ahead { layers: [(0, first)].into(), patience: FIRST_PATIENCE.get().min(worker.memory / 12) };
         Walk {
             origin,
             goal,
@@ -199,7 +201,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         let count = if self.effort == Effort::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
         let threads = crew.first.threads;
         let (worker, hand) = crew.lead();
-        let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE);
+        let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE.get());
         while place < count && (threads == 1 || worker.machine.work < alone_until) {
             self.expand(worker, hand, states, depth, place * (states.len() / count))?;
             place += 1;
@@ -286,7 +288,11 @@ impl<'w, M: Measure> Walk<'w, M> {
         let (place, is_new) = gathered.layer.states.place(key);
         add(&mut gathered.layer.states.values_mut()[place]);
         gathered.layer.arrivals += 1;
-        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES { self.hand_in(gathered) } else { Ok(()) }
+        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES.get() {
+            self.hand_in(gathered)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]
@@ -311,8 +317,11 @@ impl<'w, M: Measure> Walk<'w, M> {
         worker.machine.clear_to(&self.origin.base);
         let stop = worker.resume(self.origin.codec, states.key(place))?;
         hand.explorer.begin(worker, rules, stop, task, &mut visitor)?;
-        let slice =
-            if worker.is_alone() { u64::MAX } else { SLICE.max(8 * (worker.machine.work - work_before)) };
+        let slice = if worker.is_alone() {
+            u64::MAX
+        } else {
+            SLICE.get().max(8 * (worker.machine.work - work_before))
+        };
         if !hand.explorer.explore(worker, rules, &mut visitor, task.deadline(worker.machine.work, slice))? {
             hand.unfinished.extend(hand.explorer.split(16).into_iter().rev().map(|task| (place, task)));
         }
@@ -334,7 +343,8 @@ impl<'w, M: Measure> Walk<'w, M> {
         if is_flat && self.effort != Effort::Full {
             return Err(Quit::Hopeless);
         } else if is_flat && self.horizon.fetch_max(gathered.depth + 1, Ordering::Relaxed) == gathered.depth {
-            ahead.patience = LAST_PATIENCE.max(ahead.patience / 2);
+            trial::reach("a horizon that moves");
+            ahead.patience = LAST_PATIENCE.get().max(ahead.patience / 2);
         }
         Ok(())
     }

@@ -32,6 +32,7 @@ mod unfolding;
 
 use std::cmp::Ordering;
 
+use ways_math::trial::Threshold;
 use ways_python::state::{Codec, Policy};
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::{ExceptionType, Fault};
@@ -69,7 +70,7 @@ impl<'o> Origin<'o> {
 }
 
 /// How many picks the pilot may try.
-const PILOT_PICKS: u64 = 20_000;
+const PILOT_PICKS: Threshold<u64> = Threshold { usual: 20_000, on_trial: 40 };
 
 impl<'p> Worker<'p> {
     /// Makes an attempt from the start of the question, again after each lesson that it teaches the policy.
@@ -87,7 +88,7 @@ impl<'p> Worker<'p> {
             let codec = Codec::new(&mut self.machine, std::mem::take(policy));
             let outcome = Origin::here(self, &codec).map_err(Quit::from).and_then(|origin| {
                 // A narrow walk to the end finds most lessons for next to nothing.
-                self.notes = Notes { most_picks: PILOT_PICKS, ..Notes::default() };
+                self.notes = Notes { most_picks: PILOT_PICKS.get(), ..Notes::default() };
                 if let Err(quit @ Quit::Halt(Halt::Lesson(_) | Halt::Cancelled)) =
                     layers::walk::<Ways>(self, &origin, goal, Effort::Pilot)
                 {

@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use ways_engine::{Call, Count, Datum, Error, Extreme, Odds, Rational, Script, Settings, Shown, SourceFile};
+use ways_engine::{
+    Call, Canceller, Count, Datum, Error, Extreme, Method, Odds, Rational, Script, Settings, Shown,
+    SourceFile,
+};
 
 /// How many results `solve` is limited to.
 pub const FEW: usize = 2;
@@ -59,11 +62,27 @@ pub struct Asker {
 }
 
 impl Asker {
-    pub fn new(source: &str, settings: Settings) -> Result<Asker, String> {
-        let settings = Settings { wants_data: true, memory: 1 << 30, ..settings };
+    pub fn new(source: &str, canceller: Canceller) -> Result<Asker, String> {
+        let settings = Settings { wants_data: true, memory: 1 << 30, canceller, ..Settings::default() };
         let loaded = Script::load(SourceFile::new("p.py", source), &|_| Ok(None), false, settings);
         let asker = loaded.and_then(|script| Ok(Asker { call: Call::new(script.puzzle(None)?), script }));
         asker.map_err(|error| format!("It does not load.\n{error}"))
+    }
+
+    /// Asks about the whole puzzle from now on, in this way.
+    pub fn by(&mut self, method: Option<Method>, threads: usize) -> &mut Asker {
+        let settings = self.script.settings_mut();
+        (settings.method, settings.threads, settings.shard) = (method, threads, None);
+        self
+    }
+
+    pub fn in_shard(&mut self, number: usize, of: usize) -> &mut Asker {
+        self.script.settings_mut().shard = format!("{number}/{of}").parse().ok();
+        self
+    }
+
+    pub fn ask_all(&mut self) -> [Outcome; QUESTIONS.len()] {
+        QUESTIONS.map(|question| self.ask(question))
     }
 
     pub fn ask(&mut self, question: Question) -> Outcome {

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use ways_engine::{Canceller, Method, Settings};
+use ways_engine::Method;
 
 use crate::answers::{Asker, Question};
 use crate::judge::Traits;
@@ -20,9 +20,8 @@ static PYTHON: LazyLock<Mutex<(Child, BufReader<ChildStdout>)>> = LazyLock::new(
     Mutex::new((child, output))
 });
 
-pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
-    let mut asker =
-        Asker::new(source, Settings { method: Some(Method::Brute), canceller, ..Settings::default() })?;
+pub fn judge(source: &str, asker: &mut Asker) -> Result<Traits, String> {
+    let asker = asker.by(Some(Method::Brute), 1);
     let ours = match asker.ask(Question::List).and_then(|ways| Ok((ways, asker.ask(Question::Tally)?))) {
         Ok((ways, tally)) => {
             let mut texts: Vec<_> = ways.results.into_iter().map(|result| result.text).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ways_engine::{Canceller, Method, Settings};
+use ways_engine::Method;
 
 use crate::answers::{Answer, Asker, Outcome, QUESTIONS, Question, item_spelling, spelling};
 use crate::shards;
@@ -25,14 +25,8 @@ const LAST_CLUE: &str = "# the last clue";
 pub type Traits = Vec<String>;
 
 /// The first line of a failure says what kind it is.
-pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
-    let settings =
-        |method, threads| Settings { method, threads, canceller: canceller.clone(), ..Settings::default() };
-    let ask_all = |method, threads| {
-        Asker::new(source, settings(method, threads))
-            .map(|mut asker| QUESTIONS.map(|question| asker.ask(question)))
-    };
-    let truths = ask_all(Some(Method::Brute), 1)?;
+pub fn judge(source: &str, asker: &mut Asker) -> Result<Traits, String> {
+    let truths = asker.by(Some(Method::Brute), 1).ask_all();
     let [ways, ..] = &truths;
     let real = ways.as_ref().ok().map(|ways| ways.results.iter().map(spelling).collect());
     let mut traits = Traits::new();
@@ -40,8 +34,8 @@ pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
     traits.extend(ways.as_ref().is_ok_and(|ways| ways.results.len() > 1).then(|| "several ways".to_owned()));
     let methods = on_trial();
     for &method in &methods {
-        let alone = (method != Some(Method::Brute)).then(|| ask_all(method, 1)).transpose()?;
-        let (alone, together) = (alone.as_ref().unwrap_or(&truths), ask_all(method, 2)?);
+        let alone = (method != Some(Method::Brute)).then(|| asker.by(method, 1).ask_all());
+        let (alone, together) = (alone.as_ref().unwrap_or(&truths), asker.by(method, 2).ask_all());
         for (index, question) in QUESTIONS.into_iter().enumerate() {
             let (truth, alone, together) = (&truths[index], &alone[index], &together[index]);
             let heading = format!("{question:?} with the method {method:?}");
@@ -54,7 +48,7 @@ pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
         }
         if let Some(method) = method.filter(|&method| method != Method::Brute && !alone.iter().all(declines))
         {
-            let words = Asker::new(source, settings(Some(method), 1))?.explain();
+            let words = asker.by(Some(method), 1).explain();
             let used = TECHNIQUES.iter().filter(|(by, _, phrase)| *by == method && words.contains(phrase));
             traits
                 .extend(used.map(|(_, technique, _)| (*technique).to_owned()).chain([format!("{method:?}")]));
@@ -62,9 +56,10 @@ pub fn judge(source: &str, canceller: Canceller) -> Result<Traits, String> {
     }
     // One method for each puzzle, which is enough over many puzzles.
     let method = methods[source.len() % methods.len()];
-    if ways.is_ok() && shards::add_up(source, &settings(method, 1), &truths)? {
+    if ways.is_ok() && shards::add_up(asker, method, &truths)? {
         traits.push("shards".to_owned());
     }
+    traits.extend(ways_math::trial::take_reached().into_iter().map(str::to_owned));
     Ok(traits)
 }
 

@@ -17,13 +17,17 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use answers::Asker;
 use judge::Traits;
 use ways_engine::Canceller;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const GRAMMARS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/generated/grammars");
 
 /// A puzzle that takes this long is taken to hang. A smaller one gets less, since it may have lost a loop's exit.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 const PATIENCE_WHEN_SHRINKING: Duration = Duration::from_secs(3);
 const HANGS: &str = "It hangs.";
 const MOST_FAILURES: usize = 5;
@@ -72,6 +76,9 @@ fn setting(name: &str) -> Option<u64> {
 /// The last grammar names the family.
 /// `least_percents` guard against a grammar whose puzzles agree only because they are dull.
 fn try_family(names: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) {
+    if env::var_os("WAYS_USUAL_THRESHOLDS").is_none() {
+        ways_math::trial::shrink_thresholds();
+    }
     let read = |name| fs::read_to_string(format!("{GRAMMARS}/{name}.txt")).expect("the grammar exists");
     let (family, files) = (names[names.len() - 1], names.iter().map(read).collect::<Vec<_>>());
     let (grammar, first) = (grammar::parse(&files), setting("WAYS_SEED"));
@@ -124,9 +131,10 @@ fn try_puzzle(source: &str, seed: u64, patience: Duration) -> Result<Traits, Str
     let ((sender, receiver), canceller) = (mpsc::channel(), Canceller::default());
     let (source, handle) = (source.to_owned(), canceller.clone());
     let judge = move || {
-        let mut traits = judge::judge(&source, handle.clone())?;
+        let mut asker = Asker::new(&source, handle)?;
+        let mut traits = judge::judge(&source, &mut asker)?;
         if seed.is_multiple_of(CPYTHON_STRIDE) {
-            traits.extend(cpython::judge(&source, handle)?);
+            traits.extend(cpython::judge(&source, &mut asker)?);
         }
         Ok(traits)
     };

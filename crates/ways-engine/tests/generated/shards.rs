@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ways_engine::{Extreme, Natural, Settings};
+use ways_engine::{Extreme, Method, Natural};
 
 use crate::answers::{Answer, Asker, Outcome, QUESTIONS, Question, spelling};
 use crate::judge::declines;
@@ -12,19 +12,17 @@ const ADDITIVE: [Question; 5] =
     [Question::List, Question::Count, Question::Tally, Question::Solve, Question::Extreme(Extreme::Greatest)];
 
 /// Says whether any question could be split. `truths` answer [`QUESTIONS`], for a puzzle in which no run fails.
-pub fn add_up(source: &str, settings: &Settings, truths: &[Outcome]) -> Result<bool, String> {
-    let asker = |number| {
-        Asker::new(source, Settings { shard: format!("{number}/{SHARDS}").parse().ok(), ..settings.clone() })
-    };
-    let (mut askers, mut is_split) = ((1..=SHARDS).map(asker).collect::<Result<Vec<_>, _>>()?, false);
+pub fn add_up(asker: &mut Asker, method: Option<Method>, truths: &[Outcome]) -> Result<bool, String> {
+    let mut is_split = false;
     for (&question, truth) in QUESTIONS.iter().zip(truths).filter(|(question, _)| ADDITIVE.contains(question))
     {
-        let parts: Vec<Outcome> = askers.iter_mut().map(|asker| asker.ask(question)).collect();
+        let parts: Vec<Outcome> =
+            (1..=SHARDS).map(|number| asker.by(method, 1).in_shard(number, SHARDS).ask(question)).collect();
         let is_refused = |part: &Outcome| {
             declines(part) || part.as_ref().is_err_and(|failure| failure.message.contains("cannot be split"))
         };
         let Some(truth) = truth.as_ref().ok().filter(|_| !parts.iter().any(is_refused)) else { continue };
-        let heading = format!("{question:?} in shards with the method {:?}", settings.method);
+        let heading = format!("{question:?} in shards with the method {method:?}");
         let parts: Result<Vec<_>, _> = parts.iter().map(Result::as_ref).collect();
         let parts = parts.map_err(|failure| format!("{heading}\n{failure:?}"))?;
         let agrees = match question {

@@ -11,6 +11,7 @@ mod execute;
 pub(crate) mod general;
 mod inspect;
 mod loops;
+mod reach;
 mod recovery;
 mod report;
 mod scope;
@@ -29,6 +30,7 @@ use cache::Caches;
 
 pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
+pub(crate) use reach::Lead;
 pub use scope::{Checkpoint, Scope};
 
 /// Why [`Machine::run`] returned, when nothing went wrong.

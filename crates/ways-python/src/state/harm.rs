@@ -1,7 +1,4 @@
 //! What a value holds, and the worst that using it could do.
-//!
-//! Code can call only the functions that it can reach, through its operands, its globals and their cells. So
-//! if none of those picks, the code cannot, and there is no need to know which of them it calls.
 
 use hashbrown::HashSet;
 use ways_runtime::library::{Effect, Native};
@@ -9,8 +6,8 @@ use ways_runtime::objects::DictFlavour;
 use ways_runtime::{Kind, Lock, Value};
 
 use crate::bytecode::{Code, CodeId, Intrinsic, Module, Op, Operand, Pc, Reg};
-use crate::compile::library::{OMITTED, member_names};
-use crate::machine::Machine;
+use crate::compile::library::member_names;
+use crate::machine::{Lead, Machine};
 
 /// A set of facts about a value and all that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +82,13 @@ pub(super) fn only_renews(code: &Code, pcs: &[Pc], reg: Reg) -> bool {
         };
         !writes || is_new
     })
+}
+
+fn note(lead: Lead, values: &mut Vec<Value>, codes: &mut Vec<CodeId>) {
+    match lead {
+        Lead::Value(value) => values.push(value),
+        Lead::Code(code) => codes.push(code),
+    }
 }
 
 impl Machine<'_> {
@@ -197,19 +201,10 @@ impl Machine<'_> {
 
     fn harm_of_value(&self, value: Value, values: &mut Vec<Value>, codes: &mut Vec<CodeId>) -> Harm {
         values.extend(self.heap.children(value));
-        match value.kind() {
-            // Both keep the number of their code first.
-            Kind::Function | Kind::Generator => codes.push(self.heap.field(value, 0).as_size() as CodeId),
-            Kind::Module if value != OMITTED => match &self.program.modules[value.payload() as usize] {
-                Module::File { globals, .. } => {
-                    values.extend(globals.values().map(|&global| self.globals[global as usize]))
-                }
-                Module::Library(name) if member_names(self.program, name).contains(&"choose") => {
-                    return Harm::Steers;
-                }
-                Module::Library(_) => return Harm::Changes,
-            },
-            _ => {}
+        self.leads_of_value(value, |lead| note(lead, values, codes));
+        if let Some(Module::Library(name)) = self.module_of(value) {
+            let picks = member_names(self.program, name).contains(&"choose");
+            return if picks { Harm::Steers } else { Harm::Changes };
         }
         let is_stateful = matches!(value.kind(), Kind::Generator | Kind::Iterator)
             || self.own_traits(value).has(Traits::GROWS_WHEN_READ);
@@ -228,13 +223,7 @@ impl Machine<'_> {
     ) -> Harm {
         let mut worst = Harm::None;
         for op in pcs.iter().map(|&pc| code.ops[pc as usize]) {
-            op.reads(code, |operand| values.extend(operand.constant()));
-            match op {
-                Op::Const { value, .. } => values.push(value),
-                Op::LoadGlobal { global, .. } => values.push(self.globals[global as usize]),
-                Op::MakeFunction { code, .. } => codes.push(code),
-                _ => {}
-            }
+            self.leads_of_instruction(code, op, |lead| note(lead, values, codes));
             let captured = code.signature.registers()..code.signature.registers() + code.captures;
             worst = worst.max(match op {
                 Op::Choose { .. }

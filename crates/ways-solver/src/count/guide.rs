@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ways_math::Natural;
+use ways_math::trial::Threshold;
 
 use super::{Branches, Counter};
 use crate::order::Order;
@@ -10,7 +11,7 @@ use crate::state::{Mark, State};
 use crate::store::{Step, Var};
 use crate::{Oracle, Solution};
 
-const WIDEST_SHOWN: u64 = if cfg!(test) { 1 << 13 } else { 1 << 24 };
+const WIDEST_SHOWN: Threshold<u64> = Threshold { usual: 1 << 24, on_trial: 1 << 13 };
 
 /// The way down to the solution of some rank.
 struct Descent {
@@ -49,7 +50,7 @@ impl Guide {
 
     /// `None` if a shown variable is so wide that most of the work would go into ruling out its values.
     pub fn for_results(state: &State, order: Arc<Order>, memory: usize) -> Option<Guide> {
-        let is_narrow = |&var: &Var| state.model.is_pick(var) || state.store.size(var) <= WIDEST_SHOWN;
+        let is_narrow = |&var: &Var| state.model.is_pick(var) || state.store.size(var) <= WIDEST_SHOWN.get();
         state.model.outline.shown.iter().all(is_narrow).then(|| Guide::new(state.clone(), order, memory))
     }
 

@@ -10,10 +10,15 @@ use std::ops::Range;
 
 use hashbrown::HashSet;
 
+use ways_math::trial::Threshold;
+
 use crate::rules::{Key, Kind};
 use crate::sets::ones;
 use crate::state::State;
 use crate::store::{Store, Var};
+
+/// With fewer rules of each sort, few parts are alike.
+const RULES_OF_A_SORT: Threshold<usize> = Threshold { usual: 3, on_trial: 0 };
 
 #[derive(Default)]
 pub struct Likeness {
@@ -52,7 +57,7 @@ impl Likeness {
         let ends = (0..roles.len()).filter(|&var| !roles[var].is_empty()).map(|var| store.ends(var));
         let (least, greatest) = ends.clone().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let values_from = (are_values_alike && greatest - least < 64).then_some(least);
-        let is_promising = values_from.is_some() || 3 * sorts.len() <= rules.len() || cfg!(test);
+        let is_promising = values_from.is_some() || RULES_OF_A_SORT.get() * sorts.len() <= rules.len();
         let is_narrow = ends.into_iter().all(|(least, greatest)| greatest - least < 64);
         let is_dense = rules.iter().all(|posted| posted.scope.len() > 2)
             && rules.len() < 4 * state.open_picks().count().isqrt();

@@ -12,7 +12,7 @@ mod parts;
 use std::sync::Arc;
 
 pub use guide::Guide;
-use ways_math::Natural;
+use ways_math::{Natural, trial};
 
 use self::cache::Cache;
 use self::parts::Parts;
@@ -144,6 +144,7 @@ impl Counter {
         let key_start = self.keys.0.len();
         self.parts.write_key(state, part, &mut self.keys);
         if let Some(count) = self.cache.get(&self.keys.0[key_start..]) {
+            trial::reach("a part from the cache");
             self.hits += 1;
             self.keys.0.truncate(key_start);
             self.multiply(count);

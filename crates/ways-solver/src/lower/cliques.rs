@@ -4,12 +4,14 @@
 
 use std::collections::BTreeSet;
 
+use ways_math::trial::Threshold;
+
 use super::Lowering;
 use crate::model::Posted;
 use crate::rules::{Unequal, distinct};
 use crate::store::Var;
 
-const SMALLEST_GROUP: usize = if cfg!(test) { 3 } else { 4 };
+const SMALLEST_GROUP: Threshold<usize> = Threshold { usual: 4, on_trial: 3 };
 /// The most look-ups of pairs.
 const MOST_STEPS: usize = 5_000_000;
 
@@ -39,7 +41,7 @@ impl Lowering<'_> {
                     group.push(other);
                 }
             }
-            if group.len() < SMALLEST_GROUP {
+            if group.len() < SMALLEST_GROUP.get() {
                 self.post(Unequal { x, y, offset: 0 }, None);
                 continue;
             }

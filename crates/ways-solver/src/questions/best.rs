@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use ways_math::Integer;
 use ways_math::exact::bit_length;
+use ways_math::trial::Threshold;
 
 use crate::Solution;
 use crate::model::Outline;
@@ -19,7 +20,7 @@ use crate::store::{Halt, Step};
 use crate::sweep::{Sweep, Task};
 
 /// The crew sets out once the search with restarts has gone this long without gain.
-const PATIENCE: u64 = if cfg!(test) { 300 } else { 1_000_000 };
+const PATIENCE: Threshold<u64> = Threshold { usual: 1_000_000, on_trial: 300 };
 
 const MOST_SCORE_BITS: usize = 4096;
 
@@ -131,7 +132,7 @@ impl Stage {
     }
 
     fn advance(&mut self, best: &mut Best, base: &State, memory: usize, turn: &mut Turn) -> Step {
-        if self.idle > PATIENCE && best.found.is_some() {
+        if self.idle > PATIENCE.get() && best.found.is_some() {
             let crew = self.crew.get_or_insert_with(|| Crew::new(Search::new(base.clone()), memory));
             match crew.advance(best, turn) {
                 Err(Halt::OutOfWork) => {}

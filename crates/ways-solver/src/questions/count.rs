@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ways_math::Natural;
+use ways_math::{Natural, trial};
 
 use super::{Listing, counting_share, ways_at_leaf};
 use crate::count::Guide;
@@ -56,6 +56,7 @@ impl Method<Count> for Listing<Count> {
 impl Method<Count> for Guide {
     fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
         count.0 = turn.run(self, Guide::count)?;
+        trial::reach("a count by parts");
         Ok(())
     }
 

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use ways_math::trial::Threshold;
+
 use super::{Listing, Tally};
 use crate::Solution;
 use crate::count::Guide;
@@ -16,7 +18,7 @@ use crate::search::Search;
 use crate::store::{Halt, Step};
 
 /// The most numbers that are remembered, where remembering is of little use.
-const MOST_REMEMBERED: usize = if cfg!(test) { 40 } else { 1 << 18 };
+const MOST_REMEMBERED: Threshold<usize> = Threshold { usual: 1 << 18, on_trial: 40 };
 
 #[derive(Default)]
 pub struct Different {
@@ -63,7 +65,7 @@ impl Question for Different {
     }
 
     fn is_committed(&self) -> bool {
-        self.remembered > MOST_REMEMBERED + self.extra_room
+        self.remembered > MOST_REMEMBERED.get() + self.extra_room
     }
 }
 

@@ -3,6 +3,8 @@
 //! The tree is shared among a fixed number of lanes. In a round each lane does a fixed amount of work, on
 //! whichever thread is free. Only between rounds do lanes pool what they found, or take over branches.
 
+use ways_math::trial::{self, Threshold};
+
 use super::Search;
 use crate::Oracle;
 use crate::race::Turn;
@@ -11,7 +13,7 @@ use crate::threads::for_each;
 
 const MOST_LANES: usize = 24;
 /// A shorter turn is not worth starting threads for.
-const LEAST_TICKS_PER_LANE: u64 = if cfg!(test) { 30 } else { 60_000 };
+const LEAST_TICKS_PER_LANE: Threshold<u64> = Threshold { usual: 60_000, on_trial: 30 };
 
 /// What is gathered from the leaves.
 pub trait Goal: Default + Send {
@@ -53,11 +55,12 @@ impl Crew {
 
     fn spread(&mut self, ticks: u64) {
         let bytes = self.lanes.first().map_or(1, |lane| lane.state.store.bytes() + 1);
-        let affordable = (ticks / LEAST_TICKS_PER_LANE.max(bytes as u64 >> 6)) as usize;
+        let affordable = (ticks / LEAST_TICKS_PER_LANE.get().max(bytes as u64 >> 6)) as usize;
         let wanted = MOST_LANES.min(affordable).min(self.memory / 4 / bytes);
         let mut donor = 0;
         while self.lanes.len() < wanted && donor < self.lanes.len() {
             let other = self.lanes[donor].split();
+            trial::reach("lanes");
             self.lanes.extend(other);
             donor += 1;
         }

@@ -12,6 +12,7 @@ mod plan;
 use std::sync::Arc;
 
 use ways_math::exact::bit_length;
+use ways_math::trial::{self, Threshold};
 use ways_math::{Integer, Natural};
 
 use self::front::{Front, Link};
@@ -25,7 +26,7 @@ use crate::store::{Halt, Step, Var, WIDEST_WITH_HOLES};
 /// With more cuts than this in sight, it is not tried.
 const MOST_STATES: f64 = 1e22;
 /// How many cuts are extended between looks at the clock.
-const BATCH: usize = if cfg!(test) { 3 } else { 256 };
+const BATCH: Threshold<usize> = Threshold { usual: 256, on_trial: 3 };
 
 /// What is known of the ways to one cut.
 pub trait Weight: Send + Sized {
@@ -170,7 +171,7 @@ impl<W: Weight + Clone> Sweep<W> {
             } else if turn.spent >= turn.ticks {
                 return Err(Halt::OutOfWork);
             }
-            let batch = BATCH.min(1 + (1 << 14) / stage.values.len());
+            let batch = BATCH.get().min(1 + (1 << 14) / stage.values.len());
             let parents = self.reached.1..self.before.weights.len().min(self.reached.1 + batch);
             let gain = self.task.gains.get(stage.var).and_then(Option::as_ref).unwrap_or(&no_gain);
             let followed = self.after.extend(&self.before, parents.clone(), stage, gain, self.task.is_linked);
@@ -186,6 +187,7 @@ impl<W: Weight + Clone> Sweep<W> {
                 self.reached = (self.reached.0 + 1, 0);
             }
         }
+        trial::reach("a sweep");
         Ok(())
     }
 

@@ -49,6 +49,7 @@ fn brute_force(Case { network, clues, shown }: &Case) -> Truth {
 }
 
 fn for_each_case(usual: u64, check: impl Fn(&Case, &Truth, u64)) {
+    ways_math::trial::shrink_thresholds();
     let seeds = std::env::var("WAYS_SOLVER_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let case = case(seed);
@@ -66,6 +67,7 @@ fn for_each_case(usual: u64, check: impl Fn(&Case, &Truth, u64)) {
 }
 
 fn solver(case: &Case) -> Solver<'_> {
+    ways_math::trial::shrink_thresholds();
     let problem = Problem {
         network: &case.network,
         clues: case.clues.clone(),

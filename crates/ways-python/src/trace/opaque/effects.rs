@@ -1,6 +1,4 @@
 //! What code may do besides giving a value, told without running it.
-//!
-//! Code can call only the functions that it can reach, through its operands, its globals and their cells.
 
 use std::ops::Range;
 
@@ -13,7 +11,7 @@ use ways_runtime::{Kind, Value};
 
 use crate::Machine;
 use crate::bytecode::{Code, CodeId, Intrinsic, Module, Op, Operand, Pc};
-use crate::compile::library::OMITTED;
+use crate::machine::Lead;
 use crate::state::changed_operand;
 use crate::trace::Tracer;
 use crate::trace::operation::{Operation, native_of};
@@ -165,6 +163,13 @@ impl Tracer<'_, '_, '_> {
         effects
     }
 
+    fn actor(&self, lead: Lead) -> Actor {
+        match lead {
+            Lead::Value(value) => Actor::Value(value),
+            Lead::Code(code) => Actor::Instructions(code, 0..self.machine.program.code(code).ops.len() as Pc),
+        }
+    }
+
     fn effects_of_value(&self, value: Value, waiting: &mut Vec<Actor>) -> Effects {
         let (machine, mut effects) = (&self.machine, Effects::default());
         let mut add = |values: &[Value]| waiting.extend(values.iter().copied().map(Actor::Value));
@@ -178,22 +183,11 @@ impl Tracer<'_, '_, '_> {
             (Some(Term::Deferred(deferred)), _) => return deferred.latent,
             _ => {}
         }
+        machine.leads_of_value(value, |lead| waiting.push(self.actor(lead)));
+        if let Some(Module::Library(name)) = machine.module_of(value) {
+            return Effects { picks: *name == "ways", changes: CHANGERS.contains(name), drops: false };
+        }
         match value.kind() {
-            // Both keep the number of their code first.
-            Kind::Function | Kind::Generator => {
-                let code = machine.program.code(machine.heap.field(value, 0).as_size() as CodeId);
-                waiting.push(Actor::Instructions(code.id, 0..code.ops.len() as Pc));
-            }
-            Kind::Module if value != OMITTED => match &machine.program.modules[value.payload() as usize] {
-                Module::File { globals, .. } => {
-                    waiting.extend(
-                        globals.values().map(|&global| Actor::Value(machine.globals[global as usize])),
-                    );
-                }
-                Module::Library(name) => {
-                    (effects.picks, effects.changes) = (*name == "ways", CHANGERS.contains(name))
-                }
-            },
             Kind::Dict => {
                 effects.changes =
                     is_own(&machine.heap, value) && machine.heap.dict_flavour(value) == DictFlavour::Default
@@ -216,17 +210,9 @@ impl Tracer<'_, '_, '_> {
             ..Effects::default()
         };
         for &op in &code.ops[pcs.start as usize..pcs.end as usize] {
-            op.reads(code, |operand| waiting.extend(operand.constant().map(Actor::Value)));
+            machine.leads_of_instruction(code, op, |lead| waiting.push(self.actor(lead)));
             effects.picks |= is_pick(op);
             match op {
-                Op::Const { value, .. } => waiting.push(Actor::Value(value)),
-                Op::LoadGlobal { global, .. } => {
-                    let builtin = machine.program.globals[global as usize].builtin;
-                    waiting.extend(machine.globals[global as usize].given().or(builtin).map(Actor::Value));
-                }
-                Op::MakeFunction { code, .. } => {
-                    waiting.push(Actor::Instructions(code, 0..machine.program.code(code).ops.len() as Pc));
-                }
                 Op::Require { .. } | Op::Drop => effects.drops = true,
                 Op::Raise { .. } => effects.drops |= is_users,
                 _ => {}
