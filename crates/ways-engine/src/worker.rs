@@ -119,6 +119,14 @@ impl<'p> Worker<'p> {
         self.threads == 1
     }
 
+    /// Does some work without the other threads.
+    pub fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let threads = std::mem::replace(&mut self.threads, 1);
+        let outcome = work(self);
+        self.threads = threads;
+        outcome
+    }
+
     /// Whether the current question was asked by a run of another.
     pub fn is_nested(&self) -> bool {
         self.nesting > 1

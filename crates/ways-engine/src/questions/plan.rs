@@ -36,11 +36,8 @@ pub(super) fn weigh<'p, M: Measure>(
     match race_to_weigh(worker, start, question, &mut by_others) {
         // Who wins depends on the threads, and each side may meet another error first.
         Err(Halt::Error(_)) if worker.method.is_none() && !worker.is_alone() => {
-            let threads = std::mem::replace(&mut worker.threads, 1);
             worker.notes = Notes::default();
-            let outcome = race_to_weigh(worker, start, question, by_others);
-            worker.threads = threads;
-            outcome
+            worker.alone(|worker| race_to_weigh(worker, start, question, by_others))
         }
         outcome => outcome,
     }

@@ -12,7 +12,7 @@ use super::race::{Rival, Turn, race};
 use crate::ending::{Change, Goal};
 use crate::packed::Packed;
 use crate::runs::{Explorer, Flow, Harvest, Rules, Runs, Task, Visitor};
-use crate::search::Wanted;
+use crate::search::{Wanted, starts_beyond_runs};
 use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Reach, Spread, Ways};
 use crate::weight::{Amount, Weight};
 use crate::worker::{Crew, Notes, Quit, Worker};
@@ -154,6 +154,7 @@ fn weigh<M: Measure>(
     wanted: Wanted,
 ) -> Result<Endings<M>, Halt> {
     if worker.method.is_none()
+        && !starts_beyond_runs(worker, start)
         && let Some(endings) = if_small(worker, start, goal)?
     {
         return with_classes(worker, start, goal, endings);

@@ -20,7 +20,7 @@ use crate::worker::{Crew, Quit, Worker};
 const FIRST_SLICE: Threshold<u64> = Threshold { usual: 1 << 11, on_trial: 32 };
 const LAST_SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 128 };
 /// With this many ways waiting behind the front, only the front is worked on.
-const MOST_WAITING: Threshold<usize> = Threshold { usual: 1 << 18, on_trial: 64 };
+const MOST_WAITING: Threshold<usize> = Threshold { usual: 1 << 16, on_trial: 64 };
 
 /// Turns a way into something that outlasts its run. It is called on any thread.
 pub trait Harvest: Sync {

@@ -26,7 +26,7 @@ use crate::worker::Worker;
 use classes::Umpire;
 
 pub use answers::Wanted;
-pub use turns::{Pace, Pacing, Turns, Winner, rivalry};
+pub use turns::{Pace, Pacing, Turns, Winner, rivalry, starts_beyond_runs};
 
 /// The part of the memory that the trace may take, and the part for the solver.
 const TRACE_SHARE: usize = 2;

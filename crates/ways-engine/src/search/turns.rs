@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ways_math::trial::{self, Threshold};
-use ways_python::{Checkpoint, Halt};
+use ways_python::{Checkpoint, Halt, Stop};
 use ways_runtime::ExceptionType;
 
 use super::{Pass, Searched};
@@ -171,6 +171,16 @@ impl Worker<'_> {
     }
 }
 
+/// Whether the first pick has more options than the other methods, which have to try each, could ever get through.
+/// A question with a budget is left to the race, which keeps it.
+pub fn starts_beyond_runs(worker: &mut Worker<'_>, start: &Checkpoint) -> bool {
+    worker.machine.restore(start);
+    let offer = matches!(worker.advance(), Ok(Stop::Pick)).then(|| worker.machine.offer());
+    worker.machine.restore(start);
+    worker.machine.most_work == u64::MAX
+        && matches!(offer, Some(Ok(Some(offer))) if offer.options.total().is_none())
+}
+
 /// Answers by the search, whose work counts against the machine's budget if that has one.
 fn alone<'p, S>(
     worker: &mut Worker<'p>,
@@ -197,11 +207,12 @@ pub fn rivalry<'p, S: Send, W>(
 ) -> Result<Winner<S, W>, Halt> {
     worker.machine.restore(start);
     let bytes = worker.machine.heap.bytes_used();
+    let goes_first = pacing == Pacing::Steady && worker.method.is_none() && starts_beyond_runs(worker, start);
     if worker.method == Some(Method::Search) {
         return alone(worker, by_search).map(Winner::Search);
     } else if worker.method.is_some() || bytes > worker.memory / 16 {
         return by_others(worker).map(Winner::Others);
-    } else if bytes > SMALL_HEAP && pacing == Pacing::Steady {
+    } else if bytes > SMALL_HEAP && pacing == Pacing::Steady && !goes_first {
         // The search needs copies of the heap. Until the walk has cost as much as those, it goes alone.
         let standing = Arc::new(Standing { is_settled: true.into(), ..Standing::default() });
         let (alarm, until) = (Arc::new(Turns { line: Mutex::new(None), standing }), bytes as u64 / 32);
@@ -229,6 +240,7 @@ pub fn rivalry<'p, S: Send, W>(
         // If no thread is to be had, the line is dead and the search is out.
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, search);
         let outcome = match pacing {
+            _ if goes_first => turns.grant(u64::MAX).and_then(|()| by_others(worker)),
             Pacing::Steady => worker.with_turns(&turns, SHORTEST_TURN.get(), &mut by_others),
             Pacing::ByRounds => worker.with_turns(&turns, u64::MAX, &mut by_others),
         };

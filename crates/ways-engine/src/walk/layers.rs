@@ -18,7 +18,7 @@ use ways_runtime::Value;
 use super::hurry::Hurry;
 use super::measure::Reducer;
 use super::recurrence::Recurrence;
-use super::{Endings, Growth, Measure, Origin, Table};
+use super::{Endings, Growth, Measure, Origin, Table, strands};
 use crate::Progress;
 use crate::ending::{Change, Goal};
 use crate::runs::{Explorer, Rules, Task, Visitor};
@@ -34,6 +34,8 @@ const HAND_IN_BYTES: Threshold<usize> = Threshold { usual: 2 << 20, on_trial: 10
 /// How large a layer may grow without merging: the first time, and after it has been halved again and again.
 const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 2048 };
 const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
+/// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
+const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
 const PILOT_WIDTH: usize = 4;
 /// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
 const SUSPECT_DEPTH: usize = 1 << 14;
@@ -56,6 +58,14 @@ pub struct Statistics {
     pub widest: usize,
     /// Whether states recur at other depths, so that all had to be kept.
     pub recurs: bool,
+}
+
+impl Statistics {
+    fn add(&mut self, other: Statistics) {
+        self.states += other.states;
+        self.arrivals += other.arrivals;
+        self.widest = self.widest.max(other.widest);
+    }
 }
 
 type Walked<M> = (Endings<M>, Statistics);
@@ -138,8 +148,18 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, effort: Effort) -> Self {
         let mut first = Layer::default();
         M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
-        let ahead =
-            Ahead { layers: [(0, first)].into(), patience: FIRST_PATIENCE.get().min(worker.memory / 12) };
+        Walk::from_layer(worker, origin, (goal, effort), 0, first)
+    }
+
+    fn from_layer(
+        worker: &Worker<'_>,
+        origin: &'w Origin<'w>,
+        (goal, effort): (Goal, Effort),
+        depth: usize,
+        first: Layer<M>,
+    ) -> Self {
+        let patience = FIRST_PATIENCE.get().min(worker.memory / 12);
+        let ahead = Ahead { layers: [(depth, first)].into(), patience };
         Walk {
             origin,
             goal,
@@ -158,6 +178,23 @@ impl<'w, M: Measure> Walk<'w, M> {
     /// A failure comes with whether other threads had a part in it.
     fn run(&self, worker: &mut Worker<'_>) -> Result<Option<Walked<M>>, (Quit, bool)> {
         let mut crew = Crew::<Hand<M>>::new(worker, &self.origin.base);
+        let may_split = self.effort != Effort::Pilot && self.goal != Goal::Outcomes;
+        let walked = self.walk_layers(&mut crew, if may_split { SPLIT_BYTES.get() } else { usize::MAX });
+        let Some(statistics) = walked.map_err(|quit| (quit, crew.members().count() > 1))? else {
+            return Ok(None);
+        };
+        crew.gather().map_err(|halt| (halt.into(), true))?;
+        let mut endings = Endings::default();
+        crew.members().for_each(|(_, hand)| endings.table.absorb(&mut hand.gathered.endings.table, M::merge));
+        Ok(Some((endings, statistics)))
+    }
+
+    /// Leaves the endings in the crew's hands. `None` if a graph is better.
+    fn walk_layers(
+        &self,
+        crew: &mut Crew<'_, '_, Hand<M>>,
+        mut split_bytes: usize,
+    ) -> Result<Option<Statistics>, Quit> {
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
         let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
         while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
@@ -167,7 +204,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             if depth.is_power_of_two() && self.effort != Effort::Pilot && self.goal != Goal::Outcomes {
                 let places = (0..layer.states.len()).step_by(layer.states.len().div_ceil(Growth::SAMPLE));
                 let keys = places.map(|place| layer.states.key(place));
-                growth.watch(crew.first, self.origin, keys).map_err(|halt| (halt.into(), false))?;
+                growth.watch(crew.first, self.origin, keys)?;
                 let is_dear = depth >= SUSPECT_DEPTH
                     && layer.bytes() > SUSPECT_BYTES * layer.states.len()
                     && statistics.states < self.memory as u64 >> 10;
@@ -177,19 +214,55 @@ impl<'w, M: Measure> Walk<'w, M> {
             }
             reducer.consider(layer.states.values_mut());
             layer.states.close();
-            statistics.states += layer.states.len() as u64;
-            statistics.arrivals += layer.arrivals as u64;
-            statistics.widest = statistics.widest.max(layer.states.len());
-            crew.first.notes.was_merging |= 10 * statistics.arrivals > 11 * statistics.states;
-            self.horizon.fetch_max(depth + 1, Ordering::Relaxed);
-            if let Err(quit) = self.expand_layer(&mut crew, &layer.states, depth) {
-                return Err((quit, crew.members().count() > 1));
+            let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
+            let is_merging = 10 * (statistics.arrivals + arrivals) > 11 * (statistics.states + states as u64);
+            crew.first.notes.was_merging |= is_merging;
+            if is_merging && layer.states.bytes() > split_bytes && self.ahead().layers.is_empty() {
+                split_bytes *= 4;
+                if let Some(strands) = strands::split(crew.first, self.origin, &mut layer.states)? {
+                    statistics.arrivals += arrivals;
+                    drop(layer);
+                    return self.walk_strands(crew, strands, depth, statistics);
+                }
             }
+            statistics.add(Statistics { states: states as u64, arrivals, widest: states, recurs: false });
+            self.horizon.fetch_max(depth + 1, Ordering::Relaxed);
+            self.expand_layer(crew, &layer.states, depth)?;
         }
-        crew.gather().map_err(|halt| (halt.into(), true))?;
-        let mut endings = Endings::default();
-        crew.members().for_each(|(_, hand)| endings.table.absorb(&mut hand.gathered.endings.table, M::merge));
-        Ok(Some((endings, statistics)))
+        Ok(Some(statistics))
+    }
+
+    /// Walks each to its end, on one thread.
+    fn walk_strands(
+        &self,
+        crew: &mut Crew<'_, '_, Hand<M>>,
+        strands: Vec<Table<M>>,
+        depth: usize,
+        so_far: Statistics,
+    ) -> Result<Option<Statistics>, Quit> {
+        trial::reach("strands");
+        let all = Mutex::new(Some(so_far));
+        let all_so_far = || all.lock().unwrap_or_else(PoisonError::into_inner);
+        self.share(crew, strands.into_iter(), |worker, hand, states| {
+            if all_so_far().is_none() {
+                return Ok(());
+            }
+            let first = Layer { states, arrivals: 0 };
+            let strand = Walk::from_layer(worker, self.origin, (self.goal, self.effort), depth, first);
+            let walked = worker.alone(|worker| {
+                let mut alone = Crew::new(worker, &self.origin.base);
+                std::mem::swap(alone.lead().1, hand);
+                let walked = strand.walk_layers(&mut alone, usize::MAX);
+                std::mem::swap(alone.lead().1, hand);
+                walked
+            })?;
+            match (&mut *all_so_far(), walked) {
+                (Some(all), Some(walked)) => all.add(walked),
+                (all, _) => *all = None,
+            }
+            Ok(())
+        })?;
+        Ok(all_so_far().take())
     }
 
     fn expand_layer(

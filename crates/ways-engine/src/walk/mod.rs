@@ -8,6 +8,7 @@
 //! - [`graph`] keeps every state and step. It takes over when states recur at other depths, and serves to
 //!   draw samples and to [`Guide`] plain runs past dead ends.
 //! - [`hurry`] spares layers the interpreter, for states that differ only in their integers.
+//! - [`strands`] splits layers whose parts never meet again.
 //! - [`summary`] walks a recursive call once for each set of arguments.
 //!
 //! A graph may have loops. Then [`chain`] solves for probabilities and means, and [`paths`] finds the least and
@@ -26,6 +27,7 @@ mod paths;
 mod recurrence;
 mod sample;
 mod spread;
+mod strands;
 mod summary;
 mod table;
 mod unfolding;

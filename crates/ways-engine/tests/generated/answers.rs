@@ -81,8 +81,8 @@ impl Asker {
         self
     }
 
-    pub fn ask_all(&mut self) -> [Outcome; QUESTIONS.len()] {
-        QUESTIONS.map(|question| self.ask(question))
+    pub fn ask_all(&mut self, questions: &[Question]) -> Vec<Outcome> {
+        questions.iter().map(|&question| self.ask(question)).collect()
     }
 
     pub fn ask(&mut self, question: Question) -> Outcome {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ways_engine::Method;
 
-use crate::answers::{Answer, Asker, Outcome, QUESTIONS, Question, item_spelling, spelling};
+use crate::answers::{Answer, Asker, Outcome, Question, item_spelling, spelling};
 use crate::shards;
 
 /// The methods on trial. `None` is the engine's own pick.
@@ -25,18 +25,18 @@ const LAST_CLUE: &str = "# the last clue";
 pub type Traits = Vec<String>;
 
 /// The first line of a failure says what kind it is.
-pub fn judge(source: &str, asker: &mut Asker) -> Result<Traits, String> {
-    let truths = asker.by(Some(Method::Brute), 1).ask_all();
-    let [ways, ..] = &truths;
+pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<Traits, String> {
+    let truths = asker.by(Some(Method::Brute), 1).ask_all(questions);
+    let ways = asker.ask(Question::List);
     let real = ways.as_ref().ok().map(|ways| ways.results.iter().map(spelling).collect());
     let mut traits = Traits::new();
     traits.extend(ways.is_ok().then(|| "no error".to_owned()));
     traits.extend(ways.as_ref().is_ok_and(|ways| ways.results.len() > 1).then(|| "several ways".to_owned()));
     let methods = on_trial();
     for &method in &methods {
-        let alone = (method != Some(Method::Brute)).then(|| asker.by(method, 1).ask_all());
-        let (alone, together) = (alone.as_ref().unwrap_or(&truths), asker.by(method, 2).ask_all());
-        for (index, question) in QUESTIONS.into_iter().enumerate() {
+        let alone = (method != Some(Method::Brute)).then(|| asker.by(method, 1).ask_all(questions));
+        let (alone, together) = (alone.as_ref().unwrap_or(&truths), asker.by(method, 2).ask_all(questions));
+        for (index, &question) in questions.iter().enumerate() {
             let (truth, alone, together) = (&truths[index], &alone[index], &together[index]);
             let heading = format!("{question:?} with the method {method:?}");
             let is_skipped = method.is_some() && declines(alone);
@@ -56,7 +56,7 @@ pub fn judge(source: &str, asker: &mut Asker) -> Result<Traits, String> {
     }
     // One method for each puzzle, which is enough over many puzzles.
     let method = methods[source.len() % methods.len()];
-    if ways.is_ok() && shards::add_up(asker, method, &truths)? {
+    if ways.is_ok() && shards::add_up(asker, method, questions, &truths)? {
         traits.push("shards".to_owned());
     }
     traits.extend(ways_math::trial::take_reached().into_iter().map(str::to_owned));

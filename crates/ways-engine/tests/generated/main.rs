@@ -17,7 +17,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use answers::Asker;
+use answers::{Asker, QUESTIONS, Question};
 use judge::Traits;
 use ways_engine::Canceller;
 
@@ -71,6 +71,13 @@ fn networks() {
 
 fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
+}
+
+/// A long hunt gets through more puzzles if they take turns at the questions.
+fn questions_for(seed: u64) -> Vec<Question> {
+    let all = QUESTIONS.len();
+    let how_many = setting("WAYS_QUESTIONS").map_or(all, |how_many| all.min(how_many as usize));
+    QUESTIONS.into_iter().cycle().skip(seed as usize % all * how_many).take(how_many).collect()
 }
 
 /// The last grammar names the family.
@@ -132,7 +139,7 @@ fn try_puzzle(source: &str, seed: u64, patience: Duration) -> Result<Traits, Str
     let (source, handle) = (source.to_owned(), canceller.clone());
     let judge = move || {
         let mut asker = Asker::new(&source, handle)?;
-        let mut traits = judge::judge(&source, &mut asker)?;
+        let mut traits = judge::judge(&source, &mut asker, &questions_for(seed))?;
         if seed.is_multiple_of(CPYTHON_STRIDE) {
             traits.extend(cpython::judge(&source, &mut asker)?);
         }

@@ -4,17 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ways_engine::{Extreme, Method, Natural};
 
-use crate::answers::{Answer, Asker, Outcome, QUESTIONS, Question, spelling};
+use crate::answers::{Answer, Asker, Outcome, Question, spelling};
 use crate::judge::declines;
 
 const SHARDS: usize = 2;
 const ADDITIVE: [Question; 5] =
     [Question::List, Question::Count, Question::Tally, Question::Solve, Question::Extreme(Extreme::Greatest)];
 
-/// Says whether any question could be split. `truths` answer [`QUESTIONS`], for a puzzle in which no run fails.
-pub fn add_up(asker: &mut Asker, method: Option<Method>, truths: &[Outcome]) -> Result<bool, String> {
+/// Says whether any question could be split. `truths` answer the questions, for a puzzle in which no run fails.
+pub fn add_up(
+    asker: &mut Asker,
+    method: Option<Method>,
+    questions: &[Question],
+    truths: &[Outcome],
+) -> Result<bool, String> {
     let mut is_split = false;
-    for (&question, truth) in QUESTIONS.iter().zip(truths).filter(|(question, _)| ADDITIVE.contains(question))
+    for (&question, truth) in questions.iter().zip(truths).filter(|(question, _)| ADDITIVE.contains(question))
     {
         let parts: Vec<Outcome> =
             (1..=SHARDS).map(|number| asker.by(method, 1).in_shard(number, SHARDS).ask(question)).collect();

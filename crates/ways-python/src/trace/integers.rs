@@ -214,6 +214,14 @@ impl Tracer<'_, '_, '_> {
                 let zeros = zeros.collect::<Traced<Vec<_>>>()?;
                 self.any(zeros)
             }
+            Less | LessOrEqual
+                if let (Some(&Term::Node(a)), Some(&Term::Node(b))) = (self.term(a), self.term(b))
+                    && a != b
+                    && self.network.fixed(a).or(self.network.fixed(b)).is_none() =>
+            {
+                let terms = if a < b { [(1, a), (-1, b)] } else { [(-1, b), (1, a)] };
+                self.relate(terms.into(), Relation::AtMost, -i64::from(op == Less))
+            }
             _ => {
                 let mut form = self.difference(a, b)?;
                 form.constant += u8::from(op == Less);

@@ -1,5 +1,6 @@
 //! Truths, and the clues and hazards that are made of them.
 
+use smallvec::{SmallVec, smallvec};
 use ways_runtime::Value;
 use ways_solver::{Bounds, Id, Node, Relation};
 
@@ -92,8 +93,11 @@ impl Tracer<'_, '_, '_> {
     }
 
     /// The same, however deeply they nest. Any other truth is its own only part.
-    pub(super) fn parts_of(&self, truth: Truth) -> Vec<Truth> {
-        let (mut parts, mut waiting, mut opened) = (Vec::new(), vec![truth], hashbrown::HashSet::new());
+    pub(super) fn parts_of(&self, truth: Truth) -> SmallVec<[Truth; 2]> {
+        if !matches!(self.network.node(truth.id), Node::All(_) | Node::Any(_)) {
+            return smallvec![truth];
+        }
+        let (mut parts, mut waiting, mut opened) = (SmallVec::new(), vec![truth], hashbrown::HashSet::new());
         while let Some(truth) = waiting.pop() {
             match self.conjuncts(truth, usize::MAX) {
                 Some(inner) if opened.insert(truth) => waiting.extend(inner.into_iter().rev()),

@@ -136,7 +136,7 @@ impl Tracer<'_, '_, '_> {
         }
         let id = self.pick_between(0, entries.len() as i64 - 1)?;
         let item = self.select_by(id, entries.iter().map(|entry| entry.item).collect())?;
-        let conditions = entries.iter().map(|entry| self.parts_of(entry.present));
+        let conditions = entries.iter().map(|entry| self.parts_of(entry.present).into_vec());
         let mut conditions: Vec<Vec<Truth>> = conditions.collect();
         let position = self.int(id);
         self.avoid_taken(position, &(0..entries.len() as i64).collect::<Vec<_>>(), &mut conditions)?;

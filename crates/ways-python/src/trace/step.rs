@@ -1,5 +1,6 @@
 //! The tracer's main loop: what each instruction does when unknowns are about.
 
+use smallvec::SmallVec;
 use ways_runtime::iterate::check_not_lazy;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Fault, Kind, Value};
@@ -9,7 +10,7 @@ use super::operation::Operation;
 use super::terms::is_symbol;
 use super::threads::{Level, Progress};
 use super::{Snag, Traced, Tracer};
-use crate::bytecode::{Intrinsic, ListId, Op, Operand, Pc, Reg, Role};
+use crate::bytecode::{Intrinsic, ListId, Op, Operand, Pc, Reg, Role, Shape};
 use crate::machine::general::{Values, holds};
 use crate::machine::{Seal, Trouble};
 use crate::{Halt, Stop};
@@ -63,6 +64,9 @@ impl Tracer<'_, '_, '_> {
             return self.step_over(stretch);
         }
         let (op, following) = (frame.op(), frame.pc + 1);
+        if self.is_plain_arithmetic(op) {
+            return self.interpret();
+        }
         let arithmetic = |op, in_place| if in_place { Operation::InPlace(op) } else { Operation::Binary(op) };
         let operation = match op {
             Op::Move { src, .. } => return self.give(self.read(src)),
@@ -153,6 +157,19 @@ impl Tracer<'_, '_, '_> {
             _ => return Err(Snag::Stuck("this line cannot be run on unknowns")),
         };
         self.operate(&operation, &self.operands())
+    }
+
+    /// Most instructions only count, or make a key, and no unknown can matter to them.
+    #[inline]
+    fn is_plain_arithmetic(&self, op: Op) -> bool {
+        let is_small = |operand: Operand| operand.read(self.machine.registers()).is_small();
+        match op {
+            Op::Add { a, b, .. } | Op::Subtract { a, b, .. } => is_small(a) && is_small(b),
+            Op::Build { shape: Shape::Tuple, items, .. } => {
+                self.machine.frame().code.list(items).iter().copied().all(is_small)
+            }
+            _ => false,
+        }
     }
 
     fn operands(&self) -> Values {
@@ -246,7 +263,7 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn require_all(&mut self, conditions: &[Value]) -> Traced<Progress> {
-        let mut truths = Vec::with_capacity(conditions.len());
+        let mut truths = SmallVec::<[Truth; 4]>::new();
         for &condition in conditions {
             truths.push(if self.is_known(condition) {
                 Truth::known(holds(&self.machine.heap, condition)?)

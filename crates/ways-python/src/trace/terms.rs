@@ -111,6 +111,11 @@ impl Tracer<'_, '_, '_> {
         let heap = &self.machine.heap;
         if test(value) || !is_own(heap, value) {
             return test(value);
+        } else if let items @ ([] | [_] | [_, _] | [_, _, _]) = contents(heap, value)
+            && !items.iter().any(|&item| is_own(heap, item))
+        {
+            // A small flat tuple, as most keys are, needs no search.
+            return items.iter().any(|&item| test(item));
         }
         let (mut waiting, mut seen, mut entered) = (vec![value], HashSet::new(), 0);
         while let Some(object) = waiting.pop() {

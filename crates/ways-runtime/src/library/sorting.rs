@@ -54,20 +54,22 @@ impl Key {
     }
 }
 
-/// Sorts a short ASCII text by counting, which takes no branch that is hard to foresee.
+/// Sorts a short ASCII text by counting the letters that come before each, all at once and without a branch.
 fn sorted_letters(heap: &mut Heap, text: Value) -> Option<Value> {
-    let bytes = heap.as_text(&text).filter(|letters| letters.len() <= 64 && heap.is_ascii(text))?.as_bytes();
-    let (length, mut times, mut present) = (bytes.len(), [0_u8; 128], 0_u128);
-    for byte in bytes.iter().map(|byte| byte & 0x7f) {
-        times[usize::from(byte)] += 1;
-        present |= 1 << byte;
+    const MOST: usize = 16;
+    let bytes = heap.as_text(&text).filter(|it| it.len() <= MOST && heap.is_ascii(text))?.as_bytes();
+    // Each letter with its position, so that no two are equal.
+    let (length, mut keys, mut ranks) = (bytes.len(), [0_i16; MOST], [0_i16; MOST]);
+    for ((key, &byte), position) in keys.iter_mut().zip(bytes).zip(0..) {
+        *key = i16::from(byte) << 4 | position;
+    }
+    for &other in &keys[..length] {
+        ranks = std::array::from_fn(|position| ranks[position] + i16::from(other < keys[position]));
     }
     let buffer = heap.make_filled(Kind::Buffer, 0, length, Value::NONE);
-    for item in heap.fresh(buffer) {
-        let byte = present.trailing_zeros() as u8 & 0x7f;
-        *item = Value::char(char::from(byte));
-        times[usize::from(byte)] -= 1;
-        present &= present - u128::from(times[usize::from(byte)] == 0);
+    let items = heap.fresh(buffer);
+    for (key, rank) in keys.into_iter().zip(ranks).take(length) {
+        items[rank as usize] = Value::char(char::from((key >> 4) as u8 & 0x7f));
     }
     Some(heap.list_over(buffer, length))
 }

@@ -13,13 +13,17 @@ const USED: usize = 1;
 /// How many more entries can be added before a rebuild.
 const ROOM: usize = 2;
 const ENTRIES: usize = 3;
-/// `None`, or a buffer in which 0 is a free slot and any other number is one more than an entry's.
+/// `None`, or a buffer of slots. A free one is 0. Any other has the upper bits of a hash, and below those one more
+/// than its entry's position.
 const INDEX: usize = 4;
 const FACTORY: usize = 5;
 
 /// An entry is a hash, a key and a value. A deleted one has `None` for its hash.
 const ENTRY: usize = 3;
 const MOST_WITHOUT_INDEX: usize = 8;
+const POSITION: usize = u32::MAX as usize;
+/// Keys that are neighbours have slots that are, so a search steps over them.
+const STRIDE: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DictFlavour {
@@ -192,10 +196,13 @@ impl Heap {
         let mut slot = hash.as_size();
         loop {
             slot &= slots.len() - 1;
-            match slots[slot].as_size().checked_sub(1) {
+            let content = slots[slot].as_size();
+            match (content & POSITION).checked_sub(1) {
                 None => return Ok(None),
-                Some(position) if matches(position)? => return Ok(Some(position)),
-                Some(_) => slot += 1,
+                Some(position) if content ^ hash.as_size() <= POSITION && matches(position)? => {
+                    return Ok(Some(position));
+                }
+                Some(_) => slot += STRIDE,
             }
         }
     }
@@ -213,9 +220,9 @@ impl Heap {
             let slots = self.payload(index);
             let mut slot = entry[0].as_size() & (slots.len() - 1);
             while slots[slot] != Value::ZERO {
-                slot = (slot + 1) & (slots.len() - 1);
+                slot = (slot + STRIDE) & (slots.len() - 1);
             }
-            self.set_field(index, slot, Value::size(position + 1));
+            self.set_field(index, slot, Value::size(entry[0].as_size() & !POSITION | (position + 1)));
         }
     }
 

@@ -154,15 +154,30 @@ fn mix(state: u64, word: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+/// Like `mix`, but eight words that differ only in their last bits stay neighbours. A large dict that is read in
+/// the order of its keys, such as a grid, then waits for memory only now and then.
+#[inline]
+fn mix_nearby(state: u64, word: u64) -> u64 {
+    let mixed = mix(state, word >> 3);
+    mixed & !7 | mixed.wrapping_add(word) & 7
+}
+
+#[inline]
+fn hash_small(small: Value) -> u64 {
+    mix_nearby(0, small.bits() >> 1)
+}
+
 /// A small non-negative integer that is the same for equal values.
 #[inline]
 pub fn hash(heap: &Heap, value: Value) -> Outcome {
-    Ok(Value::size(hash_at(heap, value, 0)? as usize >> 2))
+    Ok(Value::size(hash_at(heap, value, 0)? as usize & usize::MAX >> 2))
 }
 
 #[inline]
 fn hash_at(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
-    if value.is_small() || value.is_short_str() {
+    if value.is_small() {
+        Ok(hash_small(value))
+    } else if value.is_short_str() {
         Ok(mix(0, value.bits()))
     } else {
         hash_content(heap, value, depth)
@@ -175,14 +190,14 @@ fn hash_content(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
         return Err(Fault::too_deep());
     }
     let hash_all = |items: &[Value]| {
-        items
-            .iter()
-            .try_fold(items.len() as u64, |state, &item| Ok(mix(state, hash_at(heap, item, depth + 1)?)))
+        items.iter().try_fold(items.len() as u64, |state, &item| {
+            Ok(mix_nearby(state, hash_at(heap, item, depth + 1)?))
+        })
     };
     Ok(match value.kind() {
         Tuple | Record => hash_all(heap.items(value))?,
         Date | TimeDelta => hash_all(heap.payload(value))?,
-        Bool => mix(0, Value::size(usize::from(value == Value::TRUE)).bits()),
+        Bool => hash_small(Value::size(usize::from(value == Value::TRUE))),
         Str | BigInt => heap.payload(value).iter().fold(1, |state, word| mix(state, word.bits())),
         Float => hash_float(heap.as_float(value).unwrap_or_default()),
         Fraction if heap.field(value, 1) == Value::ONE => hash_at(heap, heap.field(value, 0), depth)?,
@@ -220,7 +235,7 @@ fn unhashable(heap: &Heap, value: Value) -> Fault {
 
 fn hash_integer(n: &Integer) -> u64 {
     match i64::try_from(n).ok().and_then(Value::try_small) {
-        Some(small) => mix(0, small.bits()),
+        Some(small) => hash_small(small),
         None => n.as_sign_words().1.iter().fold(1, |state, &word| mix(state, word)),
     }
 }

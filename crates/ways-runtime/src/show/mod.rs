@@ -15,25 +15,6 @@ pub(crate) use template::fill_template;
 
 use crate::{Fault, Heap, Outcome, Value};
 
-/// The digits of `n`, with its sign, written at the end of `buffer`.
-#[inline]
-pub fn decimal(n: i64, buffer: &mut [u8; 20]) -> &str {
-    let (mut rest, mut start) = (n.unsigned_abs(), buffer.len());
-    loop {
-        start -= 1;
-        buffer[start] = b'0' + (rest % 10) as u8;
-        rest /= 10;
-        if rest == 0 {
-            break;
-        }
-    }
-    if n < 0 {
-        start -= 1;
-        buffer[start] = b'-';
-    }
-    std::str::from_utf8(&buffer[start..]).expect("digits are ASCII")
-}
-
 /// `repr(value)`, for a message. A value that cannot be shown is named by its type.
 pub(crate) fn quoted(heap: &Heap, value: Value) -> String {
     let mut out = String::new();

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use smallvec::SmallVec;
 
-use super::decimal;
 use super::float::{Notation, is_negative, write_magnitude};
 use crate::library::{Native, write_date};
 use crate::objects::{DictFlavour, EXCEPTION_ARGUMENTS, FUNCTION_NAME, ViewOf};
@@ -53,7 +52,7 @@ pub fn write_ascii(heap: &Heap, value: Value, out: &mut String) -> Outcome<()> {
 
 fn write_integer(heap: &Heap, value: Value, out: &mut String) {
     match value.as_small() {
-        Some(n) => out.push_str(decimal(n, &mut [0; 20])),
+        Some(n) => out.push_str(itoa::Buffer::new().format(n)),
         None => out.push_str(&heap.as_integer(value).unwrap_or_default().to_string()),
     }
 }

@@ -6,7 +6,7 @@ use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Sign};
 
 use super::float::{Notation, as_real, is_negative, write_magnitude};
-use super::{character, decimal, write_str};
+use super::{character, write_str};
 use crate::library::write_strftime;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
@@ -171,8 +171,8 @@ impl Spec {
             Some('X') => ("0X", format!("{magnitude:X}")),
             _ => match (i64::try_from(&magnitude), self.precision) {
                 (Ok(small), None) => {
-                    let buffer = &mut [0; 20];
-                    let digits = decimal(small, buffer);
+                    let buffer = &mut itoa::Buffer::new();
+                    let digits = buffer.format(small);
                     return self.write_number(negative, "", digits, digits.len(), out);
                 }
                 _ => ("", magnitude.to_string()),

@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use ways_math::trial::Threshold;
 
-use super::{Key, Kind, Machine, Remainder, Rule, Status, Term};
+use super::{Key, Kind, Machine, Remainder, Rule, Status, Term, hall};
 use crate::Oracle;
 use crate::store::{Event, Halt, Step, Store, Var};
 
@@ -16,6 +17,8 @@ pub type Shifted = (Var, i64);
 
 /// Values are counted only when they lie within a range of this length.
 const WIDEST_COUNTED: i64 = 256;
+/// With more values than this for each item, the items seldom fill an interval.
+const CROWDED: Threshold<i64> = Threshold { usual: 8, on_trial: 64 };
 
 pub fn distinct(store: &mut Store, items: Vec<Shifted>) -> Arc<dyn Rule> {
     let (least, greatest) = hull(store, &items);
@@ -28,7 +31,9 @@ pub fn distinct(store: &mut Store, items: Vec<Shifted>) -> Arc<dyn Rule> {
     }
 
     let handled = store.add_cells(items.len().div_ceil(64), 0);
-    Arc::new(Spread { items, handled, keeps_holes, span, wakes_on })
+    let is_crowded = span <= CROWDED.get() * items.len() as i64;
+    let wakes_on = if is_crowded && wakes_on == Event::Fixed { Event::EndMoved } else { wakes_on };
+    Arc::new(Spread { items, handled, keeps_holes, is_crowded, span, wakes_on })
 }
 
 fn hull<'i>(store: &Store, items: impl IntoIterator<Item = &'i Shifted>) -> (i64, i64) {
@@ -152,6 +157,7 @@ struct Spread {
     /// The first of the cells that say which items' values have been taken from the others.
     handled: usize,
     keeps_holes: bool,
+    is_crowded: bool,
     span: i64,
     wakes_on: Event,
 }
@@ -214,7 +220,10 @@ impl Rule for Spread {
         if open.len() <= usize::from(self.keeps_holes) {
             return Ok(Status::Satisfied);
         }
-
+        let (least, greatest) = hull(store, &self.items);
+        if self.is_crowded && greatest - least < hall::WIDEST && self.items.len() as i64 <= hall::WIDEST {
+            hall::avoid_full_intervals(store, &self.items, least)?;
+        }
         self.count_values(store, &open).map(|()| Status::Unsettled)
     }
 

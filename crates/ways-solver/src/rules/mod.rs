@@ -9,6 +9,7 @@ mod distinct;
 mod element;
 mod extreme;
 mod factors;
+mod hall;
 mod key;
 mod linear;
 mod mapping;

@@ -56,7 +56,7 @@ fn str(heap: &mut Heap, arguments: Arguments) -> Outcome {
     }
     let value = arguments[0];
     if let Some(n) = value.as_small() {
-        return Ok(heap.str(show::decimal(n, &mut [0; 20])));
+        return Ok(heap.str(itoa::Buffer::new().format(n)));
     }
     match value.kind() {
         Kind::Str => Ok(value),
