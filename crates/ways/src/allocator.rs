@@ -1,6 +1,6 @@
 //! Turns memory that the system refuses, as under `ulimit -v`, into a limit. Rust would abort the process.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -15,30 +15,49 @@ static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 #[doc(hidden)]
 pub struct Allocator;
 
-// SAFETY: each call goes to `MiMalloc` as it came, so its promises are ours. `granted` does not unwind.
+/// From this size on the system's allocator is better, since it lets a block grow without a copy.
+const HUGE: usize = 16 << 20;
+
+macro_rules! by_size {
+    ($size:expr, $($call:tt)*) => {
+        if $size < HUGE { MiMalloc.$($call)* } else { System.$($call)* }
+    };
+}
+
+// SAFETY: each call goes on as it came, so the other allocator's promises are ours. A block's size says which of
+// the two owns it. `granted` does not unwind.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        granted(unsafe { MiMalloc.alloc(layout) })
+        granted(unsafe { by_size!(layout.size(), alloc(layout)) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        granted(unsafe { MiMalloc.alloc_zeroed(layout) })
+        granted(unsafe { by_size!(layout.size(), alloc_zeroed(layout)) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // SAFETY: as above.
-        granted(unsafe { MiMalloc.realloc(block, layout, size) })
+        if (layout.size() < HUGE) == (size < HUGE) {
+            // SAFETY: as above.
+            return granted(unsafe { by_size!(size, realloc(block, layout, size)) });
+        }
+        // SAFETY: the caller promises that the new size fits the alignment. Both blocks hold the bytes copied.
+        unsafe {
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+            moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+            self.dealloc(block, layout);
+            moved
+        }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: as above.
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { by_size!(layout.size(), dealloc(block, layout)) }
     }
 }
 

@@ -54,9 +54,12 @@ impl Slot {
 
     fn position(&self, values: &[i64]) -> usize {
         let value = values[self.id.0 as usize];
-        self.positions
-            .as_ref()
-            .map_or(value as usize, |all| all[all.partition_point(|&(number, _)| number < value)].1)
+        let Some(all) = &self.positions else { return value as usize };
+        // Most pools have no gaps.
+        match all.get(value.abs_diff(all[0].0) as usize) {
+            Some(&(number, position)) if number == value => position,
+            _ => all[all.partition_point(|&(number, _)| number < value)].1,
+        }
     }
 }
 

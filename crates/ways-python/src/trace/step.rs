@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 use ways_runtime::iterate::check_not_lazy;
+use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Fault, Kind, Value};
 
@@ -64,7 +65,7 @@ impl Tracer<'_, '_, '_> {
             return self.step_over(stretch);
         }
         let (op, following) = (frame.op(), frame.pc + 1);
-        if self.is_plain_arithmetic(op) {
+        if self.is_plain_step(op) {
             return self.interpret();
         }
         let arithmetic = |op, in_place| if in_place { Operation::InPlace(op) } else { Operation::Binary(op) };
@@ -159,14 +160,23 @@ impl Tracer<'_, '_, '_> {
         self.operate(&operation, &self.operands())
     }
 
-    /// Most instructions only count, or make a key, and no unknown can matter to them.
+    /// Most instructions only count, make a key or look one up, and no unknown can matter to them.
     #[inline]
-    fn is_plain_arithmetic(&self, op: Op) -> bool {
+    fn is_plain_step(&self, op: Op) -> bool {
         let is_small = |operand: Operand| operand.read(self.machine.registers()).is_small();
         match op {
             Op::Add { a, b, .. } | Op::Subtract { a, b, .. } => is_small(a) && is_small(b),
             Op::Build { shape: Shape::Tuple, items, .. } => {
                 self.machine.frame().code.list(items).iter().copied().all(is_small)
+            }
+            Op::GetItem { container, key, .. } if self.ragged.is_empty() => {
+                let (heap, registers) = (&self.machine.heap, self.machine.registers());
+                let (container, key) = (container.read(registers), key.read(registers));
+                let is_plain_dict =
+                    container.is(Kind::Dict) && heap.dict_flavour(container) == DictFlavour::Plain;
+                (container.is(Kind::List) || is_plain_dict)
+                    && (key.is_small()
+                        || key.is(Kind::Tuple) && heap.items(key).iter().all(|it| it.is_small()))
             }
             _ => false,
         }

@@ -59,16 +59,14 @@ fn sorted_letters(heap: &mut Heap, text: Value) -> Option<Value> {
     const MOST: usize = 16;
     let bytes = heap.as_text(&text).filter(|it| it.len() <= MOST && heap.is_ascii(text))?.as_bytes();
     // Each letter with its position, so that no two are equal.
-    let (length, mut keys, mut ranks) = (bytes.len(), [0_i16; MOST], [0_i16; MOST]);
+    let (length, mut keys) = (bytes.len(), [i16::MAX; MOST]);
     for ((key, &byte), position) in keys.iter_mut().zip(bytes).zip(0..) {
         *key = i16::from(byte) << 4 | position;
     }
-    for &other in &keys[..length] {
-        ranks = std::array::from_fn(|position| ranks[position] + i16::from(other < keys[position]));
-    }
     let buffer = heap.make_filled(Kind::Buffer, 0, length, Value::NONE);
     let items = heap.fresh(buffer);
-    for (key, rank) in keys.into_iter().zip(ranks).take(length) {
+    for &key in &keys[..length] {
+        let rank: i16 = keys.iter().map(|&other| i16::from(other < key)).sum();
         items[rank as usize] = Value::char(char::from((key >> 4) as u8 & 0x7f));
     }
     Some(heap.list_over(buffer, length))

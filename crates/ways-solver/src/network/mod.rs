@@ -92,8 +92,17 @@ pub struct TooLarge;
 #[derive(Clone, Default)]
 pub struct Network {
     nodes: Vec<(Node, Bounds)>,
-    /// The nodes that are no picks, with their hashes, so that growing the table need not read the nodes.
+    /// For each node, the first comparisons in which it is the newest. Most are found here, without a trip to a far
+    /// part of memory. A free place has `Id(0)`, which no comparison can be.
+    compared: Vec<[Id; 2]>,
+    /// The other nodes that are no picks, with their hashes, so that growing the table need not read the nodes.
     known: HashTable<(u32, Id)>,
+}
+
+/// Where a new node is to be remembered.
+enum FreePlace {
+    Beside(Id, usize),
+    Hashed(u32),
 }
 
 /// The table takes a position from a hash's low bits and a tag from its high ones.
@@ -147,6 +156,7 @@ impl Network {
 
     fn push(&mut self, node: Node, bounds: Bounds) -> Id {
         self.nodes.push((node, bounds));
+        self.compared.push([Id(0); 2]);
         Id(self.nodes.len() as u32 - 1)
     }
 
@@ -166,18 +176,39 @@ impl Network {
 
     /// Adds a node that is no pick, or finds it. One that its bounds settle becomes a constant.
     pub fn add(&mut self, node: Node) -> Result<Id, TooLarge> {
-        let hash = foldhash::quality::FixedState::default().hash_one(&node) as u32;
-        let is_same = |&(other, id): &(u32, Id)| other == hash && *self.node(id) == node;
-        if let Some(&(_, id)) = self.known.find(widened(hash), is_same) {
-            return Ok(id);
-        }
+        let place = match self.find(&node) {
+            Ok(id) => return Ok(id),
+            Err(place) => place,
+        };
         let bounds = self.bounds_of(&node)?;
         if bounds.size() == 1 && !matches!(node, Node::Constant(_)) {
             return self.add(Node::Constant(bounds.least));
         }
         let id = self.push(node, bounds);
-        self.known.insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
+        match place {
+            FreePlace::Beside(Id(newest), index) => self.compared[newest as usize][index] = id,
+            FreePlace::Hashed(hash) => {
+                self.known.insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
+            }
+        }
         Ok(id)
+    }
+
+    fn find(&self, node: &Node) -> Result<Id, FreePlace> {
+        if let Node::Compare(terms, ..) = node
+            && let Some(&(_, newest)) = terms.last()
+        {
+            for (index, &id) in self.compared[newest.0 as usize].iter().enumerate() {
+                if id == Id(0) {
+                    return Err(FreePlace::Beside(newest, index));
+                } else if self.node(id) == node {
+                    return Ok(id);
+                }
+            }
+        }
+        let hash = foldhash::quality::FixedState::default().hash_one(node) as u32;
+        let is_same = |&(other, id): &(u32, Id)| other == hash && self.node(id) == node;
+        self.known.find(widened(hash), is_same).map(|&(_, id)| id).ok_or(FreePlace::Hashed(hash))
     }
 
     /// The value of a node that is no pick, from those of its inputs. This is what each node means.
