@@ -12,10 +12,14 @@ pub use different::Different;
 pub use sample::Sample;
 pub use tally::Tally;
 use ways_math::Natural;
+use ways_math::trial::Threshold;
 
 use crate::count::Guide;
 use crate::search::{Crew, Search};
 use crate::state::State;
+
+/// On trial the end is always near, and the other methods must get their wins too.
+const SHARE_NEAR_THE_END: Threshold<f64> = Threshold { usual: 8.0, on_trial: 0.2 };
 
 /// A search of the whole tree, and what it has gathered.
 struct Listing<G> {
@@ -31,7 +35,7 @@ impl<G: Default> Listing<G> {
     /// It deserves more the nearer its end seems.
     fn share(&self) -> f64 {
         match self.crew.work_left() {
-            ..2e9 => 8.0,
+            ..2e9 => SHARE_NEAR_THE_END.get(),
             ..1e11 => 2.0,
             ..1e14 => 0.5,
             _ => 0.1,

@@ -27,6 +27,7 @@ use crate::store::{Halt, Step, Var, WIDEST_WITH_HOLES};
 const MOST_STATES: f64 = 1e22;
 /// How many cuts are extended between looks at the clock.
 const BATCH: Threshold<usize> = Threshold { usual: 256, on_trial: 3 };
+const SHARE_IF_NARROW: Threshold<f64> = Threshold { usual: 16.0, on_trial: 0.5 };
 
 /// What is known of the ways to one cut.
 pub trait Weight: Send + Sized {
@@ -146,7 +147,7 @@ impl<W: Weight + Clone> Sweep<W> {
 
     pub fn share(&self) -> f64 {
         match self.states {
-            ..1e11 => 16.0,
+            ..1e11 => SHARE_IF_NARROW.get(),
             ..1e14 => 1.0,
             _ => 0.25,
         }

@@ -132,7 +132,11 @@ impl<'n> Classes<'n> {
 
     /// The mathematics behind a finished count: a sentence, and then indented lines.
     pub fn explain(&self) -> Vec<String> {
-        let mut lines = self.census.as_ref().map(Census::explain).unwrap_or_default();
+        let Some(mut lines) = self.census.as_ref().map(Census::explain) else {
+            return vec![
+                "the search. The clues that the moves do not touch already leave no way.".to_owned(),
+            ];
+        };
         if self.forms > 1 {
             let forms = self.forms;
             lines.push(format!("  The moves give the clues {forms} different forms, so all that obeys any of them was counted as a way."));
