@@ -1,6 +1,6 @@
 """The clues that leave no way have nothing to do with the value, so no class is ever counted."""
 
-# case symmetry count => exit 1
+# case symmetry count => 0
 # case symmetry explain --method search => exit 0
 
 from ways import choose, puzzle, require, rotate, up_to

@@ -121,12 +121,13 @@ impl Turns {
     fn share(&self, work: u64) -> u64 {
         let standing = &self.standing;
         let so_far = standing.work.fetch_add(work, Relaxed);
-        match () {
-            () if standing.walk_merges.load(Relaxed) => work / if so_far < OPENING.get() { 16 } else { 64 },
-            () if so_far == 0 => work.max(FIRST_TURN.get()),
-            () if standing.has_too_many_runs.load(Relaxed) => work.saturating_mul(16),
-            () if so_far < OPENING.get() => work,
-            () => work / 3,
+        match (standing.walk_merges.load(Relaxed), standing.has_too_many_runs.load(Relaxed)) {
+            (true, true) => work / 4,
+            (true, false) => work / if so_far < OPENING.get() { 16 } else { 64 },
+            (false, true) => work.saturating_mul(16),
+            (false, false) if so_far == 0 => work.max(FIRST_TURN.get()),
+            (false, false) if so_far < OPENING.get() => work,
+            (false, false) => work / 3,
         }
     }
 }
@@ -137,6 +138,11 @@ impl Worker<'_> {
         let Some(turns) = &self.turns else { return Ok(()) };
         turns.standing.walk_merges.fetch_or(is_merging, Relaxed);
         turns.grant(turns.share(work))
+    }
+
+    /// The walk has left too much out of its keys, so it is no sign of success that they were equal.
+    pub fn take_back_merging(&mut self) {
+        self.turns.iter().for_each(|turns| turns.standing.walk_merges.store(false, Relaxed));
     }
 
     /// Plain runs have met `up_to`, and would have to file every way. The search may not, so it gets one long turn.

@@ -216,7 +216,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             layer.states.close();
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
             let is_merging = 10 * (statistics.arrivals + arrivals) > 11 * (statistics.states + states as u64);
-            crew.first.notes.was_merging |= is_merging;
+            crew.first.notes.was_merging |= is_merging && self.effort != Effort::Pilot;
             if is_merging && layer.states.bytes() > split_bytes && self.ahead().layers.is_empty() {
                 split_bytes *= 4;
                 if let Some(strands) = strands::split(crew.first, self.origin, &mut layer.states)? {

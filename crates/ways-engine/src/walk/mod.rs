@@ -105,7 +105,10 @@ impl<'p> Worker<'p> {
             });
             *policy = codec.finish(&mut self.machine);
             match outcome {
-                Err(Quit::Halt(Halt::Lesson(lesson))) => policy.learn(*lesson)?,
+                Err(Quit::Halt(Halt::Lesson(lesson))) => {
+                    self.take_back_merging();
+                    policy.learn(*lesson)?
+                }
                 outcome => break outcome,
             }
         };
