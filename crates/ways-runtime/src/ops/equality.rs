@@ -8,6 +8,7 @@ use ways_math::Integer;
 
 use super::length;
 use super::order::{compare_numbers, is_set_like, is_subset};
+use crate::iterate::ranges::BigSpan;
 use crate::objects::{DictFlavour, FUNCTION_CODE};
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
@@ -109,14 +110,12 @@ fn same_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
     Ok(heap.table_length(a) == heap.table_length(b) && within(a, b, Value::UNBOUND)?)
 }
 
-/// The length, start and step of a range, with 0 for what its items do not reveal.
-fn range_essence(heap: &Heap, range: Value) -> [Integer; 3] {
-    let [start, stop, step] =
-        [0, 1, 2].map(|index| heap.as_integer(heap.field(range, index)).unwrap_or_default());
-    let length = ((stop - &start + &step - step.signum()) / &step).max(Integer::ZERO);
+/// The start, length and step of a range, with 0 for what its items do not reveal.
+pub(super) fn range_essence(heap: &Heap, range: Value) -> [Integer; 3] {
+    let BigSpan { next: start, step, left: length } = BigSpan::of(heap, range);
     let start = if length.is_zero() { Integer::ZERO } else { start };
     let step = if length > Integer::ONE { step } else { Integer::ZERO };
-    [length, start, step]
+    [start, length, step]
 }
 
 /// Python's `is`, except that immutable values compare by type and content: they have no identity here.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use ways_math::Rational;
 
-use super::equality::same_at;
+use super::equality::{range_essence, same_at};
 use super::{CompareOp, equal, length, same_item};
 use crate::objects::{DictFlavour, FUNCTION_CODE, ViewOf};
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
@@ -180,6 +180,11 @@ fn rank_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
         pairs.sort_by(|x, y| in_turn(x, y));
         pairs.into_flattened()
     };
+    let viewed = |view: Value| match (heap.view_of(view), heap.field(view, 0)) {
+        (ViewOf::Keys, dict) => heap.sorted_members(dict),
+        (ViewOf::Values, dict) => heap.table_entries(dict).map(|(_, value)| value).collect(),
+        (ViewOf::Items, dict) => sorted_pairs(dict),
+    };
     family(a).cmp(&family(b)).then_with(|| match a.kind() {
         Int | Bool | BigInt | Float | Fraction => compare_numbers(heap, a, b).unwrap_or_else(|| {
             let is_nan = |value| heap.as_float(value).is_some_and(f64::is_nan);
@@ -190,10 +195,9 @@ fn rank_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
         Set | FrozenSet => in_turn(&heap.sorted_members(a), &heap.sorted_members(b)),
         Dict => in_turn(&sorted_pairs(a), &sorted_pairs(b)),
         Function => rank(heap, heap.field(a, FUNCTION_CODE), heap.field(b, FUNCTION_CODE)),
-        Range if matches!(equal(heap, a, b), Ok(true)) => Ordering::Equal,
-        Range | Slice | Date | TimeDelta | View | Method | RecordType => {
-            in_turn(heap.payload(a), heap.payload(b))
-        }
+        Range => range_essence(heap, a).cmp(&range_essence(heap, b)),
+        View => heap.detail(a).cmp(&heap.detail(b)).then_with(|| in_turn(&viewed(a), &viewed(b))),
+        Slice | Date | TimeDelta | Method | RecordType => in_turn(heap.payload(a), heap.payload(b)),
         _ if a.is_object() => Ordering::Equal,
         _ => a.bits().cmp(&b.bits()),
     })
