@@ -127,8 +127,10 @@ fn frozen_at(heap: &mut Heap, value: Value, depth: u32) -> Outcome {
     match value.kind() {
         // A set's members can be hashed, so they are frozen already.
         Kind::Set => Ok(heap.table_copy(value, Kind::FrozenSet)),
-        Kind::Tuple | Kind::List | Kind::Deque | Kind::Dict if depth > MAX_NESTING => Err(Fault::too_deep()),
-        Kind::Tuple | Kind::List | Kind::Deque => frozen_sequence(heap, value, depth + 1),
+        Kind::Tuple | Kind::Record | Kind::List | Kind::Deque | Kind::Dict if depth > MAX_NESTING => {
+            Err(Fault::too_deep())
+        }
+        Kind::Tuple | Kind::Record | Kind::List | Kind::Deque => frozen_sequence(heap, value, depth + 1),
         Kind::Dict => frozen_dict(heap, value, depth + 1),
         _ => Ok(value),
     }
@@ -136,11 +138,14 @@ fn frozen_at(heap: &mut Heap, value: Value, depth: u32) -> Outcome {
 
 fn frozen_sequence(heap: &mut Heap, sequence: Value, depth: u32) -> Outcome {
     let Some((holder, fields)) = heap.storage(sequence) else { return Ok(sequence) };
+    // A named tuple keeps its type, which comes before its items.
+    let (kind, fields) =
+        if sequence.is(Kind::Record) { (Kind::Record, 0..fields.end) } else { (Kind::Tuple, fields) };
     let copy = |heap: &mut Heap| {
         heap.afford(fields.len())?;
-        Outcome::Ok(heap.make_from(Kind::Tuple, holder, fields.clone(), fields.len()))
+        Outcome::Ok(heap.make_from(kind, holder, fields.clone(), fields.len()))
     };
-    let mut tuple = if sequence.is(Kind::Tuple) { sequence } else { copy(heap)? };
+    let mut tuple = if sequence.is(kind) { sequence } else { copy(heap)? };
     for (index, field) in fields.clone().enumerate() {
         let item = heap.field(holder, field);
         let frozen_item = frozen_at(heap, item, depth)?;
