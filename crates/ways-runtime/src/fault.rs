@@ -91,6 +91,12 @@ impl Fault {
         }
         self
     }
+
+    /// For a value that should have been an integer.
+    #[cold]
+    pub(crate) fn help_if_float(self, value: Value) -> Fault {
+        if value.is(Kind::Float) { self.help("`/` always gives a float: divide with `//`") } else { self }
+    }
 }
 
 macro_rules! exception_types {

@@ -269,6 +269,12 @@ impl Value {
         &bytemuck::bytes_of(self)[1..=(self.0 >> 3 & 7) as usize]
     }
 
+    /// A number that sorts short strings as Python does: the bytes from first to last, then the length.
+    #[inline]
+    pub(crate) const fn short_order(self) -> u64 {
+        self.0.rotate_right(8).swap_bytes()
+    }
+
     #[inline]
     pub const fn immediate(kind: Kind, payload: u64) -> Value {
         Value(payload << 8 | (kind as u64) << 3 | IMMEDIATE)

@@ -26,7 +26,7 @@ pub(super) fn defer_generators(iterables: &[Value], name: &'static &'static str)
 
 /// An argument that must be an integer, with a bool as 0 or 1.
 #[inline]
-fn integer(heap: &Heap, value: Value) -> Outcome {
+pub(super) fn plain_integer(heap: &Heap, value: Value) -> Outcome {
     if value.is_small() || value.is(Kind::BigInt) {
         Ok(value)
     } else {
@@ -40,7 +40,7 @@ fn range(heap: &mut Heap, arguments: Arguments) -> Outcome {
         [start, stop] => [start, stop, Value::ONE],
         _ => [arguments[0], arguments[1], arguments[2]],
     };
-    let bounds = [integer(heap, start)?, integer(heap, stop)?, integer(heap, step)?];
+    let bounds = [plain_integer(heap, start)?, plain_integer(heap, stop)?, plain_integer(heap, step)?];
     if bounds[2] == Value::ZERO {
         return Err(Fault::value_error("range() arg 3 must not be zero"));
     }
@@ -68,7 +68,7 @@ fn next(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn enumerate(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let start = integer(heap, arguments[1].given().unwrap_or(Value::ZERO))?;
+    let start = plain_integer(heap, arguments[1].given().unwrap_or(Value::ZERO))?;
     defer_generators(&[arguments[0]], &"_enumerate")?;
     adapters::enumerate(heap, arguments[0], start)
 }

@@ -113,10 +113,10 @@ fn in_order(heap: &mut Heap, arguments: Arguments, deferred: &'static &'static s
         None => Items::from_vec(iterate::collect(heap, arguments[0])?),
     };
     if matches!(key, Key::Itself)
-        && let Some(rank) = word_order(&items)
+        && let Some(order) = word_order(&items)
     {
         // Equal words are one value, so stability cannot show.
-        match rank {
+        match order {
             WordOrder::Numbers => items.sort_unstable_by_key(|&item| WordOrder::Numbers.rank(item)),
             WordOrder::Texts => items.sort_unstable_by_key(|&item| WordOrder::Texts.rank(item)),
         }
@@ -142,8 +142,7 @@ impl WordOrder {
     fn rank(self, value: Value) -> u64 {
         match self {
             WordOrder::Numbers => value.bits() ^ 1 << 63,
-            // The bytes from first to last, then the length.
-            WordOrder::Texts => value.bits().rotate_right(8).swap_bytes(),
+            WordOrder::Texts => value.short_order(),
         }
     }
 }

@@ -7,6 +7,7 @@ use ways_math::ops::{BitTest, DivRem, UnsignedAbs};
 use ways_math::primes::{self, is_small_prime, primes_in};
 use ways_math::{Integer, Natural};
 
+use super::builtins::plain_integer;
 use super::{Arguments, Native, native};
 use crate::ops::{self, BinaryOp, CompareOp};
 use crate::{ExceptionType, Fault, Heap, Kind, MAX_NESTING, Outcome, Value, iterate};
@@ -24,12 +25,6 @@ pub(super) const NATIVES: &[Native] = &[
 ];
 
 const TEN: Value = Value::small(10);
-
-/// An argument that must be an integer, with a bool as its number.
-fn plain_integer(heap: &Heap, value: Value) -> Outcome {
-    let n = heap.expect_index(value)?;
-    Ok(if value.is(Kind::BigInt) { value } else { Value::small(n) })
-}
 
 fn step_of(heap: &Heap, step: Value) -> Outcome {
     match plain_integer(heap, step.given().unwrap_or(Value::ONE))? {

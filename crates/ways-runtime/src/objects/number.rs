@@ -86,7 +86,6 @@ impl Heap {
     #[cold]
     fn not_an_integer(&self, value: Value) -> Fault {
         let message = format!("'{}' object cannot be interpreted as an integer", self.type_name(value));
-        let fault = Fault::type_error(message);
-        if value.is(Kind::Float) { fault.help("`/` always gives a float: divide with `//`") } else { fault }
+        Fault::type_error(message).help_if_float(value)
     }
 }

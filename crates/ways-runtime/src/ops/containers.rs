@@ -11,7 +11,7 @@ use crate::library::{is_type, type_of};
 use crate::objects::{DictFlavour, TextBuffer};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value, show};
 
-fn is_sequence(value: Value) -> bool {
+pub(super) fn is_sequence(value: Value) -> bool {
     matches!(value.kind(), Kind::Str | Kind::List | Kind::Tuple | Kind::Record | Kind::Deque)
 }
 
@@ -134,16 +134,14 @@ fn cannot_concatenate(heap: &Heap, a: Value, b: Value) -> Fault {
     }
 }
 
+#[cold]
+pub(super) fn cannot_repeat(heap: &Heap, times: Value) -> Fault {
+    Fault::type_error(format!("can't multiply sequence by non-int of type '{}'", heap.type_name(times)))
+        .help_if_float(times)
+}
+
 fn repeat(heap: &mut Heap, sequence: Value, times: Value) -> Outcome {
-    let Some(times) = heap.as_integer(times) else {
-        let message = format!("can't multiply sequence by non-int of type '{}'", heap.type_name(times));
-        let fault = Fault::type_error(message);
-        return Err(if times.is(Kind::Float) {
-            fault.help("`/` always gives a float: divide with `//`")
-        } else {
-            fault
-        });
-    };
+    let times = heap.as_integer(times).ok_or_else(|| cannot_repeat(heap, times))?;
     let overflow =
         |_| Fault::raise(ExceptionType::OverflowError, "cannot fit 'int' into an index-sized integer");
     let mut times = i64::try_from(times).map_err(overflow)?.max(0) as usize;

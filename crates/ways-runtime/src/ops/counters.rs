@@ -15,7 +15,7 @@ pub(crate) fn empty_counter(heap: &mut Heap, capacity: usize) -> Value {
 }
 
 #[inline]
-fn count_of(heap: &Heap, counter: Value, key: Value) -> Outcome {
+pub(super) fn count_of(heap: &Heap, counter: Value, key: Value) -> Outcome {
     Ok(heap.table_get(counter, key)?.unwrap_or(Value::ZERO))
 }
 

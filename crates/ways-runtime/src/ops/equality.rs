@@ -6,10 +6,11 @@ use std::cmp::Ordering;
 
 use ways_math::Integer;
 
+use super::counters::is_counter;
 use super::length;
 use super::order::{compare_numbers, is_set_like, is_subset};
 use crate::iterate::ranges::BigSpan;
-use crate::objects::{DictFlavour, FUNCTION_CODE};
+use crate::objects::FUNCTION_CODE;
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 #[inline]
@@ -104,7 +105,7 @@ fn same_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
         }
         Ok(true)
     };
-    if [a, b].iter().all(|&dict| heap.dict_flavour(dict) == DictFlavour::Counter) {
+    if is_counter(heap, a) && is_counter(heap, b) {
         return Ok(within(a, b, Value::ZERO)? && within(b, a, Value::ZERO)?);
     }
     Ok(heap.table_length(a) == heap.table_length(b) && within(a, b, Value::UNBOUND)?)

@@ -82,9 +82,8 @@ pub(super) fn bad_index(heap: &Heap, sequence: Value, key: Value, purpose: &str)
     let fault =
         Fault::type_error(format!("{name} indices must be integers or slices, not {}", heap.type_name(key)));
     match key.kind() {
-        Kind::Float => fault.help("`/` always gives a float: divide with `//`"),
         Kind::Tuple => fault.help("write `grid[row][column]`, or keep the grid in a dict"),
-        _ => fault,
+        _ => fault.help_if_float(key),
     }
 }
 

@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use ways_math::Rational;
 
+use super::counters::{count_of, is_counter};
 use super::equality::{range_essence, same_at};
 use super::{CompareOp, equal, length, same_item};
-use crate::objects::{DictFlavour, FUNCTION_CODE, ViewOf};
+use crate::objects::{FUNCTION_CODE, ViewOf};
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 /// Python's six comparisons.
@@ -25,7 +26,6 @@ fn compare_at(heap: &Heap, op: CompareOp, a: Value, b: Value, depth: u32) -> Out
     if depth > MAX_NESTING {
         return Err(Fault::too_deep());
     }
-    let is_counter = |dict| heap.dict_flavour(dict) == DictFlavour::Counter;
     match (a.kind(), b.kind()) {
         (x, y) if x.is_number() && y.is_number() => {
             Ok(compare_numbers(heap, a, b).is_some_and(|order| op.accepts(order)))
@@ -41,7 +41,7 @@ fn compare_at(heap: &Heap, op: CompareOp, a: Value, b: Value, depth: u32) -> Out
             Ok(op.accepts(xs.len().cmp(&ys.len())))
         }
         (Date, Date) | (TimeDelta, TimeDelta) => compare(heap, op, heap.field(a, 0), heap.field(b, 0)),
-        (Dict, Dict) if is_counter(a) && is_counter(b) => compare_counters(heap, op, a, b),
+        (Dict, Dict) if is_counter(heap, a) && is_counter(heap, b) => compare_counters(heap, op, a, b),
         _ if is_set_like(heap, a) && is_set_like(heap, b) => {
             let order = length(heap, a)?.cmp(&length(heap, b)?);
             let (small, large) = if order == Ordering::Greater { (b, a) } else { (a, b) };
@@ -59,9 +59,7 @@ fn compare_at(heap: &Heap, op: CompareOp, a: Value, b: Value, depth: u32) -> Out
 #[inline]
 fn compare_texts(heap: &Heap, a: Value, b: Value) -> Ordering {
     if a.is_short_str() && b.is_short_str() {
-        // The bytes from first to last, then the length.
-        let in_order = |text: Value| text.bits().rotate_right(8).swap_bytes();
-        return in_order(a).cmp(&in_order(b));
+        return a.short_order().cmp(&b.short_order());
     }
     heap.text(&a).cmp(heap.text(&b))
 }
@@ -70,8 +68,7 @@ fn compare_counters(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Outcome<b
     let is_less = op.accepts(Ordering::Less);
     let each = if is_less { CompareOp::LessOrEqual } else { CompareOp::GreaterOrEqual };
     for (key, _) in heap.table_entries(a).chain(heap.table_entries(b)) {
-        let count = |counter| Outcome::Ok(heap.table_get(counter, key)?.unwrap_or(Value::ZERO));
-        if !compare(heap, each, count(a)?, count(b)?)? {
+        if !compare(heap, each, count_of(heap, a, key)?, count_of(heap, b, key)?)? {
             return Ok(false);
         }
     }

@@ -4,6 +4,7 @@ use ways_math::{Integer, Rational, Sign};
 
 use super::items::{bad_index, position};
 use super::slices::{slice_bound, slice_step};
+use crate::iterate::ranges::BigSpan;
 use crate::objects::Number;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
@@ -18,10 +19,8 @@ fn small_parts(heap: &Heap, range: Value) -> Option<(i64, i64, usize)> {
 
 /// The start, step and length.
 fn parts(heap: &Heap, range: Value) -> (Integer, Integer, Integer) {
-    let [start, stop, step] =
-        [0, 1, 2].map(|index| heap.as_integer(heap.field(range, index)).unwrap_or_default());
-    let length = ((stop - &start + &step - step.signum()) / &step).max(Integer::ZERO);
-    (start, step, length)
+    let BigSpan { next, step, left } = BigSpan::of(heap, range);
+    (next, step, left)
 }
 
 pub(super) fn length(heap: &Heap, range: Value) -> Outcome<usize> {

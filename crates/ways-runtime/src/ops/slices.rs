@@ -47,14 +47,7 @@ pub(crate) fn slice_bound(heap: &Heap, bound: Value) -> Outcome<Option<i64>> {
     match bound.some() {
         None => Ok(None),
         Some(index) if index.kind().is_integer() => heap.expect_index(index).map(Some),
-        Some(other) => {
-            let fault = Fault::type_error("slice indices must be integers or None");
-            Err(if other.is(Kind::Float) {
-                fault.help("`/` always gives a float: divide with `//`")
-            } else {
-                fault
-            })
-        }
+        Some(other) => Err(Fault::type_error("slice indices must be integers or None").help_if_float(other)),
     }
 }
 

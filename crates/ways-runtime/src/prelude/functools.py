@@ -1,4 +1,4 @@
-"""`reduce`, `partial` and `wraps`. The interpreter has `cache`, and `cmp_to_key` is a native."""
+"""`reduce`, `partial` and `wraps`. `cache` is in `caching.py`, and `cmp_to_key` is a native."""
 
 from __future__ import annotations
 

@@ -3,9 +3,6 @@
 use std::fmt::Write;
 use std::iter::repeat_n;
 
-use crate::objects::Number;
-use crate::{ExceptionType, Fault, Heap, Outcome, Value};
-
 /// No float has more digits than this, so any further ones are zeros. Rust refuses a huge precision.
 const MOST_DIGITS: usize = 1100;
 
@@ -105,21 +102,6 @@ pub(super) fn write_magnitude(x: f64, notation: Notation, alternate: bool, out: 
 
 pub(super) fn is_negative(x: f64) -> bool {
     x.is_sign_negative() && !x.is_nan()
-}
-
-/// Any number as a float, for a format such as `.2f`.
-pub(super) fn as_real(heap: &Heap, value: Value) -> Outcome<f64> {
-    let x = match heap.as_number(value) {
-        Some(Number::Float(x)) => return Ok(x),
-        Some(Number::Integer(n)) => n.to_f64().value(),
-        Some(Number::Fraction(x)) => x.to_f64().value(),
-        None => return Err(Fault::type_error(format!("must be real number, not {}", heap.type_name(value)))),
-    };
-    if x.is_infinite() {
-        let message = format!("{} too large to convert to float", heap.type_name(value));
-        return Err(Fault::raise(ExceptionType::OverflowError, message));
-    }
-    Ok(x)
 }
 
 #[cfg(test)]

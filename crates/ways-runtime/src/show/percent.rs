@@ -1,11 +1,11 @@
 //! `"%5d and %s" % (n, name)`. Each conversion becomes a [`Spec`], which does the writing.
 
-use ways_math::{Integer, Rational};
+use ways_math::Integer;
 
-use super::float::as_real;
 use super::spec::{Spec, coded_character, take, take_number};
 use super::{write_ascii, write_repr, write_str};
 use crate::objects::Number;
+use crate::ops::exact_float;
 use crate::ops::items::{read_absent, read_dict};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
@@ -106,7 +106,7 @@ fn write_conversion(heap: &Heap, spec: Spec, value: Value, out: &mut String) -> 
         heap.afford_text(spec.precision.unwrap_or(0))?;
         match code {
             'd' | 'i' | 'u' | 'o' | 'x' | 'X' => spec.write_integer(&whole_part(heap, value, code)?, out),
-            _ => spec.write_float(as_real(heap, value)?, out),
+            _ => spec.write_float(heap.expect_float(value)?, out),
         }
         return Ok(());
     }
@@ -134,13 +134,7 @@ fn whole_part(heap: &Heap, value: Value, code: char) -> Outcome<Integer> {
     match heap.as_number(value) {
         Some(Number::Integer(n)) => Ok(n),
         Some(Number::Fraction(x)) if cuts => Ok(x.trunc()),
-        Some(Number::Float(x)) if cuts => match Rational::try_from(x) {
-            Ok(exact) => Ok(exact.trunc()),
-            Err(_) if x.is_nan() => Err(Fault::value_error("cannot convert float NaN to integer")),
-            Err(_) => {
-                Err(Fault::raise(ExceptionType::OverflowError, "cannot convert float infinity to integer"))
-            }
-        },
+        Some(Number::Float(x)) if cuts => Ok(exact_float(x)?.trunc()),
         _ => {
             let (wanted, name) = (if cuts { "a real number" } else { "an integer" }, heap.type_name(value));
             Err(Fault::type_error(format!("%{code} format: {wanted} is required, not {name}")))

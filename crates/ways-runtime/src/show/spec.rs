@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Sign};
 
-use super::float::{Notation, as_real, is_negative, write_magnitude};
+use super::float::{Notation, is_negative, write_magnitude};
 use super::{character, write_str};
 use crate::library::write_strftime;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
@@ -258,7 +258,7 @@ fn format_float(heap: &Heap, value: Value, spec: &Spec, out: &mut String) -> Out
         return Err(unknown_code(code, "float"));
     }
     heap.afford_text(spec.precision.unwrap_or(0))?;
-    spec.write_float(as_real(heap, value)?, out);
+    spec.write_float(heap.expect_float(value)?, out);
     Ok(())
 }
 

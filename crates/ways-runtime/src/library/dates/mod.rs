@@ -5,7 +5,8 @@ mod text;
 
 use ways_math::{Integer, Rational};
 
-use super::numbers::{check_receiver, exact};
+use super::numbers::exact;
+use super::receiver::check_receiver;
 use super::{Arguments, Native, native};
 use crate::objects::MICROSECONDS_A_DAY;
 use crate::{Fault, Heap, Kind, Outcome, Value};

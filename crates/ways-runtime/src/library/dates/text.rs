@@ -29,10 +29,6 @@ pub(crate) fn write_date(heap: &Heap, value: Value, as_repr: bool, out: &mut Str
 
 /// `date.strftime(spec)`, as on Linux: `%-d` drops the padding, and `%Y` has none.
 pub(crate) fn write_strftime(heap: &Heap, date: Value, spec: &str, out: &mut String) -> Outcome<()> {
-    if !date.is(Kind::Date) {
-        let name = heap.type_name(date);
-        return Err(Fault::type_error(format!("unsupported format string passed to {name}.__format__")));
-    }
     // No code gives more than 16 bytes for each of its own.
     heap.afford(2 * spec.len())?;
     write_codes(heap.days(date), spec, out)

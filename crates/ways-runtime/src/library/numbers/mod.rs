@@ -7,6 +7,7 @@ use ways_math::exact::{bit_length, limit_denominator, power_modulo, small_power_
 use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Natural, Rational};
 
+use super::receiver::check_receiver;
 use super::{Arguments, Native, native};
 use crate::ops::{self, BinaryOp, UnaryOp};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
@@ -161,14 +162,6 @@ fn in_base(heap: &mut Heap, value: Value, write: fn(&Integer) -> String) -> Outc
     let n = heap.expect_integer(value)?;
     heap.afford(bit_length(&n) / 8)?;
     Ok(heap.str(&write(&n)))
-}
-
-/// A method can be called through its type, with any receiver. `Kind::Int` stands for every integer.
-pub(super) fn check_receiver(heap: &Heap, receiver: Value, kind: Kind) -> Outcome<()> {
-    if receiver.kind() == kind || kind == Kind::Int && receiver.kind().is_integer() {
-        return Ok(());
-    }
-    Err(Fault::type_error(format!("this method doesn't apply to a '{}' object", heap.type_name(receiver))))
 }
 
 fn int_bit_length(heap: &mut Heap, args: Arguments) -> Outcome {

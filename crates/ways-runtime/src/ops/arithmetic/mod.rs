@@ -146,16 +146,8 @@ fn unsupported_operands(heap: &Heap, symbol: &str, a: Value, b: Value) -> Fault 
 fn mismatch(heap: &Heap, op: BinaryOp, suffix: &str, a: Value, b: Value) -> Fault {
     use BinaryOp::*;
     use Kind::*;
-    let is_sequence = |value: Value| matches!(value.kind(), Str | Tuple | Record | List | Deque);
-    let (left, right) = (heap.type_name(a), heap.type_name(b));
     let fault = match op {
-        Add if is_sequence(a) => {
-            Fault::type_error(format!("can only concatenate {left} (not \"{right}\") to {left}"))
-        }
-        Multiply if is_sequence(a) || is_sequence(b) => {
-            let count = if is_sequence(a) { right } else { left };
-            Fault::type_error(format!("can't multiply sequence by non-int of type '{count}'"))
-        }
+        Multiply if containers::is_sequence(b) => containers::cannot_repeat(heap, a),
         _ => unsupported_operands(heap, &format!("{}{suffix}", op.symbol()), a, b),
     };
     match (op, a.kind(), b.kind()) {
@@ -165,7 +157,7 @@ fn mismatch(heap: &Heap, op: BinaryOp, suffix: &str, a: Value, b: Value) -> Faul
         (_, Str, Int) | (_, Int, Str) => fault.help("convert one side, with `int(...)` or `str(...)`"),
         (Xor, Float | Fraction, _) | (Xor, _, Float | Fraction) => fault.help("a power is written `**`"),
         (Multiply | ShiftLeft | ShiftRight | And | Or, x, y) if x == Float || y == Float => {
-            fault.help("`/` always gives a float: divide with `//`")
+            fault.help_if_float(a).help_if_float(b)
         }
         _ => fault,
     }
