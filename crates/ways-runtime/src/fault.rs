@@ -58,12 +58,12 @@ impl Fault {
     }
 
     #[cold]
-    pub fn index_error(message: impl Into<String>) -> Fault {
+    pub(crate) fn index_error(message: impl Into<String>) -> Fault {
         Fault::raise(ExceptionType::IndexError, message)
     }
 
     #[cold]
-    pub fn key_error(key: Value) -> Fault {
+    pub(crate) fn key_error(key: Value) -> Fault {
         let kind = ExceptionType::KeyError;
         Fault::Raise(Box::new(Exception { kind, message: String::new(), argument: Some(key), help: None }))
     }

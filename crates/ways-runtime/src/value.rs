@@ -238,7 +238,7 @@ impl Value {
     }
 
     #[inline]
-    pub fn short_str(text: &str) -> Option<Value> {
+    pub(crate) fn short_str(text: &str) -> Option<Value> {
         Value::short_from(text.as_bytes())
     }
 

@@ -137,7 +137,7 @@ impl Heap {
 
     /// Makes an object of `size` words: the `range` of `source`'s payload, then `None`s.
     #[inline]
-    pub fn make_from(
+    pub(crate) fn make_from(
         &mut self,
         kind: Kind,
         source: Value,

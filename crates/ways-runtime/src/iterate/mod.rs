@@ -173,7 +173,7 @@ fn advance(heap: &mut Heap, iterator: Value, variety: Variety, depth: u32) -> Ou
 }
 
 /// Appends all the items of any iterable to `out`. A generator gives `Fault::Lazy`, with nothing changed.
-pub fn collect_into(heap: &mut Heap, iterable: Value, out: &mut Vec<Value>) -> Outcome<()> {
+pub(crate) fn collect_into(heap: &mut Heap, iterable: Value, out: &mut Vec<Value>) -> Outcome<()> {
     if let Some(items) = heap.as_items(iterable) {
         heap.afford(out.len() + items.len())?;
         out.extend_from_slice(items);

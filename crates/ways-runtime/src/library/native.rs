@@ -101,7 +101,7 @@ impl Native {
     }
 
     /// The name without its module or type.
-    pub fn short_name(&self) -> &'static str {
+    pub(crate) fn short_name(&self) -> &'static str {
         self.name.rsplit('.').next().unwrap_or(self.name)
     }
 

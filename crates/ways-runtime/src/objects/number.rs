@@ -60,7 +60,7 @@ impl Heap {
         self.as_integer(value).map(Rational::from)
     }
 
-    pub fn as_number(&self, value: Value) -> Option<Number> {
+    pub(crate) fn as_number(&self, value: Value) -> Option<Number> {
         match value.kind() {
             Kind::Float => self.as_float(value).map(Number::Float),
             Kind::Fraction => self.as_rational(value).map(Number::Fraction),
@@ -75,7 +75,7 @@ impl Heap {
 
     /// An argument that is an index, a length or a count. A huge one is clamped to ±2^62.
     #[inline]
-    pub fn expect_index(&self, value: Value) -> Outcome<i64> {
+    pub(crate) fn expect_index(&self, value: Value) -> Outcome<i64> {
         match value.as_small_or_bool() {
             Some(n) => Ok(n),
             None if value.is(Kind::BigInt) => Ok(if self.detail(value) == 1 { -1 << 62 } else { 1 << 62 }),

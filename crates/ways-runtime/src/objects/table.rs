@@ -63,7 +63,7 @@ impl Heap {
     }
 
     /// A shallow copy of a dict, or of a set as either kind of set.
-    pub fn table_copy(&mut self, table: Value, kind: Kind) -> Value {
+    pub(crate) fn table_copy(&mut self, table: Value, kind: Kind) -> Value {
         let copy = self.make(kind, self.detail(table), &[Value::NONE; FACTORY + 1]);
         for field in 0..=FACTORY {
             let mut value = self.field(table, field);
@@ -115,7 +115,7 @@ impl Heap {
 
     /// One of [`Heap::table_slots`]. The position must be in range.
     #[inline]
-    pub fn table_slot(&self, table: Value, position: usize) -> Option<(Value, Value)> {
+    pub(crate) fn table_slot(&self, table: Value, position: usize) -> Option<(Value, Value)> {
         let entry = &self.payload(self.field(table, ENTRIES))[ENTRY * position..][..ENTRY];
         (entry[0] != Value::NONE).then(|| (entry[1], entry[2]))
     }
@@ -157,7 +157,7 @@ impl Heap {
     }
 
     /// Removes a key, and gives its value if it was there.
-    pub fn table_remove(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
+    pub(crate) fn table_remove(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
         let hash = hash(self, key)?;
         self.check_writable(table)?;
         let Some(position) = self.find(table, key, hash)? else { return Ok(None) };
@@ -171,7 +171,7 @@ impl Heap {
         Ok(Some(value))
     }
 
-    pub fn table_clear(&mut self, table: Value) -> Outcome<()> {
+    pub(crate) fn table_clear(&mut self, table: Value) -> Outcome<()> {
         self.check_writable(table)?;
         self.reset(table, 0);
         Ok(())

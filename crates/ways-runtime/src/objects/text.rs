@@ -48,7 +48,7 @@ impl Heap {
 
     /// The text of an argument that must be a string.
     #[inline]
-    pub fn expect_text<'a>(&'a self, value: &'a Value) -> Outcome<&'a str> {
+    pub(crate) fn expect_text<'a>(&'a self, value: &'a Value) -> Outcome<&'a str> {
         self.as_text(value)
             .ok_or_else(|| Fault::type_error(format!("must be str, not {}", self.type_name(*value))))
     }

@@ -40,7 +40,7 @@ pub fn equal(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
 
 /// Equality as containers see it: `a is b or a == b`.
 #[inline]
-pub fn same_item(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
+pub(crate) fn same_item(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
     same_at(heap, a, b, 0)
 }
 

@@ -2,7 +2,7 @@
 
 mod arithmetic;
 mod attributes;
-pub(crate) mod containers;
+mod containers;
 pub(crate) mod counters;
 mod equality;
 pub(crate) mod growth;
@@ -15,7 +15,8 @@ pub(crate) mod slices;
 pub use arithmetic::{binary, exact_number, in_place, unary};
 pub(crate) use arithmetic::{combine, divide_with_remainder, exact_float, power_of, rounded_float};
 pub use attributes::get_attribute;
-pub use equality::{equal, hash, identical, same_item, truthy};
+pub(crate) use equality::same_item;
+pub use equality::{equal, hash, identical, truthy};
 pub use items::{contains, delete_item, get_item, length, set_item};
 pub use order::{compare, rank};
 pub use slices::get_slice;

@@ -8,7 +8,7 @@ mod repr;
 mod spec;
 mod template;
 
-pub use percent::write_percent;
+pub(crate) use percent::write_percent;
 pub use repr::{write_ascii, write_repr, write_str};
 pub use spec::write_formatted;
 pub(crate) use template::fill_template;

@@ -10,7 +10,7 @@ use crate::ops::items::{read_absent, read_dict};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 /// `template % arguments`.
-pub fn write_percent(heap: &Heap, template: &str, arguments: Value, out: &mut String) -> Outcome<()> {
+pub(crate) fn write_percent(heap: &Heap, template: &str, arguments: Value, out: &mut String) -> Outcome<()> {
     let single = [arguments];
     let is_tuple = matches!(arguments.kind(), Kind::Tuple | Kind::Record);
     let mut unused = if is_tuple { heap.items(arguments) } else { &single };

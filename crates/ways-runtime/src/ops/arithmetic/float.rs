@@ -104,7 +104,7 @@ impl Number {
 impl Heap {
     /// An argument that may be any number, as the nearest float.
     #[inline]
-    pub fn expect_float(&self, value: Value) -> Outcome<f64> {
+    pub(crate) fn expect_float(&self, value: Value) -> Outcome<f64> {
         match self.as_float(value).or_else(|| value.as_small().map(|n| n as f64)) {
             Some(x) => Ok(x),
             None => self.expect_number(value)?.to_float(),
