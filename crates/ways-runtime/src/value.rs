@@ -238,7 +238,7 @@ impl Value {
     }
 
     #[inline]
-    pub fn short_str(text: &str) -> Option<Value> {
+    pub(crate) fn short_str(text: &str) -> Option<Value> {
         Value::short_from(text.as_bytes())
     }
 
@@ -267,6 +267,12 @@ impl Value {
     #[inline]
     pub(crate) fn short_bytes(&self) -> &[u8] {
         &bytemuck::bytes_of(self)[1..=(self.0 >> 3 & 7) as usize]
+    }
+
+    /// A number that sorts short strings as Python does: the bytes from first to last, then the length.
+    #[inline]
+    pub(crate) const fn short_order(self) -> u64 {
+        self.0.rotate_right(8).swap_bytes()
     }
 
     #[inline]

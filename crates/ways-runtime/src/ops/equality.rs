@@ -6,9 +6,11 @@ use std::cmp::Ordering;
 
 use ways_math::Integer;
 
+use super::counters::is_counter;
 use super::length;
 use super::order::{compare_numbers, is_set_like, is_subset};
-use crate::objects::{DictFlavour, FUNCTION_CODE};
+use crate::iterate::ranges::BigSpan;
+use crate::objects::FUNCTION_CODE;
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 #[inline]
@@ -38,7 +40,7 @@ pub fn equal(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
 
 /// Equality as containers see it: `a is b or a == b`.
 #[inline]
-pub fn same_item(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
+pub(crate) fn same_item(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
     same_at(heap, a, b, 0)
 }
 
@@ -103,20 +105,18 @@ fn same_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
         }
         Ok(true)
     };
-    if [a, b].iter().all(|&dict| heap.dict_flavour(dict) == DictFlavour::Counter) {
+    if is_counter(heap, a) && is_counter(heap, b) {
         return Ok(within(a, b, Value::ZERO)? && within(b, a, Value::ZERO)?);
     }
     Ok(heap.table_length(a) == heap.table_length(b) && within(a, b, Value::UNBOUND)?)
 }
 
-/// The length, start and step of a range, with 0 for what its items do not reveal.
-fn range_essence(heap: &Heap, range: Value) -> [Integer; 3] {
-    let [start, stop, step] =
-        [0, 1, 2].map(|index| heap.as_integer(heap.field(range, index)).unwrap_or_default());
-    let length = ((stop - &start + &step - step.signum()) / &step).max(Integer::ZERO);
+/// The start, length and step of a range, with 0 for what its items do not reveal.
+pub(super) fn range_essence(heap: &Heap, range: Value) -> [Integer; 3] {
+    let BigSpan { next: start, step, left: length } = BigSpan::of(heap, range);
     let start = if length.is_zero() { Integer::ZERO } else { start };
     let step = if length > Integer::ONE { step } else { Integer::ZERO };
-    [length, start, step]
+    [start, length, step]
 }
 
 /// Python's `is`, except that immutable values compare by type and content: they have no identity here.
