@@ -103,7 +103,8 @@ impl Question {
     pub fn answer(&self, settings: Settings, send: &dyn Fn(Answer) -> ControlFlow<()>) -> Result<(), Error> {
         let import = |name: &str| Ok(self.modules.get(name).map(|(file, _)| file.clone()));
         let mut script = Script::load(self.main.clone(), &import, false, settings)?;
-        let call = &Call { puzzle: script.puzzle(Some(&self.puzzle))?, arguments: self.arguments.clone() };
+        let call = &mut Call::new(script.puzzle(Some(&self.puzzle))?);
+        call.arguments.clone_from(&self.arguments);
         let Options { limit, by, seed, different, .. } = self.options;
         let _ = send(match &*self.verb {
             "count" if different => Answer::Count(script.count_different(call)?),

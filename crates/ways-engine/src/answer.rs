@@ -17,9 +17,24 @@ pub enum Error {
     Limit(Box<Diagnostic>),
 }
 
+impl Error {
+    /// What went wrong, and where.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        let (Error::Puzzle(diagnostic) | Error::Limit(diagnostic)) = self;
+        diagnostic
+    }
+
+    /// Whether it only says that the forced method cannot take the puzzle.
+    #[doc(hidden)]
+    pub fn is_method_refusal(&self) -> bool {
+        let Diagnostic { name, message, .. } = self.diagnostic();
+        *name == "NotImplementedError" && message.starts_with("`--method ")
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Error::Puzzle(diagnostic) | Error::Limit(diagnostic)) = self;
+        let diagnostic = self.diagnostic();
         if let Some(label) = diagnostic.labels.first() {
             write!(f, "{}:{}: ", label.span.file.name, label.span.line())?;
         }
@@ -38,6 +53,7 @@ pub enum Count {
 
 /// A result, ready to be written.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Shown {
     /// As `print` writes it.
     pub text: String,
@@ -53,6 +69,7 @@ pub struct Shown {
 
 /// A variable at the end of a run. Its text is as `repr` writes it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Local {
     pub name: String,
     pub value: Shown,
@@ -77,7 +94,8 @@ pub enum Datum {
 }
 
 /// The answer to `solve`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Solutions {
     /// Different results, sorted.
     pub results: Vec<Shown>,
@@ -86,7 +104,7 @@ pub struct Solutions {
 }
 
 /// An answer that rests on the weights of the runs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Odds<T> {
     pub answer: T,
     /// With `chance`: the probability that a run ends and every `require` holds. The answer assumes that.

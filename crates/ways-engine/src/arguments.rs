@@ -7,12 +7,14 @@ use ways_runtime::{ExceptionType, Heap, Kind, Value};
 
 /// A function that questions can be asked about.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Puzzle {
     pub name: String,
     pub parameters: Vec<Parameter>,
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Parameter {
     pub name: String,
     /// Whether its default is a string, so that it takes any value as typed.
@@ -21,6 +23,7 @@ pub struct Parameter {
 
 /// The value of a parameter.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Argument {
     /// As typed on the command line. The parameter's default decides how it is read.
     Typed(String),
@@ -28,6 +31,7 @@ pub enum Argument {
     Text(String),
     Integer(Integer),
     /// The value that the file's top level has given this name.
+    #[doc(hidden)]
     Global(String),
 }
 

@@ -20,6 +20,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Method {
     /// Make every run, one after another.
     Brute,
@@ -88,6 +89,7 @@ pub enum Extreme {
     Greatest,
 }
 
+#[doc(hidden)]
 impl From<Halt> for Error {
     fn from(halt: Halt) -> Error {
         match halt {

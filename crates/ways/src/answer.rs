@@ -84,7 +84,7 @@ impl Answer {
     /// The remarks without which the output would mislead. A sweep makes only these.
     pub fn caveat(&self) -> Option<String> {
         match self {
-            Answer::Solutions(Solutions { results, has_more: true }) => {
+            Answer::Solutions(Solutions { results, has_more: true, .. }) => {
                 Some(format!("{} shown, and there are more: add `--all` or `--limit N`", results.len()))
             }
             Answer::Tally(Odds { survival: Some(survival), .. })

@@ -8,14 +8,13 @@ pub use ways_engine::{
 
 /// An error as the program writes it, without colours: with its source lines, its choices and what to do.
 pub fn report(error: &Error) -> String {
-    let (Error::Puzzle(diagnostic) | Error::Limit(diagnostic)) = error;
-    anstream::adapter::strip_str(&crate::report::render(diagnostic)).to_string()
+    anstream::adapter::strip_str(&crate::report::render(error.diagnostic())).to_string()
 }
 
 /// For the Python package alone.
 #[doc(hidden)]
 pub mod internal {
-    pub use ways_engine::{Class, MODULES};
+    pub use ways_engine::{Class, MODULES, Progress};
 
     pub use crate::limits::{default_memory, parse_size};
 }

@@ -214,7 +214,7 @@ pub fn settle(ending: Ending) {
 }
 
 pub fn end(ending: Ending) -> ! {
-    let diagnostic = ending.error.as_ref().map(|(Error::Puzzle(it) | Error::Limit(it))| &**it);
+    let diagnostic = ending.error.as_ref().map(Error::diagnostic);
     // Rendered first, because a panic under the lock could not be reported.
     let (report, error) = diagnostic.map(|it| (report::render(it), json::error(it))).unzip();
     IS_ENDING.store(true, Ordering::Relaxed);

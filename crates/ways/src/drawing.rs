@@ -68,7 +68,9 @@ impl Drawing {
     /// Keeps a result of `list`, and gives what is to be printed of it.
     pub fn keep(&mut self, result: &Shown) -> Shown {
         self.listed.push(result.clone());
-        Shown { locals: result.locals.clone().filter(|_| self.shows_locals), ..result.clone() }
+        let mut printed = result.clone();
+        printed.locals.take_if(|_| !self.shows_locals);
+        printed
     }
 
     pub fn has_room(&self) -> bool {

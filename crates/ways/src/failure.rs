@@ -4,14 +4,15 @@
 use std::io;
 use std::panic::PanicHookInfo;
 
-use ways_engine::{Diagnostic, Error, STACK_SIZE};
+use ways_engine::{Diagnostic, Error, ExceptionType, STACK_SIZE};
 
 /// The name of a mistake on the command line, for which Python has none.
 pub const USAGE: &str = "UsageError";
 
 pub fn diagnostic(name: &'static str, message: impl Into<String>) -> Box<Diagnostic> {
-    let (labels, calls, picks) = Default::default();
-    Box::new(Diagnostic { name, message: message.into(), labels, calls, picks, help: None })
+    let mut diagnostic = Diagnostic::new(ExceptionType::RuntimeError, message);
+    diagnostic.name = name;
+    diagnostic
 }
 
 pub fn usage(message: impl Into<String>, help: impl Into<String>) -> Error {

@@ -125,7 +125,7 @@ pub fn error(diagnostic: &Diagnostic) -> Value {
             *positions.entry((Arc::as_ptr(&span.file), span.bytes.start)).or_insert_with(|| position(span));
         json!({"file": span.file.name, "line": line, "column": column, key: value})
     };
-    let Diagnostic { name, message, labels, calls, picks, help } = diagnostic;
+    let Diagnostic { name, message, labels, calls, picks, help, .. } = diagnostic;
     let mut fields = Map::new();
     let mut add = |key: &str, value| fields.insert(key.to_owned(), value);
     add("name", json!(name));

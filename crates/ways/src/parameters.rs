@@ -50,10 +50,10 @@ pub fn split(word: &str) -> Result<(&str, &str), Error> {
 
 /// The call, and its sweeps from the outer to the inner.
 pub fn bind(puzzle: Puzzle, given: &[(&str, &str)]) -> Result<(Call, Vec<Sweep>), Error> {
-    let mut arguments = Vec::new();
+    let mut call = Call::new(puzzle);
     let mut sweeps: Vec<Sweep> = Vec::new();
     for (position, &(name, value)) in given.iter().enumerate() {
-        let takes_text = puzzle.parameters.iter().any(|it| it.name == name && it.takes_text);
+        let takes_text = call.puzzle.parameters.iter().any(|it| it.name == name && it.takes_text);
         let argument = if let Some(path) = value.strip_prefix('@') {
             Argument::Text(read_text(Path::new(path)).map_err(Error::Puzzle)?)
         } else if let Some((first, last)) = bounds(value, sweeps.first()).filter(|_| !takes_text) {
@@ -69,9 +69,9 @@ pub fn bind(puzzle: Puzzle, given: &[(&str, &str)]) -> Result<(Call, Vec<Sweep>)
         } else {
             Argument::Typed(value.to_owned())
         };
-        arguments.push((name.to_owned(), argument));
+        call.arguments.push((name.to_owned(), argument));
     }
-    Ok((Call { puzzle, arguments }, sweeps))
+    Ok((call, sweeps))
 }
 
 fn bounds(value: &str, outer: Option<&Sweep>) -> Option<(Bound, Option<Bound>)> {

@@ -21,7 +21,7 @@ const MESSAGE_WIDTH: usize = 600;
 
 /// The report, with colours.
 pub fn render(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { name, message, labels, calls, picks, help } = diagnostic;
+    let Diagnostic { name, message, labels, calls, picks, help, .. } = diagnostic;
     let message = shorten(message, MESSAGE_WIDTH);
     let title = match *name {
         USAGE => message,

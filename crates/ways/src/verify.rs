@@ -67,7 +67,7 @@ impl<'a> Verifier<'a> {
                         self.too_slow.push(method);
                     }
                     Err(Error::Limit(_)) => waiting.push(method),
-                    Err(Error::Puzzle(error)) if error.message.contains("does not apply") => {
+                    Err(error) if error.is_method_refusal() => {
                         notes.push(format!("`{method}` does not apply"));
                     }
                     // One method may meet an error that another rightly passes by.
@@ -221,7 +221,15 @@ mod tests {
     use super::*;
 
     fn shown(datum: Datum) -> Shown {
-        Shown { text: format!("{datum:?}"), datum: Some(datum), ..Shown::default() }
+        let mut shown = Shown::default();
+        (shown.text, shown.datum) = (format!("{datum:?}"), Some(datum));
+        shown
+    }
+
+    fn odds<T: Default>(answer: T, survival: Option<Rational>) -> Odds<T> {
+        let mut odds = Odds::default();
+        (odds.answer, odds.survival) = (answer, survival);
+        odds
     }
 
     fn pair(a: i32, b: i32) -> Shown {
@@ -230,15 +238,18 @@ mod tests {
 
     #[test]
     fn every_kind_of_difference_is_caught() {
-        let tally =
-            |weight: u8| Answer::Tally(Odds { answer: vec![(pair(1, 2), weight.into())], survival: None });
-        let solutions = |results, has_more| Answer::Solutions(Solutions { results, has_more });
+        let tally = |weight: u8| Answer::Tally(odds(vec![(pair(1, 2), weight.into())], None));
+        let solutions = |results, has_more| {
+            let mut found = Solutions::default();
+            (found.results, found.has_more) = (results, has_more);
+            Answer::Solutions(found)
+        };
         let answers = [
             Answer::Count(Count::Finite(7_u8.into())),
             Answer::Count(Count::Finite(8_u8.into())),
             Answer::Count(Count::Infinite),
-            Answer::Mean(Odds { answer: Some(Rational::ONE), survival: None }),
-            Answer::Mean(Odds { answer: Some(Rational::ONE), survival: Some(Rational::ONE) }),
+            Answer::Mean(odds(Some(Rational::ONE), None)),
+            Answer::Mean(odds(Some(Rational::ONE), Some(Rational::ONE))),
             Answer::Results(vec![]),
             Answer::Results(vec![pair(1, 2)]),
             Answer::Results(vec![pair(1, 3)]),

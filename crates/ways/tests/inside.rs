@@ -93,6 +93,13 @@ fn a_clue_that_guards_against_an_error_is_needed() {
 }
 
 #[test]
+fn a_puzzles_own_words_are_not_taken_for_a_refusal() {
+    let source =
+        "def p():\n    x = choose(range(3))\n    require(x)\n    assert x, 'does not apply'\n    return x";
+    assert!(Folder::with_puzzle(source).ways("clues p.py").exits(0).contains("needed"));
+}
+
+#[test]
 fn verify_leaves_the_answer_as_it_is() {
     let folder = Folder::with_puzzle(STEPS);
     for verb in ["count", "count --different", "solve", "solve --limit 2", "tally", "min", "max", "mean"] {

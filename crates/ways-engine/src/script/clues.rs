@@ -79,7 +79,7 @@ impl Script {
         let mut judge = |off: &[Span]| match self.findings_without(call, off, &baseline.0, budget) {
             Ok(findings) if findings == baseline => Need::Spare,
             Ok((gist, _)) => Need::Changes(gist),
-            Err(Error::Puzzle(error)) if error.message.contains("does not apply") => Need::Unknown,
+            Err(error) if error.is_method_refusal() => Need::Unknown,
             Err(Error::Puzzle(error)) => Need::Guards(error),
             Err(Error::Limit(_)) => Need::Unknown,
         };
