@@ -9,14 +9,14 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use ways_python::{Checkpoint, Halt, Importer, Machine, Program, Stop, TopLevel, compile};
-use ways_runtime::Heap;
+use ways_runtime::{ExceptionType, Heap};
 
 use crate::arguments::{self, Candidate};
 use crate::questions::Witnesses;
 use crate::worker::Worker;
 use crate::{
-    Call, Canceller, Count, Error, Odds, Printer, Progress, Puzzle, Rational, Shard, Shown, Solutions,
-    SourceFile, Span, questions,
+    Call, Canceller, Count, Diagnostic, Error, Odds, Printer, Progress, Puzzle, Rational, Shard, Shown,
+    Solutions, SourceFile, Span, questions,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -266,7 +266,8 @@ impl Script {
         })
     }
 
-    /// `None` if there is no way. `by` compares only that item of each result.
+    /// `None` if there is no way. `by` compares only that item of each result. Where there is no bound, the text
+    /// is `infinite` or `-infinite`, and the datum an infinite float.
     pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
         let show = self.show();
         self.ask_part(call, |worker, start, shard| {
@@ -290,6 +291,10 @@ impl Script {
 
     /// `how_many` independent draws, or none if there is no way.
     pub fn sample(&mut self, call: &Call, how_many: usize, seed: u64) -> Result<Vec<Shown>, Error> {
+        if how_many > self.settings.memory / size_of::<Shown>() {
+            let message = format!("{how_many} draws would not fit in the memory limit");
+            return Err(Error::Limit(Diagnostic::new(ExceptionType::MemoryError, message)));
+        }
         let show = self.show();
         self.ask(call, |worker, start| {
             let results = questions::sample(worker, start, how_many, seed)?;

@@ -53,6 +53,12 @@ fn memory_is_limited() {
 }
 
 #[test]
+fn more_draws_than_fit_are_refused_at_once() {
+    let outcome = Folder::with_puzzle(ENDLESS_LIST).ways(&format!("sample p.py --limit {}", usize::MAX));
+    assert_eq!(outcome.says("would not fit").exits(3), "");
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::with_puzzle(ENDLESS_LIST);
     for arguments in ["list p.py", "list p.py --json", "count pixmit sides=1 symbols=1.."] {

@@ -245,15 +245,17 @@ pub fn extreme(
     best_of: impl Fn(&mut Worker<'_>, &Checkpoint) -> Result<Option<Packed>, Halt>,
 ) -> Result<Option<Packed>, Halt> {
     let Some(shard) = shard else { return best_of(worker, start) };
-    let mut best: Option<Packed> = None;
+    // With whether it stands for results that have no bound. Then it is an infinite float, and has no items.
+    let mut best: Option<(Packed, bool)> = None;
     each_piece(worker, start, shard, &mut |worker, piece| {
         let Some(found) = best_of(worker, piece)? else { return GO_ON };
+        let found = (found, std::mem::take(&mut worker.is_unbounded));
         worker.machine.restore(piece);
-        let mut key = |packed: &[u8]| {
-            let result = worker.machine.unpack(packed)?;
+        let mut key = |(packed, is_unbounded): &(Packed, bool)| {
+            let (result, by) = (worker.machine.unpack(packed)?, by.filter(|_| !is_unbounded));
             Ok::<_, Halt>((by.map_or(Ok(result), |index| worker.item(result, index))?, result))
         };
-        let (new, old) = (key(&found)?, best.as_deref().map(key).transpose()?);
+        let (new, old) = (key(&found)?, best.as_ref().map(key).transpose()?);
         let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
         let is_better = old.is_none_or(|old| {
             let order = if which == Extreme::Least { rank(new.0, old.0) } else { rank(old.0, new.0) };
@@ -264,5 +266,6 @@ pub fn extreme(
         }
         GO_ON
     })?;
-    Ok(best)
+    worker.is_unbounded = matches!(best, Some((_, true)));
+    Ok(best.map(|(packed, _)| packed))
 }
