@@ -197,6 +197,7 @@ def test_pictures(tmp_path):
     ] * 2
     picture.save(tmp_path / "hop.html")
     assert (tmp_path / "hop.html").read_text() == picture.html
+    assert "&lt;4&gt;" not in ways.using(tally=True).draw(hop, n=2).svg
     assert "probability" in ways.using(tally=True).draw(dice).svg
     with pytest.raises(ValueError, match=r"\.svg"):
         picture.save(tmp_path / "hop.png")

@@ -125,14 +125,16 @@ impl Question {
 }
 
 fn draw(script: &mut Script, call: &Call, options: &Options) -> Result<Option<(String, String)>, Error> {
-    let album = if options.tally {
-        let mut album = Album::open(script, call, "result")?;
+    let mut album;
+    if options.tally {
+        album = Album::open_for_tally(script, call)?;
         let tally = script.tally(call)?;
         album.add_tally(script, call, &Place::new(), &tally)?;
-        album
     } else {
-        Album::of_solutions(script, call, options.limit.unwrap_or(RESULTS_DRAWN))?
-    };
+        album = Album::open(script, call, "result")?;
+        let found = script.solve(call, options.limit.or(Some(RESULTS_DRAWN)))?;
+        album.add_results(script, call, &Place::new(), &found.results, found.has_more)?;
+    }
     Ok((!album.is_empty()).then(|| (album.render(Format::Svg), album.render(Format::Html))))
 }
 

@@ -26,6 +26,8 @@ pub struct Album {
     entries: Vec<Entry>,
     tints: Tints,
     shapes: usize,
+    /// Whether the entries are counts or means.
+    is_curve: bool,
     is_partial: bool,
     has_chance: bool,
 }
@@ -62,27 +64,21 @@ impl Album {
             entries: Vec::new(),
             tints: Tints::default(),
             shapes: 0,
+            is_curve: false,
             is_partial: false,
             has_chance: false,
         }
-    }
-
-    /// The different results of a call, or the first `limit` of them.
-    pub fn of_solutions(script: &mut Script, call: &Call, limit: usize) -> Result<Album, Error> {
-        let mut album = Album::open(script, call, "result")?;
-        let found = script.solve(call, Some(limit))?;
-        album.add_results(script, call, &Place::new(), &found.results, found.has_more)?;
-        Ok(album)
     }
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
-    /// Adds a count or a mean.
-    pub fn add_number(&mut self, place: &Place, number: Rational) -> Result<(), Error> {
-        let (place, text) = (place.clone(), number.to_string());
-        self.add(Entry { place, text, number: Some(number), figure: None, weight: None })
+    /// Adds a count or a mean. `None` is an infinite count, which has a row in the table but no point.
+    pub fn add_number(&mut self, place: &Place, number: Option<Rational>) -> Result<(), Error> {
+        self.is_curve = true;
+        let text = number.as_ref().map_or("infinite".to_owned(), Rational::to_string);
+        self.add(Entry { place: place.clone(), text, number, figure: None, weight: None })
     }
 
     pub fn add_results(
@@ -171,7 +167,7 @@ impl Album {
             }
             Some(first)
                 if let Some((parameter, _)) = first.place.last()
-                    && self.entries.iter().all(is_bare_number) =>
+                    && (self.is_curve || self.entries.iter().all(is_bare_number)) =>
             {
                 vec![(charts::curves(&self.curves(), parameter, &self.quantity), String::new())]
             }

@@ -86,9 +86,10 @@ impl Drawing {
     ) -> Result<(), Error> {
         let Drawing { album, listed, .. } = self;
         match &*answer {
-            Answer::Count(Count::Finite(ways)) => album.add_number(place, ways.clone().into()),
+            Answer::Count(Count::Finite(ways)) => album.add_number(place, Some(ways.clone().into())),
+            Answer::Count(Count::Infinite) => album.add_number(place, None),
             Answer::Mean(odds) => {
-                odds.answer.iter().try_for_each(|mean| album.add_number(place, mean.clone()))
+                odds.answer.iter().try_for_each(|mean| album.add_number(place, Some(mean.clone())))
             }
             Answer::Solutions(found) => {
                 album.add_results(script, call, place, &found.results, found.has_more)
@@ -96,7 +97,7 @@ impl Drawing {
             Answer::Results(results) => album.add_results(script, call, place, results, false),
             Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
             Answer::Tally(odds) => album.add_tally(script, call, place, odds),
-            _ => Ok(()),
+            Answer::Explanation(_) => Ok(()),
         }?;
         if let Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) = answer
             && !self.shows_locals

@@ -189,6 +189,14 @@ fn a_sweep_is_a_curve() {
 }
 
 #[test]
+fn an_infinite_count_has_a_row_but_no_point() {
+    let folder = with_source("def p(n=0):\n    while n % 2 and choose([0, 1]):\n        pass");
+    assert_eq!(only(&draw(&folder, "count p.py n=0..2")[0], "circle").len(), 2);
+    folder.ways("count p.py n=1..1 --draw out.html").exits(0);
+    assert!(read(&folder, "out.html").contains("<td>n=1</td><td>infinite</td>"));
+}
+
+#[test]
 fn a_part_of_the_results_says_so() {
     let panels = draw(&Folder::empty(), "solve staircase --limit 2");
     assert_eq!((panels.len(), &*reading(&panels[2])), (3, "There are more results than these."));

@@ -98,6 +98,12 @@ def shown():
 }
 
 #[test]
+fn what_is_nearly_certain_does_not_look_certain() {
+    let folder = Folder::with_puzzle("def p():\n    return chance([0, 1], [1, 10**20])");
+    assert!(screen(&folder, "tally p.py").contains(">99.99%"));
+}
+
+#[test]
 fn colour_respects_no_color() {
     let folder = Folder::with_puzzle("def p():\n    return 2**70");
     let plain = screen(&folder, "solve p.py");

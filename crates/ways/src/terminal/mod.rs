@@ -91,7 +91,9 @@ fn tally(rows: &[(Shown, Rational)]) -> Vec<String> {
     let are_numbers = rows.iter().all(|(result, _)| matches!(result.datum, Some(Datum::Integer(_))));
     let cells = rows.iter().map(|(result, weight)| {
         let bar = format!("{ACCENT}{}{ACCENT:#}", bar(share(weight, most)));
-        let percent = format!("{DIM}{}{DIM:#}", numbers::percent(share(weight, &total)));
+        // A float rounds a share that is nearly all up to 1.
+        let part = if *weight == total { 1.0 } else { share(weight, &total).min(0.99999) };
+        let percent = format!("{DIM}{}{DIM:#}", numbers::percent(part));
         let mut cells = vec![bar, percent, weight.to_string()];
         cells.insert(if is_wide { 3 } else { 0 }, one_line(&result.text));
         cells
