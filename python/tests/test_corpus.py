@@ -20,6 +20,8 @@ ROOT = Path(__file__).parents[2]
 PUZZLES = ROOT / "tests/puzzles"
 # The other tags take minutes, and test the engine more than the package.
 TAGS = os.environ.get("WAYS_TAGS", "plain").split(",")
+# Results without a bound come back as an infinite float.
+UNBOUNDED = {"inf": "infinite", "-inf": "-infinite"}
 
 # It reads parameters and writes results as the command line does.
 spec = importlib.util.spec_from_file_location("reference", ROOT / "tests/reference/ways.py")
@@ -51,14 +53,18 @@ def answer(verb, function, keywords, flags):
     options = {name: int(flags[f"--{name}"]) for name in ("limit", "by") if f"--{name}" in flags}
     if verb == "solve" and "--all" not in flags:
         options.setdefault("limit", 20)
-    asker = ways.using(timeout=300, memory="2G", different="--different" in flags, **options)
+    options |= {name: flags[f"--{name}"] for name in ("memory", "method", "shard") if f"--{name}" in flags}
+    options.setdefault("memory", "2G")
+    asker = ways.using(
+        timeout=float(flags.get("--timeout", 300)), different="--different" in flags, **options
+    )
     try:
         if verb == "count":
             total = asker.count(function, **keywords)
             return [str(total)], total > 0
         if verb == "tally":
             # Its keys are frozen, so `solve` gives the results as they print.
-            results, weights = asker.solve(function, **keywords), asker.tally(function, **keywords)
+            weights, results = asker.tally(function, **keywords), asker.solve(function, **keywords)
             assert [reference._frozen(result) for result in results] == list(weights)
             lines = [f"{reference._written(it)}\t{weight}" for it, weight in zip(results, weights.values())]
         elif verb in ("solve", "list"):
@@ -66,11 +72,12 @@ def answer(verb, function, keywords, flags):
             lines = list(map(reference._written, results))
         else:
             ask = {"min": asker.minimum, "max": asker.maximum, "mean": asker.mean}[verb]
-            lines = [reference._written(ask(function, **keywords))]
+            best = ask(function, **keywords)
+            lines = [UNBOUNDED.get(repr(best)) or reference._written(best)]
     except ways.PuzzleError as error:
         if "no way exists" in str(error):
             return [], False
-        if isinstance(error, OverflowError) and "infinite" in str(error):
+        if verb == "count" and isinstance(error, OverflowError) and "no `int` can hold" in str(error):
             return ["infinite"], True
         raise
     return lines, bool(lines)
@@ -109,10 +116,10 @@ def test_case(path, words, expected, monkeypatch):
     match expected.split():
         case ["exit", "1", *_]:
             assert output(path, words) == ""
-        case ["exit", _, name]:
-            with pytest.raises(ways.PuzzleError) as caught:
+        case ["exit", "2" | "3" as status, *said]:
+            with pytest.raises(ways.PuzzleError if status == "2" else ways.LimitError) as caught:
                 output(path, words)
-            assert name in type(caught.value).__name__ + str(caught.value)
+            assert " ".join(said) in f"{type(caught.value).__name__}: {caught.value}"
         case ["sha256", digest]:
             text = "\n".join(folded(output(path, words).splitlines()))
             assert hashlib.sha256(text.encode()).hexdigest().startswith(digest)

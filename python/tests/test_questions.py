@@ -78,6 +78,15 @@ def test_an_error_shows_its_line_and_its_choices():
         assert f"{line} |     return 6 // x" in str(error) and "gave 0" in str(error)
 
 
+def test_a_message_of_several_lines_is_given_once():
+    def fails():
+        raise ValueError("one\n" + "two".upper())
+
+    with pytest.raises(ValueError) as caught:
+        ways.count(fails)
+    assert str(caught.value).count("TWO") == 1
+
+
 def test_python_outside_the_subset_is_refused_with_its_line():
     def matches():
         match choose([1, 2]):

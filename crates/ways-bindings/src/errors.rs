@@ -1,7 +1,7 @@
 //! Turns the engine's errors into the exceptions of `ways._errors`.
 
 use pyo3::prelude::*;
-use ways::{Diagnostic, Error, Span};
+use ways::{Error, Span};
 
 /// `is_users` tells the user's own lines from those that the package wrote around them.
 pub fn raise(py: Python<'_>, mut error: Error, is_users: impl Fn(&Span) -> bool) -> PyErr {
@@ -11,11 +11,10 @@ pub fn raise(py: Python<'_>, mut error: Error, is_users: impl Fn(&Span) -> bool)
     diagnostic.calls.retain(&is_users);
     diagnostic.picks.retain(|pick| is_users(&pick.span));
 
-    let Diagnostic { name, message, labels, .. } = &**diagnostic;
-    let place = labels.first().map(|label| (label.span.file.name.clone(), label.span.line()));
-    let (name, message) = (*name, message.clone());
+    let place = diagnostic.labels.first().map(|label| (label.span.file.name.clone(), label.span.line()));
+    let (name, message) = (diagnostic.name, std::mem::take(&mut diagnostic.message));
     let report = ways::report(&error);
-    // The first line repeats the name and the message.
+    // The first line only repeats the name.
     let details = report.split_once('\n').map_or("", |(_, rest)| rest);
     exception(py, name, is_limit, &format!("{message}\n{details}"), place)
 }

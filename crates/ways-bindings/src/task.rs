@@ -12,6 +12,7 @@ use std::{panic, thread};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PySystemError, PyValueError};
 use pyo3::prelude::*;
+use ways::internal::Progress;
 use ways::{Canceller, Count, Error, Integer, STACK_SIZE, Settings};
 
 use crate::errors;
@@ -33,6 +34,7 @@ pub struct Task {
     /// Gone once the task has been stopped, which also frees a sender that waits.
     messages: Mutex<Option<Receiver<Message>>>,
     canceller: Canceller,
+    progress: Arc<Progress>,
     rebuild: Py<PyAny>,
     timeout: Option<f64>,
     /// Time that the caller spends between two parts does not count.
@@ -48,6 +50,7 @@ impl Task {
     fn new(program: Program, verb: String, options: Options, rebuild: Py<PyAny>) -> PyResult<Task> {
         let settings = settings(&options)?;
         let (canceller, memory, timeout) = (settings.canceller.clone(), settings.memory, options.timeout);
+        let progress = settings.progress.clone();
         let (question, (sender, receiver)) =
             (Arc::new(Question::new(program, verb, options)), mpsc::sync_channel(1));
         let asked = question.clone();
@@ -63,7 +66,17 @@ impl Task {
             };
         })?;
         let messages = Mutex::new(Some(receiver));
-        Ok(Task { question, messages, canceller, rebuild, timeout, waited: Duration::ZERO, memory, grown: 0 })
+        Ok(Task {
+            question,
+            messages,
+            canceller,
+            progress,
+            rebuild,
+            timeout,
+            waited: Duration::ZERO,
+            memory,
+            grown: 0,
+        })
     }
 
     fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
@@ -100,9 +113,8 @@ impl Drop for Task {
 impl Task {
     fn wait(&mut self, py: Python<'_>) -> PyResult<Option<Message>> {
         let reached = |name, what: String| {
-            let text = format!(
-                "the {what} was reached: raise it with `ways.using`, or see what `ways.explain` says"
-            );
+            let help = "raise it with `ways.using`, or see what `ways.explain` says";
+            let text = format!("the {what} was reached{}\n  = help: {help}", self.progress.note_on_growth());
             Err(errors::exception(py, name, true, &text, None))
         };
         loop {

@@ -34,6 +34,11 @@ impl Progress {
         self.growth.lock().ok()?.clone()
     }
 
+    /// What the message of a limit adds, if anything.
+    pub fn note_on_growth(&self) -> String {
+        self.growth().map(|growth| format!("; {growth}, so the states may never run out")).unwrap_or_default()
+    }
+
     pub(crate) fn set_growth(&self, growth: Option<String>) {
         if let Ok(mut known) = self.growth.lock() {
             *known = growth;

@@ -85,9 +85,7 @@ fn interrupted(how_far: String) -> Ending {
 
 fn reached(name: &'static str, message: &str, option: &str) -> Ending {
     let help = format!("raise `{option}`, or see what `ways explain` says about a smaller case");
-    let growth =
-        progress::FIGURES.growth().map(|growth| format!("; {growth}, so the states may never run out"));
-    let message = message.to_owned() + &growth.unwrap_or_default();
+    let message = message.to_owned() + &progress::FIGURES.note_on_growth();
     progress::locate(Error::Limit(diagnostic(name, message).help(help))).into()
 }
 
