@@ -10,6 +10,7 @@ pub struct Progress {
     ways: AtomicU64,
     /// The bits of a float from 0 to 1.
     share: AtomicU64,
+    /// What may keep the states from running out, such as "`x` keeps growing".
     growth: Mutex<Option<String>>,
 }
 
@@ -29,14 +30,10 @@ impl Progress {
         Some(f64::from_bits(self.share.load(Relaxed))).filter(|&share| share > 0.0)
     }
 
-    /// What may keep the states from running out, such as "`x` keeps growing".
-    pub fn growth(&self) -> Option<String> {
-        self.growth.lock().ok()?.clone()
-    }
-
     /// What the message of a limit adds, if anything.
     pub fn note_on_growth(&self) -> String {
-        self.growth().map(|growth| format!("; {growth}, so the states may never run out")).unwrap_or_default()
+        let growth = self.growth.lock().ok().and_then(|growth| growth.clone());
+        growth.map(|growth| format!("; {growth}, so the states may never run out")).unwrap_or_default()
     }
 
     pub(crate) fn set_growth(&self, growth: Option<String>) {

@@ -293,7 +293,9 @@ impl Script {
     pub fn sample(&mut self, call: &Call, how_many: usize, seed: u64) -> Result<Vec<Shown>, Error> {
         if how_many > self.settings.memory / size_of::<Shown>() {
             let message = format!("{how_many} draws would not fit in the memory limit");
-            return Err(Error::Limit(Diagnostic::new(ExceptionType::MemoryError, message)));
+            let mut diagnostic = Diagnostic::new(ExceptionType::OverflowError, message);
+            diagnostic.name = "MemoryError";
+            return Err(Error::Limit(diagnostic));
         }
         let show = self.show();
         self.ask(call, |worker, start| {
