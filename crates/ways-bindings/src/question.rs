@@ -103,7 +103,8 @@ impl Question {
     pub fn answer(&self, settings: Settings, send: &dyn Fn(Answer) -> ControlFlow<()>) -> Result<(), Error> {
         let import = |name: &str| Ok(self.modules.get(name).map(|(file, _)| file.clone()));
         let mut script = Script::load(self.main.clone(), &import, false, settings)?;
-        let call = &Call { puzzle: script.puzzle(Some(&self.puzzle))?, arguments: self.arguments.clone() };
+        let call = &mut Call::new(script.puzzle(Some(&self.puzzle))?);
+        call.arguments.clone_from(&self.arguments);
         let Options { limit, by, seed, different, .. } = self.options;
         let _ = send(match &*self.verb {
             "count" if different => Answer::Count(script.count_different(call)?),
@@ -124,14 +125,16 @@ impl Question {
 }
 
 fn draw(script: &mut Script, call: &Call, options: &Options) -> Result<Option<(String, String)>, Error> {
-    let album = if options.tally {
-        let mut album = Album::open(script, call, "result")?;
+    let mut album;
+    if options.tally {
+        album = Album::open_for_tally(script, call)?;
         let tally = script.tally(call)?;
         album.add_tally(script, call, &Place::new(), &tally)?;
-        album
     } else {
-        Album::of_solutions(script, call, options.limit.unwrap_or(RESULTS_DRAWN))?
-    };
+        album = Album::open(script, call, "result")?;
+        let found = script.solve(call, options.limit.or(Some(RESULTS_DRAWN)))?;
+        album.add_results(script, call, &Place::new(), &found.results, found.has_more)?;
+    }
     Ok((!album.is_empty()).then(|| (album.render(Format::Svg), album.render(Format::Html))))
 }
 

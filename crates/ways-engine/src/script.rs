@@ -9,17 +9,18 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use ways_python::{Checkpoint, Halt, Importer, Machine, Program, Stop, TopLevel, compile};
-use ways_runtime::Heap;
+use ways_runtime::{ExceptionType, Heap};
 
 use crate::arguments::{self, Candidate};
 use crate::questions::Witnesses;
 use crate::worker::Worker;
 use crate::{
-    Call, Canceller, Count, Error, Odds, Printer, Progress, Puzzle, Rational, Shard, Shown, Solutions,
-    SourceFile, Span, questions,
+    Call, Canceller, Count, Diagnostic, Error, Odds, Printer, Progress, Puzzle, Rational, Shard, Shown,
+    Solutions, SourceFile, Span, questions,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Method {
     /// Make every run, one after another.
     Brute,
@@ -88,6 +89,7 @@ pub enum Extreme {
     Greatest,
 }
 
+#[doc(hidden)]
 impl From<Halt> for Error {
     fn from(halt: Halt) -> Error {
         match halt {
@@ -264,7 +266,8 @@ impl Script {
         })
     }
 
-    /// `None` if there is no way. `by` compares only that item of each result.
+    /// `None` if there is no way. `by` compares only that item of each result. Where there is no bound, the text
+    /// is `infinite` or `-infinite`, and the datum an infinite float.
     pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
         let show = self.show();
         self.ask_part(call, |worker, start, shard| {
@@ -288,6 +291,12 @@ impl Script {
 
     /// `how_many` independent draws, or none if there is no way.
     pub fn sample(&mut self, call: &Call, how_many: usize, seed: u64) -> Result<Vec<Shown>, Error> {
+        if how_many > self.settings.memory / size_of::<Shown>() {
+            let message = format!("{how_many} draws would not fit in the memory limit");
+            let mut diagnostic = Diagnostic::new(ExceptionType::OverflowError, message);
+            diagnostic.name = "MemoryError";
+            return Err(Error::Limit(diagnostic));
+        }
         let show = self.show();
         self.ask(call, |worker, start| {
             let results = questions::sample(worker, start, how_many, seed)?;

@@ -68,7 +68,9 @@ impl Drawing {
     /// Keeps a result of `list`, and gives what is to be printed of it.
     pub fn keep(&mut self, result: &Shown) -> Shown {
         self.listed.push(result.clone());
-        Shown { locals: result.locals.clone().filter(|_| self.shows_locals), ..result.clone() }
+        let mut printed = result.clone();
+        printed.locals.take_if(|_| !self.shows_locals);
+        printed
     }
 
     pub fn has_room(&self) -> bool {
@@ -84,9 +86,10 @@ impl Drawing {
     ) -> Result<(), Error> {
         let Drawing { album, listed, .. } = self;
         match &*answer {
-            Answer::Count(Count::Finite(ways)) => album.add_number(place, ways.clone().into()),
+            Answer::Count(Count::Finite(ways)) => album.add_number(place, Some(ways.clone().into())),
+            Answer::Count(Count::Infinite) => album.add_number(place, None),
             Answer::Mean(odds) => {
-                odds.answer.iter().try_for_each(|mean| album.add_number(place, mean.clone()))
+                odds.answer.iter().try_for_each(|mean| album.add_number(place, Some(mean.clone())))
             }
             Answer::Solutions(found) => {
                 album.add_results(script, call, place, &found.results, found.has_more)
@@ -94,7 +97,7 @@ impl Drawing {
             Answer::Results(results) => album.add_results(script, call, place, results, false),
             Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
             Answer::Tally(odds) => album.add_tally(script, call, place, odds),
-            _ => Ok(()),
+            Answer::Explanation(_) => Ok(()),
         }?;
         if let Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) = answer
             && !self.shows_locals
