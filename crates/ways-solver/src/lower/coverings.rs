@@ -2,7 +2,7 @@
 //!
 //! `set(row) == set(digits)` arrives as one clue for each digit: "one of these is 7". Those prune next to nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Lowering;
 use crate::model::Posted;
@@ -13,29 +13,31 @@ use crate::store::{Step, Var};
 pub struct Covering {
     pub rule: usize,
     pub value: i64,
+    /// Rising.
     pub vars: Vec<Var>,
 }
 
 impl Lowering<'_> {
     /// Looks at runs of such rules, in the order in which they were written.
     pub fn merge_coverings(&mut self) -> Step {
-        let (mut values, mut vars, mut run) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let (mut by_value, mut vars) = (BTreeMap::<i64, Covering>::new(), BTreeSet::<Var>::new());
 
         for covering in std::mem::take(&mut self.coverings) {
-            if values.contains(&covering.value) {
-                (values, vars, run) = Default::default();
+            if by_value.contains_key(&covering.value) {
+                (by_value, vars) = Default::default();
             }
-            values.insert(covering.value);
-            vars.extend(covering.vars);
-            run.push(covering.rule);
-            if values.len() == vars.len() {
+            vars.extend(&covering.vars);
+            by_value.insert(covering.value, covering);
+            if by_value.len() == vars.len() {
+                // Each value is taken just once, so only by a variable that its rule names.
                 for &var in &vars {
-                    self.store.retain(var, |_, value| Ok(values.contains(&value)))?;
+                    let names = |covering: &Covering| covering.vars.binary_search(&var).is_ok();
+                    self.store.retain(var, |_, value| Ok(by_value.get(&value).is_some_and(names)))?;
                 }
                 let items = vars.iter().map(|&var| (var, 0)).collect();
                 self.rules.push(Posted::new(distinct(&mut self.store, items), None));
-                self.replaced.extend(run);
-                (values, vars, run) = Default::default();
+                self.replaced.extend(by_value.values().map(|covering| covering.rule));
+                (by_value, vars) = Default::default();
             }
         }
 

@@ -186,14 +186,17 @@ impl Maker {
         self.add(node)
     }
 
-    /// For each value that some numbers have, that one of them has it. A sum among them is written out each time.
+    /// For each value that some numbers have, that one of them has it, though a clue may leave one out. A sum
+    /// among them is written out each time.
     fn coverings(&mut self) -> Option<Vec<Id>> {
         let sums: Vec<_> = (0..self.dice.within(2, 4)).map(|_| self.terms(0)).collect::<Option<_>>()?;
         let mut clues = Vec::new();
         for sum in &sums {
             let Node::Compare(_, _, value) = self.compare(sum.clone())? else { continue };
+            let left_out = self.dice.below(2 * sums.len() as u64) as usize;
+            let named = sums.iter().enumerate().filter(|&(place, _)| place != left_out);
             let equal =
-                sums.iter().map(|terms| self.add(Node::Compare(terms.clone(), Relation::Equal, value)));
+                named.map(|(_, terms)| self.add(Node::Compare(terms.clone(), Relation::Equal, value)));
             let any = Node::Any(equal.collect::<Option<_>>()?);
             clues.push(self.add(any)?);
         }
