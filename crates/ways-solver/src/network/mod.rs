@@ -110,6 +110,18 @@ fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+/// What [`Node::Quotient`] means.
+#[inline]
+pub fn quotient(x: i64, y: i64) -> i64 {
+    if y < 0 { (-x).div_euclid(-y) } else { x.checked_div_euclid(y).unwrap_or(0) }
+}
+
+/// What [`Node::Remainder`] means.
+#[inline]
+pub fn remainder(x: i64, y: i64) -> i64 {
+    if y == 0 { 0 } else { x - y * quotient(x, y) }
+}
+
 impl Node {
     pub(crate) fn is_truth(&self) -> bool {
         use Node::*;
@@ -223,16 +235,13 @@ impl Network {
         let values = |ids: &[Id]| ids.iter().map(|&id| value(id)).collect::<Vec<_>>();
         let different = |ids: &[Id]| values(ids).into_iter().collect::<hashbrown::HashSet<_>>().len();
         let product = |ids: &[Id]| ids.iter().fold(1_i64, |product, &id| product.saturating_mul(value(id)));
-        let quotient =
-            |a: i64, b: i64| if b < 0 { (-a).div_euclid(-b) } else { a.checked_div_euclid(b).unwrap_or(0) };
         match node {
             Constant(constant) => *constant,
             Pick | PickAmong(_) => unreachable!("a pick is free"),
             Linear(terms, constant) => sum(terms) + constant,
             Product(ids) => product(ids),
             Quotient(a, b) => quotient(value(*a), value(*b)),
-            Remainder(_, b) if value(*b) == 0 => 0,
-            Remainder(a, b) => value(*a) - value(*b) * quotient(value(*a), value(*b)),
+            Remainder(a, b) => remainder(value(*a), value(*b)),
             Absolute(a) => value(*a).abs(),
             Least(ids) => values(ids).into_iter().min().unwrap_or(0),
             Greatest(ids) => values(ids).into_iter().max().unwrap_or(0),

@@ -4,6 +4,7 @@
 
 use super::{Rule, Status};
 use crate::Oracle;
+use crate::network::{quotient, remainder};
 use crate::store::{Halt, Step, Store, Var};
 
 const MOST_PAIRS: u64 = 256;
@@ -22,10 +23,6 @@ pub struct Arithmetic {
     pub x: Var,
     pub y: Var,
     pub result: Var,
-}
-
-fn quotient(x: i64, y: i64) -> i64 {
-    if y < 0 { (-x).div_euclid(-y) } else { x.checked_div_euclid(y).unwrap_or(0) }
 }
 
 /// The least and the greatest value at the corners of a box.
@@ -55,8 +52,7 @@ impl Arithmetic {
         match self.operation {
             Operation::Times => x * y,
             Operation::Quotient => quotient(x, y),
-            Operation::Remainder if y == 0 => 0,
-            Operation::Remainder => x - y * quotient(x, y),
+            Operation::Remainder => remainder(x, y),
             Operation::Absolute => x.abs(),
         }
     }

@@ -69,6 +69,7 @@ impl<W: Weight> Front<W> {
         }
     }
 
+    /// With the length of a cut as a constant, a cut stays in registers and `% N` spares a check of the index.
     fn extend_by<const N: usize>(
         &mut self,
         before: &Front<W>,

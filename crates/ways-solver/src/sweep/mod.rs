@@ -25,7 +25,7 @@ use crate::store::{Halt, Step, Var, WIDEST_WITH_HOLES};
 
 /// With more cuts than this in sight, it is not tried.
 const MOST_STATES: f64 = 1e22;
-/// How many cuts are extended between looks at the clock.
+/// How many cuts are extended between looks at the budget.
 const BATCH: Threshold<usize> = Threshold { usual: 256, on_trial: 3 };
 const SHARE_IF_NARROW: Threshold<f64> = Threshold { usual: 16.0, on_trial: 0.5 };
 
