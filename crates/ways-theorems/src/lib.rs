@@ -67,6 +67,12 @@ fn weighted_index(weights: &[Natural], below: &mut Below<'_>) -> usize {
     weights.iter().position(reaches).expect("a draw is below its bound")
 }
 
+/// A number from `0..n` that is none of the `taken`, which must rise.
+fn other_below(n: usize, taken: &[usize], below: &mut Below<'_>) -> usize {
+    let drawn = index_below(n - taken.len(), below);
+    taken.iter().fold(drawn, |number, &skipped| number + usize::from(skipped <= number))
+}
+
 /// So many different numbers from `0..n` in a random order, by a shuffle that stores only what it has moved.
 fn different_below(n: usize, how_many: usize, below: &mut Below<'_>) -> Vec<usize> {
     let mut moved = hashbrown::HashMap::new();

@@ -12,7 +12,7 @@ use super::Formula;
 use super::shape::Shape;
 use crate::domain::{Domain, shared};
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below, index_below};
+use crate::{Below, Effort, different_below, other_below};
 
 pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
     let picks = shape.domains.len();
@@ -127,9 +127,7 @@ impl Formula for InTurn {
             let mut taken: Vec<usize> =
                 avoided.iter().filter_map(|&other| domain.rank(values[other])).collect();
             taken.sort_unstable();
-            let drawn = index_below(domain.size() - taken.len(), below);
-            values[*pick] =
-                domain.at(taken.iter().fold(drawn, |rank, &skipped| rank + usize::from(skipped <= rank)));
+            values[*pick] = domain.at(other_below(domain.size(), &taken, below));
         }
         Ok(Some(values))
     }

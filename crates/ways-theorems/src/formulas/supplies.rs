@@ -13,7 +13,7 @@ use super::Formula;
 use super::shape::Shape;
 use crate::domain::{Domain, shared};
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below, index_below};
+use crate::{Below, Effort, different_below, other_below};
 
 struct Supplies {
     domain: Domain,
@@ -100,10 +100,7 @@ impl Formula for Supplies {
         let Some(shares) = shares else { return Ok(None) };
         let mut ranks: Vec<_> =
             self.ranks.iter().zip(shares).flat_map(|(&rank, share)| vec![rank; share]).collect();
-        ranks.resize_with(n, || {
-            let drawn = index_below(self.domain.size() - self.ranks.len(), below);
-            self.ranks.iter().fold(drawn, |rank, &skipped| rank + usize::from(skipped <= rank))
-        });
+        ranks.resize_with(n, || other_below(self.domain.size(), &self.ranks, below));
         Ok(Some(different_below(n, n, below).into_iter().map(|place| self.domain.at(ranks[place])).collect()))
     }
 }

@@ -128,18 +128,15 @@ fn no_later(network: &mut Network, pairs: &[(Id, Id)], clues: &mut Vec<Id>) -> R
             }
         }
     }
-    let (mut all, mut is_settled) = (Vec::new(), Vec::new());
+    // A later number matters only if no earlier one is less.
+    let mut is_settled = None;
     for terms in numbers.into_iter().map(sum) {
-        let at_most = network.add(Node::Compare(terms.clone(), Relation::AtMost, 0))?;
-        all.push(match is_settled.last() {
-            Some(&earlier) => network.add(Node::Any([earlier, at_most].into()))?,
-            None => at_most,
-        });
-        let less = network.add(Node::Compare(terms, Relation::AtMost, -1))?;
-        is_settled.push(
-            is_settled.last().map_or(Ok(less), |&earlier| network.add(Node::Any([earlier, less].into())))?,
-        );
+        let mut or_settled = |bound| {
+            let holds = network.add(Node::Compare(terms.clone(), Relation::AtMost, bound))?;
+            is_settled.map_or(Ok(holds), |earlier| network.add(Node::Any([earlier, holds].into())))
+        };
+        clues.push(or_settled(0)?);
+        is_settled = Some(or_settled(-1)?);
     }
-    clues.extend(all);
     Ok(())
 }

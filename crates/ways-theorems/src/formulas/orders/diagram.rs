@@ -132,6 +132,10 @@ impl Diagram {
         self.rows.iter().map(|row| &row.1[..])
     }
 
+    pub fn lengths_in_words(&self) -> String {
+        words::joined(self.rows().map(|row| row.len().to_string()), ", ")
+    }
+
     fn heights(&self) -> Vec<usize> {
         (0..self.end(0)).map(|column| self.rows.partition_point(|row| row.1.len() > column)).collect()
     }
@@ -153,7 +157,7 @@ impl Diagram {
     }
 
     pub fn count(&self, effort: &mut Effort) -> Result<Worked, Unfinished> {
-        let (n, lengths) = (self.size(), words::joined(self.rows().map(|row| row.len().to_string()), ", "));
+        let (n, lengths) = (self.size(), self.lengths_in_words());
         if self.has_hooks() {
             let reason =
                 format!("a Young diagram with rows of {lengths}, so the hook length formula applies");

@@ -57,7 +57,7 @@ impl Formula for Tableaux {
         let hooks = self.diagram.hooks();
         let fits = above.iter().all(|factor| factor.0 > 0);
         let ways = if fits { product_of_powers(&above) / product_of_powers(&hooks) } else { Natural::ZERO };
-        let lengths = words::joined(self.diagram.rows().map(|row| row.len().to_string()), ", ");
+        let lengths = self.diagram.lengths_in_words();
         let reason = format!(
             "Picks that rise in a Young diagram with rows of {lengths}, so the hook-content formula applies"
         );
