@@ -130,6 +130,11 @@ impl Weight {
     }
 }
 
+/// The least one. Neither number may be 0.
+pub fn common_multiple(multiple: Natural, other: &Natural) -> Natural {
+    if other.is_one() || multiple == *other { multiple } else { other / (&multiple).gcd(other) * multiple }
+}
+
 /// Makes `own` a multiple of `other * over`. Unless the two were equal, gives what each is multiplied by.
 ///
 /// Denominators that meet differ by small factors, for which Euclid's algorithm ends after a few steps.

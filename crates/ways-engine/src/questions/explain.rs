@@ -95,25 +95,32 @@ pub fn explain(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<String
 fn explain_walk(worker: &mut Worker<'_>, start: &Checkpoint, counting: Survey) -> Result<Vec<String>, Halt> {
     let (has_classes, has_chance, was_merging) =
         (worker.notes.classes.is_used(), worker.notes.saw_chance, worker.notes.was_merging);
-    let mut lines = vec![match &counting.statistics {
-        Some(found) if found.recurs => format!(
+    let merging = match &counting.statistics {
+        Some(found) if found.recurs => Some(format!(
             "Method: the walk. The runs pass through {}, some after different numbers of picks, so all are kept and each is worked out once.",
             several(found.states, "state")
-        ),
+        )),
         Some(found) if found.arrivals >= found.states || !counting.summarised.is_empty() => {
             let ways = match &counting.ways {
-                Some(Weight::Whole(ways)) if !ways.is_zero() && !has_classes => format!("The {}", several(ways, "way")),
+                Some(Weight::Whole(ways)) if !ways.is_zero() && !has_classes => {
+                    format!("The {}", several(ways, "way"))
+                }
                 _ => "The runs".to_owned(),
             };
             let (states, widest) = (several(found.states, "state"), grouped(found.widest));
-            format!("Method: the walk. Runs that reach the same state are merged. {ways} pass through only {states}, at most {widest} at a time.")
+            Some(format!(
+                "Method: the walk. Runs that reach the same state are merged. {ways} pass through only {states}, at most {widest} at a time."
+            ))
         }
-        None if was_merging && !counting.is_flat => {
-            "Method: the walk. Runs that reach the same state are merged, but there are millions of states.".to_owned()
-        }
-        _ => "Method: the walk, depth first. Hardly any two runs reach the same state, so each run is made by itself.".to_owned(),
-    }];
-    let merges = lines[0].starts_with("Method: the walk.");
+        None if was_merging && !counting.is_flat => Some(
+            "Method: the walk. Runs that reach the same state are merged, but there are millions of states."
+                .to_owned(),
+        ),
+        _ => None,
+    };
+    let merges = merging.is_some();
+    let flat = "Method: the walk, depth first. Hardly any two runs reach the same state, so each run is made by itself.";
+    let mut lines = vec![merging.unwrap_or_else(|| flat.to_owned())];
     let with = |survey: &Survey, need: Need| {
         survey.variables.iter().filter(|variable| variable.need == need).cloned().collect::<Vec<_>>()
     };

@@ -11,7 +11,7 @@ use super::race::{HEAD_START, Rival, Turn, race};
 use crate::ending::Goal;
 use crate::runs::{Explorer, Runs, replay};
 use crate::walk::{Dice, Origin, Sampler, Wheel};
-use crate::weight::Weight;
+use crate::weight::{Weight, common_multiple};
 use crate::worker::{Crew, Worker};
 
 /// The packed results of independent draws. There are none if there is no way.
@@ -44,12 +44,19 @@ pub(super) fn sample(
         }
     }
     match drawn {
-        Some(ways) => ways
-            .iter()
-            .map(|choices| replay(worker, start, choices).and_then(|result| worker.packed(result)))
-            .collect(),
+        Some(ways) => packed_results(worker, start, &ways),
         None => in_two_passes(worker, start, how_many, Dice::new(seed)),
     }
+}
+
+fn packed_results(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    ways: &[Vec<u64>],
+) -> Result<Vec<Vec<u8>>, Halt> {
+    ways.iter()
+        .map(|choices| replay(worker, start, choices).and_then(|result| worker.packed(result)))
+        .collect()
 }
 
 /// Lays the ways end to end, each as long as its weight, and finds the ones that random points fall on.
@@ -66,7 +73,7 @@ fn in_two_passes(
     let mut receive = |_: &mut Worker<'_>, way: Option<Option<(Vec<u64>, Rational)>>| {
         has_classes = matches!(way, Some(None));
         if let Some((_, weight)) = way.flatten() {
-            grain = Dice::finer(std::mem::take(&mut grain), &weight);
+            grain = common_multiple(std::mem::take(&mut grain), weight.denominator());
             total += weight;
         }
         Ok(if has_classes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -97,7 +104,5 @@ fn in_two_passes(
         }
         Ok(if points.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    ways.iter()
-        .map(|choices| replay(worker, start, choices).and_then(|result| worker.packed(result)))
-        .collect()
+    packed_results(worker, start, &ways)
 }

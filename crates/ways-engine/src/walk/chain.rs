@@ -6,14 +6,14 @@
 //! exactly one solution.
 
 use ways_math::linear::{Solution, System};
-use ways_math::ops::{Gcd, UnsignedAbs};
+use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Natural, Rational};
 use ways_python::Halt;
 
 use super::Graph;
 use super::graph::Edge;
 use crate::ending::Change;
-use crate::weight::Weight;
+use crate::weight::{Weight, common_multiple};
 use crate::worker::Worker;
 
 pub(super) struct Chain<'g> {
@@ -21,10 +21,6 @@ pub(super) struct Chain<'g> {
     is_useful: Vec<bool>,
     /// For each state, a common denominator of its edges' odds.
     wholes: Vec<Natural>,
-}
-
-fn common_multiple(multiple: Natural, other: &Natural) -> Natural {
-    if multiple == *other { multiple } else { other / (&multiple).gcd(other) * multiple }
 }
 
 impl<'g> Chain<'g> {

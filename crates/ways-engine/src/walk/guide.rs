@@ -3,14 +3,15 @@
 //! Where ways can go round a loop, the first option might lead round it for ever. The runs are then made in
 //! rounds: first the shortest ways, then those with one more pick, and so on.
 
+use std::cmp::Ordering;
 use std::convert::Infallible;
 
 use ways_python::Halt;
-use ways_runtime::ops;
 
 use super::graph::{Edge, NEVER};
+use super::measure::are_best;
 use super::paths::Paths;
-use super::{Best, Graph, Measure, Ways};
+use super::{Best, Graph, Ways};
 use crate::ending::Change;
 use crate::weight::{Amount, Weight};
 use crate::worker::Worker;
@@ -180,13 +181,5 @@ fn which_are_best<'t, const GREATEST: bool>(
         total.map(|total| worker.value_of(graph.endings.key(ending), total)).transpose()
     };
     let values = totals.enumerate().map(value).collect::<Result<Vec<_>, _>>()?;
-    let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
-    let best =
-        values.iter().flatten().copied().reduce(|best, value| {
-            if Some(rank(value, best)) == Best::<GREATEST>::WANTS { value } else { best }
-        });
-    Ok(values
-        .iter()
-        .map(|value| value.zip(best).is_some_and(|(value, best)| rank(value, best).is_eq()))
-        .collect())
+    Ok(are_best(&worker.machine.heap, &values, if GREATEST { Ordering::Greater } else { Ordering::Less }))
 }

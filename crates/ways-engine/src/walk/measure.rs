@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use ways_math::Rational;
 use ways_python::Halt;
-use ways_runtime::ops;
+use ways_runtime::{Heap, Value, ops};
 
 use super::chain::Chain;
 use super::paths::Paths;
@@ -240,21 +240,31 @@ impl<M: Measure> Endings<M> {
     fn keep_best(&mut self, worker: &mut Worker<'_>, wanted: Ordering) -> Result<(), Halt> {
         let table = std::mem::take(&mut self.table);
         let mut values = Vec::new();
-        for (place, (ending, measure)) in table.iter().enumerate() {
-            for (total, _) in measure.totals() {
-                values.push((worker.value_of(ending, &total)?, place));
-            }
+        for (ending, measure) in table.iter() {
+            // A measure that wants one end knows of at most one total.
+            values
+                .push(measure.totals().pop().map(|(total, _)| worker.value_of(ending, &total)).transpose()?);
         }
-        let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
-        let best = values
-            .iter()
-            .map(|&(value, _)| value)
-            .reduce(|best, value| if rank(value, best) == wanted { value } else { best });
-        for &(_, place) in
-            values.iter().filter(|&&(value, _)| best.is_some_and(|best| rank(value, best).is_eq()))
+        for ((ending, measure), is_best) in table.iter().zip(are_best(&worker.machine.heap, &values, wanted))
         {
-            *self.table.entry(table.key(place)) = table.values()[place].clone();
+            if is_best {
+                *self.table.entry(ending) = measure.clone();
+            }
         }
         Ok(())
     }
+}
+
+/// For each value, whether it is there and no other is further towards the wanted end.
+pub(super) fn are_best(heap: &Heap, values: &[Option<Value>], wanted: Ordering) -> Vec<bool> {
+    let rank = |a, b| ops::rank(heap, a, b);
+    let best = values
+        .iter()
+        .flatten()
+        .copied()
+        .reduce(|best, value| if rank(value, best) == wanted { value } else { best });
+    values
+        .iter()
+        .map(|value| value.zip(best).is_some_and(|(value, best)| rank(value, best).is_eq()))
+        .collect()
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
-use ways_math::ops::{BitTest, Gcd};
+use ways_math::ops::BitTest;
 use ways_math::{Natural, Rational};
 use ways_python::Halt;
 
@@ -16,7 +16,7 @@ use super::chain::Chain;
 use super::graph::Edge;
 use super::{Extent, Graph, Origin};
 use crate::ending::Goal;
-use crate::weight::Weight;
+use crate::weight::{Weight, common_multiple};
 use crate::worker::{Quit, Worker};
 
 /// A seeded source of exact random choices.
@@ -45,15 +45,6 @@ impl Dice {
         let steps = Natural::try_from((total * grain).into_parts().0).unwrap_or_default();
         Rational::from_parts(self.below(&steps).into(), grain.clone())
     }
-
-    /// The least grain that suits both this weight and those that `grain` suits.
-    pub fn finer(grain: Natural, weight: &Rational) -> Natural {
-        if weight.is_int() {
-            grain
-        } else {
-            weight.denominator() / (&grain).gcd(weight.denominator()) * grain
-        }
-    }
 }
 
 /// Weights laid end to end, to draw from many times.
@@ -66,7 +57,7 @@ impl Wheel {
     pub fn new(weights: impl Iterator<Item = Weight>) -> Wheel {
         let mut wheel = Wheel { ends: Vec::new(), grain: Natural::ONE };
         for weight in weights.map(|weight| weight.to_rational()) {
-            wheel.grain = Dice::finer(wheel.grain, &weight);
+            wheel.grain = common_multiple(wheel.grain, weight.denominator());
             wheel.ends.push(wheel.ends.last().map_or_else(|| weight.clone(), |end| end + &weight));
         }
         wheel
