@@ -66,8 +66,10 @@ fn outputs_of(network: &Network, id: Id) -> Option<(Id, Option<Vec<i64>>)> {
 impl Slot {
     /// The pick's value for each of the entry's own, if that tells it.
     fn preimages(&self, network: &Network) -> Option<Vec<i64>> {
-        let (domain, mut preimages) = (Domain::of(network, self.pick?), vec![0; self.own.size()]);
-        for (value, &output) in domain.values().zip(self.outputs.as_ref()?) {
+        // Only a small pick has outputs. An entry that is the pick may have too many values to list.
+        let (domain, outputs) = (Domain::of(network, self.pick?), self.outputs.as_ref()?);
+        let mut preimages = vec![0; self.own.size()];
+        for (value, &output) in domain.values().zip(outputs) {
             preimages[self.own.rank(output)?] = value;
         }
         (preimages.len() == domain.size()).then_some(preimages)
