@@ -155,7 +155,8 @@ impl Machine<'_> {
             | Op::Choose { options: source, .. }
             | Op::Chance { options: source, .. }
             | Op::Unpack { star: None, src: source, .. } => item_of(source),
-            Op::ForNext { state, .. } => item_of(state.into()),
+            // A loop over numbers holds its stop, and then its next number.
+            Op::ForNext { state, .. } => item_of(state.into()).max(item_of((state + 1).into())),
             Op::CallNative { native, arguments, .. } => {
                 match native.constant().map(|native| Native::of(native).name) {
                     Some("abs" | "len") => 0,

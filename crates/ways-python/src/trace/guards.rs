@@ -36,7 +36,8 @@ pub(super) struct Guards {
     /// The guard under which the objects from each address on were made.
     births: Vec<(usize, Guard)>,
     /// The guard under which each iterator was last advanced. It is right only for those runs.
-    readers: HashMap<Value, Guard>,
+    /// `None` if that was in one case of an unknown, after which it is of no more use.
+    readers: HashMap<Value, Option<Guard>>,
 }
 
 impl Guards {
@@ -215,12 +216,14 @@ impl Tracer<'_, '_, '_> {
     /// Call this before the interpreter may advance an iterator, which it does for all runs at once.
     #[inline]
     pub(super) fn claim(&mut self, value: Value) -> Traced<()> {
-        if self.guard == Guard::ALL && self.guards.readers.is_empty() {
+        if self.guard == Guard::ALL && self.cases.is_empty() && self.guards.readers.is_empty() {
             return Ok(());
         }
+        let reader = self.cases.is_empty().then_some(self.guard);
         for stream in self.streams_of(value) {
-            let earlier = self.guards.readers.insert(stream, self.guard);
-            if earlier.is_some_and(|earlier| !self.guards.is_within(self.guard, earlier)) {
+            let earlier = self.guards.readers.insert(stream, reader);
+            if earlier.is_some_and(|earlier| earlier.is_none_or(|it| !self.guards.is_within(self.guard, it)))
+            {
                 return Err(Snag::Stuck("an unknown decides how much of this iterator is used up"));
             }
         }

@@ -191,6 +191,7 @@ struct Tracer<'p, 't, 'r> {
     spellings: HashMap<Value, Arc<[Value]>>,
     memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Effects>,
+    frozen_depths: HashMap<Value, u8>,
     /// A value for each node, while an opaque operation is evaluated.
     scratch: Vec<i64>,
     effort: Effort,
@@ -252,6 +253,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             spellings: HashMap::new(),
             memo: HashMap::new(),
             effects: HashMap::new(),
+            frozen_depths: HashMap::new(),
             scratch: Vec::new(),
             effort: Effort::default(),
         }

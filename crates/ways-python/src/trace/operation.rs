@@ -149,6 +149,11 @@ impl Tracer<'_, '_, '_> {
                     return self.apply(&call, &operands);
                 }
             }
+            // A bound method may change its receiver, which has to be an operand for that to show.
+            Operation::Call(_) if operands[0].is(Kind::Method) => {
+                let bound = [0, 1].map(|field| self.machine.heap.field(operands[0], field));
+                return self.apply(operation, &[&bound, &operands[1..]].concat());
+            }
             _ if self.is_plain_sailing(operation, operands) => return self.perform(operation, operands),
             _ => iterate::check_not_lazy(operands)?,
         }

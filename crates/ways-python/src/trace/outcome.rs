@@ -23,7 +23,6 @@ impl Tracer<'_, '_, '_> {
         let mut reading = Reading::default();
         let Some(result) = result else { return self.mind_the_unused().map(|()| (reading, None)) };
         let mut shown = Vec::new();
-        self.excuse(result);
         if self.request.demand != Demand::Nothing {
             reading.order = self.order_of(result)?;
             match &reading.order {
@@ -40,6 +39,8 @@ impl Tracer<'_, '_, '_> {
             let falling = falling.collect::<Result<_, _>>()?;
             reading.by_item = Some([rising, falling]);
         }
+        // Only now: a table that orders the results stands in for their replay, so it needs its hazards.
+        self.excuse(result);
         reading.shown = self.with_leaves(reading.shown, &shown)?;
         let with_value =
             self.up_to.map(|(value, _)| self.with_leaves(reading.shown.clone(), &[value])).transpose()?;

@@ -93,18 +93,24 @@ impl Tracer<'_, '_, '_> {
         let entries =
             self.items_of(value)?.ok_or(Snag::Stuck("unknowns decide what this loop goes through"))?;
         self.pin_cases(value);
-        let source = if value.is(Kind::View) { self.machine.heap.field(value, 0) } else { value };
+        let source = self.viewed(value);
         let origin = Some((source, self.ragged.get(&source).map_or(0, |ragged| ragged.version)));
         let copy = self.machine.heap.tuple(&[]);
         self.ragged.insert(copy, Ragged { entries, origin, ..Ragged::default() });
         Ok(copy)
     }
 
+    /// The dict behind a view. Any other value stays as it is.
+    fn viewed(&self, value: Value) -> Value {
+        if value.is(Kind::View) { self.machine.heap.field(value, 0) } else { value }
+    }
+
     /// A loop would see changes to the containers that it may be going through, so none is allowed.
     pub(super) fn pin_cases(&mut self, value: Value) {
         for &case in self.among(value).map(|among| among.values.clone()).unwrap_or_default().iter() {
-            if is_own(&self.machine.heap, case) && case.kind().is_mutable() {
-                self.machine.heap.lock(case, Lock::Pinned);
+            let source = self.viewed(case);
+            if is_own(&self.machine.heap, source) && source.kind().is_mutable() {
+                self.machine.heap.lock(source, Lock::Pinned);
             }
             self.pin_cases(case);
         }

@@ -43,7 +43,7 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn may_be_mutable(&self, value: Value) -> bool {
         match self.term(value) {
             Some(Term::Among(among)) => among.values.iter().any(|&case| self.may_be_mutable(case)),
-            Some(Term::Deferred(deferred)) => deferred.may_be_mutable,
+            Some(Term::Deferred(deferred)) => deferred.may_be_mutable || deferred.frozen_depth > 0,
             Some(_) => false,
             None => value.is_object() && value.kind().is_mutable(),
         }

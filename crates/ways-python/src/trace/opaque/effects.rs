@@ -75,11 +75,13 @@ pub(super) fn changes_others(machine: &Machine<'_>, code: &Code, pcs: Range<Pc>)
             Op::GetAttribute { object, .. } => changed_operand(machine, code, op).map(|_| object),
             _ => changed_operand(machine, code, op),
         };
-        if changed.is_some_and(|changed| !is_new(changed)) {
+        // A constant here is a type, as in `list.append(xs, x)`, whose method changes an argument.
+        if changed.is_some_and(|changed| changed.reg().is_none() || !is_new(changed)) {
             return true;
         }
         let gives_new = match op {
             Op::Move { src, .. } => is_new(src),
+            Op::Const { value, .. } => value.kind() != Kind::Native,
             Op::CallNative { native, .. } => {
                 native.constant().and_then(native_of).is_some_and(|it| MAKERS.contains(&it.name))
             }
@@ -88,14 +90,9 @@ pub(super) fn changes_others(machine: &Machine<'_>, code: &Code, pcs: Range<Pc>)
             | Op::Binary { .. }
             | Op::Unary { .. }
             | Op::Compare { .. } => true,
-            _ => matches!(
-                op,
-                Op::Const { .. }
-                    | Op::Build { .. }
-                    | Op::GetSlice { .. }
-                    | Op::NewCell { .. }
-                    | Op::Format { .. }
-            ),
+            _ => {
+                matches!(op, Op::Build { .. } | Op::GetSlice { .. } | Op::NewCell { .. } | Op::Format { .. })
+            }
         };
         let mut on_exception = after.clone();
         op.writes(code, |reg| after.set(reg.into(), gives_new));

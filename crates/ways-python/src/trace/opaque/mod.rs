@@ -37,6 +37,9 @@ const MOST_DEPTH: usize = 300;
 
 const FEW_WORDS: usize = 256;
 
+/// How many levels of a frozen table are looked into.
+const MOST_LEVELS: u8 = 16;
+
 /// Natives whose value holds nothing that can change.
 #[rustfmt::skip]
 const GIVE_ATOMS: &[&str] = &[
@@ -51,7 +54,10 @@ pub(super) struct Deferred {
     pub operation: Operation,
     /// Copies, which later changes do not reach.
     pub operands: Vec<Value>,
+    /// Whether its value may be, or hold, an object that the run can change.
     pub may_be_mutable: bool,
+    /// See [`Tracer::frozen_depth`].
+    pub frozen_depth: u8,
     /// The nodes that decide its value. `None` if an unread pick does.
     pub leaves: Option<Vec<Id>>,
     holes: Vec<Hole>,
@@ -115,6 +121,16 @@ impl Tracer<'_, '_, '_> {
             return Err(Snag::Stuck("an unknown decides whether this raises an exception that is caught"));
         }
         let may_be_mutable = self.may_give_mutable(operation, operands);
+        let frozen_depth = match operation {
+            _ if may_be_mutable => 0,
+            Operation::Item => self.frozen_depth(operands[0], 0).saturating_sub(1),
+            Operation::Exactly(_)
+            | Operation::Slice
+            | Operation::Binary(BinaryOp::Add | BinaryOp::Multiply) => {
+                operands.iter().map(|&operand| self.frozen_depth(operand, 0)).max().unwrap_or(0)
+            }
+            _ => 0,
+        };
         let top = self.machine.heap.top();
         let snapshot = self.snapshot(operands)?;
         let is_memorable =
@@ -132,6 +148,7 @@ impl Tracer<'_, '_, '_> {
             is_memorable,
             operands: snapshot.values,
             may_be_mutable,
+            frozen_depth,
             leaves: snapshot.leaves,
             holes: snapshot.holes,
             latent,
@@ -187,6 +204,38 @@ impl Tracer<'_, '_, '_> {
                     || native.name.starts_with("math.") && native.name != "math.prod"
             }),
         }
+    }
+
+    /// How many levels of the value may have a frozen container in or below them: 1 for a list of numbers, 2 for
+    /// a tuple of such lists. `TABLE[a, b][:]` is a list that the run can change, if the table holds lists.
+    fn frozen_depth(&mut self, value: Value, level: u8) -> u8 {
+        if !value.is_object() && !is_symbol(value) {
+            return 0;
+        } else if let Some(&known) = self.frozen_depths.get(&value) {
+            return known;
+        }
+        let heap = &self.machine.heap;
+        let parts: Vec<Value> = match (self.term(value), value.kind()) {
+            (Some(Term::Deferred(deferred)), _) => return deferred.frozen_depth,
+            (Some(Term::Among(among)), _) => among.values.to_vec(),
+            (Some(_), _) => return 0,
+            _ if level == MOST_LEVELS => return u8::MAX,
+            (_, Kind::Set) => return 1,
+            (_, Kind::Dict) => heap.table_entries(value).map(|(_, item)| item).collect(),
+            _ if self.is_ragged(value) => self.stored_entries(value).iter().map(|entry| entry.item).collect(),
+            (_, Kind::List | Kind::Tuple | Kind::Record | Kind::Deque) => heap.items(value).to_vec(),
+            _ => return 0,
+        };
+        // The cases of a selection are on its own level.
+        let step = u8::from(value.is_object());
+        let inside = parts.into_iter().map(|part| self.frozen_depth(part, level + step)).max().unwrap_or(0);
+        let depth = if inside > 0 || value.is_object() && value.kind().is_mutable() {
+            inside.saturating_add(step)
+        } else {
+            0
+        };
+        self.frozen_depths.insert(value, depth);
+        depth
     }
 
     /// Calls a `@cache` function on known values, at full speed.

@@ -10,6 +10,7 @@ use super::Deferred;
 use super::evaluation::{Evaluation, Failure, work_out};
 use crate::Machine;
 use crate::trace::logic::Truth;
+use crate::trace::operation::Operation;
 use crate::trace::{Hazard, Obstacle, Place, Snag, Trace, Traced, Tracer};
 
 const MOST_ROWS: u64 = 1 << 17;
@@ -207,10 +208,11 @@ impl Tracer<'_, '_, '_> {
         ))
     }
 
-    pub(super) fn mind_failures(&mut self, symbol: Value) -> Traced<()> {
+    /// Makes a hazard of the exceptions that a deferred operation may raise.
+    pub(in crate::trace) fn mind_failures(&mut self, symbol: Value) -> Traced<()> {
         let Some(deferred) = self.deferred(symbol) else { return Ok(()) };
         // Only whether a divisor is 0 matters, whatever is divided.
-        if let (crate::trace::operation::Operation::Binary(ops::BinaryOp::Divide), &[a, b]) =
+        if let (Operation::Binary(ops::BinaryOp::Divide), &[a, b]) =
             (&deferred.operation, &deferred.operands[..])
             && self.bounds(a).is_ok()
             && let Ok(divisor) = self.node(b)

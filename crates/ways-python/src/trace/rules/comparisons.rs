@@ -79,6 +79,8 @@ impl Tracer<'_, '_, '_> {
         if x.max(y * z.max(1)) >= EXACT_IN_FLOATS || op != CompareOp::Equal && below.least < 0 {
             return Ok(None);
         }
+        // The product hides a division by 0.
+        self.mind_failures(if whole == right { left } else { right })?;
         let scaled = self.binary(BinaryOp::Multiply, whole, b)?;
         if whole == right { self.compare(op, a, scaled) } else { self.compare(op, scaled, a) }.map(Some)
     }
@@ -90,16 +92,14 @@ impl Tracer<'_, '_, '_> {
             return Ok(Some(truth));
         }
         let (mut lefts, mut rights) = (self.stored_entries(a), self.stored_entries(b));
-        if self.is_ragged(b) || self.sources_of_sorted(&rights).is_some() {
-            if op != CompareOp::Equal && self.is_ragged(b) || self.is_ragged(a) && self.is_ragged(b) {
-                return Ok(None);
-            } else if op == CompareOp::Equal {
+        let (is_left_ragged, is_right_ragged) = (self.is_ragged(a), self.is_ragged(b));
+        if op == CompareOp::Equal && !(is_left_ragged && is_right_ragged) {
+            // The ragged one goes on the left, or else the sorted one.
+            if !is_left_ragged && (is_right_ragged || self.sources_of_sorted(&rights).is_some()) {
                 std::mem::swap(&mut lefts, &mut rights);
             }
-        }
-        if op == CompareOp::Equal {
             return self.are_same_sequence(&lefts, &rights).map(Some);
-        } else if self.is_ragged(a) {
+        } else if is_left_ragged || is_right_ragged {
             return Ok(None);
         }
         let mut decisive = Vec::new();
