@@ -11,9 +11,8 @@
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
-use ways_runtime::Value;
 
-use super::{Code, Op, Operand, Pc, Reg, Role};
+use super::{Code, Op, Pc, Role};
 
 pub(crate) struct Flow {
     /// For each instruction, the registers that may be read before they are overwritten.
@@ -98,15 +97,6 @@ impl Flow {
     /// Where the arms of a branch meet again, or `None` if only at the function's end.
     pub fn join(&self, code: &Code, pc: Pc) -> Option<Pc> {
         self.joins.get_or_init(|| post_dominators(code))[pc as usize]
-    }
-
-    /// The constant in a temporary register, if the instruction before is its only source.
-    pub fn constant_before(&self, code: &Code, pc: Pc, operand: Operand) -> Option<Value> {
-        let is_jumped_to = code.ops.iter().any(|op| { *op }.target_mut().is_some_and(|to| *to == pc));
-        match code.ops[pc.checked_sub(1)? as usize] {
-            Op::Const { dst, value } if operand.reg() == Some::<Reg>(dst) && !is_jumped_to => Some(value),
-            _ => None,
-        }
     }
 }
 

@@ -132,6 +132,18 @@ impl Code {
         self.flow.get_or_init(|| Flow::of(self))
     }
 
+    pub fn is_jumped_to(&self, pc: Pc) -> bool {
+        self.ops.iter().any(|op| op.target() == Some(pc))
+    }
+
+    /// The constant in a register, if the instruction before is its only source.
+    fn constant_before(&self, pc: Pc, operand: Operand) -> Option<Value> {
+        match self.ops[pc.checked_sub(1)? as usize] {
+            Op::Const { dst, value } if operand.reg() == Some(dst) && !self.is_jumped_to(pc) => Some(value),
+            _ => None,
+        }
+    }
+
     pub fn name_of(&self, reg: Reg, pc: Pc) -> Option<&str> {
         let local = self.locals.iter().find(|local| local.reg == reg && local.during.contains(&pc))?;
         Some(&local.name)
@@ -178,7 +190,7 @@ impl Program {
         let code = self.code(code);
         let reachable = code.flow().region(code, 0, None).pcs;
         let mut results = reachable.iter().filter_map(|&pc| match code.ops[pc as usize] {
-            Op::Return { src } => Some(src.constant().or_else(|| code.flow().constant_before(code, pc, src))),
+            Op::Return { src } => Some(src.constant().or_else(|| code.constant_before(pc, src))),
             _ => None,
         });
         let first = results.next().flatten();

@@ -202,6 +202,12 @@ impl Op {
         }
     }
 
+    pub fn overwrites(self, code: &Code, reg: Reg) -> bool {
+        let mut found = false;
+        self.writes(code, |written| found |= written == reg);
+        found
+    }
+
     /// Calls `each` with every operand that the instruction reads. What it may change comes first.
     #[inline]
     pub fn reads(self, code: &Code, mut each: impl FnMut(Operand)) {
@@ -250,6 +256,10 @@ impl Op {
     }
 
     /// Where the instruction may jump.
+    pub fn target(mut self) -> Option<Pc> {
+        self.target_mut().copied()
+    }
+
     pub fn target_mut(&mut self) -> Option<&mut Pc> {
         match self {
             Op::Jump { to } | Op::Loop { to } | Op::JumpIf { to, .. } | Op::JumpIfCompare { to, .. } => {
@@ -261,12 +271,12 @@ impl Op {
     }
 
     /// The instructions that may come next, other than a handler.
-    pub fn successors(mut self, pc: Pc) -> impl Iterator<Item = Pc> {
+    pub fn successors(self, pc: Pc) -> impl Iterator<Item = Pc> {
         let ends = matches!(
             self,
             Op::Jump { .. } | Op::Loop { .. } | Op::Return { .. } | Op::Raise { .. } | Op::Drop
         );
-        (!ends).then_some(pc + 1).into_iter().chain(self.target_mut().copied())
+        (!ends).then_some(pc + 1).into_iter().chain(self.target())
     }
 
     /// The left operand of `+=` and its like.

@@ -52,6 +52,7 @@ impl Compiler<'_, '_> {
             "statistics" => "write `Fraction(sum(xs), len(xs))`, or ask for the `mean`",
             _ => "",
         };
+        // The last two are only there to be ignored.
         let modules = &library::MODULES[..library::MODULES.len() - 2];
         let help =
             Some(instead.to_owned()).filter(|_| !instead.is_empty()).or_else(|| did_you_mean(name, modules));

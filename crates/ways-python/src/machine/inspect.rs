@@ -98,11 +98,7 @@ fn is_assigned(code: &Code, variable: Reg) -> bool {
     code.ops.iter().any(|&op| match op {
         Op::NewCell { .. } => false,
         Op::StoreCell { cell, .. } => cell == variable,
-        _ => {
-            let mut is_written = false;
-            op.writes(code, |reg| is_written |= reg == variable);
-            is_written
-        }
+        _ => op.overwrites(code, variable),
     })
 }
 

@@ -23,6 +23,17 @@ pub(super) const FROZEN: u8 = TINY + 10;
 /// This plus its kind starts an object.
 pub(super) const OBJECT: u8 = TINY + 11;
 
+/// Puts the sign in the lowest bit, so that a number near 0 is short on either side.
+#[inline(always)]
+pub(super) fn zigzag(n: i64) -> u64 {
+    (n << 1 ^ n >> 63) as u64
+}
+
+#[inline(always)]
+pub(super) fn unzigzag(number: u64) -> i64 {
+    (number >> 1) as i64 ^ -(number as i64 & 1)
+}
+
 #[inline(always)]
 pub(super) fn put_number(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {

@@ -72,15 +72,13 @@ pub(crate) fn changed_operand(machine: &Machine<'_>, code: &Code, op: Op) -> Opt
 /// Whether these instructions put only new objects, or numbers, into the register.
 pub(super) fn only_renews(code: &Code, pcs: &[Pc], reg: Reg) -> bool {
     pcs.iter().map(|&pc| code.ops[pc as usize]).all(|op| {
-        let mut writes = false;
-        op.writes(code, |written| writes |= written == reg);
         let is_new = match op {
             Op::Add { .. } | Op::Subtract { .. } | Op::Binary { .. } => {
                 op.in_place_target().is_none_or(|a| a.reg() == Some(reg))
             }
             _ => matches!(op, Op::Const { .. } | Op::Build { .. } | Op::GetSlice { .. }),
         };
-        !writes || is_new
+        is_new || !op.overwrites(code, reg)
     })
 }
 

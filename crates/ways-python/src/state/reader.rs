@@ -67,7 +67,7 @@ impl<'r> Reader<'r> {
             _ => {
                 let number = take_number(&mut self.bytes);
                 match tag {
-                    INT => Value::small((number >> 1) as i64 ^ -(number as i64 & 1)),
+                    INT => Value::small(unzigzag(number)),
                     WORD => Value::from_bits(number),
                     AGAIN => self.seen[number as usize],
                     _ => self.object(Kind::ALL[usize::from(tag - OBJECT)], number as usize)?,

@@ -82,13 +82,9 @@ impl Machine<'_> {
                     .any(|(a, b)| a.reg() == Some(counter) && self.fact_in(&facts[pc as usize], b) == 0),
                 _ => false,
             };
-            let is_fine = |pc: Pc| {
-                let (op, mut is_written) = (code.ops[pc as usize], false);
-                op.writes(code, |reg| is_written |= reg == counter);
-                match op {
-                    Op::Return { src } => returns(code, pc, src, demand, counter, raises),
-                    _ => !is_written || raises(pc),
-                }
+            let is_fine = |pc: Pc| match code.ops[pc as usize] {
+                Op::Return { src } => returns(code, pc, src, demand, counter, raises),
+                op => !op.overwrites(code, counter) || raises(pc),
             };
             let mut sound = FixedBitSet::with_capacity(code.ops.len());
             sound.extend(rest.pcs.iter().filter(|&&pc| is_fine(pc)).map(|&pc| pc as usize));
@@ -208,9 +204,8 @@ fn returns(
     counter: Reg,
     raises: impl Fn(Pc) -> bool,
 ) -> bool {
-    let is_jumped_to = code.ops.iter().any(|op| { *op }.target_mut().is_some_and(|to| *to == pc));
     let maker = pc.checked_sub(1).filter(|&before| {
-        !is_jumped_to && src.reg().is_some() && code.ops[before as usize].dst() == src.reg()
+        !code.is_jumped_to(pc) && src.reg().is_some() && code.ops[before as usize].dst() == src.reg()
     });
     match (demand, maker.map(|maker| code.ops[maker as usize])) {
         (Demand::Whole, _) => src.reg() == Some(counter) || maker.is_some_and(raises),

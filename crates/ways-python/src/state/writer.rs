@@ -175,7 +175,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     #[inline(never)]
     fn other_value(&mut self, value: Value, depth: u32) -> Written {
         match (value.kind(), value.as_small_or_bool()) {
-            (Kind::Int, Some(n)) => self.tagged(INT, (n << 1 ^ n >> 63) as u64),
+            (Kind::Int, Some(n)) => self.tagged(INT, zigzag(n)),
             (Kind::Bool, Some(n)) if self.purpose == Purpose::Canonical => {
                 return self.value(Value::small(n), depth);
             }

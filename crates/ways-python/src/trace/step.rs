@@ -71,10 +71,8 @@ impl Tracer<'_, '_, '_> {
         let arithmetic = |op, in_place| if in_place { Operation::InPlace(op) } else { Operation::Binary(op) };
         let operation = match op {
             Op::Move { src, .. } => return self.give(self.read(src)),
-            Op::Const { .. } | Op::LoadGlobal { .. } | Op::NewCell { .. } | Op::Jump { .. } => {
-                return self.interpret();
-            }
-            Op::MakeFunction { .. } => return self.interpret(),
+            Op::Const { .. } | Op::LoadGlobal { .. } | Op::Jump { .. } => return self.interpret(),
+            Op::NewCell { .. } | Op::MakeFunction { .. } => return self.interpret(),
             Op::Loop { .. } => return self.count_turn().and_then(|()| self.interpret()),
             Op::CheckBound { reg } => {
                 let value = self.bound(self.read(reg.into()))?;

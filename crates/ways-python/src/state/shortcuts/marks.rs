@@ -6,7 +6,7 @@
 use ways_runtime::iterate::Odds;
 use ways_runtime::{Heap, Kind, Value};
 
-use crate::state::format::{INT, LEAST_TINY, TINY, WORD};
+use crate::state::format::{INT, LEAST_TINY, TINY, WORD, unzigzag, zigzag};
 
 /// An index into a recipe's values.
 pub(super) type Place = u32;
@@ -68,11 +68,6 @@ pub(super) struct Hole {
 }
 
 #[inline(always)]
-fn zigzag(n: i64) -> u64 {
-    (n << 1 ^ n >> 63) as u64
-}
-
-#[inline(always)]
 fn width_of(n: i64) -> u32 {
     if (n.wrapping_sub(LEAST_TINY) as u64) < u64::from(TINY) { 1 } else { 2 + zigzag(n).ilog2() / 7 }
 }
@@ -86,7 +81,7 @@ impl Hole {
         }
         let digits = &key[offset + 1..offset + self.width as usize];
         let number = digits.iter().rfold(0, |number, &digit| number << 7 | u64::from(digit & 0x7f));
-        (number >> 1) as i64 ^ -(number as i64 & 1)
+        unzigzag(number)
     }
 
     /// Says whether the number has just this width, and is a small integer.

@@ -5,7 +5,7 @@ use ways_runtime::{Kind, Value};
 
 use super::marks::{Hole, Place, Shape, fill, mark, place_of, replace_integers};
 use super::recipe::{Arrival, End, Recipe};
-use super::rules::Run;
+use super::rules::MarkedRun;
 use crate::bytecode::Op;
 use crate::machine::{Checkpoint, Machine, Stop};
 use crate::state::{Codec, Shift};
@@ -112,7 +112,7 @@ impl Bench<'_, '_> {
     /// Gives roughly the bytes that the recipe grew by.
     pub fn record(&mut self, shape: &Shape, recipe: &mut Recipe, option: usize) -> usize {
         let expected = self.plain_run(option);
-        let mut run = Run::new(recipe);
+        let mut run = MarkedRun::new(recipe);
         let end = self.marked_run(shape, &mut run, option, expected).unwrap_or(End::Unknown);
         let events = run.events;
         recipe.add(option, &events, end);
@@ -122,7 +122,7 @@ impl Bench<'_, '_> {
     fn marked_run(
         &mut self,
         shape: &Shape,
-        run: &mut Run<'_>,
+        run: &mut MarkedRun<'_>,
         option: usize,
         expected: Option<Option<(Vec<u8>, bool, i64)>>,
     ) -> Option<End> {

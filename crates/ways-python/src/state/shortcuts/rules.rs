@@ -21,7 +21,7 @@ use crate::state::stand_ins::{total, total_offset};
 const LONGEST: usize = 64;
 const DEEPEST: u32 = 4;
 
-pub(super) struct Run<'r> {
+pub(super) struct MarkedRun<'r> {
     pub recipe: &'r mut Recipe,
     pub events: Vec<Event>,
     noted: HashSet<Event>,
@@ -36,9 +36,9 @@ fn is_sequence(value: Value) -> bool {
     value.is(Kind::List) || value.is(Kind::Tuple)
 }
 
-impl<'r> Run<'r> {
-    pub fn new(recipe: &'r mut Recipe) -> Run<'r> {
-        Run { recipe, events: Vec::new(), noted: HashSet::new(), pinned: HashSet::new() }
+impl<'r> MarkedRun<'r> {
+    pub fn new(recipe: &'r mut Recipe) -> MarkedRun<'r> {
+        MarkedRun { recipe, events: Vec::new(), noted: HashSet::new(), pinned: HashSet::new() }
     }
 
     /// Carries out one instruction, and gives the stop if it makes one. `None` if the run fails.

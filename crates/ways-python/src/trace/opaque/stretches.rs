@@ -98,11 +98,7 @@ impl Stretches {
             let before = pcs.clone();
             for (pc, &op) in (0..).zip(&code.ops) {
                 let is_inside = before.contains(&pc);
-                let targets = { op }
-                    .target_mut()
-                    .copied()
-                    .into_iter()
-                    .chain(code.handlers[pc as usize].map(|it| it.to));
+                let targets = op.target().into_iter().chain(code.handlers[pc as usize].map(|it| it.to));
                 for to in targets {
                     if is_inside {
                         pcs = pcs.start.min(to)..pcs.end.max(to);
