@@ -105,6 +105,7 @@ pub struct Solutions {
 
 /// An answer that rests on the weights of the runs.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Odds<T> {
     pub answer: T,
     /// With `chance`: the probability that a run ends and every `require` holds. The answer assumes that.

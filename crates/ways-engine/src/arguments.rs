@@ -37,6 +37,7 @@ pub enum Argument {
 
 /// A puzzle with its arguments. Unknown, repeated and missing ones are reported when a question is asked.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Call {
     pub puzzle: Puzzle,
     pub arguments: Vec<(String, Argument)>,

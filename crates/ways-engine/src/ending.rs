@@ -128,7 +128,7 @@ impl Worker<'_> {
             (INTEGER, Amount::Small(n)) => heap.int(*n),
             (INTEGER, Amount::Large(exact)) => heap.integer(Rational::numerator(exact)),
             (FRACTION, _) => heap.fraction(&total.to_rational()),
-            (PACKED, _) => self.machine.unpack(&ending[1..])?,
+            (PACKED, _) => self.comparable(&ending[1..])?,
             _ => Value::NONE,
         })
     }

@@ -14,6 +14,12 @@ impl Worker<'_> {
         self.machine.pack(value, &mut bytes).map(|()| bytes)
     }
 
+    /// Unpacks a result that is to be compared with others.
+    pub fn comparable(&mut self, packed: &[u8]) -> Result<Value, Halt> {
+        let result = self.machine.unpack(packed)?;
+        self.check(self.machine.check_comparable(result)).map(|()| result)
+    }
+
     /// Bytes that are the same for values that count as one result, after those given.
     pub fn canonical(&mut self, value: Value, mut bytes: Vec<u8>) -> Result<Vec<u8>, Halt> {
         let value = frozen(&mut self.machine.heap, value);
@@ -27,7 +33,7 @@ impl Worker<'_> {
         rows: impl IntoIterator<Item = (Packed, T)>,
         mut merge: impl FnMut(&mut T, &T) -> bool,
     ) -> Result<Vec<(Packed, T)>, Halt> {
-        let rows = rows.into_iter().map(|(packed, rest)| Ok((self.machine.unpack(&packed)?, packed, rest)));
+        let rows = rows.into_iter().map(|(packed, rest)| Ok((self.comparable(&packed)?, packed, rest)));
         let mut rows = rows.collect::<Result<Vec<_>, Halt>>()?;
         let rank = |a, b| ops::rank(&self.machine.heap, a, b);
         // Among equal results the bytes decide, so that the order of arrival does not.

@@ -185,7 +185,7 @@ fn shortcuts_give_the_tally_of_brute_force() {
             let settings = Settings { method: Some(method), ..Settings::default() };
             let mut script =
                 Script::load(SourceFile::new("p.py", &source), &|_| Ok(None), false, settings).unwrap();
-            let call = Call { puzzle: script.puzzle(None).unwrap(), arguments: Vec::new() };
+            let call = Call::new(script.puzzle(None).unwrap());
             let rows = script.tally(&call).unwrap_or_else(|error| panic!("{error:?}\n{source}")).answer;
             rows.into_iter().map(|(result, weight)| format!("{} {weight}", result.text)).collect::<Vec<_>>()
         });

@@ -76,7 +76,7 @@ impl Game {
         let settings = Settings { wants_data: true, memory: 200 << 20, ..Settings::default() };
         let script =
             Script::load(SourceFile::new("game.py", &source), &|_| Ok(None), false, settings).unwrap();
-        let call = Call { puzzle: script.puzzle(None).unwrap(), arguments: Vec::new() };
+        let call = Call::new(script.puzzle(None).unwrap());
         (script, call)
     }
 

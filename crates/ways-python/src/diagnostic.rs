@@ -8,6 +8,7 @@ use ways_runtime::ExceptionType;
 
 /// A Python file. Its line ends are all `\n`.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct SourceFile {
     /// The path, as it is shown to the user.
     pub name: String,
@@ -71,6 +72,7 @@ pub struct Pick {
 }
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Python's name for the exception, such as `KeyError`.
     pub name: &'static str,
@@ -86,6 +88,7 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+#[doc(hidden)]
 impl Diagnostic {
     pub fn new(kind: ExceptionType, message: impl Into<String>) -> Box<Diagnostic> {
         let (labels, calls, picks) = Default::default();

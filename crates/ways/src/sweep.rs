@@ -84,7 +84,11 @@ pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> 
 
 fn places(sweeps: &[Sweep]) -> impl Iterator<Item = Vec<(String, Integer)>> {
     let named = |sweep: &Sweep, number| (sweep.name.clone(), number);
-    sweeps[0].numbers(&Integer::ZERO).flat_map(move |row| {
+    // An inner sweep with a fixed end stays empty once it is, so the outer one need not go on.
+    let has_more = |row: &Integer| {
+        sweeps.get(1).is_none_or(|inner| inner.last().is_none() || inner.numbers(row).next().is_some())
+    };
+    sweeps[0].numbers(&Integer::ZERO).take_while(has_more).flat_map(move |row| {
         let (inner, outer) = (sweeps.get(1).map(|inner| inner.numbers(&row)), named(&sweeps[0], row));
         let alone = inner.is_none().then(|| vec![outer.clone()]);
         let pairs =

@@ -1,7 +1,7 @@
 """The clues that leave no way have nothing to do with the value, so no class is ever counted."""
 
 # case symmetry count => 0
-# case symmetry explain --method search => exit 0
+# case symmetry explain --method search => file no_way_outside_the_value.txt
 
 from ways import choose, puzzle, require, rotate, up_to
 

@@ -111,7 +111,7 @@ impl Asker {
                 ControlFlow::Continue(())
             })?,
             Question::Tally => {
-                let Odds { answer: rows, survival } = script.tally(call)?;
+                let Odds { answer: rows, survival, .. } = script.tally(call)?;
                 (*results, *figures) =
                     rows.into_iter().map(|(result, ways)| (result, ways.to_string())).unzip();
                 figures.extend(survival.map(|survival| format!("survival: {survival}")));
@@ -119,7 +119,7 @@ impl Asker {
             Question::Extreme(which) => results.extend(script.extreme(call, which, None)?),
             Question::ExtremeBy(which, item) => results.extend(script.extreme(call, which, Some(item))?),
             Question::Mean => {
-                let Odds { answer: mean, survival } = script.mean(call)?;
+                let Odds { answer: mean, survival, .. } = script.mean(call)?;
                 figures.extend(mean.map(|mean| mean.to_string()));
                 figures.extend(survival.map(|survival| format!("survival: {survival}")));
             }

@@ -36,7 +36,7 @@ const CPYTHON_STRIDE: u64 = 5;
 
 #[test]
 fn statements() {
-    try_family(&["statements"], 200, &[("merged states", 40)]);
+    try_family(&["statements"], 200, &[("merged states", 40), ("shortcuts", 50), ("strands", 2)]);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn symmetry() {
 
 #[test]
 fn clues() {
-    try_family(&["clues"], 200, &[("shards", 50), ("Search", 50)]);
+    try_family(&["clues"], 200, &[("shards", 30), ("a race that the search wins", 20), ("Search", 50)]);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn necklaces() {
 
 #[test]
 fn networks() {
-    try_family(&["networks"], 60, &[("Search", 80)]);
+    try_family(&["networks"], 60, &[("Search", 80), ("a count by parts", 20), ("a sweep", 5)]);
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use ways_runtime::library::{Effect, Native};
 use ways_runtime::objects::DictFlavour;
-use ways_runtime::{Kind, Lock, Value};
+use ways_runtime::{ExceptionType, Fault, Kind, Lock, Outcome, Value};
 
 use crate::bytecode::{Code, CodeId, Intrinsic, Module, Op, Operand, Pc, Reg};
 use crate::compile::library::member_names;
@@ -113,6 +113,25 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn traits(&self, value: Value) -> Traits {
         if value.is_small() || value.is_short_str() { Traits::NONE } else { self.object_traits(value) }
+    }
+
+    /// Refuses a result that holds something which is equal only to itself, and so to no other run's.
+    #[inline]
+    pub fn check_comparable(&self, result: Value) -> Outcome<()> {
+        if !self.traits(result).has(Traits::ACTIVE) {
+            return Ok(());
+        }
+        let kinds = self.heap.reachable(&[result], |_| true).into_iter().map(Value::kind);
+        let refusal = |kind| match kind {
+            Kind::Iterator | Kind::Generator => Some(("an iterator", "put `list(...)` around it")),
+            Kind::Cell => Some(("a function that captures variables", "return the variables")),
+            Kind::Exception => Some(("an exception", "put `str(...)` around it")),
+            _ => None,
+        };
+        kinds.filter_map(refusal).next().map_or(Ok(()), |(what, help)| {
+            let message = format!("the results cannot be compared, since they hold {what}");
+            Err(Fault::refuse(ExceptionType::TypeError, message).help(help))
+        })
     }
 
     fn object_traits(&self, value: Value) -> Traits {

@@ -26,6 +26,9 @@ use crate::bytecode::{CodeId, Op, Pc, Shape};
 use crate::machine::{Halt, Machine, Run, Step, Trouble};
 use crate::state::Shift;
 
+/// Methods that change nothing when they are called on their type with one argument.
+const ADDERS: &[&str] = &["append", "appendleft", "extend", "add", "update"];
+
 /// What the interpreter must know while it runs for a walk.
 #[derive(Clone, Default)]
 pub(crate) struct Forgetting {
@@ -217,9 +220,14 @@ impl Machine<'_> {
                 (!self.program.attributes[attribute as usize].1.all().any(is_changer)).then_some(false)
             }
             Op::CallMethod { attribute, arguments, .. } if !names_a_stand_in(arguments) => {
-                let mut methods = self.program.attributes[attribute as usize].1.all().peekable();
+                let (name, methods) = &self.program.attributes[attribute as usize];
+                let mut methods = methods.all().peekable();
                 methods.peek().filter(|_| operands[0].kind() != Kind::Module)?;
-                Some(methods.any(is_changer))
+                // What is forgotten may be a type, and `list.append(xs, x)` changes its first argument.
+                let only_adds = operands.len() == 2 && ADDERS.contains(&name.as_str());
+                let may_be_unbound = operands[0].is_stand_in()
+                    && operands.get(1).is_some_and(|first| first.kind().is_mutable() && !only_adds);
+                Some(methods.any(is_changer)).filter(|&changes| !(changes && may_be_unbound))
             }
             Op::Call { callee, arguments, .. }
             | Op::CallNative { native: callee, arguments, .. }

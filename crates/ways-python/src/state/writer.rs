@@ -164,7 +164,10 @@ impl<'w, 'p> Writer<'w, 'p> {
         {
             if value.is(Kind::List) && self.was_seen(value) {
                 return Ok(());
-            } else if value.is(Kind::List) || value.is(Kind::Tuple) || value.is(Kind::Range) {
+            } else if value.is(Kind::List)
+                || value.is(Kind::Tuple)
+                || value.is(Kind::Range) && self.purpose != Purpose::Canonical
+            {
                 let items = heap.as_items(value).unwrap_or_else(|| heap.payload(value));
                 return self.values(OBJECT + value.kind() as u8, items, depth + 1);
             }
@@ -264,6 +267,12 @@ impl<'w, 'p> Writer<'w, 'p> {
                 self.exact_number(object)
             }
             Kind::Tuple | Kind::List => self.values(tag, heap.items(object), depth),
+            Kind::Range if self.purpose == Purpose::Canonical => {
+                let [start, length, step] = ways_runtime::ops::range_essence(heap, object);
+                self.out.push(tag);
+                self.out.extend(format!("{start} {length} {step};").bytes());
+                Ok(())
+            }
             Kind::Range => self.values(tag, heap.payload(object), depth),
             Kind::Deque => {
                 self.values(tag, heap.items(object), depth)?;

@@ -206,8 +206,9 @@ impl Tracer<'_, '_, '_> {
         let heap = &self.machine.heap;
         let mut streams = vec![value];
         for &source in heap.children(value).iter().filter(|_| value.is(Kind::Iterator)) {
-            let sources = if source.is(Kind::Tuple) { heap.items(source) } else { &[source] };
-            // A long tuple is data, and no list of sources.
+            let sources =
+                if source.is(Kind::Tuple) || source.is(Kind::List) { heap.items(source) } else { &[source] };
+            // A long one is data, and no list of sources.
             streams.extend(sources.iter().take(64).flat_map(|&source| self.streams_of(source)));
         }
         streams

@@ -14,6 +14,9 @@ use crate::bytecode::{Conversion, Shape};
 use crate::machine::general::{self, Values};
 use crate::{Machine, Question};
 
+/// The natives that go through each item of an argument, and so use up one that is an iterator.
+const READ_PAIRS: &[&str] = &["dict", "dict.update", "collections.defaultdict"];
+
 /// The operands are those of the instruction, in the order of [`crate::bytecode::Op::reads`].
 #[derive(Clone)]
 pub(super) enum Operation {
@@ -169,7 +172,12 @@ impl Tracer<'_, '_, '_> {
     /// Has the interpreter do the operation, which must not look at any unknown.
     pub(super) fn perform(&mut self, operation: &Operation, operands: &[Value]) -> Traced {
         operands.iter().try_for_each(|&operand| self.claim(operand))?;
-        if matches!(operation, Operation::Call(_)) && operands[0].is(Kind::Function) {
+        if operation.native_call(operands).is_some_and(|(native, ..)| READ_PAIRS.contains(&native.name)) {
+            let heap = &self.machine.heap;
+            let pairs: Vec<_> =
+                operands.iter().filter_map(|&it| heap.as_items(it)).flatten().copied().collect();
+            pairs.into_iter().try_for_each(|pair| self.claim(pair))?;
+        } else if matches!(operation, Operation::Call(_)) && operands[0].is(Kind::Function) {
             return self.call_cached(&operation.as_question(operands));
         }
         Ok(operation.perform(&mut self.machine, operands)?)

@@ -112,7 +112,7 @@ fn same_dicts(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
 }
 
 /// The start, length and step of a range, with 0 for what its items do not reveal.
-pub(super) fn range_essence(heap: &Heap, range: Value) -> [Integer; 3] {
+pub fn range_essence(heap: &Heap, range: Value) -> [Integer; 3] {
     let BigSpan { next: start, step, left: length } = BigSpan::of(heap, range);
     let start = if length.is_zero() { Integer::ZERO } else { start };
     let step = if length > Integer::ONE { step } else { Integer::ZERO };

@@ -8,6 +8,7 @@ mod cliques;
 mod coverings;
 mod functions;
 mod gaps;
+mod lookups;
 mod sums;
 mod truths;
 
@@ -175,6 +176,11 @@ impl Lowering<'_> {
             Node::Not(truth) => self.combine(&[(-1, *truth)], 1),
             _ => match self.tabulate(node) {
                 Some(form) => form,
+                None if let Some(value) = demand.map(i64::from)
+                    && self.require_lookup(node, value) =>
+                {
+                    Sum::constant(value)
+                }
                 None if node.is_truth() => self.lower_truth(node, demand)?,
                 None => self.lower_function(id, node),
             },

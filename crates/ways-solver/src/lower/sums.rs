@@ -222,7 +222,18 @@ impl Lowering<'_> {
 
     /// The sum's terms, each with a variable of its own.
     pub fn terms(&mut self, sum: &Sum) -> Vec<Term> {
-        sum.terms.iter().map(|&(factor, atom)| (factor, self.atom_var(atom))).collect()
+        let mut terms = Vec::<Term>::with_capacity(sum.terms.len());
+        let plain = sum.terms.partition_point(|(_, atom)| matches!(atom, Atom::Var(_)));
+        for &(factor, atom) in &sum.terms {
+            let var = self.atom_var(atom);
+            // A function may be there both as itself and as its variable.
+            match terms.get(..plain).map(|plain| plain.binary_search_by_key(&var, |term| term.1)) {
+                Some(Ok(place)) => terms[place].0 += factor,
+                _ => terms.push((factor, var)),
+            }
+        }
+        terms.retain(|&(factor, _)| factor != 0);
+        terms
     }
 
     pub fn constant_var(&mut self, value: i64) -> Var {
