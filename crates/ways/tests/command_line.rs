@@ -116,6 +116,7 @@ fn sweeps() {
     assert_eq!(folder.ways("list p.py sides=-5.. --first").exits(0), "1\t1\n");
     assert_eq!(folder.ways("max p.py sides=-3..-1").says("none").exits(1), "");
     assert_eq!(folder.ways("count p.py sides=3..1").says("empty").exits(0), "");
+    assert_eq!(folder.ways("count staircase n=1.. k=3..1").says("empty").exits(0), "");
 }
 
 #[test]
