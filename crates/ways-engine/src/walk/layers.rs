@@ -302,11 +302,13 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn share<'p, J: Send>(
         &self,
         crew: &mut Crew<'_, 'p, Hand<M>>,
-        jobs: impl ExactSizeIterator<Item = J> + Send,
+        mut jobs: impl ExactSizeIterator<Item = J> + Send,
         work: impl Fn(&mut Worker<'p>, &mut Hand<M>, J) -> Result<(), Quit> + Sync,
     ) -> Result<(), Quit> {
-        if jobs.len() == 0 {
-            return Ok(());
+        // The flag belongs to whoever shared out the threads, which may be an outer question.
+        if jobs.len() == 0 || crew.first.is_alone() {
+            let (worker, hand) = crew.lead();
+            return jobs.try_for_each(|job| work(worker, hand, job));
         }
         let cancelled = crew.first.machine.cancelled.clone();
         crew.share(jobs, |worker, hand, job| {
