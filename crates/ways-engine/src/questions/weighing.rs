@@ -297,6 +297,18 @@ fn by_walk<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) 
     }
 }
 
+/// Ends each way, only to see whether that raises an error.
+struct Checked(Goal);
+
+impl Harvest for Checked {
+    type Item = ();
+    const NEEDS_ODDS: bool = false;
+
+    fn reap(&self, worker: &mut Worker<'_>, _: &Explorer, result: Value) -> Result<Option<()>, Halt> {
+        worker.end_way(self.0, result, &mut Vec::new()).map(|_| None)
+    }
+}
+
 /// Layers do not remember how they got to a state, so the run that failed is looked for again, for its picks.
 pub(super) fn locate(
     worker: &mut Worker<'_>,
@@ -312,7 +324,7 @@ pub(super) fn locate(
         let is_searched = rival.try_graph(worker, start, picks, |_, _, _| Ok(()))?.is_some();
         Ok(if is_searched || picks > MOST_PICKS { Turn::Answer(()) } else { Turn::Nothing })
     };
-    match race(worker, start, &Ended(goal), &mut |_, _| Ok(ControlFlow::Continue(())), turn) {
+    match race(worker, start, &Checked(goal), &mut |_, _| Ok(ControlFlow::Continue(())), turn) {
         Err(located @ Halt::Error(_)) => located,
         Ok(Ok(Flow::Finished | Flow::Stopped | Flow::Paused) | Err(())) | Err(_) => error,
     }

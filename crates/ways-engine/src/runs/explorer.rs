@@ -81,6 +81,8 @@ pub struct Explorer {
     levels: Vec<Level>,
     /// The shallowest level that has moved on since the explorer last started work.
     busy: usize,
+    /// A probability takes more memory at each level, which a very deep run cannot spare.
+    pub ignores_odds: bool,
 }
 
 impl Explorer {
@@ -238,6 +240,7 @@ impl Explorer {
                 let Some(option) = options.next(&mut worker.machine.heap) else { return Ok(false) };
                 worker.machine.deliver(option);
                 match odds {
+                    _ if self.ignores_odds => None,
                     // Even odds give every option the factor of the first.
                     Some(odds) if odds.shares.is_empty() && level.factor.is_some() => None,
                     Some(odds) => {

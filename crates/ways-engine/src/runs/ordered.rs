@@ -25,6 +25,7 @@ const MOST_WAITING: Threshold<usize> = Threshold { usual: 1 << 16, on_trial: 64 
 /// Turns a way into something that outlasts its run. It is called on any thread.
 pub trait Harvest: Sync {
     type Item: Send;
+    const NEEDS_ODDS: bool = true;
 
     fn reap(
         &self,
@@ -219,7 +220,7 @@ impl<H: Harvest> Work<'_, H> {
             Reaper { harvest: self.harvest, guide: self.guide, ways: VecDeque::new() },
         );
         let work_before = worker.machine.work;
-        worker.notes.picks = 0;
+        (worker.notes.picks, explorer.ignores_odds) = (0, !H::NEEDS_ODDS);
         worker.machine.restore(&self.start);
         let is_done = worker.advance().map_err(Quit::from).and_then(|stop| {
             explorer.begin(worker, rules, stop, task, &mut reaper)?;
