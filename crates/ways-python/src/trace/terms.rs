@@ -153,7 +153,7 @@ impl Tracer<'_, '_, '_> {
         // `chain` keeps its sources in a tuple, and has not looked at them yet.
         let is_sound = |&source: &Value| match source.kind() {
             Kind::Tuple if !self.is_ragged(source) => {
-                !heap.items(source).iter().any(|&it| self.is_ragged(it))
+                heap.items(source).iter().all(|&it| is_symbol(it) || self.has_known_shape(it))
             }
             Kind::Iterator | Kind::View => self.has_known_shape(source),
             _ => !self.is_ragged(source),

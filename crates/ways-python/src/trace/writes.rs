@@ -153,8 +153,9 @@ impl Tracer<'_, '_, '_> {
     fn change_copy(&mut self, operation: &Operation, operands: &[Value], list: Value, here: Truth) -> Traced {
         let old = self.machine.heap.items(list).to_vec();
         let copy = self.machine.heap.list(&old);
-        let operands: Vec<_> =
-            operands.iter().map(|&operand| if operand == list { copy } else { operand }).collect();
+        // Only the target: where the list is an argument too, it may be stored.
+        let mut operands = operands.to_vec();
+        *operands.iter_mut().find(|operand| **operand == list).ok_or(UNSURE)? = copy;
         let value = match self.perform(operation, &operands) {
             Err(Snag::Fault(Fault::Defer(_))) => return Err(UNSURE),
             outcome => outcome?,

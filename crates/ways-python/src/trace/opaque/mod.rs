@@ -13,6 +13,7 @@ mod tables;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use hashbrown::HashSet;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
 use ways_solver::Id;
@@ -67,6 +68,8 @@ pub(super) struct Deferred {
     must_not_alias: bool,
     /// The deferred operations whose values it takes.
     pub sources: Vec<Value>,
+    /// Those of them that it takes only in some runs.
+    unsure_sources: HashSet<Value>,
     depth: usize,
     seal: Seal,
     place: Place,
@@ -154,6 +157,7 @@ impl Tracer<'_, '_, '_> {
             latent,
             must_not_alias: !is_last && !self.is_output(operation, operands),
             sources: snapshot.sources,
+            unsure_sources: snapshot.unsure_sources,
             depth,
             seal: frame.seal,
             place: self.place(),
@@ -194,11 +198,11 @@ impl Tracer<'_, '_, '_> {
             {
                 false
             }
-            // A frozen list gives a new one.
-            Operation::Binary(_) | Operation::Slice => {
-                holds(operands) || operands.iter().any(|&it| self.may_be_mutable(it))
+            // A frozen list or `Counter` gives a new one, and a view gives a set.
+            Operation::Binary(_) | Operation::Unary(_) | Operation::Slice => {
+                holds(operands) || operands.iter().any(|&it| self.may_be_mutable(it) || it.is(Kind::View))
             }
-            Operation::Unary(_) | Operation::Item | Operation::Exactly(_) => holds(operands),
+            Operation::Item | Operation::Exactly(_) => holds(operands),
             _ => !operation.native_call(operands).is_some_and(|(native, ..)| {
                 GIVE_ATOMS.contains(&native.name)
                     || native.name.starts_with("math.") && native.name != "math.prod"
@@ -294,8 +298,14 @@ impl Tracer<'_, '_, '_> {
                 self.mind_failures(super::terms::symbol_numbered(number))?;
             }
             let is_everywhere = deferred.context == (Guard::ALL, Vec::new());
-            for source in deferred.sources.iter().filter_map(|&source| self.deferred(source)) {
-                if is_everywhere || source.context == deferred.context {
+            for symbol in &deferred.sources {
+                let Some(source) = self.deferred(*symbol) else { continue };
+                // The runs that leave its value out have worked it out all the same.
+                let is_taken = match source.context == deferred.context {
+                    true => !deferred.unsure_sources.contains(symbol),
+                    false => is_everywhere,
+                };
+                if is_taken {
                     source.cover();
                 }
             }

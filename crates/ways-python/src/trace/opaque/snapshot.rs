@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use ways_math::Integer;
 use ways_runtime::{Kind, Lock, Value};
 use ways_solver::Id;
@@ -17,6 +17,8 @@ pub(in crate::trace) struct Snapshot {
     pub leaves: Option<Vec<Id>>,
     /// The deferred operations that the values hold.
     pub sources: Vec<Value>,
+    /// Those that were met within a case, or an entry that may be absent.
+    pub(super) unsure_sources: HashSet<Value>,
     /// The words that hold symbols, other than those within a case or a ragged container.
     pub(super) holes: Vec<Hole>,
     /// How deeply symbols nest, apart from the deferred ones.
@@ -28,14 +30,25 @@ impl Snapshot {
     fn note(&mut self, ids: &[Id]) {
         self.leaves.iter_mut().for_each(|leaves| leaves.extend(ids));
     }
+
+    fn doubt_sources_from(&mut self, first: usize) {
+        self.unsure_sources.extend(&self.sources[first..]);
+    }
 }
 
 impl Tracer<'_, '_, '_> {
     /// Iterators among the values count as used up.
     pub(in crate::trace) fn snapshot(&mut self, values: &[Value]) -> Traced<Snapshot> {
-        let (sources, holes, copies) = Default::default();
-        let mut snapshot =
-            Snapshot { values: Vec::new(), leaves: Some(Vec::new()), sources, holes, depth: 0, copies };
+        let (sources, unsure_sources, holes, copies) = Default::default();
+        let mut snapshot = Snapshot {
+            values: Vec::new(),
+            leaves: Some(Vec::new()),
+            sources,
+            unsure_sources,
+            holes,
+            depth: 0,
+            copies,
+        };
         for &value in values {
             let copy = self.copy(value, 1, &mut snapshot)?;
             snapshot.values.push(copy);
@@ -64,8 +77,12 @@ impl Tracer<'_, '_, '_> {
         } else if let Some(mut ragged) = self.ragged.get(&value).cloned() {
             for entry in &mut ragged.entries {
                 snapshot.note(&[entry.present.id]);
+                let first = snapshot.sources.len();
                 entry.item = self.copy(entry.item, depth + 1, snapshot)?;
                 entry.value = self.copy(entry.value, depth + 1, snapshot)?;
+                if !entry.is_certain() {
+                    snapshot.doubt_sources_from(first);
+                }
             }
             self.symbol(Term::Snapshot(Arc::new(ragged), value))
         } else {
@@ -131,7 +148,10 @@ impl Tracer<'_, '_, '_> {
                 if among.is_plain {
                     return Ok(symbol);
                 }
-                Term::Among(Among { values: self.copy_all(&among.values, depth, snapshot)?, ..among })
+                let first = snapshot.sources.len();
+                let values = self.copy_all(&among.values, depth, snapshot)?;
+                snapshot.doubt_sources_from(first);
+                Term::Among(Among { values, ..among })
             }
             Term::Range(start, stop, step) => {
                 Term::Range(self.copy(start, depth, snapshot)?, self.copy(stop, depth, snapshot)?, step)

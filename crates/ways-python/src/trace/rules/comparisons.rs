@@ -159,12 +159,11 @@ impl Tracer<'_, '_, '_> {
             let rises = rises.collect::<Traced<Vec<_>>>()?;
             return self.all(rises);
         }
+        // Entries may be absent although the length is known, as after `remove`.
+        let has_gaps = !lefts.iter().all(Entry::is_certain);
         for (position, right) in rights.iter().enumerate() {
-            let left = if is_symbol(length) {
-                self.nth(lefts, Value::size(position))?.1
-            } else {
-                Some(lefts[position].item)
-            };
+            let left =
+                if has_gaps { self.nth(lefts, Value::size(position))?.1 } else { Some(lefts[position].item) };
             truths.push(left.map_or(Ok(Truth::NEVER), |left| self.same(left, right.item))?);
         }
         self.all(truths)

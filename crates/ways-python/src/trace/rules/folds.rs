@@ -28,6 +28,10 @@ impl Tracer<'_, '_, '_> {
         {
             return Ok(None);
         }
+        // A bool that nothing is added to stays a bool.
+        if self.is_bool(start) && !entries.iter().any(Entry::is_certain) {
+            return Ok(None);
+        }
         let neutral = if op == BinaryOp::Add { Value::ZERO } else { Value::ONE };
         let mut total = start;
         for entry in entries {

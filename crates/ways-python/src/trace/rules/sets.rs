@@ -60,11 +60,26 @@ impl Tracer<'_, '_, '_> {
         self.all(entries.iter().map(|entry| !entry.present))
     }
 
+    /// Whether there are numbers of several types among the items.
+    fn mixes_numbers<'e>(&'e self, entries: impl Iterator<Item = &'e Entry>) -> bool {
+        let cases = |entry: &'e Entry| {
+            self.among(entry.item).map_or(std::slice::from_ref(&entry.item), |among| &among.values[..])
+        };
+        let mut kinds = entries.flat_map(cases).filter_map(|&item| match item.kind() {
+            _ if self.is_bool(item) => Some(Kind::Bool),
+            _ if self.is_integer(item) => Some(Kind::Int),
+            kind => kind.is_number().then_some(kind),
+        });
+        kinds.next().is_some_and(|first| kinds.any(|kind| kind != first))
+    }
+
     pub(super) fn set_operator_rule(&mut self, op: BinaryOp, a: Value, b: Value) -> Ruled {
         let (lefts, rights) = (or_decline!(self.candidates_of(a)?), or_decline!(self.candidates_of(b)?));
         let are_known = |entries: &[Entry]| entries.iter().all(|entry| self.is_known(entry.item));
         let entries = match op {
             BinaryOp::Or => [lefts, rights].concat(),
+            // Whether `1` or `True` is kept depends on which set is smaller.
+            BinaryOp::And if self.mixes_numbers(lefts.iter().chain(&rights)) => return Ok(None),
             // Known members keep the set's order known.
             BinaryOp::And if are_known(&rights) && !are_known(&lefts) => {
                 self.sifted(&rights, &lefts, true)?
