@@ -49,7 +49,8 @@ fn check(case: &Case, method: Option<&str>) -> Result<Completion, Failed> {
     let arguments =
         case.arguments.clone() + &method.map(|name| format!(" --method {name}")).unwrap_or_default();
     let outcome = support::run(&case.folder, &arguments);
-    if method.is_some() && outcome.status == 2 && outcome.stderr.contains("does not apply") {
+    let declines = outcome.stderr.contains("does not apply") && !outcome.stderr.contains("bug in ways");
+    if method.is_some() && outcome.status == 2 && declines {
         return Ok(Completion::ignored_with("the method does not apply"));
     }
     if meets(&outcome, case) {

@@ -21,4 +21,4 @@ def entry():
 def arm():
     a, b = choose(range(4)), choose(range(4))
     share = Fraction(a, b)
-    require(len(str([share if b != 0 else 0, a])) > 6)
+    require(len(str([share if b != 0 else 0, a])) > 5)

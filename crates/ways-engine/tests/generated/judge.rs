@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ways_engine::Method;
 
-use crate::answers::{Answer, Asker, Outcome, Question, item_spelling, spelling};
+use crate::answers::{Answer, Asker, Failure, Outcome, Question, item_spelling, spelling};
 use crate::shards;
 
 /// The methods on trial. `None` is the engine's own pick.
@@ -69,7 +69,9 @@ fn on_trial() -> Vec<Option<Method>> {
 }
 
 pub fn declines(outcome: &Outcome) -> bool {
-    outcome.as_ref().is_err_and(|failure| failure.message.contains("does not apply"))
+    outcome.as_ref().is_err_and(|Failure { message, .. }| {
+        message.contains("does not apply") && !message.contains("bug in ways")
+    })
 }
 
 /// `real` holds the results of all ways, unless some run fails.

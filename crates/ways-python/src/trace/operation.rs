@@ -8,7 +8,7 @@ use ways_runtime::{Fault, Kind, Outcome, Value, iterate};
 
 use super::logic::Truth;
 use super::opaque::Stretch;
-use super::terms::{Term, is_symbol};
+use super::terms::{Among, Term, is_symbol};
 use super::{Snag, Traced, Tracer};
 use crate::bytecode::{Conversion, Shape};
 use crate::machine::general::{self, Values};
@@ -188,6 +188,12 @@ impl Tracer<'_, '_, '_> {
             Some(&Term::Bool(truth)) => Ok(truth),
             Some(Term::Deferred(_)) => self.truth_of_deferred(value),
             Some(_) if self.is_integer(value) => self.compare(CompareOp::NotEqual, value, Value::ZERO),
+            // Bools stay cases only where their index is too large for a node to select by.
+            Some(Term::Among(among)) if among.values.iter().all(|&case| self.is_bool(case)) => {
+                let Among { index, values, .. } = among.clone();
+                let truth = self.select_by(index, values.to_vec())?;
+                if self.is_bool(truth) { self.truth(truth) } else { Err(Snag::TooLarge) }
+            }
             None if self.has_known_shape(value) => Ok(Truth::known(ops::truthy(&self.machine.heap, value))),
             _ => self.apply(&Operation::Truth, &[value]).and_then(|truth| self.truth(truth)),
         }

@@ -284,7 +284,10 @@ impl Tracer<'_, '_, '_> {
             for odd in [1, 0].into_iter().filter(|_| is_bool) {
                 let mut places = (least..).zip(&outputs).filter(|&(_, &output)| output == odd);
                 if let (Some((only, _)), None) = (places.next(), places.next()) {
-                    return self.node_is(input, only).map(|truth| self.bool(truth.unless(odd == 0)));
+                    match self.node_is(input, only) {
+                        Err(Snag::TooLarge) => {}
+                        truth => return truth.map(|truth| self.bool(truth.unless(odd == 0))),
+                    }
                 }
             }
             if !is_bool && outputs.windows(2).all(|pair| pair[1] - pair[0] == step) {
