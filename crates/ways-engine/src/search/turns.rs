@@ -124,7 +124,7 @@ impl Turns {
         match (standing.walk_merges.load(Relaxed), standing.has_too_many_runs.load(Relaxed)) {
             (true, true) => work / 4,
             (true, false) => work / if so_far < OPENING.get() { 16 } else { 64 },
-            (false, true) => work.saturating_mul(16),
+            (false, true) => work.saturating_mul(if so_far < OPENING.get() / 4 { 16 } else { 64 }),
             (false, false) if so_far == 0 => work.max(FIRST_TURN.get()),
             (false, false) if so_far < OPENING.get() => work,
             (false, false) => work / 3,
