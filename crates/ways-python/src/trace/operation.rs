@@ -17,6 +17,13 @@ use crate::{Machine, Question};
 /// The natives that go through each item of an argument, and so use up one that is an iterator.
 const READ_PAIRS: &[&str] = &["dict", "dict.update", "collections.defaultdict"];
 
+/// The functions and methods that may leave a part of a generator unread.
+#[rustfmt::skip]
+const STOP_EARLY: &[&str] = &[
+    "iter", "next", "zip", "enumerate", "chain", "cycle", "islice", "pairwise", "repeat", "get", "intersection",
+    "isdisjoint", "issubset", "issuperset",
+];
+
 /// The operands are those of the instruction, in the order of [`crate::bytecode::Op::reads`].
 #[derive(Clone)]
 pub(super) enum Operation {
@@ -158,7 +165,7 @@ impl Tracer<'_, '_, '_> {
                 return self.apply(operation, &[&bound, &operands[1..]].concat());
             }
             _ if self.is_plain_sailing(operation, operands) => return self.perform(operation, operands),
-            _ => iterate::check_not_lazy(operands)?,
+            _ => self.list_generators(operation, operands)?,
         }
         let operands = self.with_iterators_listed(operation, operands)?;
         match self.by_rule(operation, &operands) {
@@ -167,6 +174,26 @@ impl Tracer<'_, '_, '_> {
             Err(snag) => return Err(snag),
         }
         self.by_cases(operation, &operands)?.map_or_else(|| self.defer(operation, &operands), Ok)
+    }
+
+    /// Asks for the generators among the operands to be run to their end, where the puzzle cannot tell.
+    fn list_generators(&self, operation: &Operation, operands: &[Value]) -> Traced<()> {
+        let Some(&generator) = operands.iter().find(|operand| operand.is(Kind::Generator)) else {
+            return Ok(());
+        };
+        let name = match *operation {
+            Operation::Method(attribute, _) => {
+                Some(self.machine.program.attributes[attribute as usize].0.as_str())
+            }
+            _ => operation.native_call(operands).and_then(|(native, ..)| native.name.rsplit('.').next()),
+        };
+        let takes_all =
+            matches!(operation, Operation::Binary(_)) || name.is_some_and(|it| !STOP_EARLY.contains(&it));
+        if takes_all || self.only_yields(generator) {
+            Err(Fault::Lazy(generator).into())
+        } else {
+            Err(Snag::Stuck("an unknown decides how far this generator runs"))
+        }
     }
 
     /// Has the interpreter do the operation, which must not look at any unknown.

@@ -163,6 +163,41 @@ impl Tracer<'_, '_, '_> {
             || heap.children(value).iter().all(is_sound)
     }
 
+    /// Whether the value, or one of its cases, passes the test.
+    pub(super) fn has_case(&self, value: Value, test: &impl Fn(Value) -> bool) -> bool {
+        match self.among(value) {
+            Some(among) => among.values.iter().any(|&case| self.has_case(case, test)),
+            None => test(value),
+        }
+    }
+
+    /// What the values are made of, through their cases, tuples and frozensets, also those of the top level.
+    pub(super) fn pieces_of(&self, mut waiting: Vec<Value>) -> Vec<Value> {
+        let (mut pieces, mut seen) = (Vec::new(), HashSet::new());
+        while let Some(value) = waiting.pop() {
+            let among = self.among(value);
+            if among.is_none() && !matches!(value.kind(), Kind::Tuple | Kind::Record | Kind::FrozenSet) {
+                pieces.push(value);
+            } else if seen.insert(value) {
+                match among {
+                    Some(among) => waiting.extend(among.values.iter()),
+                    None => waiting.extend(self.stored_entries(value).iter().map(|entry| entry.item)),
+                }
+            }
+        }
+        pieces
+    }
+
+    /// Whether the value may be, or hold, a container without a hash. A frozen list has none either.
+    pub(super) fn holds_unhashable(&self, value: Value) -> bool {
+        use Kind::*;
+        let lacks_hash = |piece: Value| match self.term(piece) {
+            Some(Term::Deferred(deferred)) => deferred.frozen_depth > 0,
+            _ => matches!(piece.kind(), List | Dict | Set | Deque | View | Slice),
+        };
+        !self.is_integer(value) && self.pieces_of(vec![value]).into_iter().any(lacks_hash)
+    }
+
     /// Whether the value may be, or hold, an object that the run can change.
     pub(super) fn holds_mutable(&self, value: Value) -> bool {
         self.reaches(value, |part| match self.term(part) {

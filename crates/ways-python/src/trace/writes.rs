@@ -15,6 +15,18 @@ use super::{Snag, Traced, Tracer};
 
 const UNSURE: Snag = Snag::Stuck("unknowns decide whether or how this changes a container");
 
+/// The prelude's function that does the same one item at a time, if the operation fills the target.
+fn filler_of(operation: &Operation, name: &str, target: Value) -> Option<&'static &'static str> {
+    Some(match (operation, name, target.kind()) {
+        (Operation::InPlace(BinaryOp::Add), _, Kind::List) => &"_extend",
+        (Operation::InPlace(BinaryOp::Or), _, Kind::Dict) => &"_merge",
+        (_, "list.extend", Kind::List) => &"_sequence_extend",
+        (_, "set.update", Kind::Set) => &"_set_update",
+        (_, "dict.update", Kind::Dict) => &"_dict_update",
+        _ => return None,
+    })
+}
+
 impl Tracer<'_, '_, '_> {
     pub(super) fn load_cell(&mut self, cell: Value) -> Traced {
         if is_symbol(cell) {
@@ -96,6 +108,13 @@ impl Tracer<'_, '_, '_> {
         self.machine.heap.check_writable(target)?;
         let is_counter =
             target.is(Kind::Dict) && self.machine.heap.dict_flavour(target) == DictFlavour::Counter;
+        if let &[_, more] = arguments
+            && let Some(filler) = filler_of(operation, name, target)
+            && self.may_watch(more, target)
+        {
+            let is_stepwise = more.is(Kind::Generator) && !is_counter;
+            return Err(if is_stepwise { Fault::Defer(filler).into() } else { UNSURE });
+        }
         if let ("Counter.update", &[_, more], true) = (name, arguments, is_counter) {
             return self.count_more(target, more, here);
         } else if self.ragged.get(&target).is_some_and(|ragged| ragged.is_tally) {
@@ -132,6 +151,9 @@ impl Tracer<'_, '_, '_> {
             }
             (_, "list.extend" | "set.update", &[_, more]) => self.extend(target, more, here),
             (_, "list.remove" | "set.remove" | "set.discard", &[_, item]) if is_list || is_set => {
+                if is_set && self.holds_unhashable(item) {
+                    return Err(UNSURE);
+                }
                 let is_there = self.remove(target, item, here)?;
                 self.fails_if(if name == "set.discard" { Truth::NEVER } else { !is_there })
                     .map(|()| Value::NONE)
@@ -146,6 +168,16 @@ impl Tracer<'_, '_, '_> {
                 self.change_copy(operation, operands, target, here)
             }
             _ => Err(UNSURE),
+        }
+    }
+
+    /// Whether a stream could see the target grow, as in `xs.extend(y for y in ys if y not in xs)`.
+    fn may_watch(&self, stream: Value, target: Value) -> bool {
+        let may_hide_it = |part: Value| self.is_ragged(part) || is_symbol(part) && self.holds_mutable(part);
+        match stream.kind() {
+            Kind::Generator => self.reaches(stream, |part| part == target || may_hide_it(part)),
+            Kind::Iterator => self.reaches(stream, |part| part == target),
+            _ => false,
         }
     }
 
@@ -206,6 +238,9 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn count_more(&mut self, counter: Value, more: Value, here: Truth) -> Traced {
+        if self.may_watch(more, counter) {
+            return Err(UNSURE);
+        }
         check_not_lazy(&[more])?;
         let more = self.listed(more)?;
         let is_tally = match self.ragged.get(&counter) {
@@ -268,6 +303,8 @@ impl Tracer<'_, '_, '_> {
         let value = self.as_integer(value)?;
         if self.is_known(value) {
             ops::hash(&self.machine.heap, value)?;
+        } else if self.holds_unhashable(value) {
+            return Ok(None);
         }
         Ok((!self.holds_mutable(value)).then_some(value))
     }

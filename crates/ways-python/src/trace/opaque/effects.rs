@@ -144,6 +144,12 @@ impl Tracer<'_, '_, '_> {
         }
     }
 
+    /// Whether running a generator can only give values.
+    pub(in crate::trace) fn only_yields(&self, generator: Value) -> bool {
+        let Effects { picks, drops, changes } = self.reach(Actor::Value(generator));
+        !(picks || drops || changes)
+    }
+
     fn reach(&self, first: Actor) -> Effects {
         let (mut waiting, mut seen, mut effects) = (vec![first], HashSet::new(), Effects::default());
         while let Some(actor) = waiting.pop() {

@@ -56,7 +56,11 @@ impl Tracer<'_, '_, '_> {
         let keywords: Vec<_> =
             keywords.iter().map(|(name, value)| (self.machine.heap.text(name).to_owned(), *value)).collect();
         let keywords: Vec<_> = keywords.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-        if GO_THROUGH.contains(&native.name) {
+        let is_set = |case: Value| matches!(case.kind(), Kind::Set | Kind::FrozenSet);
+        if native.name == "reversed" && arguments.iter().any(|&it| self.has_case(it, &is_set)) {
+            // That raises an exception, which a tuple in its place would hide.
+            return Ok(None);
+        } else if GO_THROUGH.contains(&native.name) {
             return self.go_through_rule(operation, operands);
         }
         // What one of several known values gives is a table.
@@ -142,7 +146,7 @@ impl Tracer<'_, '_, '_> {
             ("any" | "all", &[items]) => self.search_rule(items, name == "any"),
             ("min" | "max", [_, _, ..]) => self.extreme_rule(certain(arguments), name == "max", None),
             ("ways.distinct", [_, _, ..]) => self.distinct_rule(&certain(arguments)),
-            ("ways.distinct", &[items]) if !items.is(Kind::Dict) => {
+            ("ways.distinct", &[items]) if !self.has_case(items, &|case| case.is(Kind::Dict)) => {
                 let entries = or_decline!(self.members_of(items)?);
                 self.distinct_rule(&entries)
             }

@@ -28,9 +28,12 @@ impl Tracer<'_, '_, '_> {
         {
             return Ok(None);
         }
-        // A bool that nothing is added to stays a bool.
-        if self.is_bool(start) && !entries.iter().any(Entry::is_certain) {
-            return Ok(None);
+        // Adding 0 is not the same as adding nothing to a bool, or to `-0.0`.
+        if !entries.iter().any(Entry::is_certain) {
+            let start = self.as_integer(start)?;
+            if self.has_case(start, &|case| self.is_bool(case) || case.kind() == Kind::Float) {
+                return Ok(None);
+            }
         }
         let neutral = if op == BinaryOp::Add { Value::ZERO } else { Value::ONE };
         let mut total = start;

@@ -1,7 +1,7 @@
 //! `in`, indexing and searching.
 
 use ways_math::Integer;
-use ways_runtime::objects::DictFlavour;
+use ways_runtime::objects::{DictFlavour, ViewOf};
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
 use ways_solver::{Id, Node};
@@ -31,6 +31,10 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         }
         let is_hashed = matches!(container.kind(), Kind::Set | Kind::FrozenSet | Kind::Dict);
+        let is_keys = container.is(Kind::View) && self.machine.heap.view_of(container) == ViewOf::Keys;
+        if (is_hashed || is_keys) && self.holds_unhashable(item) {
+            return Ok(None);
+        }
         let item = if is_hashed { or_decline!(self.as_key(item)?) } else { item };
         let entries = or_decline!(self.candidates_of(container)?);
         let numbers = entries.iter().map(|entry| entry.item.as_small().filter(|_| entry.is_certain()));

@@ -60,12 +60,10 @@ impl Tracer<'_, '_, '_> {
         self.all(entries.iter().map(|entry| !entry.present))
     }
 
-    /// Whether there are numbers of several types among the items.
-    fn mixes_numbers<'e>(&'e self, entries: impl Iterator<Item = &'e Entry>) -> bool {
-        let cases = |entry: &'e Entry| {
-            self.among(entry.item).map_or(std::slice::from_ref(&entry.item), |among| &among.values[..])
-        };
-        let mut kinds = entries.flat_map(cases).filter_map(|&item| match item.kind() {
+    /// Whether there are numbers of several types among the items, or within them.
+    fn mixes_numbers<'e>(&self, entries: impl Iterator<Item = &'e Entry>) -> bool {
+        let pieces = self.pieces_of(entries.map(|entry| entry.item).collect());
+        let mut kinds = pieces.iter().filter_map(|&item| match item.kind() {
             _ if self.is_bool(item) => Some(Kind::Bool),
             _ if self.is_integer(item) => Some(Kind::Int),
             kind => kind.is_number().then_some(kind),
@@ -143,6 +141,11 @@ impl Tracer<'_, '_, '_> {
 
     /// A method that reads a set and one other iterable.
     pub(super) fn set_method_rule(&mut self, name: &str, set: Value, other: Value) -> Ruled {
+        if !self.is_set(other)
+            && or_decline!(self.candidates_of(other)?).iter().any(|entry| self.holds_unhashable(entry.item))
+        {
+            return Ok(None);
+        }
         let op = match name {
             "union" => BinaryOp::Or,
             "intersection" => BinaryOp::And,
