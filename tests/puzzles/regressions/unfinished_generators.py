@@ -25,3 +25,25 @@ def zipped():
 @puzzle
 def compared():
     require(choose(range(3)) != tosses())
+
+
+@puzzle
+def sees_a_later_change():
+    a, b = choose(range(3)), choose(range(2))
+    factor = [1]
+    pairs = zip([a] if b else [a, a], (v * factor[0] for v in range(1, 3)))
+    factor[0] = 2
+    require(list(pairs)[0] == (a, 2))
+
+
+@puzzle
+def is_held_elsewhere():
+    a = choose(range(3))
+    numbers = (v for v in range(3))
+    holder = [numbers]
+    {a}.isdisjoint(numbers)
+    require(len(list(holder[0])) == 1)
+
+
+# case plain count:sees_a_later_change => 6
+# case plain count:is_held_elsewhere => 1

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use hashbrown::HashMap;
+use hashbrown::hash_map::{Entry, HashMap};
 use ways_math::Natural;
 use ways_python::trace::Chooser;
 use ways_runtime::Value;
@@ -84,7 +84,7 @@ impl Search<'_, '_> {
         self.in_turns(|_, work| solver.best(which == Extreme::Greatest, work, threads))
     }
 
-    /// So many different results, packed and in order, or all of them. Under `up_to` there may be repeats.
+    /// So many different results, packed and in order, or all of them. Among all, or under `up_to`, some may be equal.
     pub fn different(&mut self, enough: usize) -> Searched<Vec<Packed>> {
         if self.has_classes() {
             return self
@@ -99,9 +99,12 @@ impl Search<'_, '_> {
         let solver = self.solver_of(network, clues, self.trace.result.shown.clone());
         self.each_way(solver, |worker, result| {
             let Some(result) = result else { return GO_ON };
-            if let hashbrown::hash_map::Entry::Vacant(place) =
-                found.entry(worker.canonical(result, Vec::new())?)
-            {
+            let name = if enough == usize::MAX {
+                worker.packed(result)
+            } else {
+                worker.canonical(result, Vec::new())
+            };
+            if let Entry::Vacant(place) = found.entry(name?) {
                 worker.keep_witness(result)?;
                 place.insert(worker.packed(result)?);
             }

@@ -17,12 +17,10 @@ use crate::{Machine, Question};
 /// The natives that go through each item of an argument, and so use up one that is an iterator.
 const READ_PAIRS: &[&str] = &["dict", "dict.update", "collections.defaultdict"];
 
+/// The functions that read a generator only later, when it may give other values.
+const READ_LATER: &[&str] = &["iter", "zip", "enumerate", "chain", "cycle", "islice", "pairwise", "repeat"];
 /// The functions and methods that may leave a part of a generator unread.
-#[rustfmt::skip]
-const STOP_EARLY: &[&str] = &[
-    "iter", "next", "zip", "enumerate", "chain", "cycle", "islice", "pairwise", "repeat", "get", "intersection",
-    "isdisjoint", "issubset", "issuperset",
-];
+const STOP_EARLY: &[&str] = &["next", "get", "intersection", "isdisjoint", "issubset", "issuperset"];
 
 /// The operands are those of the instruction, in the order of [`crate::bytecode::Op::reads`].
 #[derive(Clone)]
@@ -189,7 +187,11 @@ impl Tracer<'_, '_, '_> {
         };
         let takes_all =
             matches!(operation, Operation::Binary(_)) || name.is_some_and(|it| !STOP_EARLY.contains(&it));
-        if takes_all || self.only_yields(generator) {
+        let heap = &self.machine.heap;
+        // Nothing has been made since that could hold it, and so see how much of it is left.
+        let is_newest = generator.address() + 1 + heap.payload(generator).len() == heap.top();
+        let is_read_now = name.is_none_or(|it| !READ_LATER.contains(&it));
+        if is_read_now && (takes_all || is_newest && self.only_yields(generator)) {
             Err(Fault::Lazy(generator).into())
         } else {
             Err(Snag::Stuck("an unknown decides how far this generator runs"))

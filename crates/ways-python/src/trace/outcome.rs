@@ -99,6 +99,15 @@ impl Tracer<'_, '_, '_> {
                 let rank = |a: &Value, b: &Value| ops::rank(&self.machine.heap, *a, *b);
                 let mut sorted = among.values.to_vec();
                 sorted.sort_by(rank);
+                let heap = &self.machine.heap;
+                let look_different = |pair: &[Value]| {
+                    rank(&pair[0], &pair[1]).is_eq()
+                        && !matches!(ops::identical(heap, pair[0], pair[1]), Ok(true))
+                };
+                // Which of `1` and `True` is shown must not depend on the method, so both have to be found.
+                if sorted.windows(2).any(look_different) {
+                    return Ok(None);
+                }
                 sorted.dedup_by(|a, b| rank(a, b).is_eq());
                 let ranks = among
                     .values

@@ -107,12 +107,11 @@ impl Tracer<'_, '_, '_> {
 
     /// A loop would see changes to the containers that it may be going through, so none is allowed.
     pub(super) fn pin_cases(&mut self, value: Value) {
-        for &case in self.among(value).map(|among| among.values.clone()).unwrap_or_default().iter() {
+        for case in self.among(value).map(|_| self.cases_of(value)).unwrap_or_default() {
             let source = self.viewed(case);
             if is_own(&self.machine.heap, source) && source.kind().is_mutable() {
                 self.machine.heap.lock(source, Lock::Pinned);
             }
-            self.pin_cases(case);
         }
     }
 

@@ -166,7 +166,8 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn make_among(&mut self, index: Id, values: Arc<[Value]>) -> Value {
-        let is_plain = values.iter().all(|&value| self.is_known(value) && !self.holds_mutable(value));
+        let holds_mutable = values.iter().any(|&value| self.holds_mutable(value));
+        let is_plain = !holds_mutable && values.iter().all(|&value| self.is_known(value));
         let weights = values.iter().map(|&value| self.among(value).map_or(1, |inner| inner.weight));
         let weight = weights.fold(0, usize::saturating_add);
         self.symbol(Term::Among(Among {
@@ -174,6 +175,7 @@ impl Tracer<'_, '_, '_> {
             least: self.network.bounds(index).least,
             values,
             is_plain,
+            holds_mutable,
             weight,
         }))
     }

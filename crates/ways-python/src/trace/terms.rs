@@ -43,6 +43,7 @@ pub(super) struct Among {
     pub values: Arc<[Value]>,
     /// Whether the values hold no unknown and nothing that can change.
     pub is_plain: bool,
+    pub holds_mutable: bool,
     /// How many cases there are, with those of the values.
     pub weight: usize,
 }
@@ -163,12 +164,22 @@ impl Tracer<'_, '_, '_> {
             || heap.children(value).iter().all(is_sound)
     }
 
+    /// All that the value may be. Selections share their cases, so each is opened only once.
+    pub(super) fn cases_of(&self, value: Value) -> Vec<Value> {
+        let (mut cases, mut waiting, mut seen) = (Vec::new(), vec![value], HashSet::new());
+        while let Some(value) = waiting.pop() {
+            match self.among(value) {
+                Some(among) if seen.insert(value) => waiting.extend(among.values.iter()),
+                Some(_) => {}
+                None => cases.push(value),
+            }
+        }
+        cases
+    }
+
     /// Whether the value, or one of its cases, passes the test.
     pub(super) fn has_case(&self, value: Value, test: &impl Fn(Value) -> bool) -> bool {
-        match self.among(value) {
-            Some(among) => among.values.iter().any(|&case| self.has_case(case, test)),
-            None => test(value),
-        }
+        if self.among(value).is_some() { self.cases_of(value).into_iter().any(test) } else { test(value) }
     }
 
     /// What the values are made of, through their cases, tuples and frozensets, also those of the top level.
@@ -201,9 +212,7 @@ impl Tracer<'_, '_, '_> {
     /// Whether the value may be, or hold, an object that the run can change.
     pub(super) fn holds_mutable(&self, value: Value) -> bool {
         self.reaches(value, |part| match self.term(part) {
-            Some(Term::Among(among)) => {
-                !among.is_plain && among.values.iter().any(|&it| self.holds_mutable(it))
-            }
+            Some(Term::Among(among)) => among.holds_mutable,
             Some(Term::Deferred(deferred)) => deferred.may_be_mutable,
             Some(Term::Snapshot(..)) => true,
             Some(_) => false,

@@ -54,7 +54,7 @@ impl Tracer<'_, '_, '_> {
     /// Whether the value itself may be a list or the like.
     pub(super) fn may_be_mutable(&self, value: Value) -> bool {
         match self.term(value) {
-            Some(Term::Among(among)) => among.values.iter().any(|&case| self.may_be_mutable(case)),
+            Some(Term::Among(_)) => self.has_case(value, &|case| self.may_be_mutable(case)),
             Some(Term::Deferred(deferred)) => deferred.may_be_mutable || deferred.frozen_depth > 0,
             Some(_) => false,
             None => value.is_object() && value.kind().is_mutable(),
