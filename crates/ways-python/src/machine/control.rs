@@ -13,6 +13,7 @@ use crate::compile::library::{OMITTED, member, member_names};
 use crate::did_you_mean;
 
 const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
+const WORDS_FOR_A_UNIT: u64 = 16;
 
 impl Machine<'_> {
     #[inline(never)]
@@ -63,6 +64,10 @@ impl Machine<'_> {
         self.check_wanted()?;
         self.next_pause = self.work + WORK_BETWEEN_PAUSES;
         if self.heap.wants_collection() {
+            // One turn of a loop may copy a huge value, so a budget also pays for what is made.
+            if self.most_work < u64::MAX {
+                self.work += self.heap.words_since_mark() as u64 / WORDS_FOR_A_UNIT;
+            }
             let base = self.frames[self.root].base as usize;
             let globals = if self.heap.floor() == 0 { &mut self.globals[..] } else { &mut [] };
             self.heap.collect(&mut [

@@ -37,7 +37,7 @@ mod writes;
 
 use std::sync::{Arc, Mutex};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use ways_math::Natural;
 use ways_runtime::{Fault, Kind, Value};
 use ways_solver::{Id, Network, Node, TooLarge};
@@ -192,6 +192,8 @@ struct Tracer<'p, 't, 'r> {
     memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Effects>,
     frozen_depths: HashMap<Value, u8>,
+    /// What the run's own `@cache` functions can read, once a call has been put off.
+    memo_inputs: HashSet<Value>,
     /// A value for each node, while an opaque operation is evaluated.
     scratch: Vec<i64>,
     effort: Effort,
@@ -254,6 +256,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             memo: HashMap::new(),
             effects: HashMap::new(),
             frozen_depths: HashMap::new(),
+            memo_inputs: HashSet::new(),
             scratch: Vec::new(),
             effort: Effort::default(),
         }

@@ -7,6 +7,7 @@ use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Fault, Kind, Value};
 
 use super::logic::Truth;
+use super::opaque::STALE_MEMO;
 use super::operation::Operation;
 use super::terms::is_symbol;
 use super::threads::{Level, Progress};
@@ -24,6 +25,9 @@ impl Tracer<'_, '_, '_> {
             self.pay_for_step()?;
             let progress = match self.step() {
                 Err(Snag::Fault(Fault::Lazy(generator))) => self.recover(Fault::Lazy(generator)),
+                Err(Snag::Fault(Fault::Locked(object))) if self.memo_inputs.contains(&object) => {
+                    Err(STALE_MEMO)
+                }
                 Err(Snag::Fault(Fault::Locked(_))) => {
                     Err(Snag::Stuck("this changes something that is frozen, or that an opaque line has used"))
                 }

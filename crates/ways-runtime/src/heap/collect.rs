@@ -56,6 +56,10 @@ impl Heap {
         self.spaces[RUN].len() + self.trail.len() > self.mark.top + self.mark.trail + self.allowance
     }
 
+    pub fn words_since_mark(&self) -> usize {
+        self.spaces[RUN].len() - self.mark.top
+    }
+
     /// Frees what was made since the mark and cannot be reached from `roots`, which it updates.
     pub fn collect(&mut self, roots: &mut [&mut [Value]]) {
         let start = self.mark.top;

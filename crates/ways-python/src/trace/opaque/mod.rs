@@ -6,6 +6,7 @@
 
 mod effects;
 mod evaluation;
+mod memos;
 mod snapshot;
 mod stretches;
 mod tables;
@@ -30,6 +31,7 @@ use crate::{Question, Stop};
 pub(super) use effects::{Actor, Effects};
 pub use evaluation::Judge;
 pub(super) use evaluation::{Memo, work_out};
+pub(super) use memos::STALE_MEMO;
 pub(super) use stretches::{Stretch, Stretches};
 pub(super) use tables::{Check, cone};
 
@@ -117,6 +119,8 @@ impl Tracer<'_, '_, '_> {
             return Err(Snag::Stuck("code that cannot be run on unknowns makes a pick"));
         } else if effects.changes && !is_last && operands.iter().any(|&operand| self.holds_mutable(operand)) {
             return Err(Snag::Stuck("code that cannot be run on unknowns may change a container"));
+        } else if effects.changes && !self.memo_inputs.is_empty() {
+            return Err(STALE_MEMO);
         }
         let frame = self.machine.frame();
         // Inside a `try`, an exception would take the run elsewhere.
@@ -247,6 +251,9 @@ impl Tracer<'_, '_, '_> {
         let (before, ask) = (self.machine.work, self.request.ask.clone());
         // Under a guard, no real run may get here, and the call may never end.
         let is_sure = self.guard == Guard::ALL && self.cases.is_empty();
+        if !is_sure {
+            self.pin_inputs_of_cache(question.function);
+        }
         self.machine.most_work = if is_sure { u64::MAX } else { before + evaluation::MOST_WORK };
         let stop = self.machine.call_apart(question, Seal::Cache, &*ask);
         self.machine.most_work = u64::MAX;

@@ -1,0 +1,42 @@
+//! Guards the `@cache` functions that a run makes for itself.
+//!
+//! A call that is put off, or that only some runs make, does not leave the memo as each run would have it. That is
+//! harmless only while nothing changes that the function can read.
+
+use ways_runtime::{Kind, Lock, Value};
+
+use crate::bytecode::Role;
+use crate::trace::terms::{contents, is_own};
+use crate::trace::{Snag, Tracer};
+
+pub(in crate::trace) const STALE_MEMO: Snag =
+    Snag::Hopeless("this changes what a `@cache` function has read");
+
+impl Tracer<'_, '_, '_> {
+    fn is_own_cache(&self, value: Value) -> bool {
+        value.is(Kind::Function)
+            && is_own(&self.machine.heap, value)
+            && self.machine.code_of(value).role == Role::Cached
+    }
+
+    /// Does nothing for any other value.
+    pub(super) fn pin_inputs_of_cache(&mut self, function: Value) {
+        let mut waiting = Vec::from_iter(self.is_own_cache(function).then_some(function));
+        while let Some(value) = waiting.pop() {
+            let heap = &self.machine.heap;
+            if let Some(among) = self.among(value).filter(|among| among.holds_mutable).cloned() {
+                waiting.extend(self.memo_inputs.insert(value).then_some(&*among.values).unwrap_or_default());
+            } else if is_own(heap, value) && self.memo_inputs.insert(value) {
+                let is_cache = self.is_own_cache(value);
+                let is_memo =
+                    |part: Value| is_cache && part.is(Kind::Cell) && heap.field(part, 0).is(Kind::Dict);
+                waiting.extend(contents(heap, value).iter().filter(|&&part| !is_memo(part)));
+                let entries = self.ragged.get(&value).into_iter().flat_map(|ragged| &ragged.entries);
+                waiting.extend(entries.flat_map(|entry| [entry.item, entry.value]));
+                if value.kind().is_mutable() {
+                    self.machine.heap.lock(value, Lock::Pinned);
+                }
+            }
+        }
+    }
+}
