@@ -200,7 +200,7 @@ impl Lowering<'_> {
             && self.mapped_values < MOST_MAPPED_VALUES
     }
 
-    fn atom_var(&mut self, atom: Atom) -> Var {
+    pub fn atom_var(&mut self, atom: Atom) -> Var {
         let index = match atom {
             Atom::Var(var) => return var,
             Atom::Map(index) => index,

@@ -1,6 +1,7 @@
 //! Rules for the nodes that are truths. One that must hold, or must not, often has a rule of its own.
 
 use smallvec::smallvec;
+use ways_math::trial::Threshold;
 
 use super::Lowering;
 use super::coverings::Covering;
@@ -14,7 +15,7 @@ use crate::store::{Step, Var};
 use crate::{Id, Node, Relation};
 
 /// A sum that is compared with this many constants gets a variable.
-const FEWEST_SHARING: u32 = if cfg!(test) { 2 } else { 4 };
+const FEWEST_SHARING: Threshold<u32> = Threshold { usual: 4, on_trial: 2 };
 
 impl Lowering<'_> {
     pub fn lower_truth(&mut self, node: &Node, demand: Option<bool>) -> Step<Sum> {
@@ -31,7 +32,7 @@ impl Lowering<'_> {
                     }
                     self.product_is(ids, *constant, demand)
                 }
-                _ if self.comparisons.get(&terms[..]).is_some_and(|&count| count >= FEWEST_SHARING) => {
+                _ if self.comparisons.get(&terms[..]).is_some_and(|&count| count >= FEWEST_SHARING.get()) => {
                     self.compare_shared(terms, *relation, *constant, demand)
                 }
                 _ => {
@@ -188,8 +189,9 @@ impl Lowering<'_> {
         if demand.is_some() && self.post_among(&signed, (1 - negated, i64::MAX)) {
             return Sum::constant((!negate).into());
         }
-        let terms = self.terms(&Sum { terms: signed.into(), constant: 0 });
-        let literals = terms.into_iter().map(|(factor, var)| Literal { var, holds_at: factor > 0 }).collect();
+        let literal =
+            |(factor, atom): (i64, Atom)| Literal { var: self.atom_var(atom), holds_at: factor > 0 };
+        let literals = signed.into_iter().map(literal).collect();
         self.with_truth(demand, |lowering, var, defines| {
             lowering.post(Clause { literals, truth: Literal { var, holds_at: !negate } }, defines);
         })

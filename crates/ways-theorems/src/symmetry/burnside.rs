@@ -125,7 +125,7 @@ impl Census {
         }
         let (sum, order) = (self.shares().iter().sum::<Natural>(), self.order());
         debug_assert!((&sum % &order).is_zero(), "the clues are not symmetric");
-        Ok(sum / order)
+        if (&sum % &order).is_zero() { Ok(sum / order) } else { Err(Unfinished::GaveUp) }
     }
 
     /// The ranks of the slots in members of evenly drawn classes, which must have been counted.
