@@ -1,13 +1,24 @@
 """Answers puzzles by the reference, for the tests of random puzzles.
 
 Each puzzle arrives as its length in bytes, on a line, and then its source. The answer is one line: the
-results of all ways and the weights of the tally, or the name of an exception.
+results of all ways and the weights of the tally, or the name of an exception, or nothing if it takes too long.
 """
 
 import functools
+import signal
 import sys
 
 import ways
+
+PATIENCE_IN_SECONDS = 5
+
+
+class TooSlow(BaseException):
+    """The reference lists whole orbits, and those of `reorder` can be huge."""
+
+
+def give_up(*_: object) -> None:
+    raise TooSlow
 
 
 def answer(source: bytes) -> str:
@@ -23,5 +34,13 @@ def answer(source: bytes) -> str:
 
 
 functools.lru_cache = ways._policed(functools.lru_cache)
+signal.signal(signal.SIGALRM, give_up)
 while length := sys.stdin.buffer.readline():
-    print(answer(sys.stdin.buffer.read(int(length))), flush=True)
+    source = sys.stdin.buffer.read(int(length))
+    try:
+        signal.alarm(PATIENCE_IN_SECONDS)
+        line = answer(source)
+        signal.alarm(0)
+    except TooSlow:
+        line = ""
+    print(line, flush=True)

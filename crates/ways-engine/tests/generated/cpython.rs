@@ -37,17 +37,23 @@ pub fn judge(source: &str, asker: &mut Asker) -> Result<Traits, String> {
         Err(failure) => failure.message.split(':').next().unwrap_or_default().to_owned(),
     };
     let theirs = ask_python(source).expect("CPython answers");
-    if ours != theirs && !(source.contains("up_to") && without_bools(&ours) == without_bools(&theirs)) {
+    if theirs.is_empty() {
+        return Ok(vec!["too slow for CPython".to_owned()]);
+    } else if ours != theirs && !(source.contains("up_to") && as_integers(&ours) == as_integers(&theirs)) {
         return Err(format!("CPython disagrees.\n ours:   {ours:.600}\n theirs: {theirs:.600}"));
     }
     Ok(vec!["CPython".to_owned()])
 }
 
-/// Where `1` and `True` tie to stand for a class, the contract allows either.
-fn without_bools(answer: &str) -> (Vec<String>, &str) {
+/// Where `1`, `1.0` and `True` tie to stand for a class, the contract allows any of them.
+fn as_integers(answer: &str) -> (Vec<String>, &str) {
     let (results, weights) = answer.split_once(" weighing ").unwrap_or((answer, ""));
-    let mut results: Vec<_> =
-        results.split("; ").map(|it| it.replace("True", "1").replace("False", "0")).collect();
+    let word = |word: &str| {
+        let (number, rest) = word.split_at(word.find([',', ')', ']', '}']).unwrap_or(word.len()));
+        number.strip_suffix(".0").unwrap_or(number).replace("True", "1").replace("False", "0") + rest
+    };
+    let mut results: Vec<String> =
+        results.split("; ").map(|result| result.split_inclusive(' ').map(word).collect()).collect();
     results.sort();
     (results, weights)
 }

@@ -116,6 +116,8 @@ fn try_family(names: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) 
     }
     println!("{family}: {passed} puzzles agree, among them {census:?}");
     assert_eq!(failures, 0, "some puzzles disagree");
+    let on_cpython = census.get("CPython").copied().unwrap_or(0);
+    assert!(passed < 50 || 2 * CPYTHON_STRIDE * on_cpython >= passed, "CPython judged only {on_cpython}");
     for &(what, percent) in [("no error", 70), ("several ways", 50)].iter().chain(least_percents) {
         let found = census.get(what).copied().unwrap_or(0);
         assert!(passed < 50 || 100 * found >= percent * passed, "only {found} of {passed} puzzles: {what}");
