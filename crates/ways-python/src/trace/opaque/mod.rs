@@ -14,10 +14,10 @@ mod tables;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
-use ways_solver::Id;
+use ways_solver::{Bounds, Id};
 
 use super::guards::Guard;
 use super::operation::Operation;
@@ -70,8 +70,8 @@ pub(super) struct Deferred {
     must_not_alias: bool,
     /// The deferred operations whose values it takes.
     pub sources: Vec<Value>,
-    /// Those of them that it takes only in some runs.
-    unsure_sources: HashSet<Value>,
+    /// Those of them that it takes only in some runs: where some nodes have these values.
+    unsure_sources: HashMap<Value, Vec<(Id, i64)>>,
     depth: usize,
     seal: Seal,
     place: Place,
@@ -308,15 +308,22 @@ impl Tracer<'_, '_, '_> {
             for symbol in &deferred.sources {
                 let Some(source) = self.deferred(*symbol) else { continue };
                 // The runs that leave its value out have worked it out all the same.
-                let is_taken = match source.context == deferred.context {
-                    true => !deferred.unsure_sources.contains(symbol),
-                    false => is_everywhere,
-                };
-                if is_taken {
+                let mut conditions = deferred.unsure_sources.get(symbol).into_iter().flatten();
+                if (is_everywhere || source.context == deferred.context)
+                    && conditions.all(|&case| self.is_done_only_in(&source, case))
+                {
                     source.cover();
                 }
             }
         }
         Ok(())
+    }
+
+    /// Whether the node plainly has this value in every run that does the operation.
+    fn is_done_only_in(&self, deferred: &Deferred, (id, value): (Id, i64)) -> bool {
+        let (guard, cases) = &deferred.context;
+        cases.contains(&(id, value))
+            || self.network.bounds(id) == Bounds::TRUTH
+                && self.guards.settles(*guard, self.truth_of_node(id)) == Some(value == 1)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use ways_math::Integer;
 use ways_runtime::{Kind, Lock, Value};
 use ways_solver::Id;
@@ -17,8 +17,8 @@ pub(in crate::trace) struct Snapshot {
     pub leaves: Option<Vec<Id>>,
     /// The deferred operations that the values hold.
     pub sources: Vec<Value>,
-    /// Those that were met within a case, or an entry that may be absent.
-    pub(super) unsure_sources: HashSet<Value>,
+    /// For those that were met within a case, or an entry that may be absent, what the nodes must be to get there.
+    pub(super) unsure_sources: HashMap<Value, Vec<(Id, i64)>>,
     /// The words that hold symbols, other than those within a case or a ragged container.
     pub(super) holes: Vec<Hole>,
     /// How deeply symbols nest, apart from the deferred ones.
@@ -31,8 +31,10 @@ impl Snapshot {
         self.leaves.iter_mut().for_each(|leaves| leaves.extend(ids));
     }
 
-    fn doubt_sources_from(&mut self, first: usize) {
-        self.unsure_sources.extend(&self.sources[first..]);
+    fn doubt_sources_from(&mut self, first: usize, case: (Id, i64)) {
+        for &source in &self.sources[first..] {
+            self.unsure_sources.entry(source).or_default().push(case);
+        }
     }
 }
 
@@ -81,7 +83,8 @@ impl Tracer<'_, '_, '_> {
                 entry.item = self.copy(entry.item, depth + 1, snapshot)?;
                 entry.value = self.copy(entry.value, depth + 1, snapshot)?;
                 if !entry.is_certain() {
-                    snapshot.doubt_sources_from(first);
+                    snapshot
+                        .doubt_sources_from(first, (entry.present.id, (!entry.present.is_opposite).into()));
                 }
             }
             self.symbol(Term::Snapshot(Arc::new(ragged), value))
@@ -149,10 +152,13 @@ impl Tracer<'_, '_, '_> {
                 if among.is_plain {
                     return Ok(symbol);
                 }
-                let first = snapshot.sources.len();
-                let values = self.copy_all(&among.values, depth, snapshot)?;
-                snapshot.doubt_sources_from(first);
-                Term::Among(Among { values, ..among })
+                let mut values = Vec::new();
+                for (at, &value) in (among.least..).zip(among.values.iter()) {
+                    let first = snapshot.sources.len();
+                    values.push(self.copy(value, depth, snapshot)?);
+                    snapshot.doubt_sources_from(first, (among.index, at));
+                }
+                Term::Among(Among { values: values.into(), ..among })
             }
             Term::Range(start, stop, step) => {
                 Term::Range(self.copy(start, depth, snapshot)?, self.copy(stop, depth, snapshot)?, step)
