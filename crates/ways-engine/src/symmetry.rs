@@ -27,7 +27,9 @@ pub struct Classes {
     /// The codes of the moves that every way gives, or `Some(None)` if they do not call `up_to`.
     moves: Option<Option<Vec<Value>>>,
     members: Table<Member>,
-    /// The class of each value whose orbit is known, under the packed moves.
+    /// The moves that have been met, packed with their cells.
+    variants: Table<()>,
+    /// The class of each value whose orbit is known, under the place of its moves among the variants.
     known: HashMap<Vec<u8>, usize>,
 }
 
@@ -146,7 +148,7 @@ impl Worker<'_> {
         }
         // A closure may move differently from one run to the next, so its cells are part of what is remembered.
         let is_dear = reorders || steps.iter().any(|one| one.kind() != Kind::Native);
-        let prefix = if is_dear { self.packed(moves)? } else { Vec::new() };
+        let prefix = if is_dear { self.name_of_moves(moves)? } else { Vec::new() };
         if is_dear
             && let name = self.canonical(value, prefix.clone())?
             && let Some(&class) = self.notes.classes.known.get(&name)
@@ -164,6 +166,18 @@ impl Worker<'_> {
             self.notes.classes.known.extend(names.into_iter().map(|name| (name, class)));
         }
         Ok(class)
+    }
+
+    /// Short for the first few variants, since every member of an orbit is remembered under it.
+    fn name_of_moves(&mut self, moves: Value) -> Result<Vec<u8>, Halt> {
+        let packed = self.packed(moves)?;
+        let variants = &mut self.notes.classes.variants;
+        let place = if variants.len() < u8::MAX.into() {
+            Some(variants.place(&packed).0)
+        } else {
+            variants.find(&packed)
+        };
+        Ok(place.map_or_else(|| [&[u8::MAX], &packed[..]].concat(), |place| vec![place as u8]))
     }
 
     fn class_with(&mut self, least: Value) -> Result<usize, Halt> {

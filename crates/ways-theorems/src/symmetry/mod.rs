@@ -57,7 +57,7 @@ impl fmt::Display for Obstacle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Obstacle::Untraced => {
-                "the value is no sequence or grid of plain entries that keeps its shape under the moves"
+                "the value, or what a move makes of it, cannot be read as a fixed row or grid of plain entries"
             }
             Obstacle::MixedEntry => "an entry of the value is not simply one pick",
             Obstacle::HiddenPick => "the value leaves out a choice that matters",

@@ -2,6 +2,9 @@
 //!
 //! A move is first given placeholders that nothing can look at. If it hands them back, it only rearranges
 //! positions, whatever they hold. Otherwise it is traced on the entries themselves.
+//! Text is read as its letters, and a set as a row of flags ([`sets`]).
+
+mod sets;
 
 use hashbrown::HashMap;
 use ways_runtime::{Kind, Value, ops};
@@ -22,14 +25,21 @@ pub struct Symmetry {
     pub shown: Vec<Id>,
     /// The entries of the value, read through its sequences, and the moves. `None` if they cannot be told.
     /// The nodes compare as the entries do.
-    pub structure: Option<(Vec<Id>, Vec<Move>)>,
+    pub structure: Option<Structure>,
 }
+
+type Structure = (Vec<Id>, Vec<Move>);
 
 /// A value as its entries, and the lengths of its sequences in the order in which they open.
 #[derive(Default)]
 struct Flat {
     entries: Vec<Value>,
     shape: Vec<Option<usize>>,
+}
+
+/// Empty for a move of the user's own.
+fn name_of(function: Value) -> &'static str {
+    native_of(function).map_or("", |native| native.name)
 }
 
 impl Tracer<'_, '_, '_> {
@@ -56,24 +66,31 @@ impl Tracer<'_, '_, '_> {
         Some(Symmetry { shown, structure: structure.filter(|_| is_safe) })
     }
 
-    fn structure(&mut self, mut value: Value, moves: Value) -> Option<(Vec<Id>, Vec<Move>)> {
+    fn structure(&mut self, given: Value, moves: Value) -> Option<Structure> {
         let moves = self.machine.heap.items(moves).to_vec();
-        let name = |&function: &Value| native_of(function).map_or("", |native| native.name);
-        if !self.is_sequence(value) {
-            let treats_text_as_tuple =
-                |one| ["ways.rotate", "ways.reverse", "ways.reorder", "ways.relabel"].contains(&name(one));
-            let letters = self.letters(value).ok()?.filter(|_| moves.iter().all(treats_text_as_tuple))?;
-            value = self.machine.heap.tuple(&letters);
+        if let Some(set) = self.as_ragged_set(given) {
+            return self.structure_of_set(set, &moves);
         }
+        let is_text = !self.is_sequence(given);
+        let value = if is_text {
+            self.spelled_out(given)?
+        } else {
+            self.rows_spelled_out(given, &moves).unwrap_or(given)
+        };
         let flat = self.flat(value)?;
         let (mut entries, mut found) = (flat.entries.clone(), Vec::new());
         for function in moves {
-            found.push(match name(&function) {
+            found.push(match name_of(function) {
                 "ways.relabel" if flat.entries.iter().all(|&entry| self.is_atom(entry)) => {
                     Some(Move::Relabel)
                 }
                 "ways.relabel" => return None,
                 "ways.reorder" => Some(Move::Reorder { width: self.item_width(value)? }),
+                name if is_text && !["ways.rotate", "ways.reverse"].contains(&name) => {
+                    let image = self.moved(function, given).and_then(|image| self.spelled_out(image))?;
+                    entries.extend(self.flat(image).filter(|image| image.shape == flat.shape)?.entries);
+                    None
+                }
                 _ if let Some(places) = self.places(function, &flat) => Some(Move::Places(places)),
                 _ => {
                     entries.extend(
@@ -93,6 +110,22 @@ impl Tracer<'_, '_, '_> {
                 .map(|one| one.or_else(|| rows.next().map(Move::Image)))
                 .collect::<Option<_>>()?,
         ))
+    }
+
+    fn spelled_out(&mut self, text: Value) -> Option<Value> {
+        self.tuple_of_letters(text).ok()?
+    }
+
+    /// A grid of letters for rows of text, if the moves are known to treat the two alike.
+    fn rows_spelled_out(&mut self, grid: Value, moves: &[Value]) -> Option<Value> {
+        let rows = self.machine.heap.items(grid).to_vec();
+        let sees_only_places = |&one: &Value| {
+            ["ways.rotate", "ways.reverse", "ways.reorder", "ways.turn", "ways.mirror"]
+                .contains(&name_of(one))
+        };
+        (moves.iter().all(sees_only_places) && rows.iter().any(|&row| self.is_deferred(row))).then_some(())?;
+        let rows = rows.into_iter().map(|row| self.spelled_out(row)).collect::<Option<Vec<_>>>()?;
+        Some(self.machine.heap.tuple(&rows))
     }
 
     /// Whether `relabel` takes it as one entry.
@@ -204,12 +237,16 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn image(&mut self, function: Value, value: Value) -> Option<Flat> {
+        self.moved(function, value).and_then(|image| self.flat(image))
+    }
+
+    fn moved(&mut self, function: Value, value: Value) -> Option<Value> {
         let (scope, started) = self.machine.enter_move(function, value);
         let levels = std::mem::replace(&mut self.levels, vec![Level::new(Guard::ALL)]);
         self.set_guard(Guard::ALL);
         let image = started.map_err(Snag::of_halt).and_then(|()| self.run());
         self.levels = levels;
         self.machine.leave(scope);
-        self.flat(image.ok()??)
+        image.ok()?
     }
 }
