@@ -4,6 +4,7 @@
 //! card is a way itself. So the count is right also when the clues are not symmetric.
 
 use hashbrown::{HashMap, HashSet};
+use ways_math::trial::Threshold;
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::library::Native;
 use ways_runtime::objects::FUNCTION_CODE;
@@ -14,6 +15,8 @@ use crate::worker::Worker;
 
 /// How many members of orbits are remembered, so that the user's own moves run once for each orbit.
 const MOST_REMEMBERED: usize = 1 << 20;
+/// How many words of the heap one move may keep.
+const MOST_LITTER: Threshold<usize> = Threshold { usual: 128, on_trial: 16 };
 
 /// The way that stands for a class: its value and its result, packed.
 #[derive(Clone, Default)]
@@ -194,6 +197,18 @@ impl Worker<'_> {
         if self.machine.work >= self.next_turn { self.give_steady_turn() } else { Ok(()) }
     }
 
+    /// Nothing is collected while an orbit is listed, so a move that leaves much behind is cleared up at once.
+    fn tidy_image(&mut self, function: Value, member: Value) -> Result<Value, Halt> {
+        let (mark, top) = (self.machine.heap.mark(), self.machine.heap.top());
+        let image = self.apply(function, member)?;
+        if self.machine.heap.top() < top + MOST_LITTER.get() {
+            return Ok(image);
+        }
+        let packed = self.packed(image)?;
+        self.machine.heap.undo(mark);
+        self.machine.unpack(&packed)
+    }
+
     /// All that the moves can turn a value into, and the canonical bytes of each after `prefix`.
     fn orbit(
         &mut self,
@@ -211,7 +226,7 @@ impl Worker<'_> {
             next += 1;
             for step in 0..steps.len() + 2 * usize::from(reorders) {
                 let image = match steps.get(step) {
-                    Some(&function) => self.apply(function, member)?,
+                    Some(&function) => self.tidy_image(function, member)?,
                     None => shuffled(&mut self.machine.heap, member, step == steps.len())
                         .map_err(|fault| self.machine.halt(fault))?,
                 };

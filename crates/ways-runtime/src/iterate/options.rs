@@ -121,7 +121,11 @@ impl Options {
     pub fn with_odds(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Odds)> {
         check_not_lazy(&[iterable, weights])?;
         let is_even = weights.some().is_none() && !iterable.is(Kind::Dict);
-        if is_even && (iterable.is(Kind::Range) || heap.storage(iterable).is_some()) {
+        let is_selection = iterable.is(Kind::Iterator)
+            && !is_exhausted(heap, iterable)
+            && Variety::of(heap, iterable) == Variety::Selection
+            && !Cursor::of(heap, iterable).skips_by_stepping();
+        if is_even && (is_selection || iterable.is(Kind::Range) || heap.storage(iterable).is_some()) {
             let options = Options::of(heap, iterable)?;
             let whole = options.total().ok_or(Fault::TooLarge)?.into();
             return Ok((options, Odds { shares: Vec::new(), whole }));
