@@ -127,7 +127,7 @@ impl Options {
             && !Cursor::of(heap, iterable).skips_by_stepping();
         if is_even && (is_selection || iterable.is(Kind::Range) || heap.storage(iterable).is_some()) {
             let options = Options::of(heap, iterable)?;
-            let whole = options.total().ok_or(Fault::TooLarge)?.into();
+            let whole = options.total().ok_or_else(too_many_for_chance)?.into();
             return Ok((options, Odds { shares: Vec::new(), whole }));
         }
         let mut items = listed(heap, iterable, "chance")?;
@@ -220,4 +220,9 @@ fn listed(heap: &mut Heap, iterable: Value, word: &str) -> Outcome<Vec<Value>> {
             .help(format!("write `{word}(range(...))`, or cut them short with `islice(..., n)`")));
     }
     collect(heap, iterable)
+}
+
+fn too_many_for_chance() -> Fault {
+    Fault::refuse(ExceptionType::OverflowError, "this `chance` has 2**64 options or more")
+        .help("draw one part at a time, such as one card from those that are left")
 }
