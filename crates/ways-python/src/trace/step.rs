@@ -70,7 +70,9 @@ impl Tracer<'_, '_, '_> {
         }
         let (op, following) = (frame.op(), frame.pc + 1);
         if self.is_plain_step(op) {
-            return self.interpret();
+            let Some(item) = self.item_at_new_key(op) else { return self.interpret() };
+            self.machine.jump(following);
+            return self.give(item);
         }
         let arithmetic = |op, in_place| if in_place { Operation::InPlace(op) } else { Operation::Binary(op) };
         let operation = match op {
@@ -174,14 +176,34 @@ impl Tracer<'_, '_, '_> {
             Op::GetItem { container, key, .. } if self.ragged.is_empty() => {
                 let (heap, registers) = (&self.machine.heap, self.machine.registers());
                 let (container, key) = (container.read(registers), key.read(registers));
-                let is_plain_dict =
-                    container.is(Kind::Dict) && heap.dict_flavour(container) == DictFlavour::Plain;
-                (container.is(Kind::List) || is_plain_dict)
+                (container.is(Kind::List) || self.is_plain_dict(container))
                     && (key.is_small()
                         || key.is(Kind::Tuple) && heap.items(key).iter().all(|it| it.is_small()))
             }
             _ => false,
         }
+    }
+
+    fn is_plain_dict(&self, value: Value) -> bool {
+        value.is(Kind::Dict) && self.machine.heap.dict_flavour(value) == DictFlavour::Plain
+    }
+
+    /// Both instructions of `grid[x, y]` at once. A trace collects nothing, so it would keep every such key.
+    #[inline]
+    fn item_at_new_key(&mut self, op: Op) -> Option<Value> {
+        let Op::Build { dst: new, items, .. } = op else { return None };
+        let frame = self.machine.frame();
+        let Op::GetItem { dst, container, key } = frame.code.ops[frame.pc as usize + 1] else { return None };
+        let dict = container.read(self.machine.registers());
+        let is_only_a_key = key.reg() == Some(new)
+            && container.reg() != Some(new)
+            && (dst == new || !frame.code.flow().live_before(frame.pc + 2).contains(new.into()));
+        (is_only_a_key && self.is_plain_dict(dict) && !self.is_ragged(dict)).then_some(())?;
+        let (items, heap) = (self.read_list(items), &mut self.machine.heap);
+        let (mark, key) = (heap.mark(), heap.tuple(&items));
+        let item = heap.table_get(dict, key);
+        heap.undo(mark);
+        item.ok()?
     }
 
     fn operands(&self) -> Values {
