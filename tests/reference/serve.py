@@ -1,7 +1,8 @@
 """Answers puzzles by the reference, for the tests of random puzzles.
 
 Each puzzle arrives as its length in bytes, on a line, and then its source. The answer is one line: the
-results of all ways and the weights of the tally, or the name of an exception, or nothing if it takes too long.
+results of all ways and the weights of the tally, or the name of an exception. It is empty if that takes
+too long.
 """
 
 import functools
