@@ -25,7 +25,9 @@ impl Tracer<'_, '_, '_> {
         while let Some(value) = waiting.pop() {
             let heap = &self.machine.heap;
             if let Some(among) = self.among(value).filter(|among| among.holds_mutable).cloned() {
-                waiting.extend(self.memo_inputs.insert(value).then_some(&*among.values).unwrap_or_default());
+                if self.memo_inputs.insert(value) {
+                    waiting.extend(among.values.iter());
+                }
             } else if is_own(heap, value) && self.memo_inputs.insert(value) {
                 let is_cache = self.is_own_cache(value);
                 let is_memo =
