@@ -122,7 +122,7 @@ impl Turns {
         let standing = &self.standing;
         let so_far = standing.work.fetch_add(work, Relaxed);
         match (standing.walk_merges.load(Relaxed), standing.has_too_many_runs.load(Relaxed)) {
-            (true, true) => work / 4,
+            (true, true) => work / if so_far < OPENING.get() / 4 { 2 } else { 4 },
             (true, false) => work / if so_far < OPENING.get() { 16 } else { 64 },
             (false, true) => work.saturating_mul(if so_far < OPENING.get() / 4 { 16 } else { 64 }),
             (false, false) if so_far == 0 => work.max(FIRST_TURN.get()),
