@@ -31,6 +31,7 @@ TEXT_OF_CODE = re.compile(r" at 0x|<method |<built-in ", re.IGNORECASE)
 ACCIDENTS = re.compile(
     r"deepcopy\(a, b, c\)|'\d{4}W?\d{3,4}\w+'.*fromisoformat"
     r"|Counter\(\{\}\).*&= b|b = Fraction.*round\(a, b\)"
+    r"|: [^(].*\.elements\(\)"
 )
 FLOAT = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?|-?\d+e[-+]\d+")
 

@@ -44,6 +44,10 @@ enum Field {
 }
 
 fn write_codes(ordinal: i64, spec: &str, out: &mut String) -> Outcome<()> {
+    // CPython cuts the format short there on some platforms.
+    if spec.contains('\0') {
+        return Err(Fault::unsupported("a NUL in a date format"));
+    }
     let mut rest = spec;
     while let Some((plain, after)) = rest.split_once('%') {
         out.push_str(plain);
