@@ -15,6 +15,7 @@ use support::case::{self, Case};
 const TAGS: &[(&str, &[&str])] = &[
     ("plain", &["brute", "walk", "search"]),
     ("error", &[]),
+    ("fault", &[]),
     ("merge", &[]),
     ("clues", &[]),
     ("chance", &[]),
