@@ -12,6 +12,6 @@ pub mod trace;
 
 pub use bytecode::{CodeId, Program, Signature};
 pub use compile::library::MODULES;
-pub use compile::{Importer, compile, parse_literal};
+pub use compile::{Importer, NoLiteral, compile, parse_parameter};
 pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};
 pub use machine::{Checkpoint, Halt, Machine, Offer, Question, Scope, Stop, Survey, TopLevel, Verb};

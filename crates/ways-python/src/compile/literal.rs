@@ -1,24 +1,11 @@
-//! Literals: in source code, and as the values of parameters.
+//! The values of literals.
 
 use ruff_python_ast::{Expr, Number, UnaryOp};
 use ways_math::Integer;
-use ways_runtime::{Heap, Kind, Value, ops};
+use ways_runtime::{Heap, Value, ops};
 
-use super::parse::too_large;
-
-/// What `ast.literal_eval` makes of the text, if it is a literal.
-pub fn parse_literal(heap: &mut Heap, text: &str) -> Option<Value> {
-    if too_large(text).is_some() {
-        return None;
-    }
-    let parsed = ruff_python_parser::parse_expression(text.trim()).ok()?;
-    literal(heap, parsed.expr())
-}
-
+/// `None` for what is no constant, such as a list.
 pub(super) fn literal(heap: &mut Heap, expr: &Expr) -> Option<Value> {
-    let all = |heap: &mut Heap, items: &[Expr]| {
-        items.iter().map(|item| literal(heap, item)).collect::<Option<Vec<_>>>()
-    };
     match expr {
         Expr::NoneLiteral(_) => Some(Value::NONE),
         Expr::BooleanLiteral(truth) => Some(Value::bool(truth.value)),
@@ -40,16 +27,9 @@ pub(super) fn literal(heap: &mut Heap, expr: &Expr) -> Option<Value> {
                 _ => None,
             }
         }
-        Expr::Tuple(tuple) => all(heap, &tuple.elts).map(|items| heap.tuple(&items)),
-        Expr::List(list) => all(heap, &list.elts).map(|items| heap.list(&items)),
-        Expr::Set(set) => all(heap, &set.elts).and_then(|items| heap.set_of(Kind::Set, &items).ok()),
-        Expr::Dict(dict) => {
-            let table = heap.table(Kind::Dict, dict.items.len());
-            for item in &dict.items {
-                let (key, value) = (literal(heap, item.key.as_ref()?)?, literal(heap, &item.value)?);
-                heap.table_set(table, key, value).ok()?;
-            }
-            Some(table)
+        Expr::Tuple(tuple) => {
+            let items = tuple.elts.iter().map(|item| literal(heap, item)).collect::<Option<Vec<_>>>()?;
+            Some(heap.tuple(&items))
         }
         _ => None,
     }

@@ -16,6 +16,7 @@ mod imports;
 pub(crate) mod library;
 mod literal;
 mod names;
+mod parameter;
 mod parse;
 mod refusals;
 mod statement;
@@ -34,7 +35,7 @@ use crate::{Diagnostic, SourceFile, Span};
 use builder::Builder;
 use names::{Captures, Namespace};
 
-pub use literal::parse_literal;
+pub use parameter::{NoLiteral, parse_parameter};
 
 type Compiled<T = ()> = Result<T, Box<Diagnostic>>;
 
