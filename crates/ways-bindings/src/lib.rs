@@ -9,6 +9,8 @@ mod question;
 mod task;
 mod values;
 
+use std::ffi::OsString;
+
 use pyo3::prelude::*;
 
 #[global_allocator]
@@ -16,8 +18,8 @@ static ALLOCATOR: ways::Allocator = ways::Allocator;
 
 /// Acts as the `ways` program, and ends the process.
 #[pyfunction]
-fn command_line(py: Python<'_>, words: Vec<std::ffi::OsString>) {
-    py.detach(|| ways::command_line(words))
+fn command_line(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) {
+    py.detach(|| ways::command_line(&launcher, &arguments))
 }
 
 /// Never leaves half a file in place of an old one.

@@ -36,6 +36,7 @@ pub use script::{Extreme, Method, Script, Settings};
 pub use ways_math::{Integer, Natural, Rational};
 pub use ways_python::{Diagnostic, Importer, Label, MODULES, Pick, SourceFile, Span, did_you_mean};
 pub use ways_runtime::{ExceptionType, Printer};
+pub use worker::MAX_THREADS;
 
 /// The stack, in bytes, that a thread needs to load a script or ask a question. Little of it is ever touched.
 pub const STACK_SIZE: usize = 128 << 20;

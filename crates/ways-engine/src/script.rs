@@ -162,6 +162,12 @@ impl Script {
         arguments::select(&self.candidates, name).map_err(Error::Puzzle)
     }
 
+    /// The file's puzzles, if its top level has asked no question.
+    #[doc(hidden)]
+    pub fn unasked_puzzles(&self) -> Vec<&Puzzle> {
+        if self.asks_at_top_level { Vec::new() } else { arguments::marked(&self.candidates) }
+    }
+
     /// Asks a question, and leaves the top level as it was.
     fn ask<T>(
         &mut self,

@@ -14,8 +14,8 @@ use crate::{Method, Progress, STACK_SIZE, questions};
 
 /// How deeply questions may nest. Each level takes some of the Rust stack.
 const MAX_NESTING: usize = 1000;
-/// More threads would only take address space.
-const MAX_THREADS: usize = 64;
+/// The most threads that a question uses.
+pub const MAX_THREADS: usize = 1024;
 
 /// Why an attempt at a question ended without an answer.
 #[derive(Debug)]

@@ -37,11 +37,15 @@ impl Answer {
         match self {
             Answer::Count(Count::Finite(count)) => Some(count.clone().into()),
             Answer::Mean(odds) => odds.answer.clone(),
-            Answer::Results(results) => match results.first()?.datum.as_ref()? {
-                Datum::Integer(number) => Some(number.clone().into()),
-                Datum::Fraction(number) => Some(number.clone()),
-                _ => None,
-            },
+            Answer::Solutions(Solutions { results, has_more: false, .. }) | Answer::Results(results)
+                if results.len() == 1 =>
+            {
+                match results.first()?.datum.as_ref()? {
+                    Datum::Integer(number) => Some(number.clone().into()),
+                    Datum::Fraction(number) => Some(number.clone()),
+                    _ => None,
+                }
+            }
             _ => None,
         }
     }

@@ -14,7 +14,8 @@ pub fn report(error: &Error) -> String {
 /// For the Python package alone.
 #[doc(hidden)]
 pub mod internal {
-    pub use ways_engine::{Class, MODULES, Progress};
+    pub use ways_engine::{Class, MAX_THREADS, MODULES, Progress};
 
-    pub use crate::limits::{default_memory, parse_size};
+    pub use crate::free_memory::default_memory;
+    pub use crate::limits::parse_size;
 }

@@ -79,6 +79,8 @@ static CONSOLE: LazyLock<Mutex<Console>> = LazyLock::new(|| {
     })
 });
 
+static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
+
 /// The lock is not fair, so a busy writer has to stand back for an ending.
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
@@ -98,7 +100,7 @@ pub fn is_terminal() -> bool {
 impl Console {
     fn make_room(&mut self) {
         if std::mem::take(&mut self.shows_progress) {
-            let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+            redraw("");
         }
         self.last_written = Instant::now();
     }
@@ -142,7 +144,12 @@ pub fn write_unfinished(text: &str, closing: String) {
 
 /// The puzzle's `print`, under `run`.
 pub fn print(text: &str) {
+    HAS_PRINTED.store(true, Ordering::Relaxed);
     write(&if is_terminal() { escape_controls(text) } else { text.into() });
+}
+
+pub fn has_printed() -> bool {
+    HAS_PRINTED.load(Ordering::Relaxed)
 }
 
 pub fn flush() {
@@ -176,8 +183,13 @@ pub fn show_progress(line: &str) {
     if console.last_written.elapsed() >= QUIET && !is_in_the_way {
         console.shows_progress = true;
         // With wrapping off, a narrow window cuts the line instead of filling up with copies of it.
-        let _ = io::stderr().write_all(format!("{CLEAR_LINE}\x1b[?7l{line}\x1b[?7h").as_bytes());
+        redraw(&format!("\x1b[?7l{line}\x1b[?7h"));
     }
+}
+
+/// Replaces the line that the cursor is on. That is no colour, so `NO_COLOR` has no say.
+fn redraw(line: &str) {
+    let _ = anstream::AutoStream::always(io::stderr()).write_all(format!("{CLEAR_LINE}{line}").as_bytes());
 }
 
 /// Keeps the colours only where they are wanted.

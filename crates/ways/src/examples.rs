@@ -51,10 +51,21 @@ pub fn listing() -> String {
     EXAMPLES.iter().map(line).collect()
 }
 
+/// The examples that have `word` in their names, or else the one that it may be a slip for.
+pub fn suggestion(word: &str) -> Option<String> {
+    let part = word.to_lowercase().replace(['-', ' '], "_");
+    let holders: Vec<_> =
+        names().filter(|name| name.contains(&part)).map(|name| format!("`{name}`")).collect();
+    match holders.len() {
+        1..=3 if part.len() >= 3 => Some(format!("did you mean {}?", holders.join(" or "))),
+        _ => did_you_mean(word, names()),
+    }
+}
+
 pub fn text(name: &str) -> Result<String, Error> {
     let name = name.strip_suffix(".py").unwrap_or(name);
     source(name).map(str::to_owned).ok_or_else(|| {
-        let help = did_you_mean(name, names()).unwrap_or("`ways examples` lists them".to_owned());
+        let help = suggestion(name).unwrap_or("`ways examples` lists them".to_owned());
         failure::usage(format!("there is no example `{name}`"), help)
     })
 }

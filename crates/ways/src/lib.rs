@@ -4,13 +4,14 @@ mod allocator;
 mod answer;
 mod api;
 mod asking;
+mod b_file;
 mod clues;
 mod completions;
 mod console;
 mod drawing;
-mod encoding;
 mod examples;
 mod failure;
+mod free_memory;
 mod json;
 mod limits;
 mod options;
@@ -21,10 +22,12 @@ mod sequences;
 mod sweep;
 mod target;
 mod terminal;
+mod text_file;
 mod verbs;
 mod verify;
 mod watch;
 
+use std::ffi::OsString;
 use std::{panic, thread};
 
 pub use api::*;
@@ -34,16 +37,16 @@ use crate::console::Ending;
 use crate::limits::Limits;
 use crate::options::Options;
 
-/// Acts as the program, and ends the process. The first word is the program's name.
+/// Acts as the program, and ends the process. `launcher` is the command that starts it again, for `--watch`.
 ///
 /// One thread does the work while the main thread watches the limits. Whichever has an ending first hands
 /// it to [`console::end`], which ends the process without running destructors.
 #[doc(hidden)]
-pub fn command_line(words: Vec<std::ffi::OsString>) -> ! {
+pub fn command_line(launcher: &[OsString], arguments: &[OsString]) -> ! {
     panic::set_hook(Box::new(|panic| console::end(failure::bug(panic).into())));
-    let options = Options::from_command_line(words).unwrap_or_else(|ending| console::end(ending));
+    let options = Options::from_command_line(arguments).unwrap_or_else(|ending| console::end(ending));
     if options.watch {
-        console::end(watch::answer_on_each_save(&options).unwrap_or_else(Ending::from));
+        console::end(watch::answer_on_each_save(&options, launcher, arguments).unwrap_or_else(Ending::from));
     }
     let limits = Limits::new(options.timeout, options.memory);
     let memory = limits.memory;

@@ -3,17 +3,17 @@
 //! The watch looks from outside, so it also stops a single long operation, such as a huge power, and costs
 //! the interpreter nothing.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{fs, process, thread};
+use std::{process, thread};
 
 use signal_hook::consts::SIGINT;
 use ways_engine::Error;
 
 use crate::console::{Ending, Status};
 use crate::failure::diagnostic;
+use crate::free_memory::default_memory;
 use crate::{allocator, progress};
 
 const POLL: Duration = Duration::from_millis(4);
@@ -23,8 +23,6 @@ const CLOSE_BYTES: usize = 64 << 20;
 /// How long Ctrl-C waits for a reader that has stalled.
 const PATIENCE: Duration = Duration::from_millis(400);
 const UNITS: [(&str, u32); 4] = [("T", 40), ("G", 30), ("M", 20), ("K", 10)];
-/// The default where the system does not tell its size.
-const FALLBACK_MEMORY: u64 = 4 << 30;
 
 pub struct Limits {
     start: Instant,
@@ -110,48 +108,6 @@ pub fn write_size(bytes: usize) -> String {
     let (unit, shift) = UNITS.into_iter().find(|(_, shift)| bytes as u64 >> shift > 0).unwrap_or(("", 0));
     let tenths = (bytes as f64 / (1u64 << shift) as f64 * 10.0).round();
     format!("{}{unit}", tenths / 10.0)
-}
-
-/// Leaves room for the rest of the system, so that we stop with a message before the kernel kills us.
-pub fn default_memory() -> usize {
-    let room = machine_memory().into_iter().chain(cgroup_memory()).min();
-    let resident = room.map_or(FALLBACK_MEMORY, |bytes| bytes / 4 * 3);
-    // Stacks and the allocator reserve much more address space than they touch.
-    let bytes = address_space().map_or(resident, |bytes| resident.min(bytes / 2));
-    usize::try_from(bytes).unwrap_or(usize::MAX)
-}
-
-fn machine_memory() -> Option<u64> {
-    let table = fs::read_to_string("/proc/meminfo").ok()?;
-    let total = table.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
-    Some(total.split_whitespace().next()?.parse::<u64>().ok()? << 10)
-}
-
-/// The tightest limit on this process's control group or one above it, in either version of cgroups.
-fn cgroup_memory() -> Option<u64> {
-    let memberships = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let limit = |membership: &str| {
-        let (controllers, group) = membership.split_once(':')?.1.split_once(':')?;
-        let (root, file) = match controllers {
-            "" => ("/sys/fs/cgroup", "memory.max"),
-            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        let read =
-            |group| fs::read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
-    };
-    memberships.lines().filter_map(limit).min()
-}
-
-#[cfg(unix)]
-fn address_space() -> Option<u64> {
-    rustix::process::getrlimit(rustix::process::Resource::As).current
-}
-
-#[cfg(not(unix))]
-fn address_space() -> Option<u64> {
-    None
 }
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
 //! The verbs and options of the command line, and which options suit which verb.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::time::Duration;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use ways_engine::Error;
-use ways_engine::did_you_mean;
+use ways_engine::{Error, MAX_THREADS, did_you_mean};
 
 use crate::console::{self, Ending};
 use crate::{failure, limits};
@@ -128,6 +128,9 @@ pub struct Options {
     /// Write a sweep as one line of terms, to search the OEIS with
     #[arg(long, conflicts_with_all = ["first", "json", "show"])]
     pub terms: bool,
+    /// Write a sweep as an OEIS b-file: each number, a space and its term
+    #[arg(long, conflicts_with_all = ["first", "json", "show", "terms", "guess", "shard"])]
+    pub b_file: bool,
     /// Look for a formula or a recurrence that fits a sweep
     #[arg(long, conflicts_with = "first")]
     pub guess: bool,
@@ -149,7 +152,7 @@ pub struct Options {
     /// Force a method
     #[arg(long)]
     pub method: Option<Method>,
-    /// How many threads to use, instead of one for each core
+    /// How many threads to use, from 1 to 1024, instead of one for each core
     #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
     pub threads: Option<usize>,
     /// Give up after this long
@@ -162,11 +165,12 @@ pub struct Options {
 
 impl Options {
     /// The options, or the ending of a call that is mistaken or only asks for help.
-    pub fn from_command_line(words: Vec<std::ffi::OsString>) -> Result<Options, Ending> {
+    pub fn from_command_line(arguments: &[OsString]) -> Result<Options, Ending> {
         // Known before parsing, so that a call which cannot be parsed gets its error as JSON too.
-        if words.iter().skip(1).take_while(|&word| word != "--").any(|word| word == "--json") {
+        if arguments.iter().take_while(|&word| word != "--").any(|word| word == "--json") {
             console::write_errors_as_json();
         }
+        let words = [&["ways".into()], arguments].concat();
         let matches = Options::command().try_get_matches_from(words).map_err(clap_ending)?;
         let options = Options::from_arg_matches(&matches).map_err(clap_ending)?;
         options.check_suitability(&matches)?;
@@ -182,7 +186,11 @@ impl Options {
         let mut given = matches.ids().map(clap::Id::as_str).filter(is_given);
         let unsuited = |id| Some((id, verbs_for(id).filter(|verbs| !verbs.contains(&self.verb))?));
         let Some((id, verbs)) = given.find_map(unsuited) else { return Ok(()) };
-        let option = if id == "parameters" { self.parameters[0].clone() } else { format!("--{id}") };
+        let option = if id == "parameters" {
+            self.parameters[0].clone()
+        } else {
+            format!("--{}", id.replace('_', "-"))
+        };
         let verbs: Vec<_> = verbs.iter().map(|verb| format!("`{verb}`")).collect();
         let message = format!("`{}` does not take `{option}`", self.verb);
         Err(failure::usage(message, format!("it goes with {}", verbs.join(", "))))
@@ -199,6 +207,7 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "different" => &[Count],
         "seed" => &[Sample],
         "terms" | "guess" => &[Count, Min, Max, Mean],
+        "b_file" => &[Solve, Count, Min, Max, Mean],
         "show" => &[Solve, List, Tally, Min, Max, Sample],
         "shard" => &[Solve, Count, List, Tally, Min, Max],
         "verify" => &[Solve, Count, Tally, Min, Max, Mean],
@@ -220,10 +229,7 @@ fn clap_ending(error: clap::Error) -> Ending {
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Ending::misused(text),
         ErrorKind::InvalidValue if context(ContextKind::InvalidArg) == "<VERB>" => {
             let word = context(ContextKind::InvalidValue);
-            let verbs: Vec<_> = Verb::value_variants().iter().map(Verb::to_string).collect();
-            let all = || format!("write `ways VERB FILE`; the verbs are {}", verbs.join(", "));
-            let help = did_you_mean(&word, &verbs).unwrap_or_else(all);
-            failure::usage(format!("there is no verb `{word}`"), help).into()
+            failure::usage(format!("there is no verb `{word}`"), verb_meant(&word)).into()
         }
         _ => {
             let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
@@ -235,16 +241,38 @@ fn clap_ending(error: clap::Error) -> Ending {
     }
 }
 
+/// Other words for the verbs, among them those of the Python package.
+const SYNONYMS: [(Verb, &[&str]); 7] = [
+    (Verb::Min, &["minimum", "minimise", "least", "smallest", "lowest", "shortest"]),
+    (Verb::Max, &["maximum", "maximise", "greatest", "largest", "highest", "longest"]),
+    (Verb::Mean, &["average", "avg", "expect", "expected", "expectation"]),
+    (Verb::Tally, &["odds", "probability", "distribution", "histogram"]),
+    (Verb::List, &["every", "all", "enumerate"]),
+    (Verb::Solve, &["solutions", "find"]),
+    (Verb::Sample, &["random"]),
+];
+
+fn verb_meant(word: &str) -> String {
+    let verbs: Vec<_> = Verb::value_variants().iter().map(Verb::to_string).collect();
+    let word_for = |is_meant: &dyn Fn(&[&str]) -> bool| {
+        SYNONYMS.iter().find(|(_, words)| is_meant(words)).map(|(verb, _)| format!("did you mean `{verb}`?"))
+    };
+    // `minimum` and `maximum` are near each other, so the nearest of all the words decides.
+    let nearest = did_you_mean(word, SYNONYMS.iter().flat_map(|(_, words)| *words));
+    word_for(&|words| words.contains(&word))
+        .or_else(|| did_you_mean(word, &verbs))
+        .or_else(|| word_for(&|words| nearest.is_some() && did_you_mean(word, words) == nearest))
+        .unwrap_or_else(|| format!("write `ways VERB FILE`; the verbs are {}", verbs.join(", ")))
+}
+
 fn positive(text: &str) -> Result<usize, String> {
     let number = text.parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| format!("write a whole number from 1 to {}", usize::MAX))
 }
 
-fn threads(text: &str) -> Result<usize, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number| (1..=1024).contains(number))
-        .ok_or("write a whole number from 1 to 1024")
+fn threads(text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|number| (1..=MAX_THREADS).contains(number));
+    number.ok_or_else(|| format!("write a whole number from 1 to {MAX_THREADS}"))
 }
 
 fn seed(text: &str) -> Result<u64, String> {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use ways_engine::{Argument, Call, Error, Integer, Puzzle};
 
-use crate::encoding::read_text;
 use crate::failure;
 use crate::target::is_word;
+use crate::text_file::read_text;
 
 /// Where a sweep stands: each swept parameter with its number.
 pub type At = [(String, Integer)];
@@ -53,9 +53,17 @@ pub fn bind(puzzle: Puzzle, given: &[(&str, &str)]) -> Result<(Call, Vec<Sweep>)
     let mut call = Call::new(puzzle);
     let mut sweeps: Vec<Sweep> = Vec::new();
     for (position, &(name, value)) in given.iter().enumerate() {
-        let takes_text = call.puzzle.parameters.iter().any(|it| it.name == name && it.takes_text);
+        let parameter = call.puzzle.parameters.iter().find(|it| it.name == name);
+        let (takes_text, takes_number) =
+            parameter.map_or((false, false), |it| (it.takes_text, it.takes_number));
         let argument = if let Some(path) = value.strip_prefix('@') {
-            Argument::Text(read_text(Path::new(path)).map_err(Error::Puzzle)?)
+            let text = read_text(Path::new(path)).map_err(Error::Puzzle)?;
+            if takes_number {
+                let message = format!("`{name}={value}` is the text of a file, and `{name}` takes a number");
+                let help = format!("write the number itself, or make the default of `{name}` a string");
+                return Err(Error::Puzzle(failure::diagnostic("TypeError", message).help(help)));
+            }
+            Argument::Text(text)
         } else if let Some((first, last)) = bounds(value, sweeps.first()).filter(|_| !takes_text) {
             if sweeps.len() == 2 {
                 let message = format!("only two parameters can be swept, and `{name}` is the third");
@@ -85,5 +93,7 @@ fn bounds(value: &str, outer: Option<&Sweep>) -> Option<(Bound, Option<Bound>)> 
 
 fn integer(text: &str) -> Option<Integer> {
     let digits = text.strip_prefix('-').unwrap_or(text);
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+    let is_plain =
+        digits == "0" || !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_plain.then(|| text.parse().ok())?
 }

@@ -6,6 +6,7 @@ use ways_engine::{Argument, Error, Integer, Rational};
 
 use crate::answer::{self, Answer};
 use crate::asking::{self, Asker};
+use crate::b_file::BFile;
 use crate::console::{self, Ending};
 use crate::options::{Options, Verb};
 use crate::parameters::{At, Sweep};
@@ -16,14 +17,19 @@ use crate::{failure, progress, sequences};
 enum Layout {
     Lines,
     Terms { separator: &'static str },
+    BFile(BFile),
     Triangle(Triangle),
     Json,
 }
 
 pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> {
-    let Options { verb, json, first, terms, guess, .. } = *asker.options;
+    let Options { verb, json, first, terms, b_file, guess, .. } = *asker.options;
     if guess && !matches!(sweeps, [only] if only.last().is_some()) {
         return Err(failure::usage("`--guess` needs one sweep with an end", "write it like `n=1..12`"));
+    }
+    if b_file && sweeps.len() > 1 {
+        let help = "sweep one parameter; `--terms` reads two sweeps by rows";
+        return Err(failure::usage("`--b-file` takes one sweep, since a b-file has one index", help));
     }
     let (mut layout, margin) = (Layout::new(asker.options, sweeps), Margin::of(sweeps));
     if matches!(layout, Layout::Lines) && console::is_terminal() {
@@ -49,10 +55,12 @@ pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> 
             let term = term(&answer, asker.options).map_err(progress::locate)?;
             known.extend(guess.then(|| (at[0].1.clone(), term)));
         }
-        layout.write(asker, &at, &margin, &answer, check.as_ref());
+        layout.write(asker, &at, &margin, &answer, check.as_ref()).map_err(progress::locate)?;
         // Remarks would break up a line of terms or a triangle, so there they come at the end.
         match (if first { answer.remark() } else { answer.caveat() }, &layout) {
-            (Some(remark), Layout::Lines | Layout::Json) => console::remark(&format!("{place}: {remark}")),
+            (Some(remark), Layout::Lines | Layout::BFile(_) | Layout::Json) => {
+                console::remark(&format!("{place}: {remark}"))
+            }
             (Some(_), _) => has_caveats = true,
             (None, _) => {}
         }
@@ -120,6 +128,7 @@ impl Layout {
         match sweeps {
             _ if options.json => Layout::Json,
             _ if options.terms => Layout::Terms { separator: "" },
+            _ if options.b_file => Layout::BFile(BFile::default()),
             [rows, columns] if console::is_terminal() && is_one_line && !options.show && !options.first => {
                 Layout::Triangle(Triangle::new(&rows.name, &columns.name))
             }
@@ -127,9 +136,17 @@ impl Layout {
         }
     }
 
-    fn write(&mut self, asker: &Asker<'_>, at: &At, margin: &Margin, answer: &Answer, check: Option<&Check>) {
+    fn write(
+        &mut self,
+        asker: &Asker<'_>,
+        at: &At,
+        margin: &Margin,
+        answer: &Answer,
+        check: Option<&Check>,
+    ) -> Result<(), Error> {
         match self {
             Layout::Lines => console::write(&asking::text(answer, at, margin)),
+            Layout::BFile(file) => console::write(&file.line(&at[0].1, answer)?),
             Layout::Json => {
                 asker.json(answer, at, check).iter().for_each(|it| console::write_to_json_sweep(it))
             }
@@ -144,5 +161,6 @@ impl Layout {
             }
         }
         console::flush();
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ways_engine::{Error, SourceFile, did_you_mean};
 
-use crate::encoding::read_text;
+use crate::text_file::read_text;
 use crate::{console, examples};
 
 pub struct Target {
@@ -91,6 +91,6 @@ fn suggestion(name: &str) -> Option<String> {
     let neighbours = entries.filter_map(|entry| entry.file_name().into_string().ok());
     path.file_name()
         .and_then(|file| did_you_mean(file.to_str()?, neighbours.filter(|other| other.ends_with(".py"))))
-        .or_else(|| did_you_mean(stem, examples::names()))
+        .or_else(|| examples::suggestion(stem))
         .or_else(|| Some("name a Python file, or one of the puzzles that `ways examples` lists".to_owned()))
 }

@@ -25,7 +25,7 @@ pub fn perform(options: &Options, memory: usize) -> Result<Ending, Error> {
             let help = format!("write `ways {verb} FILE`; `ways examples` lists some puzzles to try");
             Err(failure::usage(format!("`{verb}` needs a file"), help))
         }
-        (Verb::Run, Some(target)) => run(&Target::find(target)?, settings(options, memory)?),
+        (Verb::Run, Some(name)) => run(name, settings(options, memory)?),
         (_, Some(target)) => question(&Target::find(target)?, settings(options, memory)?, options),
     }
 }
@@ -40,6 +40,7 @@ fn settings(options: &Options, memory: usize) -> Result<Settings, Error> {
         memory,
         wants_data: options.json
             || options.terms
+            || options.b_file
             || options.guess
             || options.verify
             || console::is_terminal(),
@@ -57,13 +58,21 @@ fn load(target: &Target, is_main: bool, settings: Settings) -> Result<&'static m
     Ok(Box::leak(Box::new(script)))
 }
 
-fn run(target: &Target, settings: Settings) -> Result<Ending, Error> {
+fn run(name: &str, settings: Settings) -> Result<Ending, Error> {
+    let target = &Target::find(name)?;
     if let Some(puzzle) = &target.puzzle {
         let help = format!("leave out `:{puzzle}`, or ask about that puzzle with a verb such as `solve`");
         return Err(failure::usage("`run` takes a whole file", help));
     }
-    load(target, true, settings)?;
-    Ok(Ending::answered(String::new()))
+    let puzzles = load(target, true, settings)?.unasked_puzzles();
+    let remark = puzzles.first().filter(|_| !console::has_printed()).map(|first| {
+        let name = if puzzles.len() > 1 { format!("{name}:{}", first.name) } else { name.to_owned() };
+        let help = format!("ask with `ways solve {name}` or `ways count {name}`");
+        let note =
+            format!("nothing was printed: `run` only defines a puzzle, and does not ask about it\n{help}");
+        console::escape_controls(&note).into_owned()
+    });
+    Ok(Ending { remark, ..Ending::answered(String::new()) })
 }
 
 fn question(target: &Target, settings: Settings, options: &Options) -> Result<Ending, Error> {
@@ -72,7 +81,12 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
     let verifier = options.verify.then(|| Verifier::new(target, &settings));
     let script = load(target, false, settings)?;
     let (call, sweeps) = parameters::bind(script.puzzle(target.puzzle.as_deref())?, &given)?;
-    let for_sweeps = [("--first", options.first), ("--terms", options.terms), ("--guess", options.guess)];
+    let for_sweeps = [
+        ("--first", options.first),
+        ("--terms", options.terms),
+        ("--b-file", options.b_file),
+        ("--guess", options.guess),
+    ];
     if let Some((option, _)) = for_sweeps.iter().find(|(_, is_given)| *is_given && sweeps.is_empty()) {
         return Err(failure::usage(format!("`{option}` needs a sweep"), "add one, such as `n=1..12`"));
     }

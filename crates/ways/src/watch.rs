@@ -2,11 +2,12 @@
 //!
 //! Each answer is a process of its own, so a save can end one that is under way, and each gets the whole limits.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use ways_engine::Error;
 
@@ -19,12 +20,17 @@ use crate::{failure, limits};
 /// Looking at a few times of change needs no help from the system, and works on every kind of disk.
 const POLL: Duration = Duration::from_millis(100);
 
-pub fn answer_on_each_save(options: &Options) -> Result<Ending, Error> {
+pub fn answer_on_each_save(
+    options: &Options,
+    launcher: &[OsString],
+    arguments: &[OsString],
+) -> Result<Ending, Error> {
     let (file, _) = Target::split(options.target.as_deref().unwrap_or_default());
     if !Path::new(file).is_file() {
         let help = "name a Python file; `ways examples NAME > mine.py` saves a built-in one";
         return Err(failure::usage(format!("`--watch` needs a file, and `{file}` is none"), help));
     }
+    let start = || start(launcher.iter().chain(arguments.iter().filter(|&word| word != "--watch")));
     let is_interrupted = limits::catch_interrupts();
     let (mut seen, mut child, mut is_waiting) = (stamps(file, options), start()?, false);
     loop {
@@ -47,10 +53,8 @@ pub fn answer_on_each_save(options: &Options) -> Result<Ending, Error> {
     }
 }
 
-/// Takes the words of the process, which start with an interpreter if the Python package installed the command.
-fn start() -> Result<Child, Error> {
-    let mut words = env::args_os().filter(|word| word != "--watch");
-    Command::new(words.next().unwrap_or_default()).args(words).spawn().map_err(|cause| {
+fn start<'a>(mut words: impl Iterator<Item = &'a OsString>) -> Result<Child, Error> {
+    Command::new(words.next().cloned().unwrap_or_default()).args(words).spawn().map_err(|cause| {
         Error::Puzzle(failure::diagnostic("OSError", format!("`--watch` cannot start `ways`: {cause}")))
     })
 }

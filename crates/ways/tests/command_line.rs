@@ -5,7 +5,7 @@ mod support;
 use support::Folder;
 
 const DIE: &str = "def die(sides=6):\n    return choose(range(1, sides + 1))";
-const ECHO: &str = "def echo(text='', value=0):\n    return repr(text), value";
+const ECHO: &str = "def echo(text='', value=None):\n    return repr(text), value";
 
 #[test]
 fn each_verb_answers() {
@@ -90,6 +90,22 @@ fn mistaken_calls_are_status_2() {
         ("run staircase:staircase", "whole file"),
         ("count stiarcase", "did you mean `staircase`"),
         ("examples pixmat", "did you mean `pixmit`"),
+        ("examples stair", "did you mean `staircase`?"),
+        ("examples dice", "did you mean `funny_dice`?"),
+        ("count golomb", "did you mean `golomb_ruler`?"),
+        ("minimum staircase", "did you mean `min`?"),
+        ("maximum staircase", "did you mean `max`?"),
+        ("maximun staircase", "did you mean `max`?"),
+        ("Minimize staircase", "did you mean `min`?"),
+        ("average staircase", "did you mean `mean`?"),
+        ("avrage staircase", "did you mean `mean`?"),
+        ("every staircase", "did you mean `list`?"),
+        ("COUNT staircase", "did you mean `count`?"),
+        ("count staircase --threads 1025", "from 1 to 1024"),
+        ("count staircase --b-file", "needs a sweep"),
+        ("tally staircase n=1..3 --b-file", "does not take `--b-file`"),
+        ("count staircase n=1..3 --b-file --terms", "cannot be used with"),
+        ("count pixmit sides=1..2 symbols=1..2 --b-file", "one sweep"),
         ("count .", "folder"),
         ("count staircase --first", "sweep"),
         ("count pixmit sides=1..2 symbols=1..", "only the first"),
@@ -120,6 +136,35 @@ fn sweeps() {
 }
 
 #[test]
+fn a_b_file_has_one_integer_for_each_index() {
+    assert_eq!(Folder::empty().ways("count staircase n=2..4 --b-file").exits(0), "2 2\n3 16\n4 768\n");
+    let terms = "[[], [-5], [2**70], [], [1], [1, 2], [0.5], ['a']]";
+    let folder = Folder::with_puzzle(&format!("def p(n=0):\n    return choose({terms}[n])"));
+    let start = "1 -5\n2 1180591620717411303424\n";
+    assert_eq!(folder.ways("solve p.py n=0..3 --b-file").exits(0), start);
+    assert_eq!(folder.ways("min p.py n=0..4 --b-file").says("no gap, and 3 has no way").exits(2), start);
+    assert_eq!(folder.ways("solve p.py n=4..5 --b-file").says("n=5").exits(2), "4 1\n");
+    for call in ["mean p.py n=5..5", "solve p.py n=5..5 --limit 1", "max p.py n=6..6", "max p.py n=7..7"] {
+        assert_eq!(folder.ways(&format!("{call} --b-file")).says("one integer").exits(2), "");
+    }
+}
+
+#[test]
+fn every_number_of_threads_in_the_help_is_taken() {
+    assert!(Folder::empty().ways("help").exits(0).contains(&format!("1 to {}", ways::internal::MAX_THREADS)));
+    assert_eq!(Folder::empty().ways("count queens n=7 --method brute --threads 1024").exits(0), "40\n");
+}
+
+#[test]
+fn run_says_how_to_ask_about_a_puzzle_that_is_only_defined() {
+    assert_eq!(Folder::with_puzzle(DIE).ways("run p.py").says("`ways solve p.py`").exits(0), "");
+    Folder::with_puzzle(&format!("{DIE}\n@puzzle\n{ECHO}")).ways("run p.py").says("`ways solve p.py:die`");
+    for script in ["print(1)", "import ways\nassert ways.count(die) == 6"] {
+        assert_eq!(Folder::with_puzzle(&format!("{DIE}\n{script}")).ways("run p.py").stderr, "");
+    }
+}
+
+#[test]
 fn a_sweep_marks_every_line_of_a_result() {
     let folder = Folder::with_puzzle("def p(n=0):\n    return 'a\\nb'");
     let n = "18446744073709551616";
@@ -144,7 +189,8 @@ fn text_is_never_swept() {
 fn files_may_be_utf16() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let source = "from ways import puzzle\r\n@puzzle\r\ndef p(text=0):\r\n    return text.split('\\n')\r\n";
+    let source =
+        "from ways import puzzle\r\n@puzzle\r\ndef p(text=None):\r\n    return text.split('\\n')\r\n";
     let folder = Folder::empty().with("p.py", utf16(source)).with("words", utf16("é\r\nb\rc"));
     assert_eq!(folder.ways("solve p.py text=@words").exits(0), "['é', 'b', 'c']\n");
 }

@@ -4,5 +4,6 @@
 static ALLOCATOR: ways::Allocator = ways::Allocator;
 
 fn main() {
-    ways::command_line(std::env::args_os().collect())
+    let mut words = std::env::args_os();
+    ways::command_line(words.next().as_slice(), &Vec::from_iter(words))
 }
