@@ -40,3 +40,19 @@ def never_ends():
 def divides_by_a_pick():
     x = choose([2, 1, 0])
     return 6 // x
+
+
+def hoards():
+    rows = []
+    while True:
+        rows.append([len(rows)] * 100_000)
+
+
+def bursts():
+    """One operation that takes a terabyte."""
+    return ("a" * 10**6).replace("a", "b" * 10**6)
+
+
+def least_factor(n=None):
+    n = n or choose([4, 6, 7, 8, 9])
+    return next(d for d in range(2, n) if n % d == 0)

@@ -1,6 +1,7 @@
 """The package behaves like a Python library."""
 
 import collections
+import functools
 import itertools
 import pickle
 import signal
@@ -51,6 +52,64 @@ def test_options():
 def test_a_senseless_option_is_named(options):
     with pytest.raises(ValueError, match=f"{next(iter(options))}="):
         ways.using(**options).count(staircase)
+
+
+@pytest.mark.parametrize(
+    "option, value, suited",
+    [
+        ("limit", 5, "solve every sample draw"),
+        ("by", 0, "minimum maximum"),
+        ("seed", 0, "sample"),
+        ("different", True, "count"),
+        ("tally", True, "draw"),
+        ("shard", "1/1", "count solve every tally minimum maximum"),
+    ],
+)
+def test_an_option_is_taken_only_where_it_suits(option, value, suited):
+    for question in "count solve tally minimum maximum mean every sample explain draw".split():
+        ask = getattr(ways.using(**{option: value}), question)
+        if question in suited.split():
+            assert ask(queens, 4)
+        else:
+            with pytest.raises(TypeError, match=f"`{question}` does not take the option `{option}`"):
+                ask(queens, 4)
+
+
+def test_a_misplaced_option_gets_its_cure():
+    for function in staircase, functools.cache(staircase), functools.partial(staircase, 3):
+        with pytest.raises(TypeError, match=r"write `ways\.using\(limit=3\)\.solve\(f"):
+            ways.solve(function, limit=3)
+    assert ways.solve(lambda limit: choose(range(limit)), limit=3) == [0, 1, 2]
+    assert ways.solve(lambda **all: all["limit"], limit=3) == [3]
+    with pytest.raises(TypeError, match="did you mean `timeout`"):
+        ways.using(timout=3)
+    with pytest.raises(TypeError, match="whole tally"):
+        ways.using(tally=True, limit=3).draw(dice)
+    with pytest.raises(ValueError, match="from 1 to 1024"):
+        ways.using(threads=1025)
+
+
+def test_stop_iteration_in_a_run_cuts_nothing_short():
+    for results in ways.every(puzzles.least_factor), map(ways.solve, [puzzles.least_factor] * 2, [4, 7]):
+        with pytest.raises(RuntimeError, match=r"next\(d for d") as caught:
+            list(results)
+        assert isinstance(caught.value, ways.PuzzleError) and type(caught.value).__name__ == "StopIteration"
+
+
+@pytest.mark.parametrize(
+    "kind", [StopIteration, StopAsyncIteration, GeneratorExit, SystemExit, KeyboardInterrupt, BaseException]
+)
+def test_no_error_of_a_puzzle_is_a_signal_to_python(kind):
+    def fails():
+        if choose([0, 1]):
+            raise kind
+
+    signals = StopIteration, StopAsyncIteration, GeneratorExit, SystemExit, KeyboardInterrupt
+    for results in ways.every(fails), map(ways.count, [fails]):
+        with pytest.raises(ways.PuzzleError) as caught:
+            list(results)
+        assert not isinstance(caught.value, signals)
+    assert not isinstance(ways._errors.make(kind.__name__, False, ""), signals)
 
 
 @pytest.mark.parametrize("ask", [ways.minimum, ways.maximum, ways.mean, ways.sample, ways.draw])
@@ -107,16 +166,11 @@ def test_every_is_lazy_and_gives_what_came_before_an_error():
 
 
 def test_limits():
-    def hoards():
-        rows = []
-        while True:
-            rows.append([len(rows)] * 100)
-
     with pytest.raises(TimeoutError) as caught:
         ways.using(timeout=0.05).count(never_ends)
     assert isinstance(caught.value, ways.LimitError)
     with pytest.raises(MemoryError):
-        ways.using(memory="50M", timeout=60).count(hoards)
+        ways.using(memory="50M", timeout=60).count(puzzles.hoards)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -181,6 +235,17 @@ def command(*words):
 def test_the_command_is_installed():
     assert command("count", "staircase", "n=5").stdout == "292864\n"
     assert command("count", "no_such_file.py").returncode == 2
+
+
+def test_the_installed_command_watches(tmp_path):
+    (tmp_path / "script.py").write_text("print('first')")
+    (tmp_path / "inspect.py").write_text("raise SystemExit('this is not the module of that name')")
+    words = [Path(sys.executable).with_name("ways"), "run", "script.py", "--watch"]
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as watcher:
+        try:
+            assert watcher.stdout.readline() == b"first\n"
+        finally:
+            watcher.terminate()
 
 
 def test_the_package_has_every_word_of_the_language(tmp_path):

@@ -3,6 +3,7 @@
 import collections
 import multiprocessing
 import os
+import re
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -71,11 +72,55 @@ def test_an_error_comes_back_from_its_shard(executor):
         ways.spread(executor, 4).mean(queens, 3)
 
 
-def test_a_dask_cluster_survives_the_death_of_a_worker():
+def test_stop_iteration_in_a_shard_cuts_nothing_short(executor):
+    spread = ways.spread(executor, 3)
+    for ask in spread.every, spread.solve, spread.tally:
+        with pytest.raises(ways.PuzzleError, match="next"):
+            list(ask(puzzles.least_factor))
+
+
+def test_mistaken_calls(executor):
+    with pytest.raises(TypeError, match="does not take the option `limit`"):
+        ways.spread(executor, limit=5).count(queens)
+    with pytest.raises(TypeError, match=r"ways\.spread\(executor, limit=3\)\.solve"):
+        ways.spread(executor).solve(queens, limit=3)
+    for no_executor in queens, ThreadPoolExecutor, 4:
+        with pytest.raises(TypeError, match="needs an executor"):
+            ways.spread(no_executor)
+
+
+def test_the_shards_of_a_pool_share_the_memory(executor, monkeypatch):
+    monkeypatch.setattr(ways._engine, "default_memory", lambda: 200 << 20)
+    for shards, share in (4, "100 MB"), (1, "200 MB"):
+        with pytest.raises(MemoryError, match=share):
+            ways.spread(executor, shards).count(puzzles.hoards)
+    with pytest.raises(MemoryError, match="memory limit of 300 MB"):
+        ways.spread(executor, 1, memory="300M").count(puzzles.hoards)
+    with pytest.raises(MemoryError, match="100 MB"):
+        list(ways.spread(executor, 2).every(lambda: [choose(range(10**9))] * 1000))
+
+
+def local_cluster(**size):
     loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, worker_dashboard_address="127.0.0.1:0", **loopback
-    )
+    return LocalCluster(worker_dashboard_address="127.0.0.1:0", **loopback, **size)
+
+
+def test_shards_keep_within_the_memory_of_a_dask_worker():
+    cluster = local_cluster(n_workers=1, threads_per_worker=2, memory_limit="500MiB")
+    with cluster, Client(cluster) as client:
+        with pytest.raises(TypeError, match=r"ways\.spread\(client\.get_executor\(\)\)"):
+            ways.spread(client)
+        workers = client.run(os.getpid)
+        for function, options in (puzzles.hoards, {}), (puzzles.bursts, {"memory": "9G"}):
+            with pytest.raises(MemoryError, match="share of memory") as caught:
+                ways.spread(client.get_executor(), 2, **options).solve(function)
+            assert int(re.search(r"(\d+) MB", str(caught.value))[1]) < 200
+        assert ways.spread(client.get_executor(), 4).count(queens) == 92
+        assert client.run(os.getpid) == workers
+
+
+def test_a_dask_cluster_survives_the_death_of_a_worker():
+    cluster = local_cluster(n_workers=2, threads_per_worker=1)
     with cluster, Client(cluster) as client:
         (victim, pid), _ = client.run(os.getpid).items()
         done, killed = threading.Event(), []

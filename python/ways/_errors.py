@@ -9,6 +9,7 @@ from typing import Any
 
 class Error(Exception):
     """A question has no answer. Each one is also the builtin that names its cause, such as `KeyError`.
+    A `StopIteration` is a `RuntimeError` instead, as in a generator.
 
     `file` and `line` say where, if the cause has a place.
     """
@@ -40,9 +41,18 @@ def _class(name: str, is_limit: bool) -> type[Error]:
     def reduce(error: Error) -> tuple[Any, ...]:
         return make, (name, is_limit, str(error), error.file, error.line)
 
-    cause = getattr(builtins, name, Exception)
-    bases = (LimitError if is_limit else PuzzleError, cause if issubclass(cause, Exception) else Exception)
+    bases = (LimitError if is_limit else PuzzleError, _builtin(name))
     return type(name, bases, {"__module__": "ways", "__reduce__": reduce})
+
+
+def _builtin(name: str) -> type[Exception]:
+    """Never one that Python would take for a signal, to end a loop or the program without a word."""
+    cause = getattr(builtins, name, None)
+    if not (isinstance(cause, type) and issubclass(cause, BaseException)):
+        return Exception
+    if issubclass(cause, Exception) and not issubclass(cause, StopIteration | StopAsyncIteration):
+        return cause
+    return RuntimeError
 
 
 class Stuck(Exception):

@@ -8,22 +8,42 @@ from concurrent.futures import Executor, as_completed
 from dataclasses import replace
 from typing import Any, Unpack
 
+from ways import _shares
 from ways._errors import make
-from ways._questions import Asker, Call, Keywords, Options
+from ways._options import Keywords, Options
+from ways._questions import Asker, Call
 from ways._vocabulary import chance, choose
 
 
 def spread(executor: Executor, shards: int = 32, **options: Unpack[Keywords]) -> Asker:
     """The questions, each split into `shards` jobs for the executor: `spread(pool).count(f, n=14)`.
 
-    The options are those of `using`. Limits hold for each shard, which by default gets one thread.
+    The options are those of `using`. Limits hold for each shard, which by default gets one thread and its
+    share of the memory.
     """
+    if hasattr(executor, "get_executor"):
+        raise TypeError(
+            "`spread` needs an executor, not a client: write `ways.spread(client.get_executor())`"
+        )
+    if isinstance(executor, type) or not hasattr(executor, "submit"):
+        example = "ways.spread(ProcessPoolExecutor()).count(f)"
+        raise TypeError(f"`spread` needs an executor from `concurrent.futures` or Dask, as in `{example}`")
     if not isinstance(shards, int) or shards < 1 or "shard" in options:
         raise ValueError("write `shards=N`, with a whole number above 0")
-    return _Spread(executor, shards, replace(Options(**options), threads=options.get("threads", 1)))
+    return _Spread(executor, shards, replace(Options.of(options), threads=options.get("threads", 1)))
+
+
+def _work_out(call: Call, verb: str, options: Options) -> Any:
+    """What a worker does for one shard."""
+    share = _shares.in_dask_worker() if options.share is None else options.share
+    if share is None and options.memory is None:
+        share = _shares.of_one_core()
+    return call.answer(verb, replace(options, share=share), is_apart=True)
 
 
 class _Spread(Asker):
+    _MAKER = "ways.spread(executor, "
+
     def __init__(self, executor: Executor, shards: int, options: Options) -> None:
         super().__init__(options)
         self._executor, self._shards = executor, shards
@@ -32,10 +52,12 @@ class _Spread(Asker):
         """Each shard's number and answer, as they come. The first error ends it all."""
         # Another process may not be able to import the caller's classes.
         portable, numbers = Call(call.program, {}), {}
+        if options.memory is None:
+            options = replace(options, share=_shares.in_pool(self._executor, self._shards))
         try:
             for number in range(1, self._shards + 1):
                 shard = replace(options, shard=f"{number}/{self._shards}")
-                numbers[self._executor.submit(Call.answer, portable, verb, shard)] = number
+                numbers[self._executor.submit(_work_out, portable, verb, shard)] = number
             for future in as_completed(numbers):
                 yield numbers[future], future.result()
         finally:

@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NoReturn, TypeVar
 
-from ways import _engine
+from ways import _apart, _engine
 from ways._errors import make
-from ways._questions import Call, Options
+from ways._options import Options
+from ways._questions import Call
 from ways._values import frozen
 
 T = TypeVar("T")
@@ -57,15 +58,23 @@ def letters(text: str) -> tuple[int, ...]:
     _outside("letters")
 
 
+def _directly(helper: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """`NotImplemented` if it takes a question. So does large work for which memory may be refused."""
+    answer = _engine.call_helper(helper.__name__, arguments, True)
+    if answer is NotImplemented and not _apart.system_limits():
+        return _engine.call_helper(helper.__name__, arguments, False)
+    return answer
+
+
 def _call(helper: Callable[..., Any], *arguments: Any) -> Any:
-    answer = _engine.call_helper(helper.__name__, arguments)
+    answer = _directly(helper, arguments)
     if answer is NotImplemented:
         return Call.of(helper, arguments, {}).answer("solve", Options())[0]
     return answer
 
 
 def _select(helper: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
-    answer: Iterator[Any] = _engine.call_helper(helper.__name__, arguments)
+    answer: Iterator[Any] = _directly(helper, arguments)
     if answer is NotImplemented:
         return Call.of(_one_of, (helper, *arguments), {}).results(Options(method="brute"))
     return answer

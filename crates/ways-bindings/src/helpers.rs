@@ -8,16 +8,26 @@ use ways_runtime::library::{Native, find};
 use ways_runtime::{Fault, Heap, Kind, Value, iterate};
 
 use crate::values::{self, Object};
-use crate::{errors, task};
+use crate::{errors, memory};
 
 const DEEPEST: u32 = 32;
+const MODEST_BYTES: usize = 32 << 20;
 
-/// Gives `NotImplemented` if the arguments are not plain, or if the helper needs the interpreter.
+/// Gives `NotImplemented` if the arguments are not plain, if the helper needs the interpreter, or if it needs much
+/// memory and `is_modest`.
 #[pyfunction]
-pub fn call_helper<'py>(name: &str, arguments: Vec<Object<'py>>, py: Python<'py>) -> PyResult<Object<'py>> {
-    let mut heap = Heap::new(task::default_memory(), None);
+pub fn call_helper<'py>(
+    name: &str,
+    arguments: Vec<Object<'py>>,
+    is_modest: bool,
+    py: Python<'py>,
+) -> PyResult<Object<'py>> {
+    let most_bytes = if is_modest { MODEST_BYTES } else { memory::default_memory() };
+    let mut heap = Heap::new(most_bytes, None);
     let arguments: Option<Vec<_>> = arguments.iter().map(|object| plain(&mut heap, object, 0)).collect();
-    let Some((helper, arguments)) = find("ways", name).zip(arguments) else {
+    // An iterator goes on using the heap.
+    let has_room = heap.bytes_used() < most_bytes / 8;
+    let Some((helper, arguments)) = find("ways", name).zip(arguments).filter(|_| has_room) else {
         return Ok(py.NotImplemented().into_bound(py));
     };
     match Native::of(helper).call(&mut heap, &arguments) {

@@ -5,20 +5,20 @@
 
 mod errors;
 mod helpers;
+mod memory;
 mod question;
 mod task;
 mod values;
 
 use std::ffi::OsString;
+use std::sync::atomic::Ordering;
 
 use pyo3::prelude::*;
-
-#[global_allocator]
-static ALLOCATOR: ways::Allocator = ways::Allocator;
 
 /// Acts as the `ways` program, and ends the process.
 #[pyfunction]
 fn command_line(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) {
+    memory::IS_PROGRAM.store(true, Ordering::Relaxed);
     py.detach(|| ways::command_line(&launcher, &arguments))
 }
 
@@ -33,6 +33,9 @@ fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("MODULES", ways::internal::MODULES)?;
     module.add_function(wrap_pyfunction!(save, module)?)?;
+    module.add("MAX_THREADS", ways::internal::MAX_THREADS)?;
+    module.add_function(wrap_pyfunction!(memory::default_memory, module)?)?;
+    module.add_function(wrap_pyfunction!(memory::resident_bytes, module)?)?;
     module.add_class::<task::Task>()?;
     module.add_function(wrap_pyfunction!(command_line, module)?)?;
     module.add_function(wrap_pyfunction!(helpers::call_helper, module)?)

@@ -41,7 +41,7 @@ struct Source {
     last_line: usize,
 }
 
-/// `ways._questions.Options`.
+/// `ways._options.Options`.
 #[derive(Clone, FromPyObject)]
 pub struct Options {
     pub timeout: Option<f64>,
@@ -49,9 +49,10 @@ pub struct Options {
     pub threads: Option<usize>,
     pub method: Option<String>,
     pub shard: Option<String>,
+    pub share: Option<usize>,
     limit: Option<usize>,
     by: Option<i64>,
-    seed: u64,
+    seed: Option<u64>,
     different: bool,
     tally: bool,
 }
@@ -114,7 +115,7 @@ impl Question {
             "min" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Least, by)?)),
             "max" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Greatest, by)?)),
             "mean" => Answer::Mean(script.mean(call)?.answer),
-            "sample" => Answer::Results(script.sample(call, limit.unwrap_or(1), seed)?),
+            "sample" => Answer::Results(script.sample(call, limit.unwrap_or(1), seed.unwrap_or(0))?),
             "explain" => Answer::Text(script.explain(call)?.join("\n")),
             "draw" => Answer::Picture(draw(&mut script, call, &self.options)?),
             "list" => return list(&mut script, call, send),

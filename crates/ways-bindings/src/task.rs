@@ -5,7 +5,8 @@
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
@@ -16,10 +17,12 @@ use ways::internal::Progress;
 use ways::{Canceller, Count, Error, Integer, STACK_SIZE, Settings};
 
 use crate::errors;
+use crate::memory::{self, default_memory};
 use crate::question::{Answer, Options, Program, Question};
 use crate::values::{self, Object};
 
 const POLL: Duration = Duration::from_millis(10);
+const PATIENCE: Duration = Duration::from_millis(200);
 
 enum Message {
     Answer(Answer),
@@ -33,6 +36,8 @@ pub struct Task {
     question: Arc<Question>,
     /// Gone once the task has been stopped, which also frees a sender that waits.
     messages: Mutex<Option<Receiver<Message>>>,
+    /// Gone after an error, when it may never end.
+    thread: Option<JoinHandle<()>>,
     canceller: Canceller,
     progress: Arc<Progress>,
     rebuild: Py<PyAny>,
@@ -42,19 +47,29 @@ pub struct Task {
     memory: usize,
     /// How much the process has grown during the waits.
     grown: isize,
+    /// What the whole process may hold, if it is a shard's.
+    share: Option<usize>,
+    /// How often the system had refused memory before.
+    refusals: usize,
 }
 
 #[pymethods]
 impl Task {
     #[new]
-    fn new(program: Program, verb: String, options: Options, rebuild: Py<PyAny>) -> PyResult<Task> {
+    fn new(
+        py: Python<'_>,
+        program: Program,
+        verb: String,
+        options: Options,
+        rebuild: Py<PyAny>,
+    ) -> PyResult<Task> {
         let settings = settings(&options)?;
         let (canceller, memory, timeout) = (settings.canceller.clone(), settings.memory, options.timeout);
-        let progress = settings.progress.clone();
+        let (progress, share, refusals) = (settings.progress.clone(), options.share, memory::refusals());
         let (question, (sender, receiver)) =
             (Arc::new(Question::new(program, verb, options)), mpsc::sync_channel(1));
         let asked = question.clone();
-        thread::Builder::new().name("ways".into()).stack_size(STACK_SIZE).spawn(move || {
+        let work = move || {
             let send = |answer| match sender.send(Message::Answer(answer)) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
@@ -64,11 +79,17 @@ impl Task {
                 Ok(Err(error)) => sender.send(Message::Error(error)),
                 Err(cause) => sender.send(Message::Panic(panic_text(&*cause))),
             };
-        })?;
+        };
+        let thread = thread::Builder::new().name("ways".into()).stack_size(STACK_SIZE).spawn(work).map_err(
+            |cause| {
+                errors::exception(py, "MemoryError", true, &format!("cannot start a thread: {cause}"), None)
+            },
+        )?;
         let messages = Mutex::new(Some(receiver));
         Ok(Task {
             question,
             messages,
+            thread: Some(thread),
             canceller,
             progress,
             rebuild,
@@ -76,6 +97,8 @@ impl Task {
             waited: Duration::ZERO,
             memory,
             grown: 0,
+            share,
+            refusals,
         })
     }
 
@@ -95,7 +118,21 @@ impl Task {
             ))),
             Err(stop) => Err(stop),
         };
-        part.inspect_err(|_| self.close())
+        part.inspect_err(|_| {
+            self.thread = None;
+            self.close();
+        })
+    }
+
+    /// After `close`, gives the thread a moment to end, so that the next one can have its stack.
+    fn join(&mut self, py: Python<'_>) {
+        let (Some(thread), began) = (self.thread.take(), Instant::now()) else { return };
+        py.detach(|| {
+            while !thread.is_finished() && began.elapsed() < PATIENCE {
+                thread::sleep(POLL / 100);
+            }
+            let _ = thread.is_finished().then(|| thread.join());
+        });
     }
 
     fn close(&mut self) {
@@ -112,42 +149,52 @@ impl Drop for Task {
 
 impl Task {
     fn wait(&mut self, py: Python<'_>) -> PyResult<Option<Message>> {
-        let reached = |name, what: String| {
-            let help = "raise it with `ways.using`, or see what `ways.explain` says";
+        let reached = |name, what: String, cure: &str| {
+            let help = format!("{cure}, or see what `ways.explain` says");
             let text = format!("the {what} was reached{}\n  = help: {help}", self.progress.note_on_growth());
             Err(errors::exception(py, name, true, &text, None))
         };
+        let raise_it = "raise it with `ways.using`";
         loop {
-            let (began, size) = (Instant::now(), resident_bytes());
+            let (began, size) = (Instant::now(), memory::resident_bytes());
             let received = py.detach(|| match self.messages.lock().as_deref() {
                 Ok(Some(receiver)) => receiver.recv_timeout(POLL),
                 _ => Err(RecvTimeoutError::Disconnected),
             });
             self.waited += began.elapsed();
-            self.grown += resident_bytes() - size;
+            let resident = memory::resident_bytes();
+            self.grown += resident as isize - size as isize;
             py.check_signals()?;
             if let Some(timeout) = self.timeout.filter(|&timeout| self.waited.as_secs_f64() > timeout) {
-                return reached("TimeoutError", format!("time limit of {timeout} s"));
+                return reached("TimeoutError", format!("time limit of {timeout} s"), raise_it);
+            }
+            if let Some(share) = self.share.filter(|&share| resident > share) {
+                let cure = "give the executor more memory or fewer threads, use more shards";
+                return reached("MemoryError", format!("shard's share of memory, {} MB,", share >> 20), cure);
             }
             match received {
                 Ok(message) => return Ok(Some(message)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) if self.grown > self.memory as isize => {
-                    return reached("MemoryError", format!("memory limit of {} MB", self.memory >> 20));
+                    return reached(
+                        "MemoryError",
+                        format!("memory limit of {} MB", self.memory >> 20),
+                        raise_it,
+                    );
+                }
+                Err(RecvTimeoutError::Timeout) if memory::refusals() > self.refusals => {
+                    return Err(errors::exception(
+                        py,
+                        "MemoryError",
+                        true,
+                        "the system gives no more memory",
+                        None,
+                    ));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
     }
-}
-
-fn resident_bytes() -> isize {
-    memory_stats::memory_stats().map_or(0, |used| used.physical_mem as isize)
-}
-
-pub fn default_memory() -> usize {
-    static BYTES: LazyLock<usize> = LazyLock::new(ways::internal::default_memory);
-    *BYTES
 }
 
 fn panic_text(cause: &dyn std::any::Any) -> String {
@@ -164,10 +211,11 @@ fn settings(options: &Options) -> PyResult<Settings> {
         let invalid = |text, why: E| PyValueError::new_err(format!("{name}={text:?}: {}", why.to_string()));
         text.as_ref().map(|text| parse(text).map_err(|why| invalid(text, why))).transpose()
     }
+    let memory = read("memory", &options.memory, ways::internal::parse_size)?;
     Ok(Settings {
         method: read("method", &options.method, str::parse)?,
         shard: read("shard", &options.shard, str::parse)?,
-        memory: read("memory", &options.memory, ways::internal::parse_size)?.unwrap_or_else(default_memory),
+        memory: memory.into_iter().chain(options.share).min().unwrap_or_else(default_memory),
         threads: options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get)),
         wants_data: true,
         ..Settings::default()

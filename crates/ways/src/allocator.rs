@@ -13,7 +13,10 @@ use crate::console::Status;
 static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 
 #[doc(hidden)]
-pub struct Allocator;
+pub struct Allocator {
+    /// What becomes of a thread that is refused memory. It must not unwind.
+    pub when_refused: fn() -> !,
+}
 
 /// From this size on the system's allocator is better, since it lets a block grow without a copy.
 const HUGE: usize = 16 << 20;
@@ -30,20 +33,20 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        granted(unsafe { by_size!(layout.size(), alloc(layout)) })
+        self.granted(unsafe { by_size!(layout.size(), alloc(layout)) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        granted(unsafe { by_size!(layout.size(), alloc_zeroed(layout)) })
+        self.granted(unsafe { by_size!(layout.size(), alloc_zeroed(layout)) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         if (layout.size() < HUGE) == (size < HUGE) {
             // SAFETY: as above.
-            return granted(unsafe { by_size!(size, realloc(block, layout, size)) });
+            return self.granted(unsafe { by_size!(size, realloc(block, layout, size)) });
         }
         // SAFETY: the caller promises that the new size fits the alignment. Both blocks hold the bytes copied.
         unsafe {
@@ -61,18 +64,20 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
-#[inline]
-fn granted(block: *mut u8) -> *mut u8 {
-    if block.is_null() { wait_for_the_end() } else { block }
-}
+impl Allocator {
+    #[inline]
+    fn granted(&self, block: *mut u8) -> *mut u8 {
+        if block.is_null() { (self.when_refused)() } else { block }
+    }
 
-/// The watch on the limits makes a proper ending, unless it needs memory or a lock of this thread for that.
-#[cold]
-fn wait_for_the_end() -> ! {
-    WAS_REFUSED.store(true, Ordering::Relaxed);
-    thread::sleep(Duration::from_secs(2));
-    let _ = io::stderr().write_all(b"error: MemoryError: the system gives no more memory\n");
-    process::exit(Status::Limit as i32)
+    /// The watch on the limits makes a proper ending, unless it needs memory or a lock of this thread for that.
+    #[cold]
+    pub fn end_process() -> ! {
+        WAS_REFUSED.store(true, Ordering::Relaxed);
+        thread::sleep(Duration::from_secs(2));
+        let _ = io::stderr().write_all(b"error: MemoryError: the system gives no more memory\n");
+        process::exit(Status::Limit as i32)
+    }
 }
 
 pub fn was_refused() -> bool {
