@@ -1,8 +1,8 @@
 //! The operators of floats, and the conversions between floats and exact numbers.
 
-use ways_math::Rational;
 use ways_math::exact::limit_denominator;
-use ways_math::ops::Abs;
+use ways_math::ops::{Abs, UnsignedAbs};
+use ways_math::{Integer, Natural, Rational};
 
 use super::zero_division;
 use crate::objects::Number;
@@ -80,13 +80,29 @@ pub(crate) fn exact_float(x: f64) -> Outcome<Rational> {
     })
 }
 
-/// The fraction with a denominator up to a million that a float is meant to be, if there is one.
-pub(super) fn simple_fraction(x: f64) -> Outcome<Option<Rational>> {
-    let exact = exact_float(x)?;
-    let near = limit_denominator(&exact, &1_000_000u32.into());
-    let tolerance = exact_float(1e-15 * x.abs().max(1.0))?;
-    let is_meant = (&near - &exact).abs() <= tolerance && near.is_zero() == exact.is_zero();
-    Ok(is_meant.then_some(near))
+/// The fraction that a float is meant to be: a short decimal, or a simple fraction that has been rounded.
+///
+/// Any float is near some fraction with many digits, so those must be few enough to be no accident.
+pub(super) fn simple_fraction(x: f64) -> Option<Rational> {
+    let exact = Rational::try_from(x).ok()?;
+    let near = |most_denominator: u32, scale: f64| {
+        let near = limit_denominator(&exact, &most_denominator.into());
+        let size = near.numerator().unsigned_abs() * near.denominator();
+        let is_simple = !near.is_zero() && size <= 1_000_000_000u32.into();
+        (is_simple && (&near - &exact).abs() <= Rational::try_from(1e-15 * scale).ok()?).then_some(near)
+    };
+    short_decimal(x).or_else(|| near(10_000, x.abs().max(1.0))).or_else(|| near(1_000_000, x.abs()))
+}
+
+/// The decimal that a finite float prints as, if that has at most 9 significant digits.
+fn short_decimal(x: f64) -> Option<Rational> {
+    let text = format!("{x:e}");
+    let (mantissa, exponent) = text.split_once('e')?;
+    let places = mantissa.split_once('.').map_or(0, |(_, places)| places.len() as i32);
+    let digits = Integer::from(mantissa.replace('.', "").parse::<i64>().ok().filter(|_| places < 9)?);
+    let exponent = exponent.parse::<i32>().ok()? - places;
+    let power = Natural::from(10u8).pow(exponent.unsigned_abs() as usize);
+    Some(if exponent < 0 { Rational::from_parts(digits, power) } else { (digits * power).into() })
 }
 
 impl Number {

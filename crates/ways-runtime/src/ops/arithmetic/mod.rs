@@ -117,12 +117,12 @@ pub fn unary(heap: &mut Heap, op: UnaryOp, a: Value) -> Outcome {
     }
 }
 
-/// A weight, or a result to average. A float stands for the simple fraction next to it.
+/// A weight, or a result to average. A float stands for the decimal or the simple fraction that it is meant to be.
 pub fn exact_number(heap: &Heap, value: Value) -> Outcome<Rational> {
     match heap.as_float(value) {
-        Some(x) => float::simple_fraction(x)?.ok_or_else(|| {
+        Some(x) => float::simple_fraction(x).ok_or_else(|| {
             Fault::value_error(format!("{x:?} is no simple fraction: write it with Fraction"))
-                .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`")
+                .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`; an irrational number has to be rounded, as by `round(x, 6)`")
         }),
         None => heap.as_rational(value).ok_or_else(|| {
             let name = heap.type_name(value);
