@@ -192,6 +192,8 @@ class _Writer:
                 imports.append(statement.format(name))
             elif name in outer:
                 links.append(_Link(name, outer[name], use, file))
+        if _source.is_marked(function):
+            imports.append(f"from ways import puzzle as _puzzle\n{own_name} = _puzzle({own_name})")
 
         text = self.placed(function, definition)
         self.add_neighbours(_source.parts(node), Path(file).parent)

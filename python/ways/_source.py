@@ -18,6 +18,7 @@ Node = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 # A puzzle's file imports this one, so it was read at about this time, or later.
 _IMPORTED_AT = time.time()
+_MARK = "_ways_puzzle"
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,19 @@ class Definition:
 
 def _end(node: ast.expr | ast.stmt) -> tuple[int, int]:
     return node.end_lineno or 0, node.end_col_offset or 0
+
+
+def mark(function: object) -> None:
+    """Notes that `@puzzle` stands above a function, and so above those that it wraps."""
+    while function is not None:
+        if isinstance(function, FunctionType):
+            # `wraps` copies attributes, so the mark says which code it is meant for.
+            vars(function)[_MARK] = function.__code__
+        function = getattr(function, "__wrapped__", None)
+
+
+def is_marked(function: FunctionType) -> bool:
+    return vars(function).get(_MARK) == function.__code__
 
 
 def find(function: FunctionType) -> Definition:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NoReturn, TypeVar
 
-from ways import _apart, _engine
+from ways import _apart, _engine, _source
 from ways._errors import make
 from ways._options import Options
 from ways._questions import Call
@@ -22,14 +22,24 @@ F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=Sequence[Any])
 Point = Sequence[float | Fraction]
 
+_NOT_GIVEN: Any = None
+
 
 def _outside(word: str) -> NoReturn:
     advice = "ask about the function instead of calling it: `solve(f, ...)`, `count(f, ...)`"
     raise make("RuntimeError", False, f"{word} is only for use inside a puzzle\n  = help: {advice}")
 
 
-def puzzle(function: F) -> F:
-    """Marks a function that the command line may ask about. From Python, any function will do."""
+def puzzle(function: F = _NOT_GIVEN) -> F:
+    """Marks a function that the command line may ask about. From Python, any function will do.
+
+    In a marked function, slips that Python lets pass are errors.
+    """
+    if not callable(function):
+        raise TypeError(
+            "@puzzle marks a function: write it alone on the line above a `def`, without brackets"
+        )
+    _source.mark(function)
     return function
 
 

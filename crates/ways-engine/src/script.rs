@@ -15,8 +15,8 @@ use crate::arguments::{self, Candidate};
 use crate::questions::Witnesses;
 use crate::worker::Worker;
 use crate::{
-    Call, Canceller, Count, Diagnostic, Error, Odds, Printer, Progress, Puzzle, Rational, Shard, Shown,
-    Solutions, SourceFile, Span, questions,
+    Call, Canceller, Count, Diagnostic, Error, Natural, Odds, Printer, Progress, Puzzle, Rational, Shard,
+    Shown, Solutions, SourceFile, Span, questions,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,8 @@ pub struct Script {
     settings: Settings,
     asks_at_top_level: bool,
     top_level_work: u64,
+    /// Whether the counts so far have met only `True` and `False` as results. `None` until one has met a way.
+    counted_verdicts: Option<bool>,
 }
 
 impl Script {
@@ -148,7 +150,15 @@ impl Script {
         let top_level_work = worker.machine.work;
         let (candidates, top_level) =
             (arguments::candidates(&worker.machine), worker.machine.into_top_level());
-        Ok(Script { program, top_level, candidates, settings, asks_at_top_level, top_level_work })
+        Ok(Script {
+            program,
+            top_level,
+            candidates,
+            settings,
+            asks_at_top_level,
+            top_level_work,
+            counted_verdicts: None,
+        })
     }
 
     /// Answers the next questions in another way. The top level is not run again.
@@ -231,17 +241,34 @@ impl Script {
     }
 
     pub fn count(&mut self, call: &Call) -> Result<Count, Error> {
-        self.ask_part(call, shards::count)
+        let is_settled = self.counted_verdicts == Some(false);
+        let (count, verdicts) = self.ask_part(call, |worker, start, shard| {
+            let count = shards::count(worker, start, shard)?;
+            let is_worth_a_look = !is_settled && count != Count::Finite(Natural::ZERO);
+            Ok((count, is_worth_a_look.then(|| questions::gives_verdicts(worker, start))))
+        })?;
+        self.counted_verdicts = verdicts.or(self.counted_verdicts);
+        Ok(count)
+    }
+
+    /// Whether all the results that `count` has met are `True` or `False`, which it counts alike.
+    #[doc(hidden)]
+    pub fn has_counted_verdicts(&self) -> bool {
+        self.counted_verdicts == Some(true)
     }
 
     pub fn count_different(&mut self, call: &Call) -> Result<Count, Error> {
-        self.ask(call, questions::count_different)
+        self.ask(call, |worker, start| {
+            check_results(worker, start)?;
+            questions::count_different(worker, start)
+        })
     }
 
     /// At most `limit` different results.
     pub fn solve(&mut self, call: &Call, limit: Option<usize>) -> Result<Solutions, Error> {
         let show = self.show();
         self.ask_part(call, |worker, start, shard| {
+            check_results(worker, start)?;
             let (results, has_more) = shards::solve(worker, start, shard, limit)?;
             worker.find_witnesses(start, &results)?;
             let results =
@@ -258,13 +285,17 @@ impl Script {
         each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let wants_data = self.settings.wants_data;
-        self.ask_part(call, |worker, start, shard| shards::list(worker, start, shard, wants_data, each))
+        self.ask_part(call, |worker, start, shard| {
+            check_results(worker, start)?;
+            shards::list(worker, start, shard, wants_data, each)
+        })
     }
 
     /// Each different result in sorted order, with its number of ways or its probability.
     pub fn tally(&mut self, call: &Call) -> Result<Odds<Vec<(Shown, Rational)>>, Error> {
         let show = self.show();
         self.ask_part(call, |worker, start, shard| {
+            worker.machine.check_has_results()?;
             let Odds { answer, survival } = shards::tally(worker, start, shard)?;
             worker.find_witnesses(start, answer.iter().map(|(result, _)| result))?;
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
@@ -277,6 +308,7 @@ impl Script {
     pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
         let show = self.show();
         self.ask_part(call, |worker, start, shard| {
+            check_results(worker, start)?;
             let best = shards::extreme(worker, start, shard, (which, by), |worker, start| match by {
                 Some(index) => questions::extreme_by(worker, start, which, index),
                 None => questions::extreme(worker, start, which),
@@ -292,7 +324,10 @@ impl Script {
 
     /// `None` if there is no way.
     pub fn mean(&mut self, call: &Call) -> Result<Odds<Option<Rational>>, Error> {
-        self.ask(call, questions::mean)
+        self.ask(call, |worker, start| {
+            worker.machine.check_has_results()?;
+            questions::mean(worker, start)
+        })
     }
 
     /// `how_many` independent draws, or none if there is no way.
@@ -305,6 +340,7 @@ impl Script {
         }
         let show = self.show();
         self.ask(call, |worker, start| {
+            check_results(worker, start)?;
             let results = questions::sample(worker, start, how_many, seed)?;
             worker.find_witnesses(start, &results)?;
             results.iter().map(|result| show(worker, start, result)).collect()
@@ -315,4 +351,10 @@ impl Script {
     pub fn explain(&mut self, call: &Call) -> Result<Vec<String>, Error> {
         self.ask(call, questions::explain)
     }
+}
+
+/// What comes before a question about results that may stop early.
+fn check_results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<(), Halt> {
+    worker.machine.check_has_results()?;
+    if worker.machine.may_reach_end() { questions::check_ends(worker, start) } else { Ok(()) }
 }

@@ -51,6 +51,13 @@ impl Span {
         1 + self.file.text[..self.bytes.start].matches('\n').count()
     }
 
+    #[doc(hidden)]
+    pub fn contains(&self, other: &Span) -> bool {
+        self.file.name == other.file.name
+            && self.bytes.start <= other.bytes.start
+            && other.bytes.end <= self.bytes.end
+    }
+
     pub fn text(&self) -> &str {
         &self.file.text[self.bytes.clone()]
     }

@@ -14,4 +14,7 @@ pub use bytecode::{CodeId, Program, Signature};
 pub use compile::library::MODULES;
 pub use compile::{Importer, NoLiteral, compile, parse_parameter};
 pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};
-pub use machine::{Checkpoint, Halt, Machine, Offer, Question, Scope, Stop, Survey, TopLevel, Verb};
+pub use machine::{
+    Checkpoint, Comparisons, Halt, Machine, Mismatch, Offer, Question, Scope, Stance, Stop, Survey, TopLevel,
+    Verb,
+};

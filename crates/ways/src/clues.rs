@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ways_engine::{Audit, Blame, Count, Error, Gist, Need, SourceFile, Span};
+use ways_engine::{Audit, Blame, Count, Error, Gist, Mismatch, Need, SourceFile, Span};
 
 use crate::answer::count_text;
 use crate::asking::Asker;
@@ -82,7 +82,7 @@ fn summary(Audit { answer, clues, removable }: &Audit, home: &Arc<SourceFile>) -
 }
 
 /// The lines that follow "no way exists", each after a line end.
-pub fn reasons(Blame { drops, conflict, clues }: &Blame, home: &Arc<SourceFile>) -> String {
+pub fn reasons(Blame { drops, conflict, mismatches, clues }: &Blame, home: &Arc<SourceFile>) -> String {
     let row = |place: &Span| vec![line_of(place, Some(home)), code_of(place, CODE_WIDTH)];
     let drops = drops.as_deref().unwrap_or_default();
     let ends = drops.iter().map(|dropped| {
@@ -97,7 +97,16 @@ pub fn reasons(Blame { drops, conflict, clues }: &Blame, home: &Arc<SourceFile>)
             if conflict.len() == 1 { "this clue cannot hold:" } else { "these clues cannot all hold:" };
         text += &section(heading, conflict.iter().map(row).collect());
     }
-    text
+    let unlike = mismatches.iter().map(|Mismatch { place, types: [one, other], .. }| {
+        [row(place), vec![format!("compares {one} with {other}")]].concat()
+    });
+    text + &section("values of unlike types are never equal:", unlike.collect())
+}
+
+/// For a count of ways whose results are all `True` or `False`.
+pub fn verdicts_were_counted() -> String {
+    "the results are `True` or `False`, and either is a way: to count only where a test holds, write `require(test)`"
+        .to_owned()
 }
 
 fn section(heading: &str, mut rows: Vec<Vec<String>>) -> String {

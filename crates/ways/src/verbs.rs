@@ -100,7 +100,7 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
     }
     let drawing = Drawing::open(options, script, &call, extent)?;
     let mut asker = Asker { script, call, options, verifier, drawing, file: &target.file };
-    let ending = match (options.verb, sweeps.is_empty()) {
+    let mut ending = match (options.verb, sweeps.is_empty()) {
         (Verb::Clues, true) => clues::audit(&mut asker),
         (Verb::Clues, false) => {
             Err(failure::usage("`clues` takes no sweep", "give each parameter one value"))
@@ -108,6 +108,10 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
         (_, true) => asker.once(),
         (_, false) => sweep::answer(&mut asker, &sweeps),
     }?;
+    if asker.script.has_counted_verdicts() {
+        let remarks: Vec<_> = ending.remark.into_iter().chain([clues::verdicts_were_counted()]).collect();
+        ending.remark = Some(remarks.join("\n"));
+    }
     asker.drawing.iter().try_for_each(Drawing::save)?;
     Ok(ending)
 }

@@ -53,7 +53,7 @@ slips! {
     forgotten_import: "return choose(permutations(range(3)))",
     forgotten_vocabulary: "require(distinct(1, 2))",
     misspelt_import: "from itertools import permutation",
-    misspelt_method: "xs = []\nxs.apend(choose('ab'))",
+    misspelt_method: "xs = []\nxs.apend(choose('ab'))\nreturn xs",
     options_without_a_list: "return choose(1, 2, 3)",
     text_plus_number: "return 'row ' + choose(range(3))",
     index_past_the_end: "xs = [1, 2]\nreturn xs[choose(range(3))]",

@@ -12,6 +12,7 @@ mod plan;
 mod playing;
 mod race;
 mod sampling;
+mod slips;
 mod weighing;
 mod witnesses;
 
@@ -20,5 +21,6 @@ pub use explain::{at_line, explain, several};
 pub use listing::{exists, solve};
 pub use nested::answer_in_python;
 pub use plan::{extreme_by, list, sample};
+pub use slips::{check_ends, gives_verdicts, watch_comparisons};
 pub use weighing::{count, count_different, extreme, mean, tally};
 pub use witnesses::Witnesses;

@@ -1,6 +1,6 @@
 //! The questions that a puzzle asks itself, answered as Python values.
 
-use ways_python::{Halt, Question, Verb};
+use ways_python::{Checkpoint, Halt, Question, Verb};
 use ways_runtime::{ExceptionType, Kind, Value, library};
 
 use super::{count, extreme, mean, tally};
@@ -18,20 +18,21 @@ pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question
             )),
         },
         Verb::Solve => {
-            let results = worker.inquire(question, super::weighing::results)?;
+            let results = about_results(worker, question, super::weighing::results)?;
             list_of(worker, results.into_iter())
         }
         Verb::Minimum | Verb::Maximum => {
             let which = if verb == Verb::Minimum { Extreme::Least } else { Extreme::Greatest };
-            let best = worker.inquire(question, |worker, start| extreme(worker, start, which))?;
+            let best = about_results(worker, question, |worker, start| extreme(worker, start, which))?;
             list_of(worker, best.into_iter())
         }
         Verb::Mean => {
-            let mean = worker.inquire(question, mean)?.answer.map(|mean| worker.machine.heap.fraction(&mean));
+            let mean =
+                about_results(worker, question, mean)?.answer.map(|mean| worker.machine.heap.fraction(&mean));
             Ok(worker.machine.heap.list(mean.as_slice()))
         }
         Verb::Tally => {
-            let odds = worker.inquire(question, tally)?;
+            let odds = about_results(worker, question, tally)?;
             let dict = worker.machine.heap.table(Kind::Dict, odds.answer.len());
             for (result, weight) in odds.answer {
                 let (result, heap) = (worker.machine.unpack(&result)?, &mut worker.machine.heap);
@@ -46,6 +47,16 @@ pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question
             Ok(dict)
         }
     }
+}
+
+fn about_results<'p, T>(
+    worker: &mut Worker<'p>,
+    question: &Question,
+    ask: impl FnOnce(&mut Worker<'p>, &Checkpoint) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    worker.inquire(question, |worker, start| {
+        worker.machine.check_has_results().and_then(|()| ask(worker, start))
+    })
 }
 
 fn list_of(worker: &mut Worker<'_>, results: impl Iterator<Item = Vec<u8>>) -> Result<Value, Halt> {

@@ -39,6 +39,11 @@ pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt>
     Ok(if endings.are_endless { Count::Infinite } else { Count::Finite(ways) })
 }
 
+/// Follows every run to its end, only for the errors.
+pub(super) fn end_all_runs(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<(), Halt> {
+    weigh::<Reach>(worker, start, Goal::Exist, Wanted::Count).map(drop)
+}
+
 /// The different results in order, with their weights as they are.
 pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
     let endings = weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?;

@@ -6,7 +6,7 @@
 //! Without a clue a puzzle may be endless, so each question gets a budget. That is counted work on one thread,
 //! and so the findings are the same on every machine.
 
-use ways_python::{Halt, Machine, Survey};
+use ways_python::{Comparisons, Halt, Machine, Mismatch, Stop, Survey};
 
 use super::Script;
 use crate::questions::{self, Dropped};
@@ -23,6 +23,9 @@ const DROPS_WORK: u64 = 1_500_000;
 const CONFLICT_WORK: u64 = 2_000_000;
 /// The search serves the puzzles whose runs are too many to follow, where the conflict is all that can be said.
 const SEARCH_CONFLICT_WORK: u64 = 10_000_000;
+
+/// Instructions, for each of the two looks at what the clues compare.
+const WATCH_WORK: u64 = 200_000;
 
 /// The answer, as far as clues are judged by it.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +65,8 @@ pub struct Blame {
     pub drops: Option<Vec<Dropped>>,
     /// Clues that leave no way even if all others are switched off.
     pub conflict: Vec<Span>,
+    /// Comparisons that fail for the types of their values, in those clues or else outside any clue.
+    pub mismatches: Vec<Mismatch>,
     /// How many clues the puzzle has.
     pub clues: usize,
 }
@@ -119,8 +124,41 @@ impl Script {
             }
         }
         self.settings.method = method;
+        let mismatches = self.mismatches(call, &conflict, &off);
         self.program.switch_off(&[]);
-        Ok(Blame { drops, conflict, clues: clues.len() })
+        Ok(Blame { drops, conflict, mismatches, clues: clues.len() })
+    }
+
+    fn mismatches(&mut self, call: &Call, conflict: &[Span], others: &[Span]) -> Vec<Mismatch> {
+        let mut comparisons = Comparisons::default();
+        // The first runs may never get past one clue to the next, so they are also made with none.
+        for off in [others, &[conflict, others].concat()] {
+            self.program.switch_off(off);
+            let _ = self.ask_within(call, WATCH_WORK, |worker, start| {
+                if matches!(worker.advance()?, Stop::Pick) {
+                    questions::watch_comparisons(worker, start, &mut comparisons);
+                    return Ok(());
+                }
+                // The only run is over, so it is made again.
+                let question = arguments::question(&mut worker.machine, call).map_err(Halt::Error)?;
+                let scope = worker.machine.enter();
+                if worker.machine.start(&question).is_ok() {
+                    let start = worker.machine.save();
+                    questions::watch_comparisons(worker, &start, &mut comparisons);
+                }
+                worker.machine.leave(scope);
+                Ok(())
+            });
+        }
+        let is_in = |clues: &[Span], it: &Mismatch| {
+            it.calls.iter().chain([&it.place]).any(|place| clues.iter().any(|clue| clue.contains(place)))
+        };
+        let (inside, outside): (Vec<_>, _) = comparisons.mismatches().partition(|it| is_in(conflict, it));
+        let mut found = if inside.is_empty() { outside } else { inside };
+        found.retain(|it| is_in(conflict, it) || !is_in(others, it));
+        found.sort_by_key(|it| (it.place.file.name.clone(), it.place.bytes.start));
+        found.dedup_by(|a, b| a.place == b.place);
+        found
     }
 
     /// Whether a share of the work that is left shows that there is still no way with these clues off.

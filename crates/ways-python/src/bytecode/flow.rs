@@ -14,6 +14,7 @@ use fixedbitset::FixedBitSet;
 
 use super::{Code, Op, Pc, Role};
 
+#[derive(Clone)]
 pub(crate) struct Flow {
     /// For each instruction, the registers that may be read before they are overwritten.
     live: Vec<FixedBitSet>,

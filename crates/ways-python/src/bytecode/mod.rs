@@ -3,6 +3,7 @@
 mod clues;
 mod flow;
 mod op;
+mod slip;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -15,6 +16,7 @@ use crate::{SourceFile, Span};
 
 pub(crate) use flow::{Flow, Region};
 pub(crate) use op::{Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg, Shape};
+pub(crate) use slip::{Slip, SlipKind};
 
 pub type CodeId = u32;
 
@@ -89,6 +91,7 @@ pub(crate) struct Handler {
 }
 
 /// The name of a register, for some of the instructions.
+#[derive(Clone)]
 pub(crate) struct Local {
     pub name: String,
     pub reg: Reg,
@@ -96,7 +99,7 @@ pub(crate) struct Local {
 }
 
 /// A function's body, or the top level of a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Code {
     pub id: CodeId,
     pub name: String,
@@ -119,6 +122,9 @@ pub(crate) struct Code {
     pub spans: Vec<Range<usize>>,
     pub handlers: Vec<Option<Handler>>,
     pub locals: Vec<Local>,
+    /// The code that `@puzzle` puts in its place, if it has a slip, and in that code the slip.
+    pub marked: Option<CodeId>,
+    pub slip: Option<Slip>,
     pub flow: OnceLock<Flow>,
 }
 
@@ -130,6 +136,10 @@ impl Code {
 
     pub fn flow(&self) -> &Flow {
         self.flow.get_or_init(|| Flow::of(self))
+    }
+
+    pub fn has_slip(&self, kind: SlipKind) -> bool {
+        self.slip.as_ref().is_some_and(|slip| slip.kind == kind)
     }
 
     pub fn is_jumped_to(&self, pc: Pc) -> bool {

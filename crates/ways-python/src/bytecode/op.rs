@@ -163,6 +163,9 @@ pub(crate) enum Op {
 const _: () = assert!(size_of::<Op>() == 16);
 
 impl Op {
+    /// Raises [`Code::slip`]. Being a `raise`, it is never passed over.
+    pub const SLIP: Op = Op::Raise { src: Operand::UNBOUND };
+
     /// The register that takes the instruction's value, which may arrive from a call.
     #[inline]
     pub fn dst(self) -> Option<Reg> {

@@ -6,6 +6,7 @@ use ruff_text_size::TextRange;
 use ways_runtime::Value;
 
 use super::names::Block;
+use super::slips::Findings;
 use super::statement::Exit;
 use crate::bytecode::{Code, Handler, ListId, Op, Operand, Pc, Reg};
 
@@ -29,6 +30,9 @@ pub(super) struct Builder {
     /// The variables that can lose their value (`del`), and those that can change within an expression (`:=`).
     pub deleted: HashSet<String>,
     pub reassigned_inline: HashSet<String>,
+    /// The variables that were last set by an import from the library.
+    pub imported: HashMap<String, Value>,
+    pub findings: Findings,
     /// The registers that are certainly set here.
     pub bound: FixedBitSet,
     /// The loops and `try` statements around this point, innermost last.

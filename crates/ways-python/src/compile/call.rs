@@ -52,6 +52,7 @@ fn is_inert(expr: &Expr) -> bool {
 impl Compiler<'_, '_> {
     pub(super) fn call(&mut self, call: &ExprCall, dst: Option<Reg>) -> Compiled<Place> {
         let (top, arguments) = (self.current.top, &call.arguments);
+        self.note_call(&call.func, &arguments.args);
         if arguments.len() > MOST_ARGUMENTS
             || arguments.args.iter().any(Expr::is_starred_expr)
             || arguments.keywords.iter().any(|keyword| keyword.arg.is_none())
@@ -177,7 +178,7 @@ impl Compiler<'_, '_> {
         }
         let is_callee =
             |name: &&str| self.linker.program.prelude.get(*name).is_some_and(|&(_, value)| value == callee);
-        ["choose", "chance", "require", "map"].into_iter().find(is_callee)
+        ["choose", "chance", "require", "map", "puzzle"].into_iter().find(is_callee)
     }
 
     fn inlined_call(

@@ -233,6 +233,7 @@ impl Compiler<'_, '_> {
         if self.current.code.role != Role::Generator || self.current.blocks.len() > 1 {
             return Err(self.syntax_error(expr, "'yield' outside function, or inside a comprehension"));
         }
+        self.note_yield(expr);
         if let Expr::YieldFrom(from) = expr {
             let iterable = self.iterable(&from.value)?;
             let (state, item) = (self.start_loop(iterable), self.current.temporary());

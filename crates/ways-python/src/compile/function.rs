@@ -1,5 +1,6 @@
 //! Functions: their parameters, their variables, and the instruction that makes one.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use ruff_python_ast::{Expr, ExprLambda, Parameters, StmtFunctionDef};
@@ -57,6 +58,10 @@ impl Compiler<'_, '_> {
         let code = self.linker.reserve_code();
         let defaults = self.operands(defaults(Some(&function.parameters)))?;
         self.compile_definition(function, code)?;
+        // Another decorator may stand between `@puzzle` and the function, and hide it.
+        let is_marked =
+            decorators.iter().any(|it| it.constant().and_then(|it| self.library_name(it)) == Some("puzzle"));
+        let code = self.linker.program.code(code).marked.filter(|_| is_marked).unwrap_or(code);
         let mut value = self.make_function(top, None, code, function.range(), &defaults);
         for (callee, decorator) in decorators.into_iter().zip(&function.decorator_list).rev() {
             let argument = self.current.operand(value);
@@ -77,8 +82,16 @@ impl Compiler<'_, '_> {
             "_drain" if self.is_prelude() => Role::Drain,
             _ => Role::Function,
         };
-        let body = |compiler: &mut Self| compiler.statements(&function.body);
-        self.compile_body(code, &function.name, role, function.range(), Some(&head), body)
+        let findings = Cell::default();
+        self.compile_body(code, &function.name, role, function.range(), Some(&head), |compiler| {
+            compiler.statements(&function.body)?;
+            findings.set(std::mem::take(&mut compiler.current.findings));
+            Ok(())
+        })?;
+        if !self.is_prelude() {
+            self.add_marked_code(function, code, findings.into_inner());
+        }
+        Ok(())
     }
 
     pub(super) fn lambda(&mut self, lambda: &ExprLambda, dst: Option<Reg>) -> Compiled<Place> {

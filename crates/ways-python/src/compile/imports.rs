@@ -57,9 +57,20 @@ impl Compiler<'_, '_> {
         }
         for import in top.imports {
             for Imported { name, source, place } in self.imported(import)? {
-                let value = if let Source::Library(value) = source { Some(value) } else { None };
+                let value = match source {
+                    Source::Library(value) => Some(value),
+                    Source::Global { global, .. } => self.linker.fixed_globals.get(&global).copied(),
+                    Source::File(_) => None,
+                };
                 self.bind_global(&name, value, place)?;
             }
+        }
+        if let Some(Module::File { globals, .. }) =
+            self.namespace.module.map(|it| &self.linker.program.modules[it])
+        {
+            let fixed =
+                self.namespace.bound.iter().filter_map(|(name, &value)| Some((*globals.get(name)?, value?)));
+            self.linker.fixed_globals.extend(fixed);
         }
         let mut files = Vec::new();
         for import in inner_imports {
@@ -85,7 +96,11 @@ impl Compiler<'_, '_> {
         for Imported { name, source, place } in self.imported(import)? {
             let top = self.current.top;
             self.at(place, |compiler| match source {
-                Source::Library(value) => compiler.store(&name, Place::Constant(value)),
+                Source::Library(value) => {
+                    compiler.store(&name, Place::Constant(value))?;
+                    compiler.current.imported.insert(name, value);
+                    Ok(())
+                }
                 Source::File(module) => {
                     compiler.run_module(module);
                     compiler.store(&name, Place::Constant(module_value(module)))

@@ -19,6 +19,7 @@ mod names;
 mod parameter;
 mod parse;
 mod refusals;
+mod slips;
 mod statement;
 
 use std::sync::Arc;
@@ -48,6 +49,8 @@ struct Linker<'a> {
     heap: &'a mut Heap,
     importer: Importer<'a>,
     attributes: HashMap<String, u32>,
+    /// The globals that only ever mean one thing from the library, also in a file that imports them.
+    fixed_globals: HashMap<u32, Value>,
 }
 
 /// Compiles one file.
@@ -72,7 +75,8 @@ pub fn compile(
 ) -> Compiled<Program> {
     let modules = library::MODULES.iter().map(|name| Module::Library(name)).collect();
     let program = Program { modules, ..Program::default() };
-    let mut linker = Linker { program, heap, importer, attributes: HashMap::new() };
+    let mut linker =
+        Linker { program, heap, importer, attributes: HashMap::new(), fixed_globals: HashMap::new() };
     linker.compile_prelude()?;
     linker.program.main = linker.compile_file(file, name)?;
     Ok(linker.program)

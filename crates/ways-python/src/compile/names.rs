@@ -201,6 +201,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn store(&mut self, name: &str, value: Place) -> Compiled {
         let top = self.current.top;
+        self.current.imported.remove(name);
         match self.meaning(name)? {
             Meaning::Variable(Variable { reg, is_cell: false }) => {
                 self.current.move_to(reg, value);

@@ -41,7 +41,11 @@ impl Compiler<'_, '_> {
     fn statement(&mut self, stmt: &Stmt) -> Compiled {
         let keyword = |length: u32| TextRange::at(stmt.start(), TextSize::new(length));
         match stmt {
-            Stmt::Expr(expr) => self.expression(&expr.value, None).map(drop),
+            Stmt::Expr(expr) => {
+                self.expression(&expr.value, None)?;
+                self.note_statement(&expr.value);
+                Ok(())
+            }
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value),
             Stmt::AnnAssign(assign) => assign
                 .value
@@ -229,6 +233,7 @@ impl Compiler<'_, '_> {
         if self.current.code.role == Role::Module {
             return Err(self.syntax_error(self.current.span, "'return' outside function"));
         }
+        self.note_return(value);
         let mut result =
             value.map_or(Ok(Place::Constant(Value::NONE)), |value| self.expression(value, None))?;
         if self.current.exits.iter().any(|exit| matches!(exit, Exit::Finally { .. })) {

@@ -75,7 +75,10 @@ impl<'p> Machine<'p> {
     pub(crate) fn call(&mut self, callee: Value, arguments: &[Value], keywords: &[(Value, Value)]) -> Step {
         if callee.is(Kind::Function) {
             let base = self.stack.len();
-            self.bind(callee, arguments, keywords).inspect_err(|_| self.stack.truncate(base))?;
+            if let Err(fault) = self.bind(callee, arguments, keywords) {
+                self.stack.truncate(base);
+                return Err(self.advise_on_call(fault, callee, arguments, keywords).into());
+            }
             return self.begin(callee, base, self.frame().seal);
         }
         let values = arguments.iter().chain(keywords.iter().map(|(_, value)| value));
@@ -206,10 +209,10 @@ impl<'p> Machine<'p> {
         } else if !rest.is_empty() {
             let (most, given) = (signature.positional, arguments.len());
             let (plural, verb) = (if most == 1 { "" } else { "s" }, if given == 1 { "was" } else { "were" });
-            let fault =
-                complaint(self, format!("takes {most} positional argument{plural} but {given} {verb} given"));
-            let is_pick = ["choose", "chance"].iter().any(|&word| function == self.prelude_function(word));
-            return Err(if is_pick { fault.help("put the options in one list: `[a, b, c]`") } else { fault });
+            return Err(complaint(
+                self,
+                format!("takes {most} positional argument{plural} but {given} {verb} given"),
+            ));
         }
         let others = signature.has_keywords.then(|| self.heap.table(Kind::Dict, 0));
         self.stack.extend(others);

@@ -3,12 +3,11 @@
 use std::sync::atomic::Ordering;
 
 use ways_runtime::iterate::{Options, check_not_lazy};
-use ways_runtime::objects::FUNCTION_IS_PUZZLE;
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
 use super::{GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Verb};
-use crate::bytecode::{Intrinsic, ListId, Module, Op};
+use crate::bytecode::{Intrinsic, ListId, Module, Op, Operand};
 use crate::compile::library::{OMITTED, member, member_names};
 use crate::did_you_mean;
 
@@ -120,6 +119,7 @@ impl Machine<'_> {
                     self.globals[from as usize].given().unwrap_or(self.globals[to as usize]);
                 Value::NONE
             }
+            Op::Raise { src: Operand::UNBOUND } => return Err(self.slip_in(frame.code).into()),
             Op::Raise { src } => return self.raise(known(src.read(registers))?),
             Op::Catches { exception, types, .. } => {
                 let raised = self.heap.exception_type(known(registers[usize::from(exception)])?);
@@ -267,16 +267,8 @@ impl Machine<'_> {
     fn intrinsic(&mut self, which: Intrinsic, arguments: &[Value]) -> Step {
         let value = match which {
             Intrinsic::Ask => return Ok(Some(Stop::Ask)),
-            Intrinsic::Puzzle if arguments[0].is(Kind::Function) => {
-                let payload = Values::from_slice(self.heap.payload(arguments[0]));
-                self.heap.make(Kind::Function, FUNCTION_IS_PUZZLE, &payload)
-            }
-            Intrinsic::Puzzle => {
-                return Err(Fault::type_error("@puzzle marks a function")
-                    .help("put it on the line above a `def`")
-                    .into());
-            }
-            Intrinsic::UpTo => self.up_to(arguments)?,
+            Intrinsic::Puzzle => self.marked(arguments[0])?,
+            Intrinsic::UpTo => self.up_to(arguments[0], arguments[1])?,
             Intrinsic::Recall => self.recall(arguments[0], arguments[1], arguments[2])?.unwrap_or(OMITTED),
             Intrinsic::Remember => self.remember(arguments[0], arguments[1], arguments[2], arguments[3])?,
         };
@@ -284,7 +276,7 @@ impl Machine<'_> {
         Ok(None)
     }
 
-    fn up_to(&mut self, value_and_moves: &[Value]) -> Outcome {
+    fn up_to(&mut self, value: Value, moves: Value) -> Outcome {
         if self.frame().seal != Seal::Open {
             return Err(self.sealed("up_to"));
         } else if self.is_split {
@@ -294,8 +286,12 @@ impl Machine<'_> {
             let fault = Fault::refuse(ExceptionType::RuntimeError, "up_to is called twice in one run");
             return Err(fault.help("give all the moves to one call"));
         }
+        self.heap.items(moves).iter().try_for_each(|&given| self.check_move(given))?;
         self.note_word(Run::HAS_SYMMETRY)?;
-        self.run.symmetry = self.heap.tuple(value_and_moves);
+        let caller =
+            self.frames.iter().rfind(|frame| frame.code.module.is_some()).map_or(self.frame(), |it| *it);
+        let place = Value::size((caller.code.id as usize) << 32 | caller.pc as usize);
+        self.run.symmetry = self.heap.tuple(&[value, moves, place]);
         Ok(Value::NONE)
     }
 }

@@ -194,12 +194,16 @@ fn binary(heap: &mut Heap, op: BinaryOp, in_place: bool, a: Value, b: Value) -> 
     if in_place { ops::in_place(heap, op, a, b) } else { ops::binary(heap, op, a, b) }
 }
 
-/// The truth of a condition of `require`, which must not be several conditions in disguise.
+/// The truth of a condition of `require`, which must be neither several conditions in disguise nor a function.
 #[inline]
 pub(crate) fn holds(heap: &Heap, condition: Value) -> Outcome<bool> {
     let is_several = match condition.kind() {
         Kind::Generator | Kind::Iterator => true,
-        Kind::List => {
+        Kind::Function | Kind::Native | Kind::Method => {
+            let fault = Fault::type_error("require needs true or false, not a function");
+            return Err(fault.help("call it, as in `require(is_prime(n))`"));
+        }
+        Kind::List | Kind::Tuple | Kind::Record => {
             heap.items(condition).iter().map(|item| item.kind() == Kind::Bool).reduce(|a, b| a && b)
                 == Some(true)
         }
@@ -207,7 +211,10 @@ pub(crate) fn holds(heap: &Heap, condition: Value) -> Outcome<bool> {
     };
     if is_several {
         let fault = Fault::type_error("require needs true or false, not several of them");
-        return Err(fault.help("write `require(all(...))`, or `require(any(...))`"));
+        return Err(fault.help(match condition.kind() {
+            Kind::Tuple => "write `require(a, b)` without the inner brackets, or `require(all(...))`",
+            _ => "write `require(all(...))`, or `require(any(...))`",
+        }));
     }
     Ok(ops::truthy(heap, condition))
 }

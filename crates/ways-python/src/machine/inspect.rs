@@ -5,7 +5,7 @@ use ways_runtime::{Kind, Value, library};
 
 use super::{Machine, Question};
 use crate::Span;
-use crate::bytecode::{Code, CodeId, Op, Reg};
+use crate::bytecode::{Code, CodeId, Op, Reg, SlipKind};
 
 /// What the functions that a question can call hold.
 pub struct Survey {
@@ -13,6 +13,8 @@ pub struct Survey {
     pub clues: Vec<Span>,
     pub may_use_chance: bool,
     pub may_rotate: bool,
+    /// Whether one is a puzzle that returns a value, and whose end a run may reach.
+    pub may_reach_end: bool,
 }
 
 impl<'p> Machine<'p> {
@@ -43,14 +45,25 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// Whether a run of the current question may reach the end of a puzzle that elsewhere returns a value.
+    pub fn may_reach_end(&self) -> bool {
+        let frames = &self.frames[self.root..];
+        let held = self.stack[frames[0].base as usize..].iter().flat_map(|&value| self.codes_in(value));
+        self.program.codes.iter().any(|code| code.has_slip(SlipKind::End))
+            && self.survey_codes(frames.iter().map(|frame| frame.code.id).chain(held).collect()).may_reach_end
+    }
+
     /// Follows every name that the function uses, so it may find more than a run reaches. With no function, it
     /// surveys all the files.
     pub fn survey(&self, function: Option<Value>) -> Survey {
-        let program = self.program;
-        let mut waiting = match function {
+        self.survey_codes(match function {
             Some(function) => self.codes_in(function),
-            None => program.codes.iter().map(|code| code.id).collect(),
-        };
+            None => self.program.codes.iter().map(|code| code.id).collect(),
+        })
+    }
+
+    fn survey_codes(&self, mut waiting: Vec<CodeId>) -> Survey {
+        let program = self.program;
         let (mut codes, mut globals, mut may_use_chance) = (HashSet::new(), HashSet::new(), false);
         let (rotate, mut may_rotate) = (library::find("ways", "rotate"), false);
         while let Some(id) = waiting.pop() {
@@ -83,7 +96,8 @@ impl<'p> Machine<'p> {
                 }
             }
         }
-        Survey { clues: program.clues_in(codes), may_use_chance, may_rotate }
+        let may_reach_end = codes.iter().any(|&id| program.code(id).has_slip(SlipKind::End));
+        Survey { clues: program.clues_in(codes), may_use_chance, may_rotate, may_reach_end }
     }
 
     /// The functions that a value is or holds.

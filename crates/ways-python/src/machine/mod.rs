@@ -3,6 +3,7 @@
 //! A run is its frames, their registers and the heap. Nothing of it is on the Rust stack when [`Machine::run`]
 //! returns, so the caller can save it, try an option, restore it and try the next.
 
+mod advice;
 mod apart;
 mod cache;
 mod calls;
@@ -15,6 +16,9 @@ mod reach;
 mod recovery;
 mod report;
 mod scope;
+mod slips;
+mod unlike;
+mod verdicts;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -31,7 +35,8 @@ use cache::Caches;
 pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
 pub(crate) use reach::Lead;
-pub use scope::{Checkpoint, Scope};
+pub use scope::{Checkpoint, Scope, Stance};
+pub use unlike::{Comparisons, Mismatch};
 
 /// Why [`Machine::run`] returned, when nothing went wrong.
 #[derive(Clone, Copy, Debug)]
@@ -150,7 +155,7 @@ impl<'p> Frame<'p> {
 #[derive(Clone, Copy)]
 pub(crate) struct Run {
     pub flags: u8,
-    /// What it gave `up_to`, as a tuple of the value and the moves, or `None`.
+    /// What it gave `up_to`, as a tuple of the value, the moves and the place of the call, or `None`.
     pub symmetry: Value,
 }
 
@@ -307,7 +312,11 @@ impl<'p> Machine<'p> {
     }
 
     fn places(&self) -> impl Iterator<Item = Span> {
-        self.frames.iter().rev().filter_map(|frame| self.program.span(frame.code.id, frame.pc))
+        self.places_in(&self.frames)
+    }
+
+    fn places_in(&self, frames: &[Frame<'p>]) -> impl Iterator<Item = Span> {
+        frames.iter().rev().filter_map(|frame| self.program.span(frame.code.id, frame.pc))
     }
 
     #[inline]

@@ -59,7 +59,9 @@ impl Machine<'_> {
         {
             diagnostic.labels = vec![Label { span, text: String::new() }];
         }
-        diagnostic.help(self.heap.as_text(&self.heap.field(exception, EXCEPTION_HELP)).map(str::to_owned))
+        diagnostic.help = self.heap.as_text(&self.heap.field(exception, EXCEPTION_HELP)).map(str::to_owned);
+        let advice = self.advice_on(self.heap.exception_type(exception), &diagnostic);
+        diagnostic.help(advice)
     }
 
     fn changed_frozen(&self, object: Value) -> Box<Diagnostic> {

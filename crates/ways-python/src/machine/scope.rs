@@ -3,6 +3,7 @@
 use ways_runtime::{Mark, Value};
 
 use super::{Halt, Machine, Question, Run, Seal};
+use crate::bytecode::{CodeId, Pc};
 use crate::state::Forgetting;
 
 /// A paused run that the machine can go back to. Checkpoints nest, as on a stack.
@@ -29,6 +30,10 @@ pub struct Scope {
     /// For a question, whose runs are undone and cannot change their caller's objects.
     outside: Option<Outside>,
 }
+
+/// Where a finished run really stands.
+#[must_use]
+pub struct Stance(CodeId, Pc);
 
 struct Outside {
     floor: usize,
@@ -120,6 +125,20 @@ impl Machine<'_> {
         // The caller holds values, which must not be collected.
         self.heap.mark();
         self.nest(self.frames.len())
+    }
+
+    /// Has a finished run stand at its call of `up_to`, so that errors of the moves point there. It must be
+    /// given to [`Machine::stand_at`] before the run is used again.
+    pub fn stand_at_up_to(&mut self) -> Stance {
+        let place = self.heap.field(self.run.symmetry, 2).as_size();
+        let here = Stance(self.frame().code.id, self.frame().pc);
+        self.stand_at(Stance((place >> 32) as CodeId, place as Pc));
+        here
+    }
+
+    pub fn stand_at(&mut self, Stance(code, pc): Stance) {
+        let frame = self.frames.last_mut().expect("a run has a frame");
+        (frame.code, frame.pc) = (self.program.code(code), pc);
     }
 
     /// Opens a scope and starts a move of `up_to` in it. What the move makes outlasts the scope.

@@ -214,6 +214,14 @@ fn listed(heap: &mut Heap, iterable: Value, word: &str) -> Outcome<Vec<Value>> {
             "for a number from 0 up to but not including {bound}, write `{word}(range({bound}))`"
         )));
     }
+    if iterable.kind().is_number() {
+        let message =
+            format!("'{}' object is not iterable, and `{word}` needs options", heap.type_name(iterable));
+        return Err(Fault::type_error(message).help(match word {
+            "chance" => "for what happens with probability p, write `chance([True, False], [p, 1 - p])`",
+            _ => "write `choose(range(n))` for a whole number below n, or put the options in a list",
+        }));
+    }
     if iterable.is(Kind::Iterator) && extent(heap, iterable) == Extent::Endless {
         let message = format!("the options of this `{word}` never end: give them a bound");
         return Err(Fault::refuse(ExceptionType::ValueError, message)

@@ -22,6 +22,7 @@ pub(super) const NATIVES: &[Native] = &[
     native("ways.primes", "start, stop?, step?, /", primes),
     native("ways.divisors", "n", divisors),
     native("ways.factors", "n", factors),
+    native("_not_a_word", "word, /", not_a_word),
 ];
 
 const TEN: Value = Value::small(10);
@@ -149,6 +150,16 @@ fn join_digits(digits: &[Integer], base: &Integer) -> Integer {
     }
     let (high, low) = digits.split_at(digits.len() / 2);
     join_digits(high, base) * base.pow(low.len()) + join_digits(low, base)
+}
+
+/// The error of `letters`, which is otherwise in the prelude.
+fn not_a_word(heap: &mut Heap, args: Arguments) -> Outcome {
+    let word = args[0];
+    let message = format!("letters needs words that are all letters, not `{}`", heap.expect_text(&word)?);
+    Err(Fault::value_error(message).help(
+        "give it only the words, and write the rest as clues: `to, go, out = letters(\"TO GO OUT\")`, then \
+        `require(to + go == out)`",
+    ))
 }
 
 fn magnitude(heap: &Heap, n: Value) -> Outcome<Natural> {

@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterable
 from itertools import permutations
 from typing import Any
 
-from _native import _frozen
+from _native import _frozen, _not_a_word
 
 from ways import choose, require
 
 
 def letters(text: str) -> tuple[int, ...]:
     words = text.split()
+    for word in words:
+        if not word.isalpha():
+            _not_a_word(word)
     names = sorted(set("".join(words)))
     digit_of = dict(zip(names, choose(permutations(range(10), len(names)))))
     for word in words:

@@ -13,7 +13,7 @@ use ways_theorems::Move;
 
 use super::guards::Guard;
 use super::operation::native_of;
-use super::terms::Term;
+use super::terms::{Term, is_symbol};
 use super::threads::Level;
 use super::{Snag, Traced, Tracer};
 
@@ -44,10 +44,13 @@ fn name_of(function: Value) -> &'static str {
 
 impl Tracer<'_, '_, '_> {
     pub(super) fn note_up_to(&mut self, value: Value, moves: Value) -> Traced<()> {
+        let is_no_move = |&given: &Value| !is_symbol(given) && self.machine.check_move(given).is_err();
         if !self.may_steer() || self.up_to.is_some() || self.guard != Guard::ALL {
             return Err(Snag::Hopeless("not every run calls `up_to` just once, and in the same place"));
         } else if self.machine.is_split {
             return Err(Snag::Hopeless("`up_to` cannot be split into shards"));
+        } else if self.machine.heap.items(moves).iter().any(is_no_move) {
+            return Err(Snag::Fails);
         } else if !self.is_known(moves) {
             return Err(Snag::Hopeless("the moves of `up_to` depend on unknowns"));
         }
