@@ -8,7 +8,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
 use crate::questions::Witnesses;
 use crate::search::Turns;
-use crate::symmetry::Classes;
+use crate::symmetry::{Classes, Strays};
 use crate::walk::Summaries;
 use crate::{Method, Progress, STACK_SIZE, questions};
 
@@ -49,6 +49,7 @@ pub struct Worker<'p> {
     /// The line to the search that this question races, and the work at which that gets its next turn.
     pub turns: Option<Arc<Turns>>,
     pub next_turn: u64,
+    pub strays: Strays,
 }
 
 /// What a worker gathers during one attempt at one question.
@@ -98,6 +99,7 @@ impl<'p> Worker<'p> {
             witnesses: None,
             turns: None,
             next_turn: u64::MAX,
+            strays: Strays::default(),
         }
     }
 

@@ -3,6 +3,8 @@
 //! With `rotate`, the cards `(1, 0, 0)` and `(0, 1, 0)` are both filed under `(0, 0, 1)`, whether or not that
 //! card is a way itself. So the count is right also when the clues are not symmetric.
 
+mod returning;
+
 use hashbrown::{HashMap, HashSet};
 use ways_math::trial::Threshold;
 use ways_python::{Checkpoint, Halt};
@@ -13,10 +15,20 @@ use ways_runtime::{ExceptionType, Fault, Heap, Kind, Outcome, Value, ops};
 use crate::walk::Table;
 use crate::worker::Worker;
 
+pub use returning::Strays;
+use returning::{Stray, has_outgrown};
+
 /// How many members of orbits are remembered, so that the user's own moves run once for each orbit.
 const MOST_REMEMBERED: usize = 1 << 20;
 /// How many words of the heap one move may keep.
 const MOST_LITTER: Threshold<usize> = Threshold { usual: 128, on_trial: 16 };
+
+/// The size of an orbit at which it pays to ask whether it is known to have no end.
+const DEAR_ORBIT: usize = 200;
+/// In bytes, beyond twice the size.
+const NOTABLE_GROWTH: usize = 256;
+/// The size of an orbit at which it is first checked that the moves come back. It is again at each eightfold.
+const LARGE_ORBIT: Threshold<usize> = Threshold { usual: 4096, on_trial: 4 };
 
 /// The way that stands for a class: its value and its result, packed.
 #[derive(Clone, Default)]
@@ -86,9 +98,11 @@ impl Worker<'_> {
             Kind::Function => heap.field(one, FUNCTION_CODE),
             _ => Some(one).filter(|one| !one.is_object()).unwrap_or(Value::NONE),
         };
-        self.check_moves(Some(heap.items(moves).iter().map(code_of).collect()))?;
-        let class = self.class_of(value, moves)?;
-        self.propose(class, value, result)
+        let codes = heap.items(moves).iter().map(code_of).collect();
+        let stance = self.machine.stand_at_up_to();
+        let class = self.check_moves(Some(codes)).and_then(|()| self.class_of(value, moves));
+        self.machine.stand_at(stance);
+        self.propose(class?, value, result)
     }
 
     /// Makes a way stand for its class, if it is less than the one that does.
@@ -218,12 +232,26 @@ impl Worker<'_> {
         prefix: &[u8],
     ) -> Result<(Vec<Value>, Vec<Vec<u8>>), Halt> {
         let (mut orbit, mut numbers) = (vec![value], HashMap::new());
-        numbers.insert(self.canonical(value, prefix.to_vec())?, 0);
+        let name = self.canonical(value, prefix.to_vec())?;
+        let (size, mut next_check) = (name.len() - prefix.len(), LARGE_ORBIT.get());
+        let mut growing_size = 2 * name.len() + NOTABLE_GROWTH;
+        numbers.insert(name, 0);
         // Each move, with the members that it has given.
         let mut images = HashSet::new();
         let mut next = 0;
         while let Some(&member) = orbit.get(next) {
             next += 1;
+            let stray = if next == next_check {
+                next_check *= 8;
+                self.follow_moves(member, steps)?
+            } else if next == DEAR_ORBIT {
+                self.known_stray(value, steps)?
+            } else {
+                None
+            };
+            if let Some(stray) = stray {
+                return Err(self.no_way_back(value, steps, stray));
+            }
             for step in 0..steps.len() + 2 * usize::from(reorders) {
                 let image = match steps.get(step) {
                     Some(&function) => self.tidy_image(function, member)?,
@@ -231,6 +259,13 @@ impl Worker<'_> {
                         .map_err(|fault| self.machine.halt(fault))?,
                 };
                 let name = self.canonical(image, prefix.to_vec())?;
+                if has_outgrown(size, name.len() - prefix.len()) {
+                    return Err(self.no_way_back(value, steps, Stray::Grows));
+                }
+                // Following a value that grows is cheaper than listing it.
+                if name.len() > growing_size {
+                    (next_check, growing_size) = (next + 1, usize::MAX);
+                }
                 self.pay_for_image(name.len())?;
                 let number = *numbers.entry(name).or_insert(orbit.len());
                 if number == orbit.len() {
