@@ -104,6 +104,12 @@ def test_functions_may_refer_to_each_other():
     ]
 
 
+def test_one_nan_stays_one():
+    missing = float("nan")
+    row = [1, missing]
+    assert ways.solve(lambda: missing in row) == [True]
+
+
 def test_decorators_and_library_functions_cross():
     def doubled(function):
         @functools.wraps(function)

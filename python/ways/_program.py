@@ -163,7 +163,7 @@ class _Writer:
 
     def write(self, value: Any, hint: str = "") -> str:
         """An expression for the value. All but plain data get a global, so that an alias stays one."""
-        if type(value) in _PLAIN or (type(value) is tuple and len(value) < 8 and _is_flat(value)):
+        if _is_plain(value) or (type(value) is tuple and len(value) < 8 and _is_flat(value)):
             return _values.expression(value, self.write)
         self.mentions += 1
         if id(value) not in self.variables:
@@ -270,8 +270,13 @@ class _Writer:
                     self.add_neighbours(ast.walk(ast.parse(text, path)), folder)
 
 
+def _is_plain(value: Any) -> bool:
+    """A container finds a `nan` only as that very object, so it is no plain data."""
+    return type(value) in _PLAIN and value == value
+
+
 def _is_flat(items: tuple[Any, ...]) -> bool:
-    return all(type(item) in _PLAIN for item in items)
+    return all(map(_is_plain, items))
 
 
 def _literal(written: ast.expr, value: Any) -> str | None:

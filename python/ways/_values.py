@@ -49,7 +49,7 @@ def expression(value: Any, write: Callable[[Any], str]) -> str:
     if kind is functools.partial:
         return f"{write(kind)}({write(value.func)}, *{write(value.args)}, **{write(value.keywords)})"
     if kind is _CACHED:
-        decorator = call(functools.lru_cache, None, value.cache_parameters()["typed"])
+        decorator = call(functools.lru_cache, value.cache_parameters()["maxsize"])
         return f"{decorator}({write(value.__wrapped__)})"
     if kind is types.MethodDescriptorType:
         return f"{write(value.__objclass__)}.{value.__name__}"

@@ -36,7 +36,7 @@ def outcome(case):
     try:
         return show(case())
     except Exception as error:
-        return "raises " + type(error).__name__.replace("IllegalMonth", "Value")
+        return "raises " + type(error).__name__
 """
 SCOPE: dict[str, Any] = {}
 exec(PREAMBLE, SCOPE)
@@ -118,14 +118,7 @@ def method_call(random: Random) -> Form:
 def operation(random: Random) -> Form:
     symbol = random.choice(BINARY + COMPARISONS)
     action = f"c = a; c {symbol}= b" if symbol in BINARY and random.random() < 0.3 else f"c = a {symbol} b"
-    # A union of types is a tuple here.
-    left = random.choice(
-        [
-            maker
-            for maker in values.ARGUMENTS
-            if symbol != "|" or maker not in (values.function, values.constant)
-        ]
-    )
+    left = random.choice(values.ARGUMENTS)
     return (
         symbol,
         lambda: f"a = {left(random)}; b = {random.choice([left, anything])(random)}; {action}; return c, a",

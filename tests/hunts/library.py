@@ -24,15 +24,9 @@ from calls import PREAMBLE, SCOPE, form
 
 BATCH = 100
 REFUSED, DIFFERENT = "refused", "DIFFERENT"
-#: CPython leaves these to the system's C library, or approximates them in a way of its own.
-INEXACT = "acosh asinh atanh cbrt erf erfc gamma lgamma".split()
+#: CPython leaves these to the system's C library, and Rust brings its own.
+INEXACT = ["cbrt"]
 TEXT_OF_CODE = re.compile(r" at 0x|<method |<built-in ", re.IGNORECASE)
-#: Wrong arguments that CPython lets through by accident, and `ways` does not.
-ACCIDENTS = re.compile(
-    r"deepcopy\(a, b, c\)|'\d{4}W?\d{3,4}\w+'.*fromisoformat"
-    r"|Counter\(\{\}\).*&= b|b = Fraction.*round\(a, b\)"
-    r"|: [^(].*\.elements\(\)"
-)
 FLOAT = re.compile(r"-?\d+\.\d+(?:e[-+]\d+)?|-?\d+e[-+]\d+")
 
 
@@ -119,8 +113,6 @@ def verdict(case: Case, found: str) -> str:
         return REFUSED
     if len(errors) == 2 and "TypeError" in errors:
         return "another exception for a wrong type"
-    if found.startswith("raises ") and ACCIDENTS.search(case.body):
-        return "an exception where CPython is lax"
     if (
         case.expected == "raises OverflowError"
         and case.is_beyond_c

@@ -64,8 +64,17 @@ impl Fault {
 
     #[cold]
     pub(crate) fn key_error(key: Value) -> Fault {
-        let kind = ExceptionType::KeyError;
-        Fault::Raise(Box::new(Exception { kind, message: String::new(), argument: Some(key), help: None }))
+        Fault::raise_about(ExceptionType::KeyError, key)
+    }
+
+    #[cold]
+    pub(crate) fn raise_about(kind: ExceptionType, argument: Value) -> Fault {
+        Fault::Raise(Box::new(Exception {
+            kind,
+            message: String::new(),
+            argument: Some(argument),
+            help: None,
+        }))
     }
 
     #[cold]
@@ -139,9 +148,14 @@ exception_types! {
     SyntaxError < Exception,
     TypeError < Exception,
     ValueError < Exception,
+    IllegalMonthError < ValueError,
 }
 
 impl ExceptionType {
+    pub fn is_builtin(self) -> bool {
+        self != ExceptionType::IllegalMonthError
+    }
+
     /// Whether `except ancestor:` catches this.
     pub fn is_a(self, ancestor: ExceptionType) -> bool {
         self == ancestor || (self != ExceptionType::BaseException && self.parent().is_a(ancestor))

@@ -70,6 +70,10 @@ impl Flow {
         if code.role == Role::Generator {
             live.insert(code.registers - 1);
         }
+        if code.is_resumable {
+            // An exception here would leave the parameters as they are, for the next start.
+            live.extend(self.live_before(0).ones());
+        }
         live
     }
 

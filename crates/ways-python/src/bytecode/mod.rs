@@ -4,6 +4,7 @@ mod clues;
 mod flow;
 mod op;
 mod slip;
+mod rebinding;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -36,6 +37,7 @@ pub struct Program {
     pub(crate) main: usize,
     /// How to switch on again the clues that are off.
     pub(crate) patches: Vec<clues::Patch>,
+    pub(crate) rebound: OnceLock<rebinding::Rebound>,
 }
 
 pub(crate) enum Module {
@@ -90,6 +92,13 @@ pub(crate) struct Handler {
     pub exception: Reg,
 }
 
+/// The instructions of a generator expression or a `map` that was compiled to a loop in place.
+pub(crate) struct Inlined {
+    pub pcs: Range<Pc>,
+    /// Where a `StopIteration` goes: it just ends a `map`. A generator turns it into a `RuntimeError`.
+    pub end: Option<Pc>,
+}
+
 /// The name of a register, for some of the instructions.
 #[derive(Clone)]
 pub(crate) struct Local {
@@ -121,6 +130,12 @@ pub(crate) struct Code {
     /// For each instruction, its source text and its handler.
     pub spans: Vec<Range<usize>>,
     pub handlers: Vec<Option<Handler>>,
+    /// Inner ones come first.
+    pub inlined: Vec<Inlined>,
+    /// The bodies of a generator's `try` statements that CPython would unwind if it were abandoned there.
+    pub cleanups: Vec<Range<Pc>>,
+    /// Whether it is one of the prelude's generators that start again, where another would end.
+    pub is_resumable: bool,
     pub locals: Vec<Local>,
     /// The code that `@puzzle` puts in its place, if it has a slip, and in that code the slip.
     pub marked: Option<CodeId>,
@@ -140,6 +155,15 @@ impl Code {
 
     pub fn has_slip(&self, kind: SlipKind) -> bool {
         self.slip.as_ref().is_some_and(|slip| slip.kind == kind)
+    }
+
+    pub fn inlined_at(&self, pc: Pc) -> Option<&Inlined> {
+        self.inlined.iter().find(|inlined| inlined.pcs.contains(&pc))
+    }
+
+    #[inline]
+    pub fn has_cleanup_at(&self, pc: Pc) -> bool {
+        self.cleanups.iter().any(|pcs| pcs.contains(&pc))
     }
 
     pub fn is_jumped_to(&self, pc: Pc) -> bool {

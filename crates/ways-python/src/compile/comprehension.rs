@@ -13,7 +13,7 @@ use super::builder::Place;
 use super::function::Head;
 use super::names::Block;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Op, Operand, Reg, Role, Shape};
+use crate::bytecode::{Inlined, Op, Operand, Reg, Role, Shape};
 
 /// Items that can be made by a loop in place.
 enum Stream<'e> {
@@ -148,14 +148,22 @@ impl Compiler<'_, '_> {
     fn for_each(&mut self, stream: &Stream<'_>, mut body: impl FnMut(&mut Self, Operand)) -> Compiled {
         match *stream {
             Stream::Generator(generator) => {
-                self.comprehension(&generator.generators, None, &mut |compiler| {
+                let top = self.current.top;
+                let first = self.iterable(&generator.generators[0].iter)?;
+                let start = self.current.here();
+                self.comprehension(&generator.generators, Some(first), &mut |compiler| {
                     compiler.operand(&generator.elt).map(|item| body(compiler, item))
-                })
+                })?;
+                let pcs = start..self.current.here();
+                self.current.code.inlined.push(Inlined { pcs, end: None });
+                self.current.top = top;
+                Ok(())
             }
             Stream::Map { function, items } => {
                 let top = self.current.top;
                 let (callee, iterable) = (self.operand(function)?, self.iterable(items)?);
                 let (state, dst) = (self.start_loop(iterable), self.current.temporary());
+                let start = self.current.here();
                 self.repeat(state, dst, |compiler, _| {
                     let arguments = compiler.current.list(&[dst.into()]);
                     compiler.current.emit(match callee.constant().map(Value::kind) {
@@ -165,6 +173,8 @@ impl Compiler<'_, '_> {
                     body(compiler, dst.into());
                     Ok(())
                 })?;
+                let end = self.current.here();
+                self.current.code.inlined.push(Inlined { pcs: start..end, end: Some(end) });
                 self.current.top = top;
                 Ok(())
             }

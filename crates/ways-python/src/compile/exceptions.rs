@@ -3,13 +3,22 @@
 //! Each instruction notes its handler, so entering a `try` costs nothing and leaves nothing in a run's state.
 //! A `finally` clause is compiled once for each way out.
 
-use ruff_python_ast::{ExceptHandler, StmtAssert, StmtRaise, StmtTry};
+use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtAssert, StmtRaise, StmtTry};
 use ways_runtime::{ExceptionType, Value};
 
 use super::builder::Place;
 use super::statement::Exit;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Handler, Op, Operand};
+use crate::bytecode::{Handler, Op, Operand, Pc, Reg, Role};
+
+/// Whether `except types:` would catch the `GeneratorExit` with which CPython closes a generator.
+fn catches_exit(types: Option<&Expr>) -> bool {
+    match types {
+        Some(Expr::Tuple(tuple)) => tuple.elts.iter().any(|one| catches_exit(Some(one))),
+        Some(Expr::Name(name)) => matches!(name.id.as_str(), "BaseException" | "GeneratorExit"),
+        other => other.is_none(),
+    }
+}
 
 impl Compiler<'_, '_> {
     pub(super) fn try_statement(&mut self, attempt: &StmtTry) -> Compiled {
@@ -21,7 +30,11 @@ impl Compiler<'_, '_> {
         self.current
             .exits
             .push(Exit::Finally { body: attempt.finalbody[..].into(), handler: self.current.handler });
+        let start = self.current.here();
         let handler = self.guarded(|compiler| compiler.try_except(attempt))?;
+        if !attempt.finalbody.iter().all(Stmt::is_pass_stmt) {
+            self.note_cleanup_since(start);
+        }
         self.current.exits.pop();
         let after = self.current.label();
         self.perhaps(|compiler| compiler.statements(&attempt.finalbody))?;
@@ -31,6 +44,13 @@ impl Compiler<'_, '_> {
         self.current.emit(Op::Raise { src: handler.exception.into() });
         self.current.place_label(after);
         Ok(())
+    }
+
+    fn note_cleanup_since(&mut self, start: Pc) {
+        if self.current.code.role == Role::Generator {
+            let pcs = start..self.current.here();
+            self.current.code.cleanups.push(pcs);
+        }
     }
 
     /// Compiles code under a new handler, whose label is still to be placed.
@@ -46,7 +66,15 @@ impl Compiler<'_, '_> {
         if attempt.handlers.is_empty() {
             return self.statements(&attempt.body);
         }
+        let start = self.current.here();
         let Handler { to, exception } = self.guarded(|compiler| compiler.statements(&attempt.body))?;
+        if attempt
+            .handlers
+            .iter()
+            .any(|ExceptHandler::ExceptHandler(clause)| catches_exit(clause.type_.as_deref()))
+        {
+            self.note_cleanup_since(start);
+        }
         let after = self.current.label();
         self.perhaps(|compiler| compiler.statements(&attempt.orelse))?;
         self.current.emit(Op::Jump { to: after });
@@ -59,10 +87,10 @@ impl Compiler<'_, '_> {
                     compiler.current.emit(Op::Catches { dst, exception, types });
                     compiler.current.emit(Op::JumpIf { expect: false, a: dst.into(), to: next });
                 }
-                let name = clause.name.as_ref();
-                name.map_or(Ok(()), |name| compiler.store(name, Place::Reg(exception)))?;
-                compiler.inside(Exit::Handling(exception), &clause.body)?;
-                name.map_or(Ok(()), |name| compiler.store(name, Place::Constant(Value::UNBOUND)))
+                match &clause.name {
+                    Some(name) => compiler.handle_as(name, exception, &clause.body),
+                    None => compiler.inside(Exit::Handling(exception), &clause.body),
+                }
             })?;
             self.current.emit(Op::Jump { to: after });
             self.current.place_label(next);
@@ -70,6 +98,27 @@ impl Compiler<'_, '_> {
         self.current.emit(Op::Raise { src: exception.into() });
         self.current.place_label(after);
         Ok(())
+    }
+
+    /// The body of `except ... as name`. The name is unbound on every way out.
+    fn handle_as(&mut self, name: &str, exception: Reg, body: &[Stmt]) -> Compiled {
+        let unbound = Place::Constant(Value::UNBOUND);
+        self.store(name, Place::Reg(exception))?;
+        self.current.exits.push(Exit::Naming(name.into()));
+        // Otherwise an exception takes the variable with it.
+        if self.current.handler.is_some() || self.own_variable(name).is_none_or(|variable| variable.is_cell) {
+            let handler = self.guarded(|compiler| compiler.inside(Exit::Handling(exception), body))?;
+            let after = self.current.label();
+            self.current.emit(Op::Jump { to: after });
+            self.current.place_label(handler.to);
+            self.store(name, unbound)?;
+            self.current.emit(Op::Raise { src: handler.exception.into() });
+            self.current.place_label(after);
+        } else {
+            self.inside(Exit::Handling(exception), body)?;
+        }
+        self.current.exits.pop();
+        self.store(name, unbound)
     }
 
     pub(super) fn raise(&mut self, raise: &StmtRaise) -> Compiled {

@@ -79,11 +79,15 @@ impl Compiler<'_, '_> {
         let role = match function.name.as_str() {
             _ if head.bindings.yields => Role::Generator,
             "_cached" if self.is_prelude() => Role::Cached,
-            "_drain" if self.is_prelude() => Role::Drain,
+            "_drain" | "_drain_some" if self.is_prelude() => Role::Drain,
             _ => Role::Function,
         };
+        let is_mark = |expr: &Expr| expr.as_name_expr().is_some_and(|name| name.id == "__resumable__");
+        let is_resumable =
+            self.is_prelude() && function.decorator_list.iter().any(|it| is_mark(&it.expression));
         let findings = Cell::default();
         self.compile_body(code, &function.name, role, function.range(), Some(&head), |compiler| {
+            compiler.current.code.is_resumable = is_resumable;
             compiler.statements(&function.body)?;
             findings.set(std::mem::take(&mut compiler.current.findings));
             Ok(())

@@ -36,7 +36,12 @@ pub(crate) fn builtin(program: &Program, name: &str) -> Option<Value> {
     if name.starts_with('_') {
         return None;
     }
-    let exception = || ExceptionType::ALL.iter().find(|kind| kind.name() == name).map(|kind| kind.value());
+    let exception = || {
+        ExceptionType::ALL
+            .iter()
+            .find(|kind| kind.is_builtin() && kind.name() == name)
+            .map(|kind| kind.value())
+    };
     find("", name).or_else(|| in_prelude(program, "", name)).or_else(exception)
 }
 

@@ -26,6 +26,8 @@ pub(super) enum Exit {
     },
     /// An `except` clause, and the exception that a bare `raise` raises again.
     Handling(Reg),
+    /// The name after `as` in an `except` clause.
+    Naming(Rc<str>),
 }
 
 impl Compiler<'_, '_> {
@@ -236,7 +238,7 @@ impl Compiler<'_, '_> {
         self.note_return(value);
         let mut result =
             value.map_or(Ok(Place::Constant(Value::NONE)), |value| self.expression(value, None))?;
-        if self.current.exits.iter().any(|exit| matches!(exit, Exit::Finally { .. })) {
+        if self.current.exits.iter().any(|exit| matches!(exit, Exit::Finally { .. } | Exit::Naming(_))) {
             result = self.current.detached(result);
         }
         let src = self.current.operand(result);
@@ -247,9 +249,13 @@ impl Compiler<'_, '_> {
     fn leave(&mut self, depth: usize, jump: Op) -> Compiled {
         let (exits, inner_handler) = (self.current.exits.clone(), self.current.handler);
         while self.current.exits.len() > depth {
-            if let Some(Exit::Finally { body, handler }) = self.current.exits.pop() {
-                self.current.handler = handler;
-                self.perhaps(|compiler| compiler.statements(&body))?;
+            match self.current.exits.pop() {
+                Some(Exit::Finally { body, handler }) => {
+                    self.current.handler = handler;
+                    self.perhaps(|compiler| compiler.statements(&body))?;
+                }
+                Some(Exit::Naming(name)) => self.store(&name, Place::Constant(Value::UNBOUND))?,
+                _ => {}
             }
         }
         self.current.emit(jump);

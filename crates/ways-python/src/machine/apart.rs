@@ -4,7 +4,7 @@ use ways_runtime::library::{self, Native};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 
 use super::general::{Next, Values, perform};
-use super::{Halt, Machine, Question, Seal, Step, Stop, loops};
+use super::{Halt, Machine, Question, Scope, Seal, Step, Stop, loops};
 use crate::bytecode::{CodeId, Op, Pc, Reg};
 
 /// Answers the nested question at which the machine has stopped.
@@ -75,6 +75,15 @@ impl Machine<'_> {
     pub(crate) fn call_apart(&mut self, question: &Question, seal: Seal, ask: Ask<'_>) -> Result<Stop, Halt> {
         let scope = self.enter_apart();
         let stop = self.start_sealed(question, seal).and_then(|()| self.run_asking(ask));
+        self.leave_apart(scope, stop)
+    }
+
+    /// The run that goes on would not know of a generator that this one has left waiting.
+    fn leave_apart(&mut self, scope: Scope, stop: Result<Stop, Halt>) -> Result<Stop, Halt> {
+        let stop = match stop {
+            Ok(Stop::Finished(_)) => self.check_held(&[]).and(stop),
+            _ => stop,
+        };
         self.leave(scope);
         stop
     }
@@ -117,8 +126,7 @@ impl Machine<'_> {
             };
             Ok(Stop::Finished(self.heap.tuple(&outputs)))
         });
-        self.leave(scope);
-        stop
+        self.leave_apart(scope, stop)
     }
 
     /// Steps through the run's first frame, and lets the functions that it calls go at full speed.
@@ -130,6 +138,10 @@ impl Machine<'_> {
                     .and_then(|stop| stop.map_or_else(|| self.control(), |it| Ok(Some(it))))
             } else if self.frame().pc == until {
                 return Ok(None);
+            } else if self.frame().pc > until {
+                return Err(Halt::Limit(
+                    self.diagnostic(ExceptionType::StopIteration, "this ends a `map` early"),
+                ));
             } else {
                 if matches!(self.frame().op(), Op::Loop { .. } | Op::ForNext { .. }) {
                     self.count_work()?;

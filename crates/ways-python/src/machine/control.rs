@@ -6,8 +6,8 @@ use ways_runtime::iterate::{Options, check_not_lazy};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
-use super::{GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Verb};
 use crate::bytecode::{Intrinsic, ListId, Module, Op, Operand};
+use super::{GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Verb};
 use crate::compile::library::{OMITTED, member, member_names};
 use crate::did_you_mean;
 
@@ -73,6 +73,7 @@ impl Machine<'_> {
                 &mut self.stack[base..],
                 globals,
                 std::slice::from_mut(&mut self.run.symmetry),
+                std::slice::from_mut(&mut self.run.waiting),
             ]);
         }
         if self.work > self.most_work {
@@ -101,7 +102,12 @@ impl Machine<'_> {
                 self.heap.make(Kind::Function, 0, &payload)
             }
             Op::Returned { state, .. } => match known(registers[usize::from(state)])? {
-                generator if generator.is(Kind::Generator) => self.heap.field(generator, GENERATOR_REGISTERS),
+                generator
+                    if generator.is(Kind::Generator)
+                        && self.heap.field(generator, GENERATOR_PC) == Value::NONE =>
+                {
+                    self.heap.field(generator, GENERATOR_REGISTERS)
+                }
                 _ => Value::NONE,
             },
             Op::Intrinsic { which, arguments, .. } => {

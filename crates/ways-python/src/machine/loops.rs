@@ -54,7 +54,21 @@ pub(super) fn next(heap: &mut Heap, source: Value, position: &mut Value) -> Outc
     })
 }
 
-impl Machine<'_> {
+#[cold]
+fn already_running(code: &Code) -> Fault {
+    if code.module.is_some() {
+        return Fault::value_error("generator already executing");
+    }
+    // CPython's own iterators allow it.
+    Fault::unsupported("an iterator that takes items from itself").help("make a list of its items first")
+}
+
+impl<'p> Machine<'p> {
+    #[inline]
+    pub(super) fn generator_code(&self, generator: Value) -> &'p Code {
+        self.program.code(self.heap.field(generator, GENERATOR_CODE).as_size() as CodeId)
+    }
+
     /// Turns the registers from `base` on, which a call has just filled, into a generator.
     pub(super) fn make_generator(&mut self, code: &Code, base: usize) -> Value {
         let generator =
@@ -69,7 +83,7 @@ impl Machine<'_> {
     /// Goes on with the generator that the current `ForNext` loops over.
     pub(super) fn resume(&mut self, generator: Value) -> Step {
         let pc = match self.heap.field(generator, GENERATOR_PC) {
-            Value::TRUE => return Err(Fault::value_error("generator already executing").into()),
+            Value::TRUE => return Err(already_running(self.generator_code(generator)).into()),
             Value::NONE => {
                 self.jump(self.frame().pc + 1);
                 return Ok(None);
@@ -77,12 +91,15 @@ impl Machine<'_> {
             pc => pc.as_size() as Pc,
         };
         self.heap.check_writable(generator)?;
-        let code = self.program.code(self.heap.field(generator, GENERATOR_CODE).as_size() as CodeId);
+        let code = self.generator_code(generator);
         let base = self.stack.len();
         self.push_frame(code, base, self.frame().seal)?;
         self.stack[base..].copy_from_slice(&self.heap.payload(generator)[GENERATOR_REGISTERS..]);
         self.stack[base + code.registers - 1] = generator;
         self.heap.set_field(generator, GENERATOR_PC, Value::TRUE);
+        if self.owes_cleanups() {
+            self.note_resumed(generator);
+        }
         self.jump(pc);
         Ok(None)
     }
@@ -95,6 +112,9 @@ impl Machine<'_> {
         for (index, &value) in registers.iter().enumerate() {
             self.heap.set_field(generator, GENERATOR_REGISTERS + index, value);
         }
+        if frame.code.has_cleanup_at(frame.pc) {
+            self.note_waiting(generator);
+        }
         self.pop_frame();
         if let Op::ForNext { dst, body, .. } = self.frame().op() {
             self.set_register(dst, item);
@@ -102,11 +122,22 @@ impl Machine<'_> {
         }
     }
 
-    /// Ends the generator that is running, and pops its frame.
+    /// Ends the generator that is running, or takes a resumable one back to its start, and pops its frame.
     pub(super) fn close_generator(&mut self, result: Value) {
-        let generator = self.stack[self.stack.len() - 1];
-        self.heap.set_field(generator, GENERATOR_PC, Value::NONE);
-        self.heap.set_field(generator, GENERATOR_REGISTERS, result);
+        let (frame, generator) = (self.frame(), self.stack[self.stack.len() - 1]);
+        if frame.code.is_resumable {
+            self.heap.set_field(generator, GENERATOR_PC, Value::ZERO);
+            for reg in 0..frame.code.signature.registers() {
+                self.heap.set_field(
+                    generator,
+                    GENERATOR_REGISTERS + reg,
+                    self.stack[frame.base as usize + reg],
+                );
+            }
+        } else {
+            self.heap.set_field(generator, GENERATOR_PC, Value::NONE);
+            self.heap.set_field(generator, GENERATOR_REGISTERS, result);
+        }
         self.pop_frame();
     }
 }

@@ -7,6 +7,7 @@ mod advice;
 mod apart;
 mod cache;
 mod calls;
+mod cleanups;
 mod control;
 mod execute;
 pub(crate) mod general;
@@ -19,6 +20,7 @@ mod scope;
 mod slips;
 mod unlike;
 mod verdicts;
+mod steady;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -157,15 +159,19 @@ pub(crate) struct Run {
     pub flags: u8,
     /// What it gave `up_to`, as a tuple of the value, the moves and the place of the call, or `None`.
     pub symmetry: Value,
+    /// The generators that wait inside a `try` with a cleanup, newest first, as nested pairs that end in `None`.
+    pub waiting: Value,
 }
 
 impl Run {
-    pub const NEW: Run = Run { flags: 0, symmetry: Value::NONE };
+    pub const NEW: Run = Run { flags: 0, symmetry: Value::NONE, waiting: Value::NONE };
     pub const CHOSE: u8 = 1;
     pub const CHANCED: u8 = 2;
     pub const HAS_SYMMETRY: u8 = 4;
     /// Something that the walk has forgotten may hold an object that it remembers.
     pub const ENTANGLED: u8 = 8;
+    /// Some generator is among the `waiting`.
+    pub const OWES_CLEANUPS: u8 = 128;
 }
 
 /// What a file's top level leaves behind.
@@ -271,14 +277,19 @@ impl<'p> Machine<'p> {
     pub fn run(&mut self) -> Result<Stop, Halt> {
         loop {
             let step = match self.execute() {
-                Ok(Some(stop)) => return Ok(stop),
+                Ok(Some(stop)) => return self.stop_at(stop),
                 Ok(None) => self.control(),
                 Err(fault) => Err(fault.into()),
             };
             if let Some(stop) = step.or_else(|trouble| self.recover(trouble))? {
-                return Ok(stop);
+                return self.stop_at(stop);
             }
         }
+    }
+
+    #[inline(always)]
+    fn stop_at(&self, stop: Stop) -> Result<Stop, Halt> {
+        if self.owes_cleanups() { self.check_cleanups(stop).map(|()| stop) } else { Ok(stop) }
     }
 
     /// Gives the waiting instruction its value: the option that was picked, or a question's answer.

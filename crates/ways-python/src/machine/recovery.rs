@@ -5,7 +5,16 @@ use ways_runtime::{Exception, ExceptionType, Fault, Kind, Value};
 
 use super::general::Values;
 use super::{Halt, Machine, Step, Stop, Trouble};
-use crate::bytecode::Role;
+use crate::bytecode::{Handler, Op, Pc, Role};
+
+/// What a frame does with an exception that goes no further.
+enum Landing {
+    Handler(Handler),
+    /// A `StopIteration` ends the loop of an inlined `map`, which goes on here.
+    After(Pc),
+    /// A `StopIteration` ends the loop over this resumable generator.
+    NoMoreItems,
+}
 
 impl Machine<'_> {
     #[inline(never)]
@@ -14,6 +23,12 @@ impl Machine<'_> {
             let step = match trouble {
                 Trouble::Halt(halt) => return Err(halt),
                 Trouble::Fault(Fault::StandIn) => self.step_over_stand_in(),
+                Trouble::Fault(Fault::Lazy(generator))
+                    if let Op::Unpack { star: None, targets, .. } = self.frame().op() =>
+                {
+                    let most = Value::size(self.frame().code.list(targets).len() + 1);
+                    self.call(self.prelude_function("_drain_some"), &[generator, most], &[])
+                }
                 Trouble::Fault(Fault::Lazy(generator)) => {
                     self.call(self.prelude_function("_drain"), &[generator], &[])
                 }
@@ -51,30 +66,62 @@ impl Machine<'_> {
             None if raised.is(Kind::Exception) => raised,
             None => return Err(Fault::type_error("exceptions must derive from BaseException").into()),
         };
-        let catching =
-            |index: &usize| self.frames[*index].code.handlers[self.frames[*index].pc as usize].is_some();
-        let Some(catcher) = (self.root..self.frames.len()).rfind(catching) else {
+        let is_stop = self.heap.exception_type(exception) == ExceptionType::StopIteration;
+        let (landing, has_leaked) = self.landing(is_stop);
+        if has_leaked {
+            let message = self.heap.str("generator raised StopIteration");
+            exception = self.heap.exception(ExceptionType::RuntimeError, &[message]);
+            self.heap.fresh(exception)[EXCEPTION_HELP] =
+                self.heap.str("`next(..., None)` gives a default, and `return` ends a generator");
+        }
+        let Some((catcher, landing)) = landing else {
             return Err(Halt::Error(self.report_exception(exception)).into());
         };
         self.note_origin(exception);
         while self.frames.len() > catcher + 1 {
-            if self.frame().code.role != Role::Generator {
-                self.pop_frame();
-                continue;
-            }
-            let is_users = self.frame().code.module.is_some();
-            self.close_generator(Value::NONE);
-            if is_users && self.heap.exception_type(exception) == ExceptionType::StopIteration {
-                let message = self.heap.str("generator raised StopIteration");
-                exception = self.heap.exception(ExceptionType::RuntimeError, &[message]);
+            match self.frame().code.role {
+                Role::Generator => self.close_generator(Value::NONE),
+                _ => self.pop_frame(),
             }
         }
-        let frame = self.frame();
-        if let Some(handler) = frame.code.handlers[frame.pc as usize] {
-            self.set_register(handler.exception, exception);
-            self.jump(handler.to);
+        match landing {
+            Landing::Handler(handler) => {
+                self.set_register(handler.exception, exception);
+                self.jump(handler.to);
+            }
+            Landing::After(end) => self.jump(end),
+            Landing::NoMoreItems => return self.return_value(Value::NONE),
         }
         Ok(None)
+    }
+
+    /// The frame that stops an exception, and whether it is a `StopIteration` that leaves a generator on the way.
+    fn landing(&self, is_stop: bool) -> (Option<(usize, Landing)>, bool) {
+        let mut has_leaked = false;
+        for (index, frame) in self.frames.iter().enumerate().skip(self.root).rev() {
+            let code = frame.code;
+            if is_stop
+                && !has_leaked
+                && let Some(inlined) = code.inlined_at(frame.pc)
+            {
+                match inlined.end {
+                    Some(end) => return (Some((index, Landing::After(end))), false),
+                    None => has_leaked = true,
+                }
+            }
+            if let Some(handler) = code.handlers[frame.pc as usize] {
+                return (Some((index, Landing::Handler(handler))), has_leaked);
+            } else if is_stop && !has_leaked && code.is_resumable {
+                return (Some((index, Landing::NoMoreItems)), false);
+            }
+            has_leaked |= is_stop && code.role == Role::Generator;
+        }
+        (None, has_leaked)
+    }
+
+    /// Whether the run would go on after a `StopIteration` here, which needs no `try` under a `map` or its like.
+    pub(crate) fn survives_stop_iteration(&self) -> bool {
+        self.landing(true).0.is_some()
     }
 
     /// Keeps the place of the first `raise`, for the report if no handler wants the exception after all.

@@ -124,7 +124,9 @@ impl Machine<'_> {
     pub(super) fn enter_apart(&mut self) -> Scope {
         // The caller holds values, which must not be collected.
         self.heap.mark();
-        self.nest(self.frames.len())
+        let scope = self.nest(self.frames.len());
+        self.run = Run { flags: self.run.flags & !Run::OWES_CLEANUPS, waiting: Value::NONE, ..self.run };
+        scope
     }
 
     /// Has a finished run stand at its call of `up_to`, so that errors of the moves point there. It must be

@@ -188,7 +188,7 @@ impl Codec {
         let flags = take_byte(&mut key);
         let mut reader = Reader::new(machine.program, &mut machine.heap, key);
         let symmetry = if flags & Run::HAS_SYMMETRY == 0 { Value::NONE } else { reader.value()? };
-        machine.run = Run { flags, symmetry };
+        machine.run = Run { flags, symmetry, ..Run::NEW };
         while !reader.bytes.is_empty() {
             let (code, site, base) =
                 (machine.program.code(reader.number() as CodeId), reader.number(), machine.stack.len());
@@ -203,6 +203,9 @@ impl Codec {
             for &(reg, _, slot) in self.layout(code, site) {
                 machine.stack[base + usize::from(reg)] = reader.slot(slot)?;
             }
+        }
+        if machine.owes_cleanups() {
+            machine.find_waiting();
         }
         Ok(())
     }

@@ -224,7 +224,8 @@ impl Machine<'_> {
             return if picks { Harm::Steers } else { Harm::Changes };
         }
         let is_stateful = matches!(value.kind(), Kind::Generator | Kind::Iterator)
-            || self.own_traits(value).has(Traits::GROWS_WHEN_READ);
+            || self.own_traits(value).has(Traits::GROWS_WHEN_READ)
+            || self.memo_of(value).is_some() && !self.is_steady(value);
         let is_changer = value.kind() == Kind::Native && Native::of(value).effect != Effect::Reads;
         if is_stateful || is_changer { Harm::Changes } else { Harm::None }
     }

@@ -154,6 +154,7 @@ impl<'r> Reader<'r> {
                 let (words, rest) = self.bytes.split_at(8 * number);
                 bytemuck::cast_slice_mut(self.heap.fresh(object)).copy_from_slice(words);
                 self.bytes = rest;
+                self.seen.extend(self.heap.is_nan(object).then_some(object));
             }
             _ => self.fill(object, number)?,
         }

@@ -112,7 +112,11 @@ impl Machine<'_> {
         let moves = self.symmetry().map_or(&[][..], |(_, moves)| self.heap.items(moves));
         let is_unneeded =
             self.forgetting.demand == Demand::Nothing && moves.iter().all(|one| one.kind() == Kind::Native);
-        if !is_unneeded || self.forgetting.is_summarising() || self.frames[self.root].seal != Seal::Open {
+        if !is_unneeded
+            || self.owes_cleanups()
+            || self.forgetting.is_summarising()
+            || self.frames[self.root].seal != Seal::Open
+        {
             return None;
         }
         let is_harmless = self.frames[self.root..].iter().all(|frame| {

@@ -232,6 +232,13 @@ impl Machine<'_> {
             Op::Call { callee, arguments, .. }
             | Op::CallNative { native: callee, arguments, .. }
             | Op::CallSpread { callee, parts: arguments, .. } => match callee.read(self.registers()) {
+                native
+                    if native.kind() == Kind::Native
+                        && Native::of(native).name == "next"
+                        && self.survives_stop_iteration() =>
+                {
+                    None
+                }
                 native if native.kind() == Kind::Native && !names_a_stand_in(arguments) => {
                     let is_spread = matches!(frame.op(), Op::CallSpread { .. });
                     Some(is_changer(Native::of(native))).filter(|&changes| !(changes && is_spread))

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 use ways_math::Rational;
-use ways_runtime::iterate::position_without_gaps;
+use ways_runtime::iterate::{position_without_gaps, version_for_a_copy};
 use ways_runtime::{Fault, Kind, Lock, Value};
 
 use super::codec::{Codec, Shift};
@@ -206,8 +206,12 @@ impl<'w, 'p> Writer<'w, 'p> {
             false => object.address() < self.floor || !leaves_run && heap.has_lock(object, Lock::Pinned),
         };
         stays
-            && (has_identity(object.kind())
-                || self.purpose != Purpose::Canonical && !self.is_small(object, 2))
+            && (self.has_identity(object) || self.purpose != Purpose::Canonical && !self.is_small(object, 2))
+    }
+
+    #[inline]
+    fn has_identity(&self, object: Value) -> bool {
+        has_identity(object.kind()) || self.machine.heap.is_nan(object) && self.purpose != Purpose::Canonical
     }
 
     fn is_small(&self, value: Value, levels: u32) -> bool {
@@ -252,7 +256,7 @@ impl<'w, 'p> Writer<'w, 'p> {
         // Tuples that share their parts can be exponentially larger when written out.
         if depth > MAX_DEPTH || heap.afford(self.out.len() / 2).is_err() {
             return Err(Fault::TooLarge.into());
-        } else if has_identity(kind) && self.was_seen(object) {
+        } else if self.has_identity(object) && self.was_seen(object) {
             return Ok(());
         } else if kind.is_mutable() && self.purpose != Purpose::Result && heap.has_lock(object, Lock::Frozen)
         {
@@ -304,8 +308,14 @@ impl<'w, 'p> Writer<'w, 'p> {
                     self.out.extend_from_slice(bytemuck::cast_slice(heap.payload(object)));
                     return Ok(());
                 }
-                // A dict is read back without its gaps, so a position in it moves.
-                let moved = (kind == Kind::Iterator).then(|| position_without_gaps(heap, object)).flatten();
+                // A dict is read back without its gaps, so a position in it moves. A deque starts a new history.
+                let version = || {
+                    version_for_a_copy(heap, object)
+                        .filter(|_| !self.is_written_as_address(heap.field(object, 0)))
+                };
+                let moved = (kind == Kind::Iterator)
+                    .then(|| position_without_gaps(heap, object).or_else(version))
+                    .flatten();
                 heap.payload(object).iter().enumerate().try_for_each(|(index, &field)| {
                     self.value(
                         moved.filter(|&(at, _)| at == index).map_or(field, |(_, position)| position),

@@ -192,7 +192,7 @@ struct Tracer<'p, 't, 'r> {
     memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Effects>,
     frozen_depths: HashMap<Value, u8>,
-    /// What the run's own `@cache` functions can read, once a call has been put off.
+    /// What the run's own `@cache` functions and `elements()` can read, once a call has been put off.
     memo_inputs: HashSet<Value>,
     /// A value for each node, while an opaque operation is evaluated.
     scratch: Vec<i64>,

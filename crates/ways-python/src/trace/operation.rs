@@ -242,7 +242,14 @@ impl Tracer<'_, '_, '_> {
 
     /// Equality as containers see it.
     pub(super) fn same(&mut self, a: Value, b: Value) -> Traced<Truth> {
-        if a == b { Ok(Truth::ALWAYS) } else { self.compare(CompareOp::Equal, a, b) }
+        let may_be_nan = |value: Value| self.has_case(value, &|case| self.machine.heap.is_nan(case));
+        if a == b {
+            Ok(Truth::ALWAYS)
+        } else if may_be_nan(a) && may_be_nan(b) {
+            Err(Snag::Stuck("an unknown decides which `nan` this is"))
+        } else {
+            self.compare(CompareOp::Equal, a, b)
+        }
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Traced {

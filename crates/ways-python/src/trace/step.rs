@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 use ways_runtime::iterate::check_not_lazy;
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{BinaryOp, CompareOp};
-use ways_runtime::{Fault, Kind, Value};
+use ways_runtime::{ExceptionType, Fault, Kind, Value};
 
+use super::guards::Guard;
 use super::logic::Truth;
 use super::opaque::STALE_MEMO;
 use super::operation::Operation;
@@ -23,6 +24,7 @@ impl Tracer<'_, '_, '_> {
         loop {
             self.schedule()?;
             self.pay_for_step()?;
+            let (waiting, is_everywhere) = (self.machine.run.waiting, self.guard == Guard::ALL);
             let progress = match self.step() {
                 Err(Snag::Fault(Fault::Lazy(generator))) => self.recover(Fault::Lazy(generator)),
                 Err(Snag::Fault(Fault::Locked(object))) if self.memo_inputs.contains(&object) => {
@@ -37,6 +39,13 @@ impl Tracer<'_, '_, '_> {
                 }
                 progress => progress,
             };
+            // Only the interpreter can tell which runs abandon a generator.
+            let is_over = matches!(progress, Ok(Progress::Finished(_)));
+            if self.machine.run.waiting != waiting && !is_everywhere
+                || is_over && self.machine.owes_cleanups()
+            {
+                return Err(Snag::Hopeless("a generator may be left waiting inside a `try`"));
+            }
             if let Progress::Finished(result) = progress? {
                 return Ok(result);
             }
@@ -156,7 +165,9 @@ impl Tracer<'_, '_, '_> {
                 let arguments = self.read_list(arguments);
                 return self.note_up_to(arguments[0], arguments[1]).and_then(|()| self.give(Value::NONE));
             }
-            Op::Raise { .. } if !frame.is_guarded() => return Err(Snag::Fails),
+            Op::Raise { .. } if !frame.is_guarded() && !self.machine.survives_stop_iteration() => {
+                return Err(Snag::Fails);
+            }
             _ if self.operands().iter().all(|&operand| self.is_known(operand)) => return self.interpret(),
             Op::Intrinsic { .. } => return Err(Snag::Stuck("this asks a question about unknowns")),
             _ => return Err(Snag::Stuck("this line cannot be run on unknowns")),
@@ -258,7 +269,11 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn recover(&mut self, fault: Fault) -> Traced<Progress> {
-        if matches!(fault, Fault::Raise(_)) && !self.machine.frame().is_guarded() {
+        let is_caught = |kind| {
+            self.machine.frame().is_guarded()
+                || kind == ExceptionType::StopIteration && self.machine.survives_stop_iteration()
+        };
+        if matches!(&fault, Fault::Raise(exception) if !is_caught(exception.kind)) {
             return self.fails_if(Truth::ALWAYS).and_then(|()| self.abandon());
         }
         self.machine.heap.mark();

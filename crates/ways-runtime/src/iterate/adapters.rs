@@ -5,9 +5,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Variety, empty, fields, iter, next_at};
+use super::{Variety, empty, ended_by_exception, fields, iter, next_at};
+use crate::objects::ViewOf;
 use crate::ops::{self, BinaryOp};
-use crate::{Fault, Heap, Outcome, Value};
+use crate::{Fault, Heap, Kind, Outcome, Value};
 
 type Next = Outcome<Option<Value>>;
 
@@ -129,7 +130,7 @@ pub(super) fn next_chained(heap: &mut Heap, iterator: Value, depth: u32) -> Next
             return Ok(Some(item));
         }
         let Some(&iterable) = heap.items(iterables).get(index.as_size()) else { return Ok(None) };
-        let source = iter(heap, iterable)?;
+        let source = ended_by_exception(iter(heap, iterable), heap, iterator)?;
         heap.set_field(iterator, 0, source);
         heap.set_field(iterator, 2, Value::size(index.as_size() + 1));
     }
@@ -164,6 +165,30 @@ pub(super) fn next_sliced(heap: &mut Heap, iterator: Value, depth: u32) -> Next 
     }
     heap.set_field(iterator, 1, Value::size(gap));
     next_at(heap, source, depth)
+}
+
+/// `Counter.elements`, which reads each count when it comes to its key.
+pub(crate) fn elements(heap: &mut Heap, counter: Value) -> Outcome {
+    let items = heap.view(counter, ViewOf::Items);
+    let payload = [iter(heap, items)?, Value::ZERO, Value::NONE];
+    Ok(Variety::Elements.make(heap, &payload))
+}
+
+pub(super) fn next_element(heap: &mut Heap, iterator: Value, depth: u32) -> Next {
+    let [items, left] = fields(heap, iterator);
+    let mut left = left.as_size() as i64;
+    while left <= 0 {
+        let Some(item) = next_at(heap, items, depth)? else { return Ok(None) };
+        let [key, count] = fields(heap, item);
+        // The tracer may have stored one of its symbols since the iterator was made.
+        if count.kind() == Kind::Buffer {
+            return Err(Fault::StandIn);
+        }
+        left = heap.expect_index(count)?;
+        heap.set_field(iterator, 2, key);
+    }
+    heap.set_field(iterator, 1, Value::small(left - 1));
+    Ok(Some(heap.field(iterator, 2)))
 }
 
 pub(crate) fn pairwise(heap: &mut Heap, iterable: Value) -> Outcome {

@@ -1,15 +1,16 @@
 //! Iterators over sequences, strings, sets and dicts, forward and backward.
 //!
-//! Each reads its container afresh at every step, so a list may grow while it is walked. A set, a dict or a
-//! deque that changes size is a `RuntimeError`, as in CPython.
+//! Each reads its container afresh at every step, so a list may grow while it is walked. A set or a dict that
+//! changes size, or a deque that grows, shrinks or turns, is a `RuntimeError`, as in CPython.
 
 use super::{Variety, fields, is_exhausted, ranges};
-use crate::objects::ViewOf;
+use crate::objects::{FIRST_VERSION, ViewOf};
 use crate::ops::same_item;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 /// The field that counts along: an index, an offset, or how many are left.
 const PROGRESS: usize = 1;
+const VERSION: usize = 2;
 const LAST_KEY: usize = 4;
 const LAST_SLOT: usize = 5;
 
@@ -17,7 +18,7 @@ const LAST_SLOT: usize = 5;
 pub(super) fn forward(heap: &mut Heap, value: Value) -> Outcome {
     Ok(match value.kind() {
         Kind::Str => Variety::Text.make(heap, &[value, Value::ZERO]),
-        Kind::Deque => Variety::Deque.make(heap, &[value, Value::ZERO, Value::size(heap.items(value).len())]),
+        Kind::Deque => over_deque(heap, value, Variety::Deque, Value::ZERO),
         Kind::Set | Kind::FrozenSet => {
             let members = heap.tuple(&heap.sorted_members(value));
             if value.is(Kind::Set) {
@@ -37,7 +38,7 @@ pub(crate) fn reversed(heap: &mut Heap, value: Value) -> Outcome {
     Ok(match value.kind() {
         Kind::Range => ranges::backward(heap, value),
         Kind::Tuple | Kind::List | Kind::Record => Variety::SequenceBackward.make(heap, &[value, length]),
-        Kind::Deque => Variety::DequeBackward.make(heap, &[value, length, length]),
+        Kind::Deque => over_deque(heap, value, Variety::DequeBackward, length),
         Kind::Str => Variety::TextBackward.make(heap, &[value, Value::size(heap.text(&value).len())]),
         Kind::Dict | Kind::View => over_dict(heap, value, Variety::DictBackward),
         kind => {
@@ -59,6 +60,11 @@ fn not_iterable(heap: &Heap, value: Value) -> Fault {
         Kind::Function | Kind::Method => fault.help("to call it, add `()`"),
         _ => fault,
     }
+}
+
+fn over_deque(heap: &mut Heap, deque: Value, variety: Variety, progress: Value) -> Value {
+    let version = heap.watch_deque(deque);
+    variety.make(heap, &[deque, progress, version])
 }
 
 fn over_dict(heap: &mut Heap, value: Value, variety: Variety) -> Value {
@@ -101,16 +107,17 @@ pub(super) fn previous_character(heap: &mut Heap, iterator: Value) -> Option<Val
 }
 
 pub(super) fn next_in_deque(heap: &mut Heap, iterator: Value) -> Outcome<Option<Value>> {
-    let [deque, _, length] = fields(heap, iterator);
-    if heap.items(deque).len() != length.as_size() {
+    let [deque, _, version] = fields(heap, iterator);
+    if heap.deque_version(deque) != version {
         return Err(changed("deque mutated"));
     }
     Ok(next_in_sequence(heap, iterator))
 }
 
 pub(super) fn previous_in_deque(heap: &mut Heap, iterator: Value) -> Outcome<Option<Value>> {
-    let [deque, left, length] = fields(heap, iterator);
-    if left != Value::ZERO && heap.items(deque).len() != length.as_size() {
+    let [deque, left, version] = fields(heap, iterator);
+    if left != Value::ZERO && heap.deque_version(deque) != version {
+        heap.set_field(iterator, PROGRESS, Value::ZERO);
         return Err(changed("deque mutated"));
     }
     Ok(previous_in_sequence(heap, iterator))
@@ -172,6 +179,16 @@ pub fn position_without_gaps(heap: &Heap, iterator: Value) -> Option<(usize, Val
         let before =
             heap.table_slots(heap.field(iterator, 0)).take(heap.field(iterator, LAST_SLOT).as_size());
         (LAST_SLOT, Value::size(before.flatten().count()))
+    })
+}
+
+/// For an iterator over a deque: the payload index that holds the deque's version, and what that becomes for a
+/// deque that is made anew.
+pub fn version_for_a_copy(heap: &Heap, iterator: Value) -> Option<(usize, Value)> {
+    let is_over_deque = matches!(Variety::of(heap, iterator), Variety::Deque | Variety::DequeBackward);
+    (is_over_deque && !is_exhausted(heap, iterator)).then(|| {
+        let [deque, _, version] = fields(heap, iterator);
+        (VERSION, if heap.deque_version(deque) == version { FIRST_VERSION } else { Value::ZERO })
     })
 }
 

@@ -82,6 +82,12 @@ fn left_in(heap: &Heap, iterator: Value, depth: u32) -> Extent {
                 .map(|taken| taken.saturating_sub(dropped.as_size()).div_ceil(step.as_size()))
         }
         Pairwise => of(first).map(|length| length.saturating_sub(usize::from(second == Value::FALSE))),
+        Elements => {
+            let [counter, keys_left] = fields(heap, first);
+            let counts = heap.table_entries(counter).rev().take(keys_left.as_size());
+            let counts = counts.map(|(_, count)| heap.expect_index(count).unwrap_or(0).max(0) as usize);
+            Extent::AtMost(counts.fold(second.as_size(), usize::saturating_add))
+        }
         Selection => Extent::counted(selections::count_left(heap, iterator)),
     }
 }

@@ -15,8 +15,8 @@ pub(crate) mod selections;
 #[cfg(test)]
 mod tests;
 
-pub use containers::position_without_gaps;
 pub(crate) use containers::reversed;
+pub use containers::{position_without_gaps, version_for_a_copy};
 pub(crate) use extent::{Extent, endless, extent};
 pub use options::{Odds, Options, Outline};
 
@@ -43,9 +43,9 @@ varieties! {
     Text,
     /// A string; how many bytes are left.
     TextBackward,
-    /// The deque; the next index; its length at the start.
+    /// The deque; the next index; its version at the start.
     Deque,
-    /// The deque; how many items are left; its length at the start.
+    /// The deque; how many items are left; its version at the start.
     DequeBackward,
     /// A tuple of the sorted members; the next index; the set.
     Set,
@@ -69,6 +69,8 @@ varieties! {
     Slice,
     /// The source; whether it has started; the last item.
     Pairwise,
+    /// An iterator over a Counter's items; how many more times the key comes; the key.
+    Elements,
     /// See `selections.rs`.
     Selection,
 }
@@ -99,6 +101,15 @@ fn is_exhausted(heap: &Heap, iterator: Value) -> bool {
 #[inline]
 fn exhaust(heap: &mut Heap, iterator: Value) {
     (0..heap.payload(iterator).len()).for_each(|field| heap.set_field(iterator, field, Value::NONE));
+}
+
+/// For a step after whose exception CPython's iterator has no more items. After any other, it goes on.
+#[inline]
+fn ended_by_exception<T>(step: Outcome<T>, heap: &mut Heap, iterator: Value) -> Outcome<T> {
+    if let Err(Fault::Raise(_)) = step {
+        exhaust(heap, iterator);
+    }
+    step
 }
 
 /// The first fields of an object.
@@ -135,6 +146,8 @@ fn next_at(heap: &mut Heap, iterator: Value, depth: u32) -> Outcome<Option<Value
     let item = match Variety::of(heap, iterator) {
         Variety::Range => ranges::next(heap, iterator),
         Variety::Sequence => containers::next_in_sequence(heap, iterator),
+        // These never end for good: a `zip` that is asked again takes from its first sources again.
+        variety @ (Variety::Zip | Variety::Enumerate) => return advance(heap, iterator, variety, depth),
         variety => advance(heap, iterator, variety, depth)?,
     };
     if item.is_none() {
@@ -166,8 +179,15 @@ fn advance(heap: &mut Heap, iterator: Value, variety: Variety, depth: u32) -> Ou
         Variety::Repeat => Ok(adapters::next_repeated(heap, iterator)),
         Variety::Cycle => adapters::next_cycled(heap, iterator, depth + 1),
         Variety::Chain => adapters::next_chained(heap, iterator, depth + 1),
-        Variety::Slice => adapters::next_sliced(heap, iterator, depth + 1),
-        Variety::Pairwise => adapters::next_pair(heap, iterator, depth + 1),
+        Variety::Slice => {
+            ended_by_exception(adapters::next_sliced(heap, iterator, depth + 1), heap, iterator)
+        }
+        Variety::Pairwise => {
+            ended_by_exception(adapters::next_pair(heap, iterator, depth + 1), heap, iterator)
+        }
+        Variety::Elements => {
+            ended_by_exception(adapters::next_element(heap, iterator, depth + 1), heap, iterator)
+        }
         Variety::Selection => Ok(Some(selections::next(heap, iterator))),
     }
 }

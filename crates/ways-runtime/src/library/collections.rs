@@ -4,11 +4,12 @@ use super::dicts::{self, DICT};
 use super::receiver::receiver;
 use super::reflection::is_callable;
 use super::{Arguments, Native, native};
+use crate::iterate::adapters;
 use crate::objects::DictFlavour;
 use crate::ops::BinaryOp::{self, Add, Subtract};
 use crate::ops::counters::{adjust, by_falling_count, empty_counter, merge_counts};
 use crate::ops::growth::{deferred, for_all, for_entries, update_dict};
-use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value, iterate};
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
     native("collections.Counter", "items?, /, **keywords", counter).a_type(),
@@ -70,14 +71,7 @@ fn most_common(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn elements(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let mut items = Vec::new();
-    for (key, count) in heap.table_entries(receiver(heap, arguments, DICT)?) {
-        let length = items.len() + heap.expect_index(count)?.max(0) as usize;
-        heap.afford(length)?;
-        items.resize(length, key);
-    }
-    let items = heap.tuple(&items);
-    iterate::iter(heap, items)
+    adapters::elements(heap, receiver(heap, arguments, DICT)?)
 }
 
 fn total(heap: &mut Heap, arguments: Arguments) -> Outcome {
@@ -94,7 +88,7 @@ fn copy(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn defaultdict(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    if arguments[0].some().is_some_and(|factory| !is_callable(factory)) {
+    if arguments[0].some().is_some_and(|factory| !is_callable(heap, factory)) {
         let fault = Fault::type_error("first argument must be callable or None");
         return Err(fault.help("pass what makes the default: `defaultdict(int)`, `defaultdict(lambda: 1)`"));
     }

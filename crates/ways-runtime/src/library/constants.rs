@@ -3,7 +3,7 @@
 use std::f64::consts;
 
 use super::dates::{DAY_NAMES, MONTH_NAMES, YEARS, abbreviated};
-use crate::{Heap, Value};
+use crate::{ExceptionType, Heap, Value};
 
 #[derive(Clone, Copy)]
 enum Constant {
@@ -11,6 +11,7 @@ enum Constant {
     Float(f64),
     /// These pieces, joined.
     Text(&'static [&'static str]),
+    Exception(ExceptionType),
     Names(&'static [&'static str]),
     ShortNames(&'static [&'static str]),
 }
@@ -45,6 +46,7 @@ const CONSTANTS: &[(&str, &str, Constant)] = &[
     ("calendar", "FRIDAY", Int(4)),
     ("calendar", "SATURDAY", Int(5)),
     ("calendar", "SUNDAY", Int(6)),
+    ("calendar", "IllegalMonthError", Exception(ExceptionType::IllegalMonthError)),
     ("calendar", "day_name", Names(&DAY_NAMES)),
     ("calendar", "day_abbr", ShortNames(&DAY_NAMES)),
     ("calendar", "month_name", Names(&MONTH_NAMES)),
@@ -69,7 +71,7 @@ const LACKING: &[(&str, &str, &str)] = &[
     ("string", "Formatter Template", "use an f-string"),
     ("copy", "Error", "leave it out"),
     ("datetime", "datetime time timezone tzinfo UTC", "use `date`, and count the minutes in an integer"),
-    ("calendar", "IllegalMonthError IllegalWeekdayError", "use `ValueError`"),
+    ("calendar", "IllegalWeekdayError", "use `ValueError`"),
     (
         "calendar",
         "setfirstweekday firstweekday monthcalendar prmonth month prcal calendar timegm weekheader Calendar \
@@ -89,8 +91,10 @@ pub fn constant(heap: &mut Heap, module: &str, name: &str) -> Option<Value> {
     let &(.., constant) = CONSTANTS.iter().find(|entry| (entry.0, entry.1) == (module, name))?;
     Some(match constant {
         Int(n) => Value::small(n),
+        Float(x) if x.is_nan() => heap.math_nan(),
         Float(x) => heap.float(x),
         Text(pieces) => heap.str(&pieces.concat()),
+        Exception(kind) => kind.value(),
         Names(names) => tuple_of(heap, names.iter().copied()),
         ShortNames(names) => tuple_of(heap, names.iter().copied().map(abbreviated)),
     })

@@ -8,7 +8,7 @@ use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
     native("copy.copy", "x", |heap, arguments| shallow_copy(heap, arguments[0])),
-    native("copy.deepcopy", "x, memo?", |heap, arguments| match arguments[1].some() {
+    native("copy.deepcopy", "x, memo?, _nil?", |heap, arguments| match arguments[1].some() {
         Some(_) => Err(Fault::unsupported("the `memo` of `deepcopy`")),
         None => deep_copy(heap, arguments[0], &mut HashMap::new(), 0),
     }),

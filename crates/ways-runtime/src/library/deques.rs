@@ -77,11 +77,15 @@ fn rotate(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let deque = receiver(heap, arguments, DEQUE)?;
     let steps = arguments[1].given().map_or(Ok(1.into()), |steps| heap.expect_integer(steps))?;
     let length = heap.items(deque).len();
-    let steps = steps % length.max(1) as i64;
-    let cut = (-steps).rem_euclid(length.max(1) as i64) as usize;
+    if length < 2 {
+        return Ok(Value::NONE);
+    }
+    let steps = steps % length as i64;
+    let cut = (-steps).rem_euclid(length as i64) as usize;
     let (moved, target) = if cut <= length / 2 { (0..cut, length - cut) } else { (cut..length, 0) };
     let items = SmallVec::<[Value; 16]>::from_slice(&heap.items(deque)[moved.clone()]);
     heap.list_splice(deque, moved, &[])?;
     heap.list_splice(deque, target..target, &items)?;
+    heap.note_change(deque);
     Ok(Value::NONE)
 }

@@ -13,6 +13,10 @@ pub(super) const NATIVES: &[Native] = &[
     native(COMPARISON_KEY, "self, obj", |_, _| Err(key_was_called())),
     native("_comparison_of", "key, /", comparison_of),
     native("_named_like", "wrapper, wrapped, /", named_like),
+    native("_memo", "maxsize, /", |heap, arguments| {
+        let most = arguments[0].some().map(|most| heap.expect_index(most)).transpose()?;
+        Ok(heap.memo(most.and_then(|most| Value::try_small(most.max(0)))))
+    }),
 ];
 
 const COMPARISON_KEY: &str = "_comparison_key";

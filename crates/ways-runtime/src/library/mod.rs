@@ -27,6 +27,7 @@ mod reflection;
 mod sets;
 mod sorting;
 mod strings;
+mod unions;
 mod vocabulary;
 
 use std::sync::LazyLock;
@@ -42,9 +43,10 @@ pub use moves::frozen;
 pub use native::{Arguments, Effect, Native, NativeFn, native};
 pub use records::make_record;
 pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
+pub(crate) use unions::{union_members, union_of};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 25] = [
+static TABLES: [&[Native]; 26] = [
     builtins::NATIVES,
     collections::NATIVES,
     copy::NATIVES,
@@ -69,6 +71,7 @@ static TABLES: [&[Native]; 25] = [
     strings::edit::NATIVES,
     strings::search::NATIVES,
     strings::split::NATIVES,
+    unions::NATIVES,
     vocabulary::NATIVES,
 ];
 

@@ -2,7 +2,7 @@
 //!
 //! A type is a native that is marked as one, a `RecordType` or an `ExceptionType`.
 
-use super::{Arguments, Native, OWNERS, find, native, owner_of};
+use super::{Arguments, Native, OWNERS, find, native, owner_of, union_members};
 use crate::objects::{DictFlavour, ViewOf};
 use crate::ops::get_attribute;
 use crate::{ExceptionType, Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
@@ -11,7 +11,7 @@ pub(super) const NATIVES: &[Native] = &[
     native("type", "object, bases?, namespace?, /", type_builtin).a_type(),
     native("isinstance", "object, types, /", isinstance),
     native("issubclass", "type, types, /", issubclass),
-    native("callable", "object, /", |_, arguments| Ok(Value::bool(is_callable(arguments[0])))),
+    native("callable", "object, /", |heap, arguments| Ok(Value::bool(is_callable(heap, arguments[0])))),
     native("getattr", "object, name, default?, /", getattr),
     native("hasattr", "object, name, /", hasattr),
     native("_types.NoneType", "", |_, _| Ok(Value::NONE)).a_type(),
@@ -23,6 +23,7 @@ pub(super) const NATIVES: &[Native] = &[
     uncallable("_types.dict_values"),
     uncallable("_types.dict_items"),
     uncallable("_types.module"),
+    uncallable("_types.UnionType"),
     uncallable("_types.object"),
     uncallable("_types.annotation"),
 ];
@@ -40,8 +41,10 @@ pub(crate) fn is_type(value: Value) -> bool {
     }
 }
 
-pub(super) fn is_callable(value: Value) -> bool {
-    is_type(value) || matches!(value.kind(), Kind::Function | Kind::Native | Kind::Method)
+pub(super) fn is_callable(heap: &Heap, value: Value) -> bool {
+    is_type(value)
+        || matches!(value.kind(), Kind::Function | Kind::Native | Kind::Method)
+            && union_members(heap, value).is_none()
 }
 
 /// The full name of the native that is the value's type, or for a record the type that it inherits from.
@@ -75,6 +78,7 @@ fn native_type_name(heap: &Heap, value: Value) -> &'static str {
         _ if is_type(value) => "type",
         Kind::None => "_types.NoneType",
         Kind::Function => "_types.function",
+        Kind::Method if union_members(heap, value).is_some() => "_types.UnionType",
         Kind::Native | Kind::Method => "_types.builtin_function_or_method",
         Kind::Generator => "_types.generator",
         Kind::Iterator => "_types.iterator",
@@ -126,17 +130,20 @@ fn is_subtype(child: Value, ancestor: Value) -> bool {
 /// Whether `test` holds for a type, or for any in a tuple of them, which may hold further tuples.
 fn any_type(heap: &Heap, types: Value, depth: u32, test: &impl Fn(Value) -> bool) -> Outcome<bool> {
     if is_type(types) {
-        return Ok(test(types));
+        let passes = test(types);
+        if !passes && types.kind() == Kind::Native && Native::of(types).name == "_types.annotation" {
+            return Err(Fault::unsupported("testing for a type of `typing` or `collections.abc`")
+                .help("name the types themselves: `isinstance(x, (list, tuple))`"));
+        }
+        return Ok(passes);
     }
-    if !types.is(Kind::Tuple) {
-        return Err(Fault::type_error("arg 2 must be a type, a tuple of types, or a union"));
-    }
+    let members = if types.is(Kind::Tuple) { Some(heap.items(types)) } else { union_members(heap, types) };
+    let members =
+        members.ok_or_else(|| Fault::type_error("arg 2 must be a type, a tuple of types, or a union"))?;
     if depth > MAX_NESTING {
         return Err(Fault::too_deep());
     }
-    heap.items(types)
-        .iter()
-        .try_fold(false, |found, &inner| Ok(found || any_type(heap, inner, depth + 1, test)?))
+    members.iter().try_fold(false, |found, &inner| Ok(found || any_type(heap, inner, depth + 1, test)?))
 }
 
 fn isinstance(heap: &mut Heap, arguments: Arguments) -> Outcome {

@@ -3,9 +3,9 @@
 use super::receiver::receiver;
 use super::{Arguments, Native, native};
 use crate::iterate::check_not_lazy;
+use crate::ops::BinaryOp;
 use crate::ops::growth::deferred;
 use crate::ops::sets::{self, as_member, has_each, is_set};
-use crate::ops::{BinaryOp, rank};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
@@ -119,7 +119,7 @@ fn remove(heap: &mut Heap, arguments: Arguments) -> Outcome {
 /// Takes the least member, which is the one that a loop would see first.
 fn pop(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let set = receiver(heap, arguments, SET)?;
-    let least = heap.table_entries(set).map(|(member, _)| member).min_by(|&a, &b| rank(heap, a, b));
+    let least = heap.least_member(set)?;
     let least = least.ok_or_else(|| Fault::raise(ExceptionType::KeyError, "pop from an empty set"))?;
     heap.table_remove(set, least)?;
     Ok(least)

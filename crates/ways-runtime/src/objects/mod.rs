@@ -6,13 +6,13 @@
 //! | `Record`            |                         | its `RecordType`, then the items                 |
 //! | `RecordType`        |                         | name, tuple of field names, tuple of defaults    |
 //! | `List`              |                         | length, buffer                                   |
-//! | `Deque`             |                         | length, buffer, start in the buffer, `maxlen`    |
+//! | `Deque`             |                         | length, buffer, start, `maxlen`, version         |
 //! | `Dict`              | [`DictFlavour`]         | see `table.rs`                                   |
 //! | `Set`, `FrozenSet`  |                         | as a dict whose values are `None`                |
 //! | `View`              | [`ViewOf`]              | the dict                                         |
 //! | `Str`               | padding, and "is ASCII" | UTF-8, more than seven bytes                     |
 //! | `BigInt`            | 1 if negative           | the magnitude, too large for a small integer     |
-//! | `Float`             |                         | the bits                                         |
+//! | `Float`             | 1 if it is `math.nan`   | the bits                                         |
 //! | `Fraction`          |                         | numerator, denominator                           |
 //! | `Range`, `Slice`    |                         | start, stop, step                                |
 //! | `Date`, `TimeDelta` |                         | the ordinal; the number of days                  |
@@ -24,6 +24,7 @@
 //! `Cell`, `Generator` and `Total` belong to the interpreter.
 
 mod date;
+mod memo;
 mod number;
 mod sequence;
 mod substring;
@@ -32,10 +33,11 @@ mod text;
 
 pub(crate) use date::MICROSECONDS_A_DAY;
 pub use number::Number;
+pub(crate) use sequence::FIRST_VERSION;
 pub(crate) use substring::TextBuffer;
 pub use table::{DictFlavour, ViewOf};
 
-use crate::library::Native;
+use crate::library::{Native, union_members};
 use crate::{ExceptionType, Heap, Kind, Value};
 
 pub const FUNCTION_CODE: usize = 0;
@@ -87,6 +89,7 @@ impl Heap {
             Kind::Native if Native::of(value).is_type => "type",
             Kind::RecordType | Kind::ExceptionType => "type",
             Kind::Function => "function",
+            Kind::Method if union_members(self, value).is_some() => "UnionType",
             Kind::Native | Kind::Method => "builtin_function_or_method",
             Kind::Generator => "generator",
             Kind::Iterator => "iterator",

@@ -31,6 +31,17 @@ impl Heap {
         self.make(Kind::Float, 0, &[Value::from_bits(x.to_bits())])
     }
 
+    /// `math.nan`, which is one object in CPython however often it is made here.
+    pub(crate) fn math_nan(&mut self) -> Value {
+        self.make(Kind::Float, 1, &[Value::from_bits(f64::NAN.to_bits())])
+    }
+
+    /// Whether it is the one sort of number whose identity shows: a container finds it only as that very object.
+    #[inline]
+    pub fn is_nan(&self, value: Value) -> bool {
+        self.as_float(value).is_some_and(f64::is_nan)
+    }
+
     /// Always of kind `Fraction`, also when it is whole.
     pub fn fraction(&mut self, x: &Rational) -> Value {
         let parts = [self.integer(x.numerator()), self.integer(x.denominator().as_ibig())];

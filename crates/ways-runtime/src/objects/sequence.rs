@@ -8,6 +8,11 @@ const LENGTH: usize = 0;
 const BUFFER: usize = 1;
 const START: usize = 2;
 const MAX_LENGTH: usize = 3;
+/// Tells an iterator that its deque has changed. It is odd while one may be watching, and a change then adds one.
+const VERSION: usize = 4;
+
+/// The version of a deque that has just been made.
+pub(crate) const FIRST_VERSION: Value = Value::ONE;
 
 impl Heap {
     #[inline]
@@ -40,7 +45,7 @@ impl Heap {
         self.make(
             Kind::Deque,
             0,
-            &[Value::size(self.payload(buffer).len()), buffer, Value::ZERO, Value::NONE],
+            &[Value::size(self.payload(buffer).len()), buffer, Value::ZERO, Value::NONE, FIRST_VERSION],
         )
     }
 
@@ -51,6 +56,26 @@ impl Heap {
 
     pub fn deque_max_length(&self, deque: Value) -> Value {
         self.field(deque, MAX_LENGTH)
+    }
+
+    pub(crate) fn deque_version(&self, deque: Value) -> Value {
+        self.field(deque, VERSION)
+    }
+
+    /// A version that the deque keeps until its next change.
+    pub(crate) fn watch_deque(&mut self, deque: Value) -> Value {
+        if !self.is_fixed(deque) {
+            self.set_field(deque, VERSION, Value::size(self.deque_version(deque).as_size() | 1));
+        }
+        self.deque_version(deque)
+    }
+
+    /// Spoils the iterators over a deque that may be changed. Does nothing for a list.
+    #[inline]
+    pub(crate) fn note_change(&mut self, sequence: Value) {
+        if sequence.is(Kind::Deque) && self.deque_version(sequence).as_size() & 1 == 1 {
+            self.set_field(sequence, VERSION, Value::size(self.deque_version(sequence).as_size() + 1));
+        }
     }
 
     /// The object that holds the items of a tuple, record, list or deque, and where in its payload they are.
@@ -116,6 +141,7 @@ impl Heap {
         }
         self.set_field(self.field(list, BUFFER), self.start(list) + length, item);
         self.set_field(list, LENGTH, Value::size(length + 1));
+        self.note_change(list);
         Ok(())
     }
 
@@ -124,8 +150,13 @@ impl Heap {
         self.check_writable(list)?;
         let length = self.field(list, LENGTH).as_size();
         let new_length = length - range.len() + items.len();
-        if list.is(Kind::Deque) && range.start == 0 {
-            return self.replace_front(list, range.end, items);
+        if list.is(Kind::Deque) {
+            if !range.is_empty() || !items.is_empty() {
+                self.note_change(list);
+            }
+            if range.start == 0 {
+                return self.replace_front(list, range.end, items);
+            }
         }
         if self.start(list) + new_length > self.payload(self.field(list, BUFFER)).len() {
             self.regrow(list, new_length.max(2 * length))?;

@@ -17,10 +17,14 @@ const ENTRIES: usize = 3;
 /// than its entry's position.
 const INDEX: usize = 4;
 const FACTORY: usize = 5;
+/// A set has no factory. Once it has been popped, it notes there how many of its first entries are in order.
+const SORTED: usize = FACTORY;
 
-/// An entry is a hash, a key and a value. A deleted one has `None` for its hash.
+/// An entry is a hash, a key and a value. A deleted one has `None` for its hash. If the first is deleted, its
+/// key may say how many are known to be.
 const ENTRY: usize = 3;
 const MOST_WITHOUT_INDEX: usize = 8;
+const FEW_TO_SCAN: usize = 32;
 const POSITION: usize = u32::MAX as usize;
 /// Keys that are neighbours have slots that are, so a search steps over them.
 const STRIDE: usize = 9;
@@ -85,9 +89,9 @@ impl Heap {
         self.field(dict, FACTORY)
     }
 
-    /// Only for a dict that is being made.
+    /// Only for a dict that is being made, or that has passed [`Heap::check_writable`].
     pub fn set_dict_factory(&mut self, dict: Value, factory: Value) {
-        self.fresh(dict)[FACTORY] = factory;
+        self.set_field(dict, FACTORY, factory);
     }
 
     pub fn view(&mut self, dict: Value, of: ViewOf) -> Value {
@@ -134,6 +138,44 @@ impl Heap {
         members
     }
 
+    /// The position of the oldest entry, of a table that may be changed. No gap is passed over twice.
+    pub(crate) fn first_slot(&mut self, table: Value) -> Option<usize> {
+        let (entries, used) = (self.field(table, ENTRIES), self.field(table, USED).as_size());
+        if used == 0 || self.table_slot(table, 0).is_some() {
+            return (used > 0).then_some(0);
+        }
+        let gaps = self.field(entries, 1).some().map_or(0, Value::as_size);
+        let first = (gaps..used).find(|&position| self.table_slot(table, position).is_some())?;
+        self.set_field(entries, 1, Value::size(first));
+        Some(first)
+    }
+
+    /// The member that a loop over a set would see first.
+    ///
+    /// A large set that is asked again sorts its entries, and after that looks only at the first and the newest.
+    pub(crate) fn least_member(&mut self, set: Value) -> Outcome<Option<Value>> {
+        let (used, length) = (self.field(set, USED).as_size(), self.table_length(set));
+        if length == 0 {
+            return Ok(None);
+        }
+        self.check_writable(set)?;
+        match self.field(set, SORTED).some().map(Value::as_size) {
+            None if length > FEW_TO_SCAN => self.set_field(set, SORTED, Value::ZERO),
+            Some(sorted) if used - sorted > FEW_TO_SCAN.max(2 * length.isqrt()) => {
+                let members = self.sorted_members(set);
+                self.reset(set, 2 * length);
+                members.into_iter().try_for_each(|member| self.table_set(set, member, Value::NONE))?;
+                self.set_field(set, SORTED, Value::size(length));
+            }
+            _ => {}
+        }
+        let Some(first) = self.first_slot(set) else { return Ok(None) };
+        let newest = self.field(set, SORTED).some().map_or(0, Value::as_size).max(first + 1);
+        let positions = [first].into_iter().chain(newest..self.field(set, USED).as_size());
+        let members = positions.filter_map(|position| Some(self.table_slot(set, position)?.0));
+        Ok(members.min_by(|&a, &b| rank(self, a, b)))
+    }
+
     /// The value under a key, or a `TypeError` if the key cannot be hashed.
     #[inline]
     pub fn table_get(&self, table: Value, key: Value) -> Outcome<Option<Value>> {
@@ -168,6 +210,11 @@ impl Heap {
         // Trailing gaps are given up, so that emptying a dict from its end takes linear time.
         let used = self.table_slots(table).rposition(|slot| slot.is_some()).map_or(0, |last| last + 1);
         self.set_field(table, USED, Value::size(used));
+        if table.is(Kind::Set)
+            && self.field(table, SORTED).as_small().is_some_and(|sorted| sorted > used as i64)
+        {
+            self.set_field(table, SORTED, Value::size(used));
+        }
         Ok(Some(value))
     }
 
@@ -246,6 +293,9 @@ impl Heap {
             [Value::ZERO, Value::ZERO, Value::size(capacity), entries, index].into_iter().enumerate()
         {
             self.set_field(table, field, value);
+        }
+        if table.is(Kind::Set) {
+            self.set_field(table, SORTED, Value::NONE);
         }
     }
 

@@ -68,6 +68,9 @@ fn field(heap: &mut Heap, value: Value, name: &str) -> Option<Value> {
         (Exception, "value") if heap.exception_type(value) == crate::ExceptionType::StopIteration => {
             heap.items(heap.field(value, EXCEPTION_ARGUMENTS)).first().copied().unwrap_or(Value::NONE)
         }
+        (Exception, "month") if heap.exception_type(value) == crate::ExceptionType::IllegalMonthError => {
+            *heap.items(heap.field(value, EXCEPTION_ARGUMENTS)).first()?
+        }
         (Date | TimeDelta, _) => date_field(heap, value, name)?,
         (_, "__name__") => {
             let name = name_of(heap, value)?.to_owned();

@@ -7,7 +7,7 @@ use super::growth::{deferred, extend, update_dict};
 use super::order::is_set_like;
 use super::sets::{self, is_set};
 use super::{BinaryOp, UnaryOp};
-use crate::library::{is_type, type_of};
+use crate::library::union_of;
 use crate::objects::{DictFlavour, TextBuffer};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value, show};
 
@@ -18,7 +18,6 @@ pub(super) fn is_sequence(value: Value) -> bool {
 pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Option<Value>> {
     use BinaryOp::*;
     let is_view = |value: Value| value.is(Kind::View) && is_set_like(heap, value);
-    let is_hint = |value: Value| is_type(value) || value == Value::NONE;
     Ok(Some(match op {
         Add if is_sequence(a) => concatenate(heap, a, b)?,
         Multiply if is_sequence(a) => repeat(heap, a, b)?,
@@ -34,8 +33,7 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outco
             counters::combine(heap, op, a, b)?
         }
         Or if a.is(Kind::Dict) && b.is(Kind::Dict) => merge_dicts(heap, a, b)?,
-        Or if is_type(b) && (is_hint(a) || is_union(heap, a)) => type_union(heap, a, b),
-        Or if b == Value::NONE && (is_type(a) || is_union(heap, a)) => type_union(heap, a, b),
+        Or => return Ok(union_of(heap, a, b)),
         _ => return Ok(None),
     }))
 }
@@ -44,6 +42,7 @@ pub(crate) fn in_place(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Out
     use BinaryOp::*;
     match (a.kind(), op) {
         (Kind::List | Kind::Deque, Add) => deferred(extend(heap, a, b), &"_extend")?,
+        (Kind::Deque, Multiply) if b.as_small_or_bool() == Some(1) => {}
         (Kind::List | Kind::Deque, Multiply) => {
             let repeated = repeat(heap, a, b)?;
             let items = heap.items(repeated).to_vec();
@@ -54,7 +53,11 @@ pub(crate) fn in_place(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Out
         (Kind::Set, Subtract) if is_set(b) => sets::remove_all(heap, a, b)?,
         (Kind::Set, Xor) if is_set(b) => sets::toggle_all(heap, a, b)?,
         (Kind::Dict, Add | Subtract | Or | And) if is_counter(heap, a) => {
-            if !b.is(Kind::Dict) {
+            if op == And && !b.is(Kind::Dict) {
+                // CPython looks up each key with `[]`, whatever the type.
+                let fault = Fault::unsupported("`&=` between a Counter and what is no dict");
+                return Err(fault.help("count the items first, with `Counter(...)`"));
+            } else if !b.is(Kind::Dict) {
                 let message = format!("'{}' object has no attribute 'items'", heap.type_name(b));
                 let fault = Fault::raise(ExceptionType::AttributeError, message);
                 return Err(fault.help("count the items first, with `Counter(...)`"));
@@ -175,18 +178,4 @@ fn merge_dicts(heap: &mut Heap, a: Value, b: Value) -> Outcome {
     update_dict(heap, merged, a)?;
     update_dict(heap, merged, b)?;
     Ok(merged)
-}
-
-fn is_union(heap: &Heap, value: Value) -> bool {
-    value.is(Kind::Tuple)
-        && heap.items(value).len() > 1
-        && heap.items(value).iter().all(|&item| is_type(item))
-}
-
-/// `int | None` is a tuple of types, which is all that `isinstance` and a type alias need of it.
-fn type_union(heap: &mut Heap, a: Value, b: Value) -> Value {
-    let as_type = |value: Value| if value == Value::NONE { type_of(heap, value) } else { value };
-    let mut types = heap.as_items(a).map_or_else(|| vec![as_type(a)], <[Value]>::to_vec);
-    types.push(as_type(b));
-    heap.tuple(&types)
 }

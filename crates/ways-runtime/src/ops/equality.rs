@@ -10,6 +10,7 @@ use super::counters::is_counter;
 use super::length;
 use super::order::{compare_numbers, is_set_like, is_subset};
 use crate::iterate::ranges::BigSpan;
+use crate::library::union_members;
 use crate::objects::FUNCTION_CODE;
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
@@ -32,10 +33,7 @@ pub fn truthy(heap: &Heap, value: Value) -> bool {
 /// Python's `==`.
 #[inline]
 pub fn equal(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
-    match heap.as_float(a) {
-        Some(x) if x.is_nan() => Ok(false),
-        _ => same_item(heap, a, b),
-    }
+    if heap.is_nan(a) { Ok(false) } else { same_item(heap, a, b) }
 }
 
 /// Equality as containers see it: `a is b or a == b`.
@@ -65,9 +63,13 @@ fn same_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
             same_items(heap, heap.items(a), heap.items(b), depth)?
         }
         (Str, Str) | (BigInt, BigInt) => same_bytes(heap, a, b),
-        (Float, Float) => same_bytes(heap, a, b) || heap.as_float(a) == heap.as_float(b),
+        (Float, Float) if heap.is_nan(a) && heap.is_nan(b) => same_nan(heap, a, b)?,
+        (Float, Float) => heap.as_float(a) == heap.as_float(b),
         (Fraction, Fraction) | (Slice, Slice) | (Date, Date) | (TimeDelta, TimeDelta) => {
             same_items(heap, heap.payload(a), heap.payload(b), depth)?
+        }
+        (Method, Method) if let Some((x, y)) = union_members(heap, a).zip(union_members(heap, b)) => {
+            x.len() == y.len() && x.iter().all(|member| y.contains(member))
         }
         (Method, Method) => heap.payload(a) == heap.payload(b),
         (Range, Range) => range_essence(heap, a) == range_essence(heap, b),
@@ -78,6 +80,17 @@ fn same_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
         }
         _ => false,
     })
+}
+
+/// For two objects here. They may be copies of what would be one in CPython, where the answer depends on that.
+#[cold]
+fn same_nan(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
+    if heap.detail(a) == 1 && heap.detail(b) == 1 {
+        return Ok(true);
+    }
+    Err(Fault::unsupported("comparing two `nan`s inside a container").help(
+        "Python tells them apart by their addresses: write `math.nan` for both, or test with `math.isnan`",
+    ))
 }
 
 fn same_bytes(heap: &Heap, a: Value, b: Value) -> bool {
@@ -139,7 +152,8 @@ fn identical_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
             .try_fold(xs.len() == ys.len(), |all, (&x, &y)| Ok(all && identical_at(heap, x, y, depth + 1)?))
     };
     match a.kind() {
-        Str | BigInt | Float => Ok(same_bytes(heap, a, b)),
+        Str | BigInt => Ok(same_bytes(heap, a, b)),
+        Float => Ok(heap.payload(a) == heap.payload(b)),
         Tuple | Record | Fraction | Range | Slice | Date | TimeDelta | Method => {
             all_identical(heap.payload(a), heap.payload(b))
         }

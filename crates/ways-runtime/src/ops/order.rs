@@ -183,10 +183,9 @@ fn rank_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
         (ViewOf::Items, dict) => sorted_pairs(dict),
     };
     family(a).cmp(&family(b)).then_with(|| match a.kind() {
-        Int | Bool | BigInt | Float | Fraction => compare_numbers(heap, a, b).unwrap_or_else(|| {
-            let is_nan = |value| heap.as_float(value).is_some_and(f64::is_nan);
-            is_nan(a).cmp(&is_nan(b))
-        }),
+        Int | Bool | BigInt | Float | Fraction => {
+            compare_numbers(heap, a, b).unwrap_or_else(|| heap.is_nan(a).cmp(&heap.is_nan(b)))
+        }
         Str => compare_texts(heap, a, b),
         Tuple | Record | List | Deque => in_turn(heap.items(a), heap.items(b)),
         Set | FrozenSet => in_turn(&heap.sorted_members(a), &heap.sorted_members(b)),

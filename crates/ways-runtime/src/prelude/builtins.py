@@ -6,21 +6,42 @@ A function whose name starts with `_` carries on for a native, which has checked
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from typing import Any
 
-from _native import _comparison_of, _empty_extreme, _sorted_by
+from _native import __resumable__, _comparison_of, _empty_extreme, _sorted_by
 
 
 def map(function: Callable[..., Any], iterable: Iterable[Any], /, *others: Iterable[Any]) -> Iterator[Any]:
     if others:
-        return (function(*row) for row in zip(iterable, *others))
-    return (function(item) for item in iterable)
+        return starmap(function, zip(iterable, *others))
+    return _mapped(function, iter(iterable))
+
+
+@__resumable__
+def _mapped(function: Callable[[Any], Any], source: Iterator[Any]) -> Iterator[Any]:
+    for item in source:
+        yield function(item)
 
 
 def filter(function: Callable[[Any], Any] | None, iterable: Iterable[Any], /) -> Iterator[Any]:
     if function is None:
-        return (item for item in iterable if item)
-    return (item for item in iterable if function(item))
+        return _true_items(iter(iterable))
+    return _accepted(function, iter(iterable))
+
+
+@__resumable__
+def _true_items(source: Iterator[Any]) -> Iterator[Any]:
+    for item in source:
+        if item:
+            yield item
+
+
+@__resumable__
+def _accepted(function: Callable[[Any], Any], source: Iterator[Any]) -> Iterator[Any]:
+    for item in source:
+        if function(item):
+            yield item
 
 
 def _iter_until(function: Callable[[], Any], sentinel: Any) -> Iterator[Any]:
@@ -29,15 +50,17 @@ def _iter_until(function: Callable[[], Any], sentinel: Any) -> Iterator[Any]:
     return _results_until(function, sentinel)
 
 
-def _results_until(function: Callable[[], Any], sentinel: Any) -> Iterator[Any]:
-    while True:
+@__resumable__
+def _results_until(function: Any, sentinel: Any) -> Iterator[Any]:
+    while function is not None:
         try:
             result = function()
         except StopIteration:
-            return
-        if result is sentinel or result == sentinel:
-            return
+            break
+        if result in (sentinel,):
+            break
         yield result
+    function = None
 
 
 def _next(iterator: Iterator[Any], default: Any = ...) -> Any:
@@ -48,11 +71,12 @@ def _next(iterator: Iterator[Any], default: Any = ...) -> Any:
     return default
 
 
+@__resumable__
 def _enumerate(iterable: Iterator[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
-    index = int(start)
+    start = int(start)
     for item in iterable:
-        yield index, item
-        index += 1
+        yield start, item
+        start += 1
 
 
 def _zip(*iterables: Iterable[Any], strict: bool = False) -> Iterator[tuple[Any, ...]]:
@@ -61,6 +85,7 @@ def _zip(*iterables: Iterable[Any], strict: bool = False) -> Iterator[tuple[Any,
     return _zip_many(tuple([iter(iterable) for iterable in iterables]), strict)
 
 
+@__resumable__
 def _zip_two(firsts: Iterator[Any], seconds: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
     for first in firsts:
         for second in seconds:
@@ -70,6 +95,7 @@ def _zip_two(firsts: Iterator[Any], seconds: Iterator[Any]) -> Iterator[tuple[An
             return
 
 
+@__resumable__
 def _zip_many(sources: tuple[Iterator[Any], ...], strict: bool) -> Iterator[tuple[Any, ...]]:
     while True:
         row: list[Any] = []

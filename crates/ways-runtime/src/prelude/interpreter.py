@@ -13,6 +13,16 @@ def _drain(generator: Iterator[Any]) -> tuple[Iterator[Any], Iterator[Any]]:
     return generator, iter([item for item in generator])  # noqa: C416 (`list` would come back here)
 
 
+def _drain_some(generator: Iterator[Any], most: int) -> tuple[Iterator[Any], Iterator[Any]]:
+    """The same for `a, b = generator`, which stops at the first item too many."""
+    items = []
+    for item in generator:
+        items.append(item)
+        if len(items) == most:
+            break
+    return generator, iter(items)
+
+
 def _apply(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     """Gives a frame to a question about something that is not a plain function."""
     return function(*arguments, **keywords)

@@ -2,6 +2,7 @@
 
 Each public function calls `iter` on its arguments at once, as CPython does, and then returns a
 generator. `for item in source: ...; break` takes one item, and its `else` means that there was none.
+Those that are not resumable are ended by an exception in CPython too.
 """
 
 from __future__ import annotations
@@ -10,81 +11,113 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from _native import __resumable__
+
 
 def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    return _accumulated(iter(iterable), func, initial)
+    return _accumulated(iter(iterable), func, initial, True)
 
 
-def _accumulated(source: Iterator[Any], function: Any, total: Any) -> Iterator[Any]:
-    if total is None:
-        for first in source:
-            total = first
-            break
-        else:
-            return
-    yield total
+@__resumable__
+def _accumulated(source: Iterator[Any], function: Any, total: Any, is_new: bool) -> Iterator[Any]:
+    if is_new:
+        if total is None:
+            for first in source:
+                total = first
+                break
+            else:
+                return
+        is_new = False
+        yield total
     for item in source:
         total = total + item if function is None else function(total, item)
         yield total
 
 
 def compress(data: Iterable[Any], selectors: Iterable[Any]) -> Iterator[Any]:
-    return (item for item, selected in zip(data, selectors) if selected)
+    return _selected(zip(data, selectors))
+
+
+@__resumable__
+def _selected(pairs: Iterator[tuple[Any, Any]]) -> Iterator[Any]:
+    for item, is_selected in pairs:
+        if is_selected:
+            yield item
 
 
 def filterfalse(function: Callable[[Any], Any] | None, iterable: Iterable[Any], /) -> Iterator[Any]:
-    if function is None:
-        return (item for item in iterable if not item)
-    return (item for item in iterable if not function(item))
+    return _rejected(function, iter(iterable))
+
+
+@__resumable__
+def _rejected(function: Callable[[Any], Any] | None, source: Iterator[Any]) -> Iterator[Any]:
+    for item in source:
+        if not (item if function is None else function(item)):
+            yield item
 
 
 def starmap(function: Callable[..., Any], iterable: Iterable[Any], /) -> Iterator[Any]:
-    return (function(*arguments) for arguments in iterable)
+    return _starmapped(function, iter(iterable))
+
+
+@__resumable__
+def _starmapped(function: Callable[..., Any], rows: Iterator[Any]) -> Iterator[Any]:
+    for row in rows:
+        yield function(*row)
 
 
 def takewhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
     return _taken_while(predicate, iter(iterable))
 
 
-def _taken_while(predicate: Callable[[Any], Any], source: Iterator[Any]) -> Iterator[Any]:
+@__resumable__
+def _taken_while(predicate: Callable[[Any], Any], source: Iterable[Any]) -> Iterator[Any]:
     for item in source:
         if not predicate(item):
+            source = ()
             return
         yield item
 
 
 def dropwhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:
-    return _dropped_while(predicate, iter(iterable))
+    return _dropped_while(predicate, iter(iterable), True)
 
 
-def _dropped_while(predicate: Callable[[Any], Any], source: Iterator[Any]) -> Iterator[Any]:
+@__resumable__
+def _dropped_while(predicate: Callable[[Any], Any], source: Iterator[Any], drops: bool) -> Iterator[Any]:
     for item in source:
-        if not predicate(item):
+        if not drops or not predicate(item):
+            drops = False
             yield item
-            yield from source
-            return
 
 
 def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[tuple[Any, Iterator[Any]]]:
-    return _groups(iter(iterable), key)
+    return _groups(iter(iterable), key, [], None, [])
 
 
-def _groups(source: Iterator[Any], key: Any) -> Iterator[tuple[Any, Iterator[Any]]]:
-    """All groups read one source, so asking for the next group ends the one before."""
-    ahead: list[Any] = []
-    while _look_ahead(source, key, ahead):
-        label = ahead[0]
-        is_open = [True]
-        yield label, _group_members(source, key, ahead, label, is_open)
-        is_open[0] = False
-        while _look_ahead(source, key, ahead) and (label is ahead[0] or label == ahead[0]):
+@__resumable__
+def _groups(
+    source: Iterator[Any], key: Any, ahead: list[Any], label: Any, is_open: list[bool]
+) -> Iterator[tuple[Any, Iterator[Any]]]:
+    """All groups read one source, so asking for the next group ends the one before, if there is one."""
+    while True:
+        if is_open:
+            is_open[0] = False
+        while _look_ahead(source, key, ahead):
+            if not is_open or ahead[0] not in (label,):
+                break
             ahead.clear()
+        else:
+            return
+        label, is_open = ahead[0], [True]
+        yield label, _group_members(source, key, ahead, label, is_open)
 
 
+@__resumable__
 def _group_members(
     source: Iterator[Any], key: Any, ahead: list[Any], label: Any, is_open: list[bool]
 ) -> Iterator[Any]:
-    while is_open[0] and _look_ahead(source, key, ahead) and (label is ahead[0] or label == ahead[0]):
+    while is_open[0] and _look_ahead(source, key, ahead) and ahead[0] in (label,):
         item = ahead[1]
         ahead.clear()
         yield item
@@ -108,6 +141,7 @@ def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Iterator[Any], ...]:
     return tuple([_tee_branch(source, queue, queues) for queue in queues])
 
 
+@__resumable__
 def _tee_branch(source: Iterator[Any], own: deque[Any], queues: list[deque[Any]]) -> Iterator[Any]:
     while True:
         if not own:
@@ -121,18 +155,19 @@ def _tee_branch(source: Iterator[Any], own: deque[Any], queues: list[deque[Any]]
 
 
 def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[tuple[Any, ...]]:
-    return _padded_rows(tuple([iter(iterable) for iterable in iterables]), fillvalue)
+    return _padded_rows([iter(iterable) for iterable in iterables], fillvalue)
 
 
-def _padded_rows(sources: tuple[Iterator[Any], ...], filler: Any) -> Iterator[tuple[Any, ...]]:
+def _padded_rows(sources: list[Iterable[Any]], filler: Any) -> Iterator[tuple[Any, ...]]:
     while True:
-        row = []
+        row: list[Any] = []
         ended = 0
         for source in sources:
             for item in source:
                 row.append(item)
                 break
             else:
+                sources[len(row)] = ()
                 row.append(filler)
                 ended += 1
         if ended == len(sources):
@@ -145,14 +180,35 @@ def _chain(*iterables: Iterable[Any]) -> Iterator[Any]:
 
 
 def _chain_from_iterable(iterables: Iterable[Iterable[Any]]) -> Iterator[Any]:
-    return (item for iterable in iterables for item in iterable)
+    return _chained((), iter(iterables))
+
+
+@__resumable__
+def _chained(current: Iterable[Any], later: Iterable[Iterable[Any]]) -> Iterator[Any]:
+    """It outlives an exception among the items, but not one on the way to the next iterable."""
+    while True:
+        for item in current:
+            yield item
+        rest, current, later = later, (), ()
+        for iterable in rest:
+            # Nothing interrupts a loop over these, so it need not be taken up again.
+            current = iterable if isinstance(iterable, (list, tuple)) else iter(iterable)
+            later = rest
+            break
+        else:
+            return
 
 
 def _cycle(source: Iterator[Any]) -> Iterator[Any]:
-    seen = []
+    return _cycled(source, [])
+
+
+@__resumable__
+def _cycled(source: Iterable[Any], seen: list[Any]) -> Iterator[Any]:
     for item in source:
         seen.append(item)
         yield item
+    source = ()
     while seen:
         yield from seen
 

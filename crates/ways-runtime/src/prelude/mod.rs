@@ -4,6 +4,10 @@
 //! builtins. A function belongs to the module that its file is listed under, unless a native has its name
 //! there; one whose name starts with `_` is private. Natives of other modules are reached by
 //! `from module import name`, and private natives by their names.
+//!
+//! A generator marked `@__resumable__` stands for one of CPython's iterators, which no exception ends. Whenever it
+//! returns or an exception leaves it, it goes back to its first line with its parameters as they then are. So
+//! those hold all its state, and no inner function may capture them.
 
 /// The module that each file adds to ("" for the builtins), and its source.
 pub const FILES: &[(&str, &str)] = &[

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use smallvec::SmallVec;
 
 use super::float::{Notation, is_negative, write_magnitude};
-use crate::library::{Native, write_date};
+use crate::library::{Native, is_type, union_members, write_date};
 use crate::objects::{DictFlavour, EXCEPTION_ARGUMENTS, FUNCTION_NAME, ViewOf};
 use crate::ops::counters::by_falling_count;
 use crate::{ExceptionType, Fault, Heap, Kind, MAX_NESTING, Outcome, Value, unicode};
@@ -21,6 +21,10 @@ pub fn write_str(heap: &Heap, mut value: Value, out: &mut String) -> Outcome<()>
             [] => Value::EMPTY_STR,
             [key] if heap.exception_type(value) == ExceptionType::KeyError => {
                 return write_repr(heap, key, out);
+            }
+            [month] if heap.exception_type(value) == ExceptionType::IllegalMonthError => {
+                out.push_str("bad month number ");
+                return write_repr(heap, month, out).map(|()| out.push_str("; must be 1-12"));
             }
             [only] => only,
             _ => arguments,
@@ -94,26 +98,37 @@ fn write_leaf(heap: &Heap, value: Value, out: &mut String) {
             write_magnitude(x, Notation::Shortest, false, out);
         }
         Kind::Date | Kind::TimeDelta => write_date(heap, value, true, out),
+        Kind::Method if let Some(members) = union_members(heap, value) => {
+            let names = members.iter().map(|&member| match &type_name(heap, member)[..] {
+                "NoneType" => "None".to_owned(),
+                name => name.to_owned(),
+            });
+            out.push_str(&names.collect::<Vec<_>>().join(" | "));
+        }
         _ => out.extend(["<", &describe(heap, value), ">"]),
+    }
+}
+
+/// The name of a type, with its module unless it is a builtin.
+fn type_name(heap: &Heap, value: Value) -> String {
+    match ExceptionType::of(value) {
+        Some(ExceptionType::IllegalMonthError) => "calendar.IllegalMonthError".to_owned(),
+        Some(exception) => exception.name().to_owned(),
+        None if value.is(Kind::RecordType) => format!("__main__.{}", heap.text(&heap.field(value, 0))),
+        None => Native::of(value).name.trim_start_matches("_types.").to_owned(),
     }
 }
 
 /// What stands between the angle brackets, for a value that has no literal.
 fn describe(heap: &Heap, value: Value) -> String {
-    if let Some(exception) = ExceptionType::of(value) {
-        return format!("class '{}'", exception.name());
-    }
     match value.kind() {
+        _ if is_type(value) => format!("class '{}'", type_name(heap, value)),
         Kind::Function => format!("function {}", heap.text(&heap.field(value, FUNCTION_NAME))),
-        Kind::RecordType => format!("class '__main__.{}'", heap.text(&heap.field(value, 0))),
         Kind::Method => {
             let name = Native::of(heap.field(value, 0)).short_name();
             format!("built-in method {name} of {} object", heap.type_name(heap.field(value, 1)))
         }
-        Kind::Native => match Native::of(value) {
-            native if native.is_type => format!("class '{}'", native.name.trim_start_matches("_types.")),
-            native => format!("built-in function {}", native.short_name()),
-        },
+        Kind::Native => format!("built-in function {}", Native::of(value).short_name()),
         _ => format!("{} object", heap.type_name(value)),
     }
 }

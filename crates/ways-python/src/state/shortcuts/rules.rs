@@ -61,7 +61,11 @@ impl<'r> MarkedRun<'r> {
                 index += 1;
             });
         }
-        machine.single_step().or_else(|trouble| machine.recover(trouble)).ok()
+        machine
+            .single_step()
+            .or_else(|trouble| machine.recover(trouble))
+            .ok()
+            .filter(|_| !machine.owes_cleanups())
     }
 
     fn note(&mut self, event: Event) {

@@ -142,6 +142,7 @@ impl Tracer<'_, '_, '_> {
         let snapshot = self.snapshot(operands)?;
         let is_memorable =
             matches!(operation, Operation::Stretch(_)) && self.machine.heap.top() - top < FEW_WORDS;
+        let is_pinned = self.pin_counter_of_elements(operation, operands);
         let mut depth = snapshot.depth;
         for source in snapshot.sources.iter().filter_map(|&source| self.deferred(source)) {
             source.uses.fetch_add(1, Ordering::Relaxed);
@@ -159,7 +160,7 @@ impl Tracer<'_, '_, '_> {
             leaves: snapshot.leaves,
             holes: snapshot.holes,
             latent,
-            must_not_alias: !is_last && !self.is_output(operation, operands),
+            must_not_alias: !is_last && !is_pinned && !self.is_output(operation, operands),
             sources: snapshot.sources,
             unsure_sources: snapshot.unsure_sources,
             depth,
@@ -252,7 +253,7 @@ impl Tracer<'_, '_, '_> {
         // Under a guard, no real run may get here, and the call may never end.
         let is_sure = self.guard == Guard::ALL && self.cases.is_empty();
         if !is_sure {
-            self.pin_inputs_of_cache(question.function);
+            self.pin_inputs_of_cache(question.function)?;
         }
         self.machine.most_work = if is_sure { u64::MAX } else { before + evaluation::MOST_WORK };
         let stop = self.machine.call_apart(question, Seal::Cache, &*ask);

@@ -96,7 +96,7 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn copy_object(&mut self, object: Value, depth: usize, snapshot: &mut Snapshot) -> Traced {
-        self.pin_inputs_of_cache(object);
+        self.pin_inputs_of_cache(object)?;
         if matches!(object.kind(), Kind::Iterator | Kind::Generator) {
             self.claim(object)?;
             self.machine.heap.check_writable(object)?;

@@ -9,7 +9,8 @@ use super::numbers::exact;
 use super::receiver::check_receiver;
 use super::{Arguments, Native, native};
 use crate::objects::MICROSECONDS_A_DAY;
-use crate::{Fault, Heap, Kind, Outcome, Value};
+use crate::ops::{self, CompareOp::LessOrEqual};
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 use gregorian::{is_leap, month_length, ordinal_of, weekday, year_month_day};
 use text::IsoDate;
 
@@ -99,6 +100,14 @@ fn from_iso_format(heap: &mut Heap, args: Arguments) -> Outcome {
     match text::read_iso_date(text) {
         Some(IsoDate::YearMonthDay(parts)) => heap.date(checked_ordinal(parts)?),
         Some(IsoDate::YearWeekDay(parts)) => week_date(heap, parts),
+        // CPython takes any ten bytes that start with a date, and ignores the rest.
+        None if text.len() == 10
+            && text
+                .get(..8)
+                .is_some_and(|start| !start.contains('-') && text::read_iso_date(start).is_some()) =>
+        {
+            Err(Fault::unsupported("text after a date").help("cut it off: `text[:8]`"))
+        }
         None => Err(Fault::value_error(format!("Invalid isoformat string: '{text}'"))
             .help("write the year, month and day as in '2024-03-09'")),
     }
@@ -212,6 +221,11 @@ fn leap_days(heap: &mut Heap, args: Arguments) -> Outcome {
 }
 
 fn month_range(heap: &mut Heap, args: Arguments) -> Outcome {
+    if !ops::compare(heap, LessOrEqual, Value::ONE, args[1])?
+        || !ops::compare(heap, LessOrEqual, args[1], Value::small(12))?
+    {
+        return Err(Fault::raise_about(ExceptionType::IllegalMonthError, args[1]));
+    }
     let (year, month) = (like_year(heap, args[0])?, heap.expect_index(args[1])?);
     let first = checked_ordinal([year, month, 1])?;
     Ok(heap.tuple(&[weekday(first), month_length(year, month)].map(Value::small)))

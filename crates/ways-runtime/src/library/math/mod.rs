@@ -1,6 +1,8 @@
 //! The `math` module. Its constants are with those of the other modules.
 
+mod gamma;
 mod integers;
+mod platform;
 mod reals;
 mod sums;
 
@@ -45,15 +47,15 @@ pub(super) const NATIVES: &[Native] = &[
     native("math.sinh", "x, /", |heap, args| growing(heap, args, f64::sinh)),
     native("math.cosh", "x, /", |heap, args| growing(heap, args, f64::cosh)),
     native("math.tanh", "x, /", |heap, args| bounded(heap, args, f64::tanh)),
-    native("math.asinh", "x, /", |heap, args| bounded(heap, args, libm::asinh)),
-    native("math.acosh", "x, /", |heap, args| bounded(heap, args, reals::acosh)),
-    native("math.atanh", "x, /", |heap, args| bounded(heap, args, libm::atanh)),
+    native("math.asinh", "x, /", |heap, args| bounded(heap, args, |x| platform::asinh(x))),
+    native("math.acosh", "x, /", |heap, args| bounded(heap, args, |x| platform::acosh(x))),
+    native("math.atanh", "x, /", |heap, args| bounded(heap, args, |x| platform::atanh(x))),
     native("math.degrees", "x, /", |heap, args| Ok(heap.float(heap.expect_float(args[0])? * (180.0 / PI)))),
     native("math.radians", "x, /", |heap, args| Ok(heap.float(heap.expect_float(args[0])? * (PI / 180.0)))),
-    native("math.erf", "x, /", |heap, args| bounded(heap, args, libm::erf)),
-    native("math.erfc", "x, /", |heap, args| bounded(heap, args, libm::erfc)),
-    native("math.gamma", "x, /", |heap, args| growing(heap, args, reals::gamma)),
-    native("math.lgamma", "x, /", |heap, args| growing(heap, args, reals::log_gamma)),
+    native("math.erf", "x, /", |heap, args| bounded(heap, args, |x| platform::erf(x))),
+    native("math.erfc", "x, /", |heap, args| bounded(heap, args, |x| platform::erfc(x))),
+    native("math.gamma", "x, /", |heap, args| growing(heap, args, gamma::gamma)),
+    native("math.lgamma", "x, /", |heap, args| growing(heap, args, gamma::log_gamma)),
     native("math.fmod", "x, y, /", |heap, args| of_two(heap, args, |x, y| x % y)),
     native("math.remainder", "x, y, /", |heap, args| of_two(heap, args, libm::remainder)),
     native("math.copysign", "x, y, /", |heap, args| of_two(heap, args, f64::copysign)),

@@ -79,22 +79,6 @@ pub(super) fn logarithm(heap: &Heap, value: Value, function: fn(f64) -> f64) -> 
     }
 }
 
-pub(super) fn acosh(x: f64) -> f64 {
-    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
-}
-
-fn is_pole_of_gamma(x: f64) -> bool {
-    x <= 0.0 && x.fract() == 0.0
-}
-
-pub(super) fn gamma(x: f64) -> f64 {
-    if is_pole_of_gamma(x) { f64::NAN } else { libm::tgamma(x) }
-}
-
-pub(super) fn log_gamma(x: f64) -> f64 {
-    if is_pole_of_gamma(x) { f64::NAN } else { libm::lgamma(x) }
-}
-
 pub(super) fn ulp(x: f64) -> f64 {
     match x.abs() {
         size if !size.is_finite() => size,

@@ -6,7 +6,7 @@ use ways_math::{Integer, Rational};
 use super::exact;
 use crate::library::Arguments;
 use crate::objects::Number;
-use crate::{Fault, Heap, Outcome, Value, ops};
+use crate::{Fault, Heap, Kind, Outcome, Value, ops};
 
 /// No float has a digit this far to the left of the point, or needs one this far to the right.
 const FLOAT_PLACES: i64 = 400;
@@ -48,6 +48,11 @@ pub(super) fn round(heap: &mut Heap, args: Arguments) -> Outcome {
         return Err(Fault::type_error(format!("type {name} doesn't define __round__ method")));
     }
     let Some(places) = args[1].some() else { return whole(heap, args[0], Towards::Nearest) };
+    if args[0].is(Kind::Fraction) && matches!(places.kind(), Kind::Fraction | Kind::Float) {
+        return Err(
+            Fault::unsupported("rounding to a number of places that is no `int`").help("write `int(...)`")
+        );
+    }
     let places = heap.expect_index(places)?;
     let rounded = match heap.expect_number(args[0])? {
         Number::Integer(n) => {

@@ -1,0 +1,10 @@
+//! Functions that CPython leaves to the system's C library, so that the last digit is the same here.
+
+// SAFETY: these are C99's signatures, and each function is defined for every `double`.
+unsafe extern "C" {
+    pub(super) safe fn acosh(x: f64) -> f64;
+    pub(super) safe fn asinh(x: f64) -> f64;
+    pub(super) safe fn atanh(x: f64) -> f64;
+    pub(super) safe fn erf(x: f64) -> f64;
+    pub(super) safe fn erfc(x: f64) -> f64;
+}
