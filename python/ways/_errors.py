@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -27,7 +28,33 @@ class PuzzleError(Error):
 
 
 class LimitError(Error):
-    """The limit on time or memory was reached."""
+    """The limit on time or memory was reached.
+
+    `so_far` holds what had been found: some results of `solve` or `tally`, or the best of `minimum` or `maximum`.
+    """
+
+    so_far: Sequence[Any] = ()
+
+
+def add_findings(
+    error: BaseException,
+    results: list[Any],
+    heading: str | None,
+    texts: list[str],
+    figures: tuple[int, int, float | None],
+) -> None:
+    """Makes a limit or a Ctrl-C say how far the question had got."""
+    if not isinstance(error, LimitError | KeyboardInterrupt):
+        return
+    vars(error)["so_far"] = results
+    states, ways, share = figures
+    parts = [f"{states:,} states"] * bool(states) + [f"{ways:,} ways"] * bool(ways)
+    if share and share >= 0.001:
+        parts.append(f"about {share:.1%} of the runs")
+    if parts:
+        error.add_note(f"stopped after {', '.join(parts)}")
+    if heading:
+        error.add_note("\n  ".join([f"{heading} (also in `so_far`):", *(text[:1000] for text in texts)]))
 
 
 def make(name: str, is_limit: bool, text: str, file: str | None = None, line: int | None = None) -> Error:
@@ -39,7 +66,7 @@ def make(name: str, is_limit: bool, text: str, file: str | None = None, line: in
 @cache
 def _class(name: str, is_limit: bool) -> type[Error]:
     def reduce(error: Error) -> tuple[Any, ...]:
-        return make, (name, is_limit, str(error), error.file, error.line)
+        return make, (name, is_limit, str(error), error.file, error.line), vars(error)
 
     bases = (LimitError if is_limit else PuzzleError, _builtin(name))
     return type(name, bases, {"__module__": "ways", "__reduce__": reduce})

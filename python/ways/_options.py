@@ -6,9 +6,11 @@ import difflib
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from ways import _engine
+
+Explainable = Literal["count", "solve", "every", "tally", "minimum", "maximum", "mean", "sample"]
 
 
 class Keywords(TypedDict, total=False):
@@ -22,6 +24,7 @@ class Keywords(TypedDict, total=False):
     seed: int
     different: bool
     tally: bool
+    question: Explainable
 
 
 _NAMES = list(Keywords.__annotations__)
@@ -33,6 +36,7 @@ _QUESTIONS = {
     "seed": ["sample"],
     "different": ["count"],
     "tally": ["draw"],
+    "question": ["explain"],
     "shard": ["count", "solve", "every", "tally", "minimum", "maximum"],
 }
 
@@ -49,6 +53,7 @@ class Options:
     seed: int | None = None
     different: bool = False
     tally: bool = False
+    question: str | None = None
     # For a shard that has a process to itself: how many bytes that may hold, answer and all.
     share: int | None = None
 
@@ -71,19 +76,19 @@ class Options:
             )
         if self.seed is not None and not 0 <= self.seed < 2**64:
             raise ValueError(f"seed={self.seed!r}: write a whole number from 0 to 2**64 - 1")
+        if self.question is not None and self.question not in get_args(Explainable):
+            raise ValueError(f"question={self.question!r}: write one of {', '.join(get_args(Explainable))}")
         for name, example in ("memory", "500M"), ("shard", "3/8"):
             if not isinstance(text := getattr(self, name), str | None):
                 raise TypeError(f'{name}={text!r}: write a string, such as "{example}"')
 
     def check_for(self, question: str) -> None:
         for name, questions in _QUESTIONS.items():
-            if (
-                (value := getattr(self, name)) is not None
-                and value is not False
-                and question not in questions
-            ):
+            is_explained = question == "explain" and name in ("limit", "by", "different")
+            asked = (self.question or question) if is_explained else question
+            if (value := getattr(self, name)) is not None and value is not False and asked not in questions:
                 suited = ", ".join(f"`{it}`" for it in questions)
-                raise TypeError(f"`{question}` does not take the option `{name}`: it goes with {suited}")
+                raise TypeError(f"`{asked}` does not take the option `{name}`: it goes with {suited}")
         if self.tally and self.limit is not None:
             raise TypeError(
                 "`draw` does not take the option `limit` with `tally=True`: it draws the whole tally"

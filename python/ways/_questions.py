@@ -167,7 +167,7 @@ class Asker:
         return _found(results)
 
     def explain(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> str:
-        """Which method answers the puzzle, and what keeps a faster one from applying."""
+        """Which method answers `count`, or the option `question`, and what keeps a faster one out."""
         return Explanation(self._ask("explain", function, args, kwargs))
 
     def draw(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> Picture:

@@ -6,12 +6,14 @@ too long.
 """
 
 import functools
+import re
 import signal
 import sys
 
 import ways
 
 PATIENCE_IN_SECONDS = 5
+MOST_LAPS = 500
 
 
 class TooSlow(BaseException):
@@ -22,10 +24,18 @@ def give_up(*_: object) -> None:
     raise TooSlow
 
 
-def answer(source: bytes) -> str:
-    names: dict = {}
+def lap() -> None:
+    """The reference would never leave an endless loop. No loop that ends makes so many laps."""
+    run = ways._runs[-1]
+    run.laps = getattr(run, "laps", 0) + 1
+    if run.laps > MOST_LAPS:
+        run.drop()
+
+
+def answer(source: str) -> str:
+    names: dict = {"lap": lap}
     try:
-        exec(source, names)
+        exec(re.sub(r"^( *).*# a lap$", r"\1lap()\n\g<0>", source, flags=re.MULTILINE), names)
         found = list(ways._ways(names["p"], (), {}))
         weights = ways._added_up(found)
     except Exception as error:
@@ -37,7 +47,7 @@ def answer(source: bytes) -> str:
 functools.lru_cache = ways._policed(functools.lru_cache)
 signal.signal(signal.SIGALRM, give_up)
 while length := sys.stdin.buffer.readline():
-    source = sys.stdin.buffer.read(int(length))
+    source = sys.stdin.buffer.read(int(length)).decode()
     try:
         signal.alarm(PATIENCE_IN_SECONDS)
         line = answer(source)

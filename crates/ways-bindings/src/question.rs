@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use ways::{
-    Argument, Call, Count, Error, Extreme, Odds, Rational, Script, Settings, Shown, SourceFile, Span,
+    Argument, Call, Count, Error, Extreme, Odds, Query, Rational, Script, Settings, Shown, SourceFile, Span,
 };
 use ways_pictures::{Album, Format, Place};
 
@@ -55,6 +55,24 @@ pub struct Options {
     seed: Option<u64>,
     different: bool,
     tally: bool,
+    question: Option<String>,
+}
+
+impl Options {
+    /// The question that `explain` is about.
+    fn query(&self) -> Query {
+        match self.question.as_deref() {
+            Some("solve") => Query::Solve(self.limit),
+            Some("every") => Query::List,
+            Some("tally") => Query::Tally,
+            Some("minimum") => Query::Extreme(Extreme::Least, self.by),
+            Some("maximum") => Query::Extreme(Extreme::Greatest, self.by),
+            Some("mean") => Query::Mean,
+            Some("sample") => Query::Sample,
+            _ if self.different => Query::CountDifferent,
+            _ => Query::Count,
+        }
+    }
 }
 
 pub enum Answer {
@@ -116,7 +134,7 @@ impl Question {
             "max" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Greatest, by)?)),
             "mean" => Answer::Mean(script.mean(call)?.answer),
             "sample" => Answer::Results(script.sample(call, limit.unwrap_or(1), seed.unwrap_or(0))?),
-            "explain" => Answer::Text(script.explain(call)?.join("\n")),
+            "explain" => Answer::Text(script.explain_query(call, self.options.query())?.join("\n")),
             "draw" => Answer::Picture(draw(&mut script, call, &self.options)?),
             "list" => return list(&mut script, call, send),
             other => unreachable!("the package asks no `{other}`"),

@@ -13,7 +13,7 @@ use std::{panic, thread};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PySystemError, PyValueError};
 use pyo3::prelude::*;
-use ways::internal::Progress;
+use ways::internal::{Progress, SoFar};
 use ways::{Canceller, Count, Error, Integer, STACK_SIZE, Settings};
 
 use crate::errors;
@@ -118,9 +118,11 @@ impl Task {
             ))),
             Err(stop) => Err(stop),
         };
-        part.inspect_err(|_| {
+        part.inspect_err(|error| {
             self.thread = None;
             self.close();
+            // The error matters more than what was found before it.
+            let _ = self.add_findings(py, error);
         })
     }
 
@@ -148,6 +150,16 @@ impl Drop for Task {
 }
 
 impl Task {
+    fn add_findings(&self, py: Python<'_>, error: &PyErr) -> PyResult<()> {
+        let (so_far, rebuild) = (self.progress.so_far(), self.rebuild.bind(py));
+        let shown = so_far.as_ref().map_or(&[][..], SoFar::results);
+        let results = shown.iter().map(|it| values::result(it, rebuild)).collect::<PyResult<Vec<_>>>()?;
+        let texts: Vec<_> = shown.iter().map(|it| it.text.as_str()).collect();
+        let figures = (self.progress.states(), self.progress.ways(), self.progress.share());
+        let arguments = (error.value(py), results, so_far.as_ref().map(SoFar::heading), texts, figures);
+        py.import("ways._errors")?.call_method1("add_findings", arguments).map(drop)
+    }
+
     fn wait(&mut self, py: Python<'_>) -> PyResult<Option<Message>> {
         let reached = |name, what: String, cure: &str| {
             let help = format!("{cure}, or see what `ways.explain` says");

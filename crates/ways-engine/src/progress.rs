@@ -1,8 +1,10 @@
 //! How far a question has got, for another thread to watch. No answer depends on it.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::findings::{Findings, SoFar, Sought};
 
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -12,6 +14,7 @@ pub struct Progress {
     share: AtomicU64,
     /// What may keep the states from running out, such as "`x` keeps growing".
     growth: Mutex<Option<String>>,
+    findings: Mutex<(Option<Sought>, Findings)>,
 }
 
 impl Progress {
@@ -30,6 +33,16 @@ impl Progress {
         Some(f64::from_bits(self.share.load(Relaxed))).filter(|&share| share > 0.0)
     }
 
+    /// What the question under way has found, if anything. For `solve`, `tally`, `min` and `max`.
+    pub fn so_far(&self) -> Option<SoFar> {
+        let (sought, findings) = &*self.findings();
+        sought.and_then(|sought| sought.so_far(findings))
+    }
+
+    pub(crate) fn findings(&self) -> MutexGuard<'_, (Option<Sought>, Findings)> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// What the message of a limit adds, if anything.
     pub fn note_on_growth(&self) -> String {
         let growth = self.growth.lock().ok().and_then(|growth| growth.clone());
@@ -44,6 +57,7 @@ impl Progress {
 
     pub(crate) fn reset(&self) {
         self.set_growth(None);
+        *self.findings() = Default::default();
         [&self.states, &self.ways, &self.share].into_iter().for_each(|figure| figure.store(0, Relaxed));
     }
 

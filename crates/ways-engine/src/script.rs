@@ -12,11 +12,12 @@ use ways_python::{Checkpoint, Halt, Importer, Machine, Program, Stop, TopLevel, 
 use ways_runtime::{ExceptionType, Heap};
 
 use crate::arguments::{self, Candidate};
+use crate::findings::Sought;
 use crate::questions::Witnesses;
 use crate::worker::Worker;
 use crate::{
-    Call, Canceller, Count, Diagnostic, Error, Natural, Odds, Printer, Progress, Puzzle, Rational, Shard,
-    Shown, Solutions, SourceFile, Span, questions,
+    Call, Canceller, Count, Diagnostic, Error, Natural, Odds, Printer, Progress, Puzzle, Query, Rational,
+    Shard, Shown, Solutions, SourceFile, Span, questions,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -266,9 +267,10 @@ impl Script {
 
     /// At most `limit` different results.
     pub fn solve(&mut self, call: &Call, limit: Option<usize>) -> Result<Solutions, Error> {
-        let show = self.show();
+        let (show, wants_data) = (self.show(), self.settings.wants_data);
         self.ask_part(call, |worker, start, shard| {
             check_results(worker, start)?;
+            worker.look_out_for(Sought::Results, wants_data);
             let (results, has_more) = shards::solve(worker, start, shard, limit)?;
             worker.find_witnesses(start, &results)?;
             let results =
@@ -293,9 +295,10 @@ impl Script {
 
     /// Each different result in sorted order, with its number of ways or its probability.
     pub fn tally(&mut self, call: &Call) -> Result<Odds<Vec<(Shown, Rational)>>, Error> {
-        let show = self.show();
+        let (show, wants_data) = (self.show(), self.settings.wants_data);
         self.ask_part(call, |worker, start, shard| {
             worker.machine.check_has_results()?;
+            worker.look_out_for(Sought::Results, wants_data);
             let Odds { answer, survival } = shards::tally(worker, start, shard)?;
             worker.find_witnesses(start, answer.iter().map(|(result, _)| result))?;
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
@@ -306,9 +309,10 @@ impl Script {
     /// `None` if there is no way. `by` compares only that item of each result. Where there is no bound, the text
     /// is `infinite` or `-infinite`, and the datum an infinite float.
     pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
-        let show = self.show();
+        let (show, wants_data) = (self.show(), self.settings.wants_data);
         self.ask_part(call, |worker, start, shard| {
             check_results(worker, start)?;
+            worker.look_out_for(Sought::Best(which, by), wants_data);
             let best = shards::extreme(worker, start, shard, (which, by), |worker, start| match by {
                 Some(index) => questions::extreme_by(worker, start, which, index),
                 None => questions::extreme(worker, start, which),
@@ -349,7 +353,12 @@ impl Script {
 
     /// Sentences on how the puzzle is answered, and what stands in the way of a faster method.
     pub fn explain(&mut self, call: &Call) -> Result<Vec<String>, Error> {
-        self.ask(call, questions::explain)
+        self.explain_query(call, Query::Count)
+    }
+
+    /// The same for any question. It takes a few seconds at most.
+    pub fn explain_query(&mut self, call: &Call, query: Query) -> Result<Vec<String>, Error> {
+        self.ask(call, |worker, start| questions::explain(worker, start, query))
     }
 }
 

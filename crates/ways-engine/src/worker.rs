@@ -6,6 +6,7 @@ use ways_python::state::Lesson;
 use ways_python::{Checkpoint, Halt, Machine, Question, Stop};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
+use crate::findings::Lookout;
 use crate::questions::Witnesses;
 use crate::search::Turns;
 use crate::symmetry::{Classes, Strays};
@@ -42,6 +43,7 @@ pub struct Worker<'p> {
     nesting: usize,
     pub notes: Notes,
     pub progress: Arc<Progress>,
+    pub lookout: Lookout,
     /// Whether the outermost question is a `min` or a `max` whose results have no bound.
     pub is_unbounded: bool,
     /// Present if results are to be shown with their variables.
@@ -58,6 +60,8 @@ pub struct Notes {
     /// How many options it has tried. Unlike time, this is the same on every machine and in every thread.
     pub picks: u64,
     pub most_picks: u64,
+    /// An option counts once more for each `1 << cheapness` of work that follows it.
+    pub cheapness: u8,
     /// The machine's work beyond which the listing of an orbit is called off.
     pub most_orbit_work: u64,
     pub saw_chance: bool,
@@ -75,6 +79,7 @@ impl Default for Notes {
         Notes {
             picks: 0,
             most_picks: u64::MAX,
+            cheapness: 3,
             most_orbit_work: u64::MAX,
             saw_chance: false,
             was_merging: false,
@@ -95,6 +100,7 @@ impl<'p> Worker<'p> {
             nesting: 0,
             notes: Notes::default(),
             progress: Arc::default(),
+            lookout: Lookout::default(),
             is_unbounded: false,
             witnesses: None,
             turns: None,

@@ -19,6 +19,11 @@ pub trait Oracle: Send {
     /// `None` if the check cannot be evaluated on these values, which ends the search.
     fn check(&mut self, number: u32, values: &[i64]) -> Option<bool>;
 
+    /// What the last check cost, in units of work, if that is known. It must be the same on every thread.
+    fn last_cost(&self) -> u64 {
+        0
+    }
+
     fn fork(&self) -> Box<dyn Oracle + '_>;
 }
 
@@ -145,6 +150,12 @@ impl<'n> Solver<'n> {
         let found = self.answer(Best::new(greatest), work, threads)?.found.take();
         self.race = None;
         Ok(found.map(|(solution, _)| solution))
+    }
+
+    /// While [`Solver::best`] is unfinished: the best solution that it has met.
+    pub fn best_so_far(&self) -> Option<&Solution> {
+        let race: &Race<Best> = self.race.as_ref()?.downcast_ref()?;
+        race.question.found.as_ref().map(|(solution, _)| solution)
     }
 
     /// Hands over one solution for each combination of values of the shown nodes, until `each` breaks, and never

@@ -2,7 +2,7 @@
 
 pub use ways_engine::{
     Argument, Call, Canceller, Count, Datum, Diagnostic, Error, Extreme, Integer, Label, Method, Natural,
-    Odds, Parameter, Pick, Puzzle, Rational, STACK_SIZE, Script, Settings, Shard, Shown, Solutions,
+    Odds, Parameter, Pick, Puzzle, Query, Rational, STACK_SIZE, Script, Settings, Shard, Shown, Solutions,
     SourceFile, Span,
 };
 
@@ -14,7 +14,7 @@ pub fn report(error: &Error) -> String {
 /// For the Python package alone.
 #[doc(hidden)]
 pub mod internal {
-    pub use ways_engine::{Class, MAX_THREADS, MODULES, Progress};
+    pub use ways_engine::{Class, MAX_THREADS, MODULES, Progress, SoFar};
 
     pub use crate::free_memory::default_memory;
     pub use crate::limits::parse_size;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ways_engine::{Call, Error, Extreme, Script, SourceFile};
+use ways_engine::{Call, Error, Query, Script, SourceFile};
 
 use crate::answer::{self, Answer};
 use crate::console::{self, Ending, Status};
@@ -16,7 +16,6 @@ use crate::terminal::{self, Margin};
 use crate::verify::{Check, Verifier};
 use crate::{clues, json};
 
-const SOLUTIONS_SHOWN: usize = 20;
 const PATIENCE_FOR_REASONS: Duration = Duration::from_secs(5);
 
 pub struct Asker<'a> {
@@ -122,24 +121,22 @@ impl Asker<'_> {
 
 /// Any question whose answer comes in one piece.
 pub fn ask(script: &mut Script, call: &Call, options: &Options) -> Result<Answer, Error> {
-    Ok(match options.verb {
-        Verb::Count if options.different => Answer::Count(script.count_different(call)?),
-        Verb::Count => Answer::Count(script.count(call)?),
-        Verb::Solve => {
-            let limit = (!options.all).then_some(options.limit.unwrap_or(SOLUTIONS_SHOWN));
-            Answer::Solutions(script.solve(call, limit)?)
+    Ok(match options.query() {
+        Some(query) if options.verb == Verb::Explain => {
+            Answer::Explanation(script.explain_query(call, query)?)
         }
-        Verb::Tally => Answer::Tally(script.tally(call)?),
-        Verb::Min | Verb::Max => {
-            let which = if options.verb == Verb::Min { Extreme::Least } else { Extreme::Greatest };
-            Answer::Results(script.extreme(call, which, options.by)?.into_iter().collect())
+        Some(Query::CountDifferent) => Answer::Count(script.count_different(call)?),
+        Some(Query::Count) => Answer::Count(script.count(call)?),
+        Some(Query::Solve(limit)) => Answer::Solutions(script.solve(call, limit)?),
+        Some(Query::Tally) => Answer::Tally(script.tally(call)?),
+        Some(Query::Extreme(which, by)) => {
+            Answer::Results(script.extreme(call, which, by)?.into_iter().collect())
         }
-        Verb::Mean => Answer::Mean(script.mean(call)?),
-        Verb::Sample => {
+        Some(Query::Mean) => Answer::Mean(script.mean(call)?),
+        Some(Query::Sample) => {
             Answer::Results(script.sample(call, options.limit.unwrap_or(1), options.seed.unwrap_or(0))?)
         }
-        Verb::Explain => Answer::Explanation(script.explain(call)?),
-        verb => unreachable!("`{verb}` has no answer in one piece"),
+        _ => unreachable!("`{}` has no answer in one piece", options.verb),
     })
 }
 

@@ -48,9 +48,11 @@ pub fn command_line(launcher: &[OsString], arguments: &[OsString]) -> ! {
     if options.watch {
         console::end(watch::answer_on_each_save(&options, launcher, arguments).unwrap_or_else(Ending::from));
     }
-    let limits = Limits::new(options.timeout, options.memory);
-    let memory = limits.memory;
-    let work = move || console::end(verbs::perform(&options, memory).unwrap_or_else(Ending::from));
+    let limits = Limits::new(&options);
+    let kept = limits.clone();
+    let work = move || {
+        console::end(kept.with_progress(verbs::perform(&options, kept.memory).unwrap_or_else(Ending::from)))
+    };
     let stop = match thread::Builder::new().stack_size(STACK_SIZE).spawn(work) {
         Ok(_) => limits.wait_until_reached(),
         Err(cause) => failure::no_thread(&cause).into(),

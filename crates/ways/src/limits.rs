@@ -14,6 +14,7 @@ use ways_engine::Error;
 use crate::console::{Ending, Status};
 use crate::failure::diagnostic;
 use crate::free_memory::default_memory;
+use crate::options::{Options, Verb};
 use crate::{allocator, progress};
 
 const POLL: Duration = Duration::from_millis(4);
@@ -24,18 +25,38 @@ const CLOSE_BYTES: usize = 64 << 20;
 const PATIENCE: Duration = Duration::from_millis(400);
 const UNITS: [(&str, u32); 4] = [("T", 40), ("G", 30), ("M", 20), ("K", 10)];
 
+#[derive(Clone)]
 pub struct Limits {
     start: Instant,
     timeout: Option<Duration>,
     /// Resident bytes.
     pub memory: usize,
     is_interrupted: Arc<AtomicBool>,
+    /// Such as `ways explain min`.
+    explain: String,
 }
 
 impl Limits {
-    pub fn new(timeout: Option<Duration>, memory: Option<usize>) -> Limits {
-        let memory = memory.unwrap_or_else(default_memory);
-        Limits { start: Instant::now(), timeout, memory, is_interrupted: catch_interrupts() }
+    pub fn new(options: &Options) -> Limits {
+        let (timeout, memory) = (options.timeout, options.memory.unwrap_or_else(default_memory));
+        let is_question = options.query().is_some() && options.verb != Verb::Explain;
+        let explain =
+            if is_question { format!("ways explain {}", options.verb) } else { "ways explain".to_owned() };
+        Limits { start: Instant::now(), timeout, memory, is_interrupted: catch_interrupts(), explain }
+    }
+
+    /// If a limit has ended the work, adds what is known.
+    pub fn with_progress(&self, mut ending: Ending) -> Ending {
+        if matches!(ending.status, Status::Limit) && ending.error.is_some() {
+            ending.remark = progress::report(Some(self.start.elapsed()));
+        }
+        ending
+    }
+
+    fn reached(&self, name: &'static str, message: &str, option: &str) -> Ending {
+        let help = format!("raise `{option}`, or see what `{}` says", self.explain);
+        let message = message.to_owned() + &progress::FIGURES.note_on_growth();
+        self.with_progress(progress::locate(Error::Limit(diagnostic(name, message).help(help))).into())
     }
 
     /// Also keeps the progress line up to date.
@@ -50,14 +71,14 @@ impl Limits {
             }
             if let Some(timeout) = self.timeout.filter(|&timeout| elapsed >= timeout) {
                 let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
-                return reached("TimeoutError", &message, "--timeout");
+                return self.reached("TimeoutError", &message, "--timeout");
             }
             if used > self.memory {
                 let message = format!("the memory limit of {} was reached", write_size(self.memory));
-                return reached("MemoryError", &message, "--memory");
+                return self.reached("MemoryError", &message, "--memory");
             }
             if allocator::was_refused() {
-                return reached("MemoryError", "the system gives no more memory", "ulimit -v");
+                return self.reached("MemoryError", "the system gives no more memory", "ulimit -v");
             }
             line.update(elapsed, used);
         }
@@ -78,13 +99,7 @@ fn interrupted(how_far: String) -> Ending {
         process::exit(Status::Interrupted as i32)
     });
     let error = Error::Limit(diagnostic("KeyboardInterrupt", format!("stopped after {how_far}")));
-    Ending { status: Status::Interrupted, ..error.into() }
-}
-
-fn reached(name: &'static str, message: &str, option: &str) -> Ending {
-    let help = format!("raise `{option}`, or see what `ways explain` says about a smaller case");
-    let message = message.to_owned() + &progress::FIGURES.note_on_growth();
-    progress::locate(Error::Limit(diagnostic(name, message).help(help))).into()
+    Ending { status: Status::Interrupted, remark: progress::report(None), ..error.into() }
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

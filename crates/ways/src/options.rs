@@ -2,15 +2,18 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use ways_engine::{Error, MAX_THREADS, did_you_mean};
+use ways_engine::{Error, Extreme, MAX_THREADS, Query, did_you_mean};
 
 use crate::console::{self, Ending};
 use crate::{failure, limits};
+
+const SOLUTIONS_SHOWN: usize = 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +47,7 @@ pub enum Verb {
     Mean,
     /// The results of ways drawn evenly
     Sample,
-    /// Which method answers the puzzle, and why
+    /// Which method answers a question, and why: `ways explain min FILE`
     Explain,
     /// Which `require` lines the answer does not need
     Clues,
@@ -103,6 +106,9 @@ pub struct Options {
     /// The puzzle's parameters: n=12, rows=6,12, p=1/3, words=@file, or a sweep: n=1..12, n=1..
     #[arg(value_name = "name=value")]
     pub parameters: Vec<String>,
+    /// The verb after `explain`.
+    #[arg(skip)]
+    pub explained: Option<Verb>,
 
     /// How many results to give (solve: 20, sample: 1, list: all)
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
@@ -172,19 +178,62 @@ impl Options {
         }
         let words = [&["ways".into()], arguments].concat();
         let matches = Options::command().try_get_matches_from(words).map_err(clap_ending)?;
-        let options = Options::from_arg_matches(&matches).map_err(clap_ending)?;
+        let mut options = Options::from_arg_matches(&matches).map_err(clap_ending)?;
+        options.take_explained_verb()?;
         options.check_suitability(&matches)?;
         Ok(options)
+    }
+
+    /// The question that is asked, or explained.
+    pub fn query(&self) -> Option<Query> {
+        Some(match self.explained.unwrap_or(self.verb) {
+            Verb::Count if self.different => Query::CountDifferent,
+            Verb::Count | Verb::Explain => Query::Count,
+            Verb::Solve => Query::Solve((!self.all).then_some(self.limit.unwrap_or(SOLUTIONS_SHOWN))),
+            Verb::List => Query::List,
+            Verb::Tally => Query::Tally,
+            Verb::Min => Query::Extreme(Extreme::Least, self.by),
+            Verb::Max => Query::Extreme(Extreme::Greatest, self.by),
+            Verb::Mean => Query::Mean,
+            Verb::Sample => Query::Sample,
+            _ => return None,
+        })
     }
 
     pub fn help() -> String {
         Options::command().render_long_help().to_string()
     }
 
+    /// In `ways explain min FILE`, the file comes one word later. A parameter has an `=`, and so cannot be it.
+    fn take_explained_verb(&mut self) -> Result<(), Error> {
+        let (Verb::Explain, Some(word)) = (self.verb, &self.target) else { return Ok(()) };
+        let has_file = self.parameters.first().is_some_and(|next| !next.contains('='));
+        match Verb::from_str(word, false) {
+            Ok(_) if !has_file && Path::new(word).is_file() => {}
+            Ok(verb) if QUESTIONS.contains(&verb) => {
+                self.explained = Some(verb);
+                self.target = (!self.parameters.is_empty()).then(|| self.parameters.remove(0));
+            }
+            Ok(verb) => {
+                return Err(failure::usage(
+                    format!("`{verb}` is no question to explain"),
+                    "write `ways explain count FILE`, or another of solve, list, tally, min, max, mean and sample",
+                ));
+            }
+            Err(_) if has_file && Path::new(&self.parameters[0]).is_file() && !Path::new(word).exists() => {
+                return Err(failure::usage(format!("there is no verb `{word}`"), verb_meant(word)));
+            }
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
     fn check_suitability(&self, matches: &ArgMatches) -> Result<(), Error> {
         let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
         let mut given = matches.ids().map(clap::Id::as_str).filter(is_given);
-        let unsuited = |id| Some((id, verbs_for(id).filter(|verbs| !verbs.contains(&self.verb))?));
+        let is_part_of_question = |id| matches!(id, "limit" | "all" | "by" | "different");
+        let verb = |id| self.explained.filter(|_| is_part_of_question(id)).unwrap_or(self.verb);
+        let unsuited = |id| Some((id, verbs_for(id).filter(|verbs| !verbs.contains(&verb(id)))?));
         let Some((id, verbs)) = given.find_map(unsuited) else { return Ok(()) };
         let option = if id == "parameters" {
             self.parameters[0].clone()
@@ -192,10 +241,13 @@ impl Options {
             format!("--{}", id.replace('_', "-"))
         };
         let verbs: Vec<_> = verbs.iter().map(|verb| format!("`{verb}`")).collect();
-        let message = format!("`{}` does not take `{option}`", self.verb);
+        let message = format!("`{}` does not take `{option}`", verb(id));
         Err(failure::usage(message, format!("it goes with {}", verbs.join(", "))))
     }
 }
+
+const QUESTIONS: &[Verb] =
+    &[Verb::Solve, Verb::Count, Verb::List, Verb::Tally, Verb::Min, Verb::Max, Verb::Mean, Verb::Sample];
 
 /// The verbs that a field of [`Options`] suits, unless it suits them all.
 pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
@@ -211,7 +263,7 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "show" => &[Solve, List, Tally, Min, Max, Sample],
         "shard" => &[Solve, Count, List, Tally, Min, Max],
         "verify" => &[Solve, Count, Tally, Min, Max, Mean],
-        "first" | "draw" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample],
+        "first" | "draw" => QUESTIONS,
         "json" | "parameters" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues],
         "method" | "threads" | "timeout" | "memory" | "watch" => {
             &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues, Run]

@@ -5,14 +5,17 @@ use std::io::{self, IsTerminal};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use ways_engine::{Error, Progress};
+use ways_engine::{Error, Progress, SoFar};
 
 use crate::console::{self, escape_controls};
 use crate::limits::write_size;
 use crate::parameters::At;
+use crate::report::shorten;
 use crate::terminal::grouped;
 
 const REDRAW: Duration = Duration::from_millis(100);
+const BEST_WIDTH: usize = 40;
+const RESULT_WIDTH: usize = 10_000;
 
 /// The engine writes these, and the watch on the limits reads them.
 pub static FIGURES: LazyLock<Arc<Progress>> = LazyLock::new(Arc::default);
@@ -57,6 +60,25 @@ pub fn describe(elapsed: Duration, memory: usize) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
+/// What is known when the work is cut short. With the time, it also says how far the work got.
+pub fn report(elapsed: Option<Duration>) -> Option<String> {
+    let has_begun = FIGURES.states() > 0 || FIGURES.ways() > 0 || FIGURES.share().is_some();
+    let how_far =
+        elapsed.filter(|_| has_begun).map(|elapsed| format!("stopped after {}", describe(elapsed, 0)));
+    let found = FIGURES.so_far().map(|so_far| {
+        let results =
+            so_far.results().iter().map(|shown| shorten(&shown.text, RESULT_WIDTH).replace('\n', "\n  "));
+        format!("{}:{}", so_far.heading(), results.map(|text| format!("\n  {text}")).collect::<String>())
+    });
+    let lines: Vec<_> = how_far.into_iter().chain(found).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+fn best_so_far() -> Option<String> {
+    let SoFar::Best(_, best) = FIGURES.so_far()? else { return None };
+    Some(format!(", best so far: {}", shorten(&best.text, BEST_WIDTH).replace(['\n', '\t'], " ")))
+}
+
 /// The progress line on standard error.
 pub struct Line {
     /// When to draw it next, or `None` where it cannot be wiped out again.
@@ -71,7 +93,7 @@ impl Line {
 
     pub fn update(&mut self, elapsed: Duration, memory: usize) {
         if self.due.is_some_and(|due| elapsed >= due) {
-            console::show_progress(&describe(elapsed, memory));
+            console::show_progress(&(describe(elapsed, memory) + &best_so_far().unwrap_or_default()));
             self.due = Some(elapsed + REDRAW);
         }
     }

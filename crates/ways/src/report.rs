@@ -116,7 +116,7 @@ pub fn code_of(span: &Span, width: usize) -> String {
     shorten(&span.text().lines().map(str::trim).collect::<Vec<_>>().join(" ").replace('\t', " "), width)
 }
 
-fn shorten(text: &str, width: usize) -> String {
+pub fn shorten(text: &str, width: usize) -> String {
     match text.char_indices().nth(width) {
         Some((end, _)) => format!("{}...", escape_controls(&text[..end])),
         None => escape_controls(text).into_owned(),

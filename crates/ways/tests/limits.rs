@@ -47,7 +47,7 @@ fn a_timeout_cuts_no_line() {
 
 #[test]
 fn memory_is_limited() {
-    let growing = "def p():\n    xs = []\n    while True:\n        xs.append([len(xs)] * 100)";
+    let growing = "def p():\n    xs = []\n    while len(xs) >= 0:\n        xs.append([len(xs)] * 100)";
     let outcome = Folder::with_puzzle(growing).ways("count p.py --memory 60M --timeout 60");
     assert_eq!(outcome.says("MemoryError").exits(3), "");
 }

@@ -169,3 +169,14 @@ fn completions_offer_the_options_that_suit_the_verb() {
     let offers: Vec<_> = fish.exits(0).lines().filter(|line| line.contains("-l different")).collect();
     assert!(matches!(offers[..], [only] if only.contains("subcommand count")), "{offers:?}");
 }
+
+#[test]
+fn the_best_so_far_is_in_the_progress_line_and_stays_after_ctrl_c() {
+    let source =
+        "def p():\n    x = n = choose([4, 9, 0])\n    while x == 0 and n >= 0:\n        n += 1\n    return x";
+    let folder = Folder::with_puzzle(source);
+    let mut session = Session::start(&folder, "max p.py", |command| command);
+    session.wait_for("best so far: 9");
+    let (status, screen) = session.interrupt();
+    assert!(status == 130 && screen.contains("the greatest result so far:\n  9\n"), "{status}: {screen}");
+}

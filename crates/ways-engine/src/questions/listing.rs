@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use hashbrown::HashMap;
+use hashbrown::hash_map::{Entry, HashMap};
 use ways_python::state::Policy;
 use ways_python::{Checkpoint, Halt};
 use ways_runtime::{Value, ops};
@@ -128,10 +128,12 @@ pub(super) fn first_results(
         Ok((worker.canonical(result, Vec::new())?, worker.packed(result)?))
     });
     let (mut found, mut has_classes) = (HashMap::new(), false);
-    let mut receive = |_: &mut Worker<'_>, way: Option<Option<(Vec<u8>, Vec<u8>)>>| {
+    let mut receive = |worker: &mut Worker<'_>, way: Option<Option<(Vec<u8>, Vec<u8>)>>| {
         has_classes = matches!(way, Some(None));
-        if let Some((name, result)) = way.flatten() {
-            found.entry(name).or_insert(result);
+        if let Some((name, result)) = way.flatten()
+            && let Entry::Vacant(place) = found.entry(name)
+        {
+            worker.sight_packed(place.insert(result));
         }
         stop_if(has_classes || found.len() == enough)
     };
@@ -291,6 +293,9 @@ impl<'l> Leader<'l> {
                 order if order == self.wanted => {}
                 _ => return Ok(()),
             }
+        }
+        if worker.is_time_to_sight() {
+            worker.sight(result);
         }
         self.best = Some(packed);
         Ok(())

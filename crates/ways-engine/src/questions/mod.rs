@@ -17,7 +17,7 @@ mod weighing;
 mod witnesses;
 
 pub use drops::{Dropped, drops};
-pub use explain::{at_line, explain, several};
+pub use explain::{Query, at_line, explain, several};
 pub use listing::{exists, solve};
 pub use nested::answer_in_python;
 pub use plan::{extreme_by, list, sample};

@@ -198,7 +198,7 @@ pub(super) fn with_results<'r, M: Measure>(
         ending.clear();
         let result = worker.machine.unpack(result)?;
         let change = worker.ending(goal, result, &mut ending)?;
-        endings.add(worker, &ending, &M::one(), weight.as_ref(), &change)?;
+        endings.add(worker, (goal, &ending), &M::one(), weight.as_ref(), &change)?;
     }
     worker.machine.restore(start);
     Ok(endings)
@@ -214,7 +214,7 @@ impl<M: Measure> Visitor for Adder<M> {
     fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
         self.ending.clear();
         if let Some(change) = worker.end_way(self.goal, result, &mut self.ending)? {
-            self.endings.add(worker, &self.ending, &M::one(), explorer.factor(), &change)?;
+            self.endings.add(worker, (self.goal, &self.ending), &M::one(), explorer.factor(), &change)?;
         }
         Ok(())
     }
@@ -269,7 +269,7 @@ fn one_by_one<M: Measure>(
     worker.notes = Notes::default();
     Runs::new(&Ended(goal), guide).advance(&mut Crew::new(worker, start), u64::MAX, &mut |worker, way| {
         if let Some((ending, factor, by)) = way {
-            endings.add(worker, &ending, &M::one(), factor.as_ref(), &Change { keeps: false, by })?;
+            endings.add(worker, (goal, &ending), &M::one(), factor.as_ref(), &Change { keeps: false, by })?;
         }
         Ok(ControlFlow::Continue(()))
     })?;

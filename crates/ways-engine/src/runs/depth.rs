@@ -9,8 +9,8 @@ use crate::worker::{Quit, Worker};
 const WORK: u64 = 4_000;
 const DEEP: usize = 64;
 
-/// Ends the look as soon as a run is deep.
-struct Plumb;
+/// Ends the look as soon as a run has made more picks than this.
+struct Plumb(usize);
 
 impl Visitor for Plumb {
     fn way(&mut self, _: &mut Worker<'_>, _: &Explorer, _: Value) -> Result<(), Quit> {
@@ -18,20 +18,27 @@ impl Visitor for Plumb {
     }
 
     fn takes(&mut self, _: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
-        if explorer.depth() > DEEP { Err(Quit::Hopeless) } else { Ok(false) }
+        if explorer.depth() > self.0 { Err(Quit::Hopeless) } else { Ok(false) }
     }
 }
 
-/// Whether the first runs go deep into a `while` loop or a recursion. An error is left for the real runs to meet.
+/// Whether the first runs go deep into a `while` loop or a recursion.
 pub fn plunges(worker: &mut Worker<'_>, start: &Checkpoint) -> bool {
+    reaches_depth(worker, start, DEEP, WORK)
+}
+
+/// Whether so much work finds a run with so many picks. An error is left for the real runs to meet.
+pub fn reaches_depth(worker: &mut Worker<'_>, start: &Checkpoint, depth: usize, work: u64) -> bool {
     let (mut explorer, rules, picks) = (Explorer::default(), Rules::default(), worker.notes.picks);
+    let most_picks = std::mem::replace(&mut worker.notes.most_picks, u64::MAX);
+    explorer.ignores_odds = true;
     worker.machine.restore(start);
     let is_done = worker.advance().map_err(Quit::from).and_then(|stop| {
-        explorer.begin(worker, rules, stop, &Task::default(), &mut Plumb)?;
-        explorer.explore(worker, rules, &mut Plumb, worker.machine.work + WORK)
+        explorer.begin(worker, rules, stop, &Task::default(), &mut Plumb(depth))?;
+        explorer.explore(worker, rules, &mut Plumb(depth), worker.machine.work + work)
     });
     let is_lost = matches!(is_done, Err(Quit::Hopeless)) && !worker.machine.sizes().is_empty();
-    worker.notes.picks = picks;
+    (worker.notes.picks, worker.notes.most_picks) = (picks, most_picks);
     worker.machine.restore(start);
     is_lost
 }

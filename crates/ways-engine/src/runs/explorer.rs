@@ -173,7 +173,10 @@ impl Explorer {
             } else if worker.machine.work >= worker.next_turn {
                 worker.give_steady_turn()?;
             }
-            match worker.advance()? {
+            let before = worker.machine.read_meter();
+            let stop = worker.advance()?;
+            worker.notes.picks += worker.machine.cost_since(before) >> worker.notes.cheapness;
+            match stop {
                 Stop::Dropped => {}
                 Stop::Finished(result) => visitor.way(worker, self, result)?,
                 _ if visitor.takes(worker, self)? => {}

@@ -8,7 +8,7 @@ mod explorer;
 mod ordered;
 mod replay;
 
-pub use depth::plunges;
+pub use depth::{plunges, reaches_depth};
 pub use explorer::{Explorer, Rules, Task, Visitor};
 pub use ordered::{Flow, Harvest, Receiver, Runs};
 pub use replay::{NamesOption, finish, replay, try_replay};

@@ -81,7 +81,18 @@ impl Search<'_, '_> {
 
     fn best(&mut self, clues: Vec<Id>, order: Vec<Id>, which: Extreme) -> Searched<Option<Solution>> {
         let (mut solver, threads) = (self.solver(clues, order), self.worker.threads);
-        self.in_turns(|_, work| solver.best(which == Extreme::Greatest, work, threads))
+        let mut reported = None;
+        self.in_turns(|search, work| {
+            let outcome = solver.best(which == Extreme::Greatest, work, threads);
+            if let Some(best) = solver.best_so_far().filter(|&best| reported.as_ref() != Some(best)) {
+                // Whatever goes wrong here does so again, where it matters.
+                if let Ok(Some(result)) = search.try_replay(best) {
+                    search.worker.sight(result);
+                }
+                reported = Some(best.clone());
+            }
+            outcome
+        })
     }
 
     /// So many different results, packed and in order, or all of them. Among all, or under `up_to`, some may be equal.
@@ -105,6 +116,7 @@ impl Search<'_, '_> {
                 worker.canonical(result, Vec::new())
             };
             if let Entry::Vacant(place) = found.entry(name?) {
+                worker.sight(result);
                 worker.keep_witness(result)?;
                 place.insert(worker.packed(result)?);
             }

@@ -24,18 +24,25 @@ const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 21, on_trial: 256 };
 pub struct Umpire<'s, 'p> {
     pub judge: Box<dyn Oracle + 's>,
     pub test: Option<&'p LeastTest>,
+    pub last_cost: u64,
 }
 
 impl Oracle for Umpire<'_, '_> {
     fn check(&mut self, number: u32, values: &[i64]) -> Option<bool> {
-        match number {
-            LeastTest::CHECK => self.test.map(|test| test.holds(values)),
-            _ => self.judge.check(number, values),
-        }
+        let verdict;
+        (verdict, self.last_cost) = match number {
+            LeastTest::CHECK => (self.test.map(|test| test.holds(values)), 0),
+            _ => (self.judge.check(number, values), self.judge.last_cost()),
+        };
+        verdict
+    }
+
+    fn last_cost(&self) -> u64 {
+        self.last_cost
     }
 
     fn fork(&self) -> Box<dyn Oracle + '_> {
-        Box::new(Umpire { judge: self.judge.fork(), test: self.test })
+        Box::new(Umpire { judge: self.judge.fork(), ..*self })
     }
 }
 

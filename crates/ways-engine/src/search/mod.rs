@@ -177,7 +177,7 @@ impl<'s, 'p> Search<'s, 'p> {
         's: 'n,
     {
         let (memory, judge) = (self.worker.memory / MEMORY_SHARE, Box::new(Judge::new(self.trace)));
-        Solver::new(Problem { network, clues, shown, memory }, Box::new(Umpire { judge, test }))
+        Solver::new(Problem { network, clues, shown, memory }, Box::new(Umpire { judge, test, last_cost: 0 }))
             .with_threads(self.worker.threads)
     }
 

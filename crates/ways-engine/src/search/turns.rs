@@ -21,6 +21,8 @@ const SHORTEST_TURN: Threshold<u64> = Threshold { usual: 1 << 13, on_trial: 128 
 const LONGEST_TURN: u64 = 1 << 20;
 /// Until the others have done this much work, the search gets as much again.
 const OPENING: Threshold<u64> = Threshold { usual: 1 << 19, on_trial: 4096 };
+/// A walk that has done this much work may only be filling the memory, however well it merges.
+const LONG_WALK: u64 = 1 << 27;
 /// So many runs before the first clue are beyond a walk that does not merge.
 const TOO_MANY_RUNS: Threshold<f64> = Threshold { usual: 1e9, on_trial: 500.0 };
 const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4096 };
@@ -92,6 +94,11 @@ impl Pace {
         Ok(())
     }
 
+    /// The search is out after this much more work.
+    pub fn allow(&mut self, work: u64) {
+        self.budget = Some(work);
+    }
+
     /// How much work to do next, on a step that has had `spent`.
     pub fn portion(&self, spent: u64) -> u64 {
         let portion = (spent / 2).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
@@ -122,6 +129,7 @@ impl Turns {
         let standing = &self.standing;
         let so_far = standing.work.fetch_add(work, Relaxed);
         match (standing.walk_merges.load(Relaxed), standing.has_too_many_runs.load(Relaxed)) {
+            (true, _) if so_far > LONG_WALK => work / 3,
             (true, true) => work / if so_far < OPENING.get() / 4 { 2 } else { 4 },
             (true, false) => work / if so_far < OPENING.get() { 16 } else { 64 },
             (false, true) => work.saturating_mul(if so_far < OPENING.get() / 4 { 16 } else { 64 }),
@@ -196,7 +204,7 @@ fn alone<'p, S>(
     let budget = (machine.most_work < u64::MAX).then(|| machine.most_work.saturating_sub(machine.work));
     let mut pace = Pace { budget, ..Pace::default() };
     let outcome = by_search(worker, &mut pace);
-    worker.machine.work += budget.unwrap_or(0) - pace.budget.unwrap_or(0);
+    worker.machine.work += budget.unwrap_or(0).saturating_sub(pace.budget.unwrap_or(0));
     outcome.map_err(|pass| match pace.budget {
         Some(0) => Halt::Limit(worker.machine.diagnostic(ExceptionType::RuntimeError, "this takes too long")),
         _ => pass.into_halt(worker),

@@ -9,15 +9,48 @@ use ways_solver::{Id, Network, Node, Relation};
 use ways_theorems::number;
 
 use super::classes::Counted;
-use super::{Pass, Search, Searched};
-use crate::questions::{at_line, several};
+use super::{Pass, Search, Searched, Wanted};
+use crate::questions::{Query, at_line, several};
 
 /// The most lines of the puzzle that are listed.
 const MOST_LINES: usize = 24;
+const FIRST: &str = "it looks for one way to each different result";
 
 impl Search<'_, '_> {
-    /// Counts the ways, and says how.
-    pub fn explain(&mut self) -> Searched<Vec<String>> {
+    /// Works on the question, and says how.
+    pub fn explain(&mut self, query: Query) -> Searched<Vec<String>> {
+        let narrows = "Method: the search. The clues narrow the unknowns down";
+        let how = match query {
+            Query::Count | Query::Sample => return self.explain_count(),
+            Query::Solve(Some(limit)) => self.different(limit.saturating_add(1)).map(|_| FIRST),
+            Query::List => self.different(1).map(|_| "it hands over each way as it finds it"),
+            Query::CountDifferent | Query::Solve(None) => self.results(Wanted::Different).map(|_| FIRST),
+            Query::Tally | Query::Mean => {
+                self.results(Wanted::Tally).map(|_| "it counts the ways of each result")
+            }
+            Query::Extreme(which, Some(_)) => self.best_by_item(which, 1).map(|_| self.how_best(query)),
+            Query::Extreme(which, None) => self.results(Wanted::Best(which)).map(|_| self.how_best(query)),
+        }?;
+        Ok(vec![format!("{narrows}, and {how}.")])
+    }
+
+    fn how_best(&self, query: Query) -> &'static str {
+        if self.cannot_bound(query) {
+            FIRST
+        } else {
+            "each way that it finds rules out those that are no better"
+        }
+    }
+
+    fn cannot_bound(&self, query: Query) -> bool {
+        match query {
+            Query::Extreme(_, Some(_)) => self.trace.result.by_item.is_none(),
+            Query::Extreme(_, None) => self.trace.result.order.is_none(),
+            _ => false,
+        }
+    }
+
+    fn explain_count(&mut self) -> Searched<Vec<String>> {
         if self.has_classes() {
             return self.explain_classes();
         }
@@ -70,7 +103,7 @@ impl Search<'_, '_> {
     }
 
     /// The unknowns and the clues that were recognised, line by line.
-    pub fn describe(&self) -> Vec<String> {
+    pub fn describe(&self, query: Query) -> Vec<String> {
         let (trace, network) = (self.trace, &self.trace.network);
         let (unknowns, clues) =
             (several(trace.unknowns().len(), "unknown"), several(trace.clues.len(), "clue"));
@@ -94,6 +127,11 @@ impl Search<'_, '_> {
             lines.push(format!("  and those of {}", several(by_line.len() - MOST_LINES, "more line")));
         }
         lines.extend(self.obstacle());
+        if self.cannot_bound(query) {
+            lines.push(
+                "Slow: it cannot put a bound on the result, so it has to meet each different one.".to_owned(),
+            );
+        }
         for Obstacle { reason, span } in &trace.opaque {
             lines.push(span.as_ref().map_or_else(
                 || format!("Slow: {reason}."),

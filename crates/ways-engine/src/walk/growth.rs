@@ -1,20 +1,29 @@
 //! Names the variable that keeps a puzzle's states from running out.
 //!
 //! Each time that a walk has doubled in length, a few of its newest states are looked at. A variable that has
-//! set a new record again and again is the suspect. This only ever goes into a message.
+//! set a new record again and again is the suspect. But the path of a knight's tour grows too, and then ends. So the
+//! user is told only once a plain run has been seen to go on far beyond any such board.
 
 use std::collections::BTreeMap;
 
 use ways_python::Halt;
 
 use super::Origin;
+use crate::runs::reaches_depth;
 use crate::worker::Worker;
+
+/// A run of so many picks may well be endless.
+const FAR: usize = 4_000;
+/// The least work that a look for such a run gets, and the part of the walk's work that it may take.
+const DIVE: u64 = 1 << 16;
+const WORK_FOR_A_DIVE: u64 = 32;
 
 #[derive(Default)]
 pub struct Growth {
     /// By what the message would call it.
     records: BTreeMap<String, Record>,
     looks: usize,
+    has_long_run: bool,
 }
 
 #[derive(Default)]
@@ -43,10 +52,29 @@ impl Growth {
             sizes.extend(worker.machine.sizes());
         }
         self.note(sizes);
-        if let Some(suspects) = self.suspects().filter(|_| !worker.is_nested()) {
-            worker.progress.set_growth(Some(suspects));
+        if !worker.is_nested() {
+            if worker.machine.work > 4 * DIVE {
+                self.look_for_long_run(worker, origin);
+            }
+            worker.progress.set_growth(self.culprits());
         }
         Ok(())
+    }
+
+    pub fn look_for_long_run(&mut self, worker: &mut Worker<'_>, origin: &Origin<'_>) {
+        // Plain runs cannot stop at a summarised call.
+        if !self.has_long_run
+            && self.suspects().is_some()
+            && origin.codec.policy().summarised().next().is_none()
+        {
+            let work = DIVE.max(worker.machine.work / WORK_FOR_A_DIVE);
+            self.has_long_run = reaches_depth(worker, &origin.base, FAR, work);
+        }
+    }
+
+    /// The suspects, if the states may really be endless.
+    pub fn culprits(&self) -> Option<String> {
+        self.suspects().filter(|_| self.has_long_run)
     }
 
     pub fn note(&mut self, sizes: Vec<(String, f64)>) {

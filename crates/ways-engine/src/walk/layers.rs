@@ -440,7 +440,7 @@ impl<M: Measure> Visitor for Expansion<'_, M> {
         let (endings, key) = (&mut self.gathered.endings, &mut *self.key);
         key.clear();
         if let Some(change) = worker.end_walked_way(self.walk.origin.codec, self.walk.goal, result, key)? {
-            endings.add(worker, key, self.from, explorer.factor(), &change)?;
+            endings.add(worker, (self.walk.goal, key), self.from, explorer.factor(), &change)?;
         }
         Ok(())
     }

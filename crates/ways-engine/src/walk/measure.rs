@@ -9,7 +9,7 @@ use ways_runtime::{Heap, Value, ops};
 use super::chain::Chain;
 use super::paths::Paths;
 use super::{Graph, Table};
-use crate::ending::Change;
+use crate::ending::{Change, Goal};
 use crate::weight::{Amount, Weight};
 use crate::worker::Worker;
 
@@ -19,6 +19,9 @@ use crate::worker::Worker;
 pub trait Measure: Clone + Default + Send + Sync {
     /// Which end of the results is wanted, if only one is.
     const WANTS: Option<Ordering> = None;
+
+    /// Whether its totals are those of real ways.
+    const KNOWS_RESULTS: bool = true;
 
     /// That of one run, whose total is 0.
     fn one() -> Self;
@@ -53,6 +56,8 @@ pub trait Measure: Clone + Default + Send + Sync {
 pub struct Ways(pub Weight);
 
 impl Measure for Ways {
+    const KNOWS_RESULTS: bool = false;
+
     fn one() -> Ways {
         Ways(Weight::ONE)
     }
@@ -93,6 +98,8 @@ pub struct Moment {
 }
 
 impl Measure for Moment {
+    const KNOWS_RESULTS: bool = false;
+
     fn one() -> Moment {
         Moment { weight: Weight::ONE, ..Moment::default() }
     }
@@ -225,12 +232,14 @@ impl<M: Measure> Endings<M> {
     pub fn add(
         &mut self,
         worker: &mut Worker<'_>,
-        ending: &[u8],
+        (goal, ending): (Goal, &[u8]),
         from: &M,
         factor: Option<&Weight>,
         change: &Change,
     ) -> Result<(), Halt> {
-        self.table.entry(ending).add_along(from, factor, change);
+        let (place, _) = self.table.place(ending);
+        self.table.values_mut()[place].add_along(from, factor, change);
+        worker.sight_endings(goal, self, place);
         match M::WANTS {
             Some(wanted) if self.table.len() > Self::MOST_FOR_BEST => self.keep_best(worker, wanted),
             _ => Ok(()),

@@ -91,6 +91,10 @@ impl<'p> Worker<'p> {
             let outcome = Origin::here(self, &codec).map_err(Quit::from).and_then(|origin| {
                 // A narrow walk to the end finds most lessons for next to nothing.
                 self.notes = Notes { most_picks: PILOT_PICKS.get(), ..Notes::default() };
+                if most_picks == u64::MAX {
+                    // However dear its picks are, a lesson that comes later is dearer.
+                    self.notes.cheapness = 63;
+                }
                 if let Err(quit @ Quit::Halt(Halt::Lesson(_) | Halt::Cancelled)) =
                     layers::walk::<Ways>(self, &origin, goal, Effort::Pilot)
                 {
@@ -137,8 +141,11 @@ impl<'p> Worker<'p> {
                 None => Graph::explore(self, origin, goal, Extent::All),
             },
         };
-        let graph = explored.map_err(|(quit, setback)| match quit {
-            Quit::Hopeless => self.too_many_states(setback.growth.suspects()).into(),
+        let graph = explored.map_err(|(quit, mut setback)| match quit {
+            Quit::Hopeless => {
+                setback.growth.look_for_long_run(self, origin);
+                self.too_many_states(setback.growth.culprits()).into()
+            }
             quit => quit,
         })?;
         let statistics = Statistics { states: graph.states() as u64, recurs: true, ..Statistics::default() };

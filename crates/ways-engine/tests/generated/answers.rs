@@ -49,6 +49,8 @@ pub struct Answer {
 
 #[derive(Debug, PartialEq)]
 pub struct Failure {
+    /// Python's name for it.
+    pub kind: &'static str,
     pub message: String,
     /// The line of the puzzle that failed.
     pub line: String,
@@ -134,6 +136,7 @@ fn failure(error: Error) -> Failure {
     let line =
         diagnostic.labels.first().and_then(|label| label.span.file.text.lines().nth(label.span.line() - 1));
     Failure {
+        kind: diagnostic.name,
         message: format!("{}: {}", diagnostic.name, diagnostic.message),
         line: line.unwrap_or_default().trim().to_owned(),
     }

@@ -34,7 +34,7 @@ pub fn judge(source: &str, asker: &mut Asker) -> Result<Traits, String> {
         {
             return Ok(Traits::new());
         }
-        Err(failure) => failure.message.split(':').next().unwrap_or_default().to_owned(),
+        Err(failure) => failure.kind.to_owned(),
     };
     let theirs = ask_python(source).expect("CPython answers");
     if theirs.is_empty() {

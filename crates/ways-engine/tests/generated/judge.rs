@@ -40,7 +40,11 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
             let (truth, alone, together) = (&truths[index], &alone[index], &together[index]);
             let heading = format!("{question:?} with the method {method:?}");
             let is_skipped = method.is_some() && declines(alone);
-            if !is_skipped && !agrees(question, truth, alone, real.as_ref(), source.contains("up_to")) {
+            let is_right = || {
+                agrees(question, truth, alone, real.as_ref(), source.contains("up_to"))
+                    || truth.is_err() && alone.as_ref().is_err_and(|it| occurs(source, question, it.kind))
+            };
+            if !is_skipped && !is_right() {
                 return Err(format!("{heading}\n gives {}\n brute {}", brief(alone), brief(truth)));
             } else if alone != together {
                 return Err(format!("{heading}, by threads\n 1: {}\n 2: {}", brief(alone), brief(together)));
@@ -74,6 +78,18 @@ pub fn declines(outcome: &Outcome) -> bool {
     })
 }
 
+/// Whether brute force meets this kind of error, once the runs that raise another are dropped. A method need not
+/// meet the same error first.
+fn occurs(source: &str, question: Question, kind: &str) -> bool {
+    let handlers = format!("except {kind}:\n        raise\n    except Exception:\n        require(False)");
+    let unmarked = source.replace("@puzzle\n", "");
+    let twin = format!("{unmarked}\n@puzzle\ndef twin():\n    try:\n        return p()\n    {handlers}\n");
+    Asker::new(&twin, Default::default()).is_ok_and(|mut twin| {
+        let outcomes = twin.by(Some(Method::Brute), 1).ask_all(&[question, Question::List]);
+        outcomes.iter().any(|outcome| outcome.as_ref().is_err_and(|failure| failure.kind == kind))
+    })
+}
+
 /// `real` holds the results of all ways, unless some run fails.
 fn agrees(
     question: Question,
@@ -87,7 +103,7 @@ fn agrees(
         matches!(question, Question::Count | Question::List | Question::Tally | Question::Mean);
     let (truth, answer) = match (truth, outcome) {
         (Ok(truth), Ok(answer)) => (truth, answer),
-        (Err(_), Err(_)) => return true,
+        (Err(truth), Err(failure)) => return truth.kind == failure.kind,
         // Brute force may have stopped before it met the error.
         (Ok(_), Err(_)) => return may_stop_early && real.is_none(),
         (Err(failure), Ok(_)) => {

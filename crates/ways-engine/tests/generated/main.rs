@@ -55,6 +55,11 @@ fn clues() {
 }
 
 #[test]
+fn endings() {
+    try_family(&["endings"], 100, &[("Search", 20)]);
+}
+
+#[test]
 fn formulas() {
     try_family(&["formulas"], 100, &[("a formula", 25)]);
 }

@@ -11,6 +11,7 @@ use rand_pcg::Pcg64;
 use crate::grammar::{Form, Kind, Section};
 
 const IMPORTS: &str = "\
+import itertools
 import math
 from collections import Counter, defaultdict, deque
 from fractions import Fraction

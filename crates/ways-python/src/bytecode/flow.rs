@@ -20,6 +20,7 @@ pub(crate) struct Flow {
     live: Vec<FixedBitSet>,
     /// For each instruction, the first one that every path from it passes. `None` is the function's end.
     joins: OnceLock<Vec<Option<Pc>>>,
+    pub has_while: bool,
 }
 
 /// The instructions that can run from one up to, but not including, another.
@@ -34,6 +35,7 @@ impl Flow {
         let mut flow = Flow {
             live: vec![FixedBitSet::with_capacity(code.registers); code.ops.len()],
             joins: OnceLock::new(),
+            has_while: code.ops.iter().any(|op| matches!(op, Op::Loop { .. })),
         };
         let mut changed = true;
         while std::mem::take(&mut changed) {

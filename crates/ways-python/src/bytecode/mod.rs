@@ -1,10 +1,11 @@
 //! What the compiler makes and the interpreter runs.
 
 mod clues;
+mod feeding;
 mod flow;
 mod op;
-mod slip;
 mod rebinding;
+mod slip;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -15,6 +16,7 @@ use ways_runtime::library::Methods;
 
 use crate::{SourceFile, Span};
 
+use feeding::Feeding;
 pub(crate) use flow::{Flow, Region};
 pub(crate) use op::{Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg, Shape};
 pub(crate) use slip::{Slip, SlipKind};
@@ -93,6 +95,7 @@ pub(crate) struct Handler {
 }
 
 /// The instructions of a generator expression or a `map` that was compiled to a loop in place.
+#[derive(Clone)]
 pub(crate) struct Inlined {
     pub pcs: Range<Pc>,
     /// Where a `StopIteration` goes: it just ends a `map`. A generator turns it into a `RuntimeError`.
@@ -136,11 +139,14 @@ pub(crate) struct Code {
     pub cleanups: Vec<Range<Pc>>,
     /// Whether it is one of the prelude's generators that start again, where another would end.
     pub is_resumable: bool,
+    /// Whether it is one of the prelude's generators that may outlast their arguments.
+    pub is_endless: bool,
     pub locals: Vec<Local>,
     /// The code that `@puzzle` puts in its place, if it has a slip, and in that code the slip.
     pub marked: Option<CodeId>,
     pub slip: Option<Slip>,
     pub flow: OnceLock<Flow>,
+    pub feeding: OnceLock<Feeding>,
 }
 
 impl Code {
@@ -164,6 +170,10 @@ impl Code {
     #[inline]
     pub fn has_cleanup_at(&self, pc: Pc) -> bool {
         self.cleanups.iter().any(|pcs| pcs.contains(&pc))
+    }
+
+    pub fn feeding(&self, program: &Program) -> &Feeding {
+        self.feeding.get_or_init(|| Feeding::of(program, self))
     }
 
     pub fn is_jumped_to(&self, pc: Pc) -> bool {

@@ -82,12 +82,15 @@ impl Compiler<'_, '_> {
             "_drain" | "_drain_some" if self.is_prelude() => Role::Drain,
             _ => Role::Function,
         };
-        let is_mark = |expr: &Expr| expr.as_name_expr().is_some_and(|name| name.id == "__resumable__");
-        let is_resumable =
-            self.is_prelude() && function.decorator_list.iter().any(|it| is_mark(&it.expression));
+        let has_mark = |mark: &str| {
+            let mut names = function.decorator_list.iter().filter_map(|it| it.expression.as_name_expr());
+            self.is_prelude() && names.any(|name| name.id == mark)
+        };
+        let (is_resumable, is_endless) = (has_mark("__resumable__"), has_mark("__endless__"));
         let findings = Cell::default();
         self.compile_body(code, &function.name, role, function.range(), Some(&head), |compiler| {
-            compiler.current.code.is_resumable = is_resumable;
+            (compiler.current.code.is_resumable, compiler.current.code.is_endless) =
+                (is_resumable, is_endless);
             compiler.statements(&function.body)?;
             findings.set(std::mem::take(&mut compiler.current.findings));
             Ok(())

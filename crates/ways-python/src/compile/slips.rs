@@ -152,8 +152,13 @@ impl Compiler<'_, '_> {
         let marked_id = self.linker.reserve_code();
         let codes = &mut self.linker.program.codes;
         let plain = &codes[id as usize];
-        let mut marked =
-            Code { id: marked_id, role: Role::Function, flow: Default::default(), ..plain.clone() };
+        let mut marked = Code {
+            id: marked_id,
+            role: Role::Function,
+            flow: Default::default(),
+            feeding: Default::default(),
+            ..plain.clone()
+        };
         // A slip in the text is raised at the start, so that it shows even if no run gets to its line.
         let raised_at = match slip.kind {
             SlipKind::NoResult => None,

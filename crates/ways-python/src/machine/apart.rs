@@ -13,6 +13,20 @@ type Ask<'a> = &'a (dyn Fn(&mut Machine<'_>) -> Result<(), Halt> + Send + Sync);
 impl Machine<'_> {
     /// Carries out one instruction, and leaves any fault to the caller.
     pub(crate) fn single_step(&mut self) -> Step {
+        self.vigil.since = self.work;
+        self.next_step()
+    }
+
+    /// One instruction of a run that has to be kept watch over.
+    pub(super) fn counted_step(&mut self) -> Step {
+        if matches!(self.frame().op(), Op::Loop { .. } | Op::ForNext { .. }) {
+            self.count_work()?;
+        }
+        self.next_step()
+    }
+
+    #[inline(always)]
+    fn next_step(&mut self) -> Step {
         let frame = self.frame();
         let registers = &mut self.stack[frame.base as usize..];
         let loaded = match frame.op() {
@@ -115,6 +129,7 @@ impl Machine<'_> {
         let stop = pushed.and_then(|()| {
             inputs.for_each(|(reg, value)| self.set_register(reg, value));
             self.jump(from);
+            (self.vigil.since, self.vigil.until) = (self.work, until);
             let stop = match until {
                 Some(until) => self.run_until(until, ask)?,
                 None => Some(self.run_asking(ask)?),
@@ -143,10 +158,7 @@ impl Machine<'_> {
                     self.diagnostic(ExceptionType::StopIteration, "this ends a `map` early"),
                 ));
             } else {
-                if matches!(self.frame().op(), Op::Loop { .. } | Op::ForNext { .. }) {
-                    self.count_work()?;
-                }
-                self.single_step()
+                self.counted_step()
             };
             match step.or_else(|trouble| self.recover(trouble))? {
                 Some(Stop::Ask) => ask(self)?,

@@ -123,6 +123,9 @@ impl<'p> Machine<'p> {
             return Ok(None);
         }
         self.push_frame(code, base, if code.role == Role::Cached { Seal::Cache } else { seal })?;
+        if code.role == Role::Cached {
+            self.enter_cached_call();
+        }
         let is_summarised =
             self.forgetting.summarises(code.id) && seal == Seal::Open && !self.frame().is_guarded();
         Ok(is_summarised.then_some(Stop::Call))
@@ -144,8 +147,11 @@ impl<'p> Machine<'p> {
 
     #[inline]
     pub(crate) fn pop_frame(&mut self) {
-        let base = self.frames.pop().map_or(0, |frame| frame.base);
-        self.stack.truncate(base as usize);
+        let frame = self.frames.pop().expect("a run has a frame");
+        self.stack.truncate(frame.base as usize);
+        if frame.seal == Seal::Cache && frame.code.role == Role::Cached {
+            self.leave_cached_call(frame);
+        }
     }
 
     #[inline]

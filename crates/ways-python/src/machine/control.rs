@@ -6,8 +6,10 @@ use ways_runtime::iterate::{Options, check_not_lazy};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
+use super::{
+    GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Trouble, Verb,
+};
 use crate::bytecode::{Intrinsic, ListId, Module, Op, Operand};
-use super::{GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Verb};
 use crate::compile::library::{OMITTED, member, member_names};
 use crate::did_you_mean;
 
@@ -37,13 +39,16 @@ impl Machine<'_> {
                 Ok(None)
             }
             // These came only for the pause.
-            Op::Loop { .. } | Op::ForNext { .. } => Ok(None),
+            Op::Loop { .. } | Op::ForNext { .. } => {
+                self.discount_pause();
+                Ok(None)
+            }
             _ => self.control_rarely(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn count_work(&mut self) -> Result<(), Halt> {
+    pub(super) fn count_work(&mut self) -> Result<(), Trouble> {
         self.work += 1;
         if self.work >= self.next_pause || self.heap.wants_collection() { self.pause() } else { Ok(()) }
     }
@@ -59,9 +64,10 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn pause(&mut self) -> Result<(), Halt> {
+    fn pause(&mut self) -> Result<(), Trouble> {
         self.check_wanted()?;
-        self.next_pause = self.work + WORK_BETWEEN_PAUSES;
+        self.work += self.heap.take_toil();
+        self.next_pause = self.work + WORK_BETWEEN_PAUSES.min(self.vigil.patience);
         if self.heap.wants_collection() {
             // One turn of a loop may copy a huge value, so a budget also pays for what is made.
             if self.most_work < u64::MAX {
@@ -77,9 +83,13 @@ impl Machine<'_> {
             ]);
         }
         if self.work > self.most_work {
-            return Err(Halt::Limit(self.diagnostic(ExceptionType::RuntimeError, "this takes too long")));
+            return Err(
+                Halt::Limit(self.diagnostic(ExceptionType::RuntimeError, "this takes too long")).into()
+            );
+        } else if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Halt::Cancelled.into());
         }
-        if self.cancelled.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+        if self.work - self.vigil.since > self.vigil.patience { self.mind_long_run() } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -150,7 +160,7 @@ impl Machine<'_> {
         self.frame().code.list(list).iter().map(|operand| known(operand.read(self.registers()))).collect()
     }
 
-    fn load_cell(&self, cell: Value) -> Result<Value, super::Trouble> {
+    fn load_cell(&self, cell: Value) -> Result<Value, Trouble> {
         match self.heap.field(cell, 0) {
             Value::UNBOUND => Err(self.unbound_cell(cell).into()),
             // It stands in for something of an outer run, which this run knows nothing about.

@@ -13,14 +13,17 @@ mod execute;
 pub(crate) mod general;
 mod inspect;
 mod loops;
+mod meter;
+mod profile;
 mod reach;
 mod recovery;
 mod report;
 mod scope;
 mod slips;
+mod steady;
+mod termination;
 mod unlike;
 mod verdicts;
-mod steady;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -30,14 +33,17 @@ use ways_runtime::iterate::{Odds, Options};
 use ways_runtime::{Fault, Heap, Value};
 
 use crate::bytecode::{Code, Module, Op, Pc, Program, Reg};
-use crate::state::{Forgetting, Lesson};
+use crate::state::{Forgetting, Lesson, Vigil};
 use crate::{Diagnostic, Span};
 use cache::Caches;
+use meter::Meter;
+use profile::Profile;
 
 pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
 pub(crate) use reach::Lead;
 pub use scope::{Checkpoint, Scope, Stance};
+pub(crate) use termination::CHANGERS;
 pub use unlike::{Comparisons, Mismatch};
 
 /// Why [`Machine::run`] returned, when nothing went wrong.
@@ -45,7 +51,7 @@ pub use unlike::{Comparisons, Mismatch};
 pub enum Stop {
     /// The run is a way, with this result.
     Finished(Value),
-    /// A `require` failed.
+    /// A `require` failed, or the run is in a loop that it will never leave.
     Dropped,
     /// At a `choose` or a `chance`: see [`Machine::offer`].
     Pick,
@@ -70,6 +76,8 @@ pub enum Halt {
 pub(crate) enum Trouble {
     Fault(Fault),
     Halt(Halt),
+    /// The run is in a loop that it will never leave.
+    Endless,
 }
 
 impl From<Fault> for Trouble {
@@ -122,6 +130,8 @@ pub(crate) struct Frame<'p> {
     pub seal: Seal,
     /// Whether one of its callers, in this run or an outer one, waits inside a `try`.
     pub has_guarded_caller: bool,
+    /// For a cached call: the low half of the meter's reading at its start.
+    pub began: u32,
 }
 
 /// Why a frame and those that it calls may not pick or require.
@@ -138,7 +148,7 @@ impl<'p> Frame<'p> {
     #[inline]
     pub fn above(callers: &[Frame<'_>], code: &'p Code, base: usize, seal: Seal) -> Frame<'p> {
         let has_guarded_caller = callers.last().is_some_and(Frame::is_guarded);
-        Frame { code, pc: 0, base: base as u32, seal, has_guarded_caller }
+        Frame { code, pc: 0, base: base as u32, seal, has_guarded_caller, began: 0 }
     }
 
     /// Whether an exception raised here would reach an `except` or a `finally`.
@@ -205,7 +215,10 @@ pub struct Machine<'p> {
     saved_frames: Vec<Frame<'p>>,
     pub(crate) caches: Caches,
     pub(crate) forgetting: Forgetting,
-    /// Counts turns of loops, calls and picks: a measure of time that is the same on every machine.
+    pub(crate) vigil: Vigil,
+    meter: Meter,
+    profile: Option<Box<Profile>>,
+    /// Counts turns of loops, calls, picks and long operations: a measure of time that is the same on every machine.
     pub work: u64,
     /// Ends the run with [`Halt::Limit`], soon after `work` passes it.
     pub most_work: u64,
@@ -236,6 +249,9 @@ impl<'p> Machine<'p> {
             saved_frames,
             caches,
             forgetting,
+            vigil: Vigil::default(),
+            meter: Meter::default(),
+            profile: None,
             work: 0,
             most_work: u64::MAX,
             next_pause: 0,
@@ -248,6 +264,7 @@ impl<'p> Machine<'p> {
     /// All scopes must have been left.
     pub fn into_top_level(mut self) -> TopLevel {
         self.heap.collect(&mut [&mut self.globals]);
+        self.heap.take_toil();
         TopLevel { heap: self.heap, globals: self.globals, imported: self.imported }
     }
 
@@ -275,6 +292,10 @@ impl<'p> Machine<'p> {
     /// Runs until the next stop.
     #[inline(always)]
     pub fn run(&mut self) -> Result<Stop, Halt> {
+        self.vigil.since = self.work;
+        if self.profile.is_some() {
+            return self.run_profiled();
+        }
         loop {
             let step = match self.execute() {
                 Ok(Some(stop)) => return self.stop_at(stop),

@@ -4,7 +4,7 @@ use ways_runtime::objects::{EXCEPTION_HELP, EXCEPTION_ORIGIN};
 use ways_runtime::{Exception, ExceptionType, Fault, Kind, Value};
 
 use super::general::Values;
-use super::{Halt, Machine, Step, Stop, Trouble};
+use super::{Halt, Machine, Seal, Step, Stop, Trouble};
 use crate::bytecode::{Handler, Op, Pc, Role};
 
 /// What a frame does with an exception that goes no further.
@@ -22,6 +22,11 @@ impl Machine<'_> {
         loop {
             let step = match trouble {
                 Trouble::Halt(halt) => return Err(halt),
+                Trouble::Endless if self.frames[self.root].seal == Seal::Move => {
+                    let fault = Fault::refuse(ExceptionType::RuntimeError, "this loop in a move never ends");
+                    return Err(self.halt(fault.help("a move must give a value for every value")));
+                }
+                Trouble::Endless => return Ok(Some(Stop::Dropped)),
                 Trouble::Fault(Fault::StandIn) => self.step_over_stand_in(),
                 Trouble::Fault(Fault::Lazy(generator))
                     if let Op::Unpack { star: None, targets, .. } = self.frame().op() =>

@@ -27,6 +27,7 @@ pub struct Scope {
     stack: usize,
     frames: usize,
     saved: (usize, usize),
+    until: Option<Pc>,
     /// For a question, whose runs are undone and cannot change their caller's objects.
     outside: Option<Outside>,
 }
@@ -95,6 +96,7 @@ impl Machine<'_> {
             stack: self.frames.get(root).map_or(self.stack.len(), |frame| frame.base as usize),
             frames: root,
             saved: (self.saved_stack.len(), self.saved_frames.len()),
+            until: self.vigil.until.take(),
             outside: None,
         }
     }
@@ -172,7 +174,7 @@ impl Machine<'_> {
                 None => self.forgetting.leave_summary(),
             }
         }
-        (self.root, self.run) = (scope.root, scope.run);
+        (self.root, self.run, self.vigil.until) = (scope.root, scope.run, scope.until);
         self.stack.truncate(scope.stack);
         self.frames.truncate(scope.frames);
         self.saved_stack.truncate(scope.saved.0);

@@ -38,9 +38,9 @@ impl Machine<'_> {
     /// As [`Machine::run`], but much slower, and each instruction counts as work.
     pub fn run_watching(&mut self, comparisons: &mut Comparisons) -> Result<Stop, Halt> {
         loop {
-            self.count_work()?;
             self.watch(comparisons);
-            if let Some(stop) = self.single_step().or_else(|trouble| self.recover(trouble))? {
+            let step = self.count_work().and_then(|()| self.single_step());
+            if let Some(stop) = step.or_else(|trouble| self.recover(trouble))? {
                 return Ok(stop);
             }
         }

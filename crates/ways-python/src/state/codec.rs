@@ -56,14 +56,25 @@ impl Codec {
     pub fn new(machine: &mut Machine<'_>, policy: Policy) -> Codec {
         machine.forgetting = Forgetting::under(&policy);
         let constants = pins::pin(machine, &policy.changing);
-        let cells = 0..machine.program.cells.len() as u32;
         Codec {
             root: machine.root,
             floor: machine.heap.floor(),
             constants,
-            cell_needs: cells.map(|variable| policy.need(Slot::cell(variable))).collect(),
-            layouts: machine.program.codes.iter().map(|_| OnceLock::new()).collect(),
             caches: machine.caches.open(machine.heap.top()),
+            ..Codec::without_pins(machine.program, policy)
+        }
+    }
+
+    /// One that takes nothing for constant, and so suits any run. It needs no [`Codec::finish`].
+    pub(super) fn without_pins(program: &Program, policy: Policy) -> Codec {
+        let cells = 0..program.cells.len() as u32;
+        Codec {
+            root: usize::MAX,
+            floor: 0,
+            constants: Vec::new(),
+            cell_needs: cells.map(|variable| policy.need(Slot::cell(variable))).collect(),
+            layouts: program.codes.iter().map(|_| OnceLock::new()).collect(),
+            caches: 0,
             policy,
         }
     }
@@ -113,6 +124,12 @@ impl Codec {
                 self.fold_callers(machine).map_err(|fault| machine.halt(fault))?;
             }
         }
+        self.write_run(machine, out)
+    }
+
+    /// Appends the key of a run, with its frames as they are.
+    #[inline]
+    pub(super) fn write_run(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<Shift, Halt> {
         let written = self.write_frames(machine, machine.root, Purpose::State, machine.heap.floor(), out);
         written.map_err(|trouble| machine.settle(trouble))
     }

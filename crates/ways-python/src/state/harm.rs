@@ -46,7 +46,7 @@ pub(crate) enum Harm {
     None,
     /// It may change an object that existed before.
     Changes,
-    /// It may pick, drop the run, or raise an exception on purpose.
+    /// It may pick, drop the run, raise an exception on purpose, or never end.
     Steers,
 }
 
@@ -96,6 +96,7 @@ impl Machine<'_> {
         let mut traits = match kind {
             Function | Method | Cell | Generator | Iterator | Module | Exception => Traits::ACTIVE,
             Native if self::Native::of(value).effect != Effect::Reads => Traits::ACTIVE,
+            Native if self::Native::of(value).may_be_endless(Option::None) => Traits::ACTIVE,
             Dict if heap.dict_flavour(value) == DictFlavour::Default => Traits::GROWS_WHEN_READ,
             _ => Traits::NONE,
         };
@@ -113,6 +114,11 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn traits(&self, value: Value) -> Traits {
         if value.is_small() || value.is_short_str() { Traits::NONE } else { self.object_traits(value) }
+    }
+
+    /// Whether the value is or holds anything but plain data.
+    pub(crate) fn is_active(&self, value: Value) -> bool {
+        self.traits(value).has(Traits::ACTIVE)
     }
 
     /// Refuses a result that holds something which is equal only to itself, and so to no other run's.
@@ -180,7 +186,8 @@ impl Machine<'_> {
         } else if let Some(&known) = self.forgetting.harms.borrow().get(&value) {
             return known;
         }
-        let harm = self.harm_of_all(vec![value], Vec::new());
+        let harm =
+            if self.values_end(&[value]) { self.harm_of_all(vec![value], Vec::new()) } else { Harm::Steers };
         if self.is_constant(value) {
             self.forgetting.harms.borrow_mut().insert(value, harm);
         }

@@ -16,6 +16,7 @@
 
 mod callers;
 mod codec;
+mod endless;
 mod format;
 mod harm;
 mod pins;
@@ -30,6 +31,7 @@ mod stand_ins;
 mod writer;
 
 pub use codec::{Codec, Shift};
+pub(crate) use endless::Vigil;
 pub(crate) use harm::changed_operand;
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
 pub use rising::Rising;

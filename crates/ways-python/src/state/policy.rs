@@ -132,6 +132,10 @@ impl Policy {
         self.needs.get(&slot).map_or(Need::Nothing, |&(need, _)| need)
     }
 
+    pub(super) fn keeps(&self, slot: Slot) -> bool {
+        self.need(slot) == Need::All
+    }
+
     pub(super) fn could_summarise(&self, code: CodeId) -> bool {
         let code = code as usize;
         !self.summarised.contains(code)

@@ -2,7 +2,7 @@
 
 use ways_runtime::{Kind, Value};
 
-use crate::bytecode::{Op, Reg};
+use crate::bytecode::Reg;
 use crate::machine::Machine;
 
 /// How many of the newest calls are looked into.
@@ -18,7 +18,7 @@ impl Machine<'_> {
             let (code, registers) = (frame.code, &self.stack[frame.base as usize..]);
             let calls = all.iter().filter(|other| other.code.id == code.id).count();
             sizes.push((format!("the depth of the calls of `{}`", code.name), calls as f64));
-            may_be_endless |= calls > 1 || code.ops.iter().any(|op| matches!(op, Op::Loop { .. }));
+            may_be_endless |= calls > 1 || code.flow().has_while;
             for reg in code.flow().live_before(frame.pc).ones() {
                 let name = code.name_of(reg as Reg, frame.pc).map(|name| format!("`{name}`"));
                 let is_iterator = registers[reg].is(Kind::Iterator);

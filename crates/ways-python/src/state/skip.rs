@@ -5,6 +5,8 @@
 //!     best = score
 //! return "".join(str(x) for x in route)    # nothing from here on can drop the run: it is a way
 //! ```
+//!
+//! Only code that is known to end is passed over.
 
 use std::sync::Arc;
 
@@ -52,7 +54,8 @@ impl Machine<'_> {
         }
         let reads_mutable =
             values.iter().any(|&value| self.traits(value).has(Traits::MUTABLE | Traits::ACTIVE));
-        let harm = harm.max(self.harm_of_all(values, codes));
+        let ends = self.instructions_end(code, &region.pcs);
+        let harm = if ends { harm.max(self.harm_of_all(values, codes)) } else { Harm::Steers };
         let stretch = Arc::new(Stretch { region, harm, changed, built, reads_mutable });
         self.forgetting.stretches.borrow_mut().insert((code.id, pc, to_end), stretch.clone());
         stretch

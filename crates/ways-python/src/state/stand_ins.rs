@@ -27,7 +27,7 @@ use crate::machine::{Halt, Machine, Run, Step, Trouble};
 use crate::state::Shift;
 
 /// Methods that change nothing when they are called on their type with one argument.
-const ADDERS: &[&str] = &["append", "appendleft", "extend", "add", "update"];
+pub(super) const ADDERS: &[&str] = &["append", "appendleft", "extend", "add", "update"];
 
 /// What the interpreter must know while it runs for a walk.
 #[derive(Clone, Default)]
@@ -114,15 +114,20 @@ impl Machine<'_> {
     }
 
     #[cold]
+    pub(super) fn lesson_of(&self, stand_in: Value) -> Lesson {
+        Lesson::Needs { slot: self.origin(stand_in), need: Need::All, at: self.place() }
+    }
+
+    #[cold]
     pub(crate) fn needs_for_inner_run(&self, stand_in: Value, cell: Value) -> Halt {
-        let lesson = Lesson::Needs { slot: self.origin(stand_in), need: Need::All, at: self.place() };
-        Lesson::OuterNeeds { cell, lesson: Box::new(lesson) }.into()
+        Lesson::OuterNeeds { cell, lesson: Box::new(self.lesson_of(stand_in)) }.into()
     }
 
     pub(crate) fn settle(&mut self, trouble: Trouble) -> Halt {
         match trouble {
             Trouble::Fault(fault) => self.halt(fault),
             Trouble::Halt(halt) => halt,
+            Trouble::Endless => unreachable!("only a run that is being made is found to be endless"),
         }
     }
 
@@ -241,7 +246,11 @@ impl Machine<'_> {
                 }
                 native if native.kind() == Kind::Native && !names_a_stand_in(arguments) => {
                     let is_spread = matches!(frame.op(), Op::CallSpread { .. });
-                    Some(is_changer(Native::of(native))).filter(|&changes| !(changes && is_spread))
+                    let plain_arguments =
+                        matches!(frame.op(), Op::CallNative { .. }).then(|| operands.len() - 1);
+                    // A loop over a forgotten value is taken to end.
+                    let ends = !Native::of(native).may_be_endless(plain_arguments);
+                    Some(is_changer(Native::of(native))).filter(|&changes| ends && !(changes && is_spread))
                 }
                 other => other.is(Kind::RecordType).then_some(false),
             },

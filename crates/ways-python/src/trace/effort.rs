@@ -3,12 +3,17 @@
 
 use std::cell::Cell;
 
+use ways_math::trial::Threshold;
+
 use super::guards::Guard;
 use super::{Snag, Traced, Tracer};
 
 const MOST_UNSURE_TURNS: usize = 200;
+const MOST_UNSURE_RESUMPTIONS: usize = 1_000;
 const MOST_UNSURE_DEPTH: usize = 48;
 const MOST_UNSURE_WORK: u64 = 40_000_000;
+/// A loop that no unknown steers may be endless too, which only the interpreter can find out.
+const MOST_IDLE_TURNS: Threshold<u64> = Threshold { usual: 1 << 20, on_trial: 200 };
 const MOST_TURNS_THAT_PICK: u64 = 20_000;
 /// Loops and recursions that pick until an unknown says stop are what the walk is for.
 const MOST_UNSURE_PICKS: usize = 40;
@@ -28,6 +33,9 @@ pub(super) struct Effort {
     unsure_picks: usize,
     turns_that_pick: u64,
     picks_at_last_turn: usize,
+    /// The turns since the network last grew.
+    idle_turns: u64,
+    nodes_at_last_turn: usize,
 }
 
 impl Effort {
@@ -84,7 +92,7 @@ impl Tracer<'_, '_, '_> {
         }
     }
 
-    /// Call this at the end of each turn of a `while` loop.
+    /// Call this at the end of each turn of a loop that may not end.
     pub(super) fn count_turn(&mut self) -> Traced<()> {
         let picks = self.picks.len();
         let has_picked = std::mem::replace(&mut self.effort.picks_at_last_turn, picks) != picks;
@@ -97,7 +105,23 @@ impl Tracer<'_, '_, '_> {
         {
             return Err(Snag::Hopeless(reason));
         }
+        let nodes = self.network.ids().len();
+        let is_idle = std::mem::replace(&mut self.effort.nodes_at_last_turn, nodes) == nodes;
+        self.effort.idle_turns = if is_idle { self.effort.idle_turns + 1 } else { 0 };
+        if self.effort.idle_turns > MOST_IDLE_TURNS.get() {
+            return Err(Snag::Stuck("this loop goes round very often"));
+        }
         if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(Snag::Stuck(reason)) } else { Ok(()) }
+    }
+
+    /// Call this when a loop asks a generator for an item. Most generators end, but this one may not.
+    pub(super) fn count_resumption(&mut self) -> Traced<()> {
+        let level = self.level();
+        level.unsure_resumptions += usize::from(!level.is_alone());
+        if level.unsure_resumptions > MOST_UNSURE_RESUMPTIONS {
+            return Err(Snag::Stuck("an unknown decides when this loop ends"));
+        }
+        Ok(())
     }
 
     pub(super) fn count_pick(&mut self) -> Traced<()> {

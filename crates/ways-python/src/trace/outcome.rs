@@ -39,6 +39,7 @@ impl Tracer<'_, '_, '_> {
             let falling = falling.collect::<Result<_, _>>()?;
             reading.by_item = Some([rising, falling]);
         }
+        self.require_ends()?;
         // Only now: a table that orders the results stands in for their replay, so it needs its hazards.
         self.excuse(result);
         reading.shown = self.with_leaves(reading.shown, &shown)?;

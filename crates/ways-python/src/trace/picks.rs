@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use ways_math::Integer;
 use ways_math::selections::{Scheme, Selection};
+use ways_math::{Integer, Natural};
 use ways_runtime::iterate::{self, Options, Outline};
 use ways_runtime::ops::{self, CompareOp};
 use ways_runtime::{Kind, Value};
@@ -64,6 +64,11 @@ impl Tracer<'_, '_, '_> {
     fn pick_option(&mut self, mut options: Options) -> Traced<Option<(Value, Decoding)>> {
         match options.outline() {
             _ if options.total() == Some(0) => Ok(None),
+            Outline::Numbers { count, .. }
+                if count > Bounds::LIMIT.into() && self.request.only_counts && self.guard == Guard::ALL =>
+            {
+                Ok(Some(self.unread_pick(Natural::try_from(count).unwrap_or_default())))
+            }
             Outline::Numbers { first, step, count } => self.pick_number(first, step, count).map(Some),
             Outline::Selection { selection, pool, state } => match selection.scheme {
                 Scheme::Partitions | Scheme::Groupings
@@ -76,13 +81,18 @@ impl Tracer<'_, '_, '_> {
                         .count_in_full(&state[..])
                         .filter(|_| self.request.only_counts && self.guard == Guard::ALL);
                     let Some(count) = count else { return self.pick_listed(&mut options) };
-                    self.factor *= count;
-                    Ok(Some((self.symbol(Term::Unread), Decoding::Unread)))
+                    Ok(Some(self.unread_pick(count)))
                 }
                 _ => self.pick_selection(selection, &pool, &state).map(Some),
             },
             Outline::Other => self.pick_listed(&mut options),
         }
+    }
+
+    /// A pick that the network cannot hold is a mere factor, as long as no clue reads it.
+    fn unread_pick(&mut self, count: Natural) -> (Value, Decoding) {
+        self.factor *= count;
+        (self.symbol(Term::Unread), Decoding::Unread)
     }
 
     fn pick_listed(&mut self, options: &mut Options) -> Traced<Option<(Value, Decoding)>> {

@@ -1,7 +1,7 @@
 //! The tracer's main loop: what each instruction does when unknowns are about.
 
 use smallvec::SmallVec;
-use ways_runtime::iterate::check_not_lazy;
+use ways_runtime::iterate::{check_not_lazy, is_endless};
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{ExceptionType, Fault, Kind, Value};
@@ -260,6 +260,7 @@ impl Tracer<'_, '_, '_> {
             Ok(_) => {}
             Err(Trouble::Fault(fault @ Fault::Raise(_))) => return self.recover(fault),
             Err(Trouble::Fault(fault)) => return Err(fault.into()),
+            Err(Trouble::Endless) => unreachable!("a single step is no long run"),
             Err(Trouble::Halt(halt)) => return Err(Snag::of_halt(halt)),
         }
         if self.machine.frames.len() - self.machine.root < self.levels.len() {
@@ -344,6 +345,11 @@ impl Tracer<'_, '_, '_> {
         let [source, position] = [state, state + 1].map(|reg| self.machine.registers()[usize::from(reg)]);
         let pc = self.machine.frame().pc;
         if self.has_known_shape(source) && !is_symbol(position) {
+            if source.is(Kind::Iterator) && is_endless(&self.machine.heap, source) {
+                self.count_turn()?;
+            } else if source.is(Kind::Generator) {
+                self.count_resumption()?;
+            }
             return self.claim(source).and_then(|()| self.interpret());
         }
         let Some((entries, at)) = self.entries_for_loop(source).zip(position.as_small()) else {

@@ -27,11 +27,18 @@ pub(super) struct Level {
     returned: Vec<(Guard, Value)>,
     /// How often a loop has gone round while other threads waited.
     pub unsure_turns: usize,
+    pub unsure_resumptions: usize,
 }
 
 impl Level {
     pub fn new(entry: Guard) -> Level {
-        Level { entry, waiting: BTreeMap::new(), returned: Vec::new(), unsure_turns: 0 }
+        Level {
+            entry,
+            waiting: BTreeMap::new(),
+            returned: Vec::new(),
+            unsure_turns: 0,
+            unsure_resumptions: 0,
+        }
     }
 
     pub fn is_alone(&self) -> bool {

@@ -30,6 +30,8 @@ pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
 
 const RUN: usize = 0;
 const SHARED: usize = 1;
+/// So many items take a native about as long as one turn of a loop takes the interpreter.
+const ITEMS_FOR_A_UNIT: usize = 16;
 
 /// A header reads as a small integer, so that the trail and the collector can treat it as any other word.
 /// From the low end: a 1, two [`Lock`] bits, five of kind, 24 of detail and 32 of payload size.
@@ -75,6 +77,8 @@ pub struct Heap {
     /// How many words may be made or trailed since the mark before it is time to collect.
     allowance: usize,
     max_words: usize,
+    /// The work of long operations that the interpreter has yet to count.
+    toil: u64,
     printer: Option<Printer>,
 }
 
@@ -94,6 +98,7 @@ impl Heap {
             floor: 0,
             allowance: collect::LEAST_ALLOWANCE,
             max_words: max_bytes / 8,
+            toil: 0,
             printer,
         }
     }
@@ -112,6 +117,17 @@ impl Heap {
     pub fn afford(&self, words: usize) -> Outcome<()> {
         let fits = words <= Header::MAX_SIZE && self.spaces[RUN].len() + words <= self.max_words;
         if fits { Ok(()) } else { Err(Fault::TooLarge) }
+    }
+
+    /// Call this in an operation that goes through so many items, so that the race can charge for it.
+    #[inline]
+    pub(crate) fn charge(&mut self, items: usize) {
+        self.toil += (items / ITEMS_FOR_A_UNIT) as u64;
+    }
+
+    #[inline]
+    pub fn take_toil(&mut self) -> u64 {
+        std::mem::take(&mut self.toil)
     }
 
     /// Makes an object. `detail` is 24 bits that belong to its kind.

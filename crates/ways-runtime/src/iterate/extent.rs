@@ -40,6 +40,10 @@ pub(crate) fn extent(heap: &Heap, iterable: Value) -> Extent {
     extent_at(heap, iterable, 0)
 }
 
+pub fn is_endless(heap: &Heap, iterator: Value) -> bool {
+    extent(heap, iterator) == Extent::Endless
+}
+
 fn extent_at(heap: &Heap, iterable: Value, depth: u32) -> Extent {
     match iterable.kind() {
         Kind::Str => Extent::AtMost(heap.text(&iterable).len()),

@@ -17,6 +17,7 @@ mod tests;
 
 pub(crate) use containers::reversed;
 pub use containers::{position_without_gaps, version_for_a_copy};
+pub use extent::is_endless;
 pub(crate) use extent::{Extent, endless, extent};
 pub use options::{Odds, Options, Outline};
 
@@ -197,11 +198,13 @@ pub(crate) fn collect_into(heap: &mut Heap, iterable: Value, out: &mut Vec<Value
     if let Some(items) = heap.as_items(iterable) {
         heap.afford(out.len() + items.len())?;
         out.extend_from_slice(items);
+        heap.charge(items.len());
         return Ok(());
     }
     check_not_lazy(&[iterable])?;
     let Extent::AtMost(length) = extent(heap, iterable) else { return Err(endless()) };
     heap.afford(out.len().saturating_add(length))?;
+    heap.charge(4 * length);
     out.reserve(length);
     match iterable.kind() {
         Kind::Str => out.extend(heap.text(&iterable).chars().map(Value::char)),

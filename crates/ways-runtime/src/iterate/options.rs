@@ -119,6 +119,15 @@ impl Options {
     /// For `chance(iterable, weights)`: the options whose weight is not 0, and their odds.
     /// `weights` is `None` if it was not given.
     pub fn with_odds(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Odds)> {
+        let (options, odds) = Options::weighed(heap, iterable, weights)?;
+        if odds.whole.is_zero() {
+            return Err(Fault::value_error("this `chance` has nothing to draw")
+                .help("say what happens when nothing is left, or rule that out with `require` before it"));
+        }
+        Ok((options, odds))
+    }
+
+    fn weighed(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Odds)> {
         check_not_lazy(&[iterable, weights])?;
         let is_even = weights.some().is_none() && !iterable.is(Kind::Dict);
         let is_selection = iterable.is(Kind::Iterator)
@@ -140,7 +149,7 @@ impl Options {
             heap.afford(weights.len() * size_of::<Rational>() / size_of::<Value>())?;
             let unfit = "chance needs a weight for each option, none negative and not all zero";
             odds = Odds::of(heap, &weights)?
-                .filter(|odds| odds.shares.len() == items.len() && !odds.whole.is_zero())
+                .filter(|odds| odds.shares.len() == items.len() && odds.whole.is_zero() == items.is_empty())
                 .ok_or_else(|| Fault::value_error(unfit))?;
             let mut shares = odds.shares.iter();
             items.retain(|_| shares.next().is_some_and(|share| !share.is_zero()));

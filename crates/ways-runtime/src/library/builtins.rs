@@ -7,7 +7,7 @@ use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
     native("range", "start, stop?, step?, /", range).a_type(),
-    native("iter", "iterable, sentinel?, /", iter),
+    native("iter", "iterable, sentinel?, /", iter).endless_unless_given(1),
     native("next", "iterator, default?, /", next),
     native("reversed", "sequence, /", |heap, arguments| iterate::reversed(heap, arguments[0])),
     native("enumerate", "iterable, start?", enumerate),

@@ -59,6 +59,7 @@ fn visit_until(
     mut visit: impl FnMut(&mut Heap, Value) -> Outcome<bool>,
 ) -> Outcome<bool> {
     if let Some((holder, fields)) = heap.storage(iterable) {
+        heap.charge(2 * fields.len());
         for field in fields {
             if visit(heap, heap.field(holder, field))? {
                 return Ok(true);
@@ -69,6 +70,7 @@ fn visit_until(
     let iterator = iterate::iter(heap, iterable)?;
     while let Some(item) = iterate::next(heap, iterator)? {
         heap.afford(0)?;
+        heap.charge(16);
         if visit(heap, item)? {
             return Ok(true);
         }
@@ -88,6 +90,7 @@ fn sum(heap: &mut Heap, arguments: Arguments) -> Outcome {
         && let Some(total) =
             items.iter().try_fold(start, |sum, item| sum.checked_add(item.as_small_or_bool()?))
     {
+        heap.charge(items.len());
         return Ok(heap.int(total));
     }
     if total.kind() == Kind::Str {

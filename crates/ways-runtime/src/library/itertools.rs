@@ -12,9 +12,9 @@ use crate::ops::{rank, same_item};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("itertools.count", "start?, step?", count),
-    native("itertools.repeat", "object, times?", repeat),
-    native("itertools.cycle", "iterable, /", cycle),
+    native("itertools.count", "start?, step?", count).endless(),
+    native("itertools.repeat", "object, times?", repeat).endless_unless_given(2),
+    native("itertools.cycle", "iterable, /", cycle).endless(),
     native("itertools.chain", "*iterables", chain).a_type(),
     native("type.chain.from_iterable", "iterables, /", |_, _| Err(Fault::Defer(&"_chain_from_iterable"))),
     native("itertools.islice", "iterable, start, stop?, step?, /", islice),

@@ -42,6 +42,7 @@ const SEQUENCES: &[Kind] = &[Kind::List, Kind::Tuple, Kind::Record, Kind::Deque]
 fn gather(heap: &mut Heap, kind: Kind, iterable: Value) -> Outcome {
     if let Some((holder, stored)) = heap.storage(iterable) {
         heap.afford(stored.len())?;
+        heap.charge(stored.len());
         return Ok(heap.make_from(kind, holder, stored.clone(), stored.len()));
     }
     let items = iterable.given().map_or(Ok(Vec::new()), |iterable| iterate::collect(heap, iterable))?;
@@ -156,6 +157,7 @@ pub(super) fn index(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 pub(super) fn count(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    heap.charge(heap.items(arguments[0]).len());
     let mut count = 0;
     for &item in heap.items(receiver(heap, arguments, SEQUENCES)?) {
         count += usize::from(same_item(heap, item, arguments[1])?);

@@ -30,6 +30,8 @@ pub struct Native {
     pub effect: Effect,
     /// Whether it is also a type, as `int` is.
     pub is_type: bool,
+    /// For one that can make an endless iterator: the number of arguments with which it never does.
+    ends_with: Option<usize>,
 }
 
 /// What a native receives. Whatever was left out reads as [`Value::UNBOUND`].
@@ -76,13 +78,38 @@ pub const fn native(name: &'static str, parameters: &'static str, run: NativeFn)
         }
         start = end + ", ".len();
     }
-    Native { name, parameters, least, positional, takes_rest, run, effect: Effect::Reads, is_type: false }
+    Native {
+        name,
+        parameters,
+        least,
+        positional,
+        takes_rest,
+        run,
+        effect: Effect::Reads,
+        is_type: false,
+        ends_with: None,
+    }
 }
 
 impl Native {
     pub const fn changes_first(mut self) -> Native {
         self.effect = Effect::ChangesFirst;
         self
+    }
+
+    /// It can make an endless iterator of finite arguments.
+    pub const fn endless(self) -> Native {
+        self.endless_unless_given(usize::MAX)
+    }
+
+    pub const fn endless_unless_given(mut self, arguments: usize) -> Native {
+        self.ends_with = Some(arguments);
+        self
+    }
+
+    /// `arguments` is their number, if it is known and none has a name.
+    pub fn may_be_endless(&self, arguments: Option<usize>) -> bool {
+        self.ends_with.is_some() && self.ends_with != arguments
     }
 
     pub const fn a_type(mut self) -> Native {

@@ -80,6 +80,7 @@ fn sorted(heap: &mut Heap, arguments: Arguments) -> Outcome {
     }
     let items = in_order(heap, arguments, &"_sorted")?;
     heap.afford(items.len())?;
+    heap.charge(8 * items.len());
     Ok(heap.list(&items))
 }
 

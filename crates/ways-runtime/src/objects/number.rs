@@ -23,6 +23,7 @@ impl Heap {
             return small;
         }
         let (sign, words) = n.as_sign_words();
+        self.charge(4 * words.len());
         self.make(Kind::BigInt, u32::from(sign == Sign::Negative), bytemuck::cast_slice(words))
     }
 

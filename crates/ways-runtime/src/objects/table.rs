@@ -51,6 +51,7 @@ impl Heap {
 
     /// `factory` is a `defaultdict`'s, and otherwise `None`.
     pub fn table_with(&mut self, kind: Kind, flavour: DictFlavour, factory: Value, capacity: usize) -> Value {
+        self.charge(8 * capacity);
         let (entries, index) = self.table_buffers(capacity);
         self.make(
             kind,

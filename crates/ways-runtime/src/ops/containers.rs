@@ -78,6 +78,7 @@ pub(crate) fn unary(heap: &mut Heap, op: UnaryOp, a: Value) -> Outcome<Option<Va
 #[inline]
 fn start_with(heap: &mut Heap, sequence: Value, size: usize) -> Outcome {
     heap.afford(size)?;
+    heap.charge(size);
     let (holder, stored) = heap.storage(sequence).unwrap_or((sequence, 0..0));
     let kind = if sequence.is(Kind::List) { Kind::Buffer } else { Kind::Tuple };
     Ok(heap.make_from(kind, holder, stored.start..stored.end.min(stored.start + size), size))

@@ -219,7 +219,11 @@ pub(crate) fn find_item(heap: &Heap, items: &[Value], item: Value) -> Outcome<Op
 pub fn contains(heap: &mut Heap, container: Value, item: Value) -> Outcome<bool> {
     use Kind::*;
     match container.kind() {
-        Tuple | List | Record | Deque => Ok(find_item(heap, heap.items(container), item)?.is_some()),
+        Tuple | List | Record | Deque => {
+            let place = find_item(heap, heap.items(container), item)?;
+            heap.charge(place.unwrap_or(heap.items(container).len()));
+            Ok(place.is_some())
+        }
         Dict => Ok(heap.table_get(container, item)?.is_some()),
         Set | FrozenSet => {
             let member = sets::as_member(heap, item);

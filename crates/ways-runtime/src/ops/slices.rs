@@ -80,6 +80,7 @@ pub fn get_slice(heap: &mut Heap, container: Value, bounds: [Value; 3]) -> Outco
 fn pick_items(heap: &mut Heap, sequence: Value, bounds: [Value; 3], kind: Kind) -> Outcome<(Value, usize)> {
     let (holder, stored) = heap.storage(sequence).unwrap_or((sequence, 0..0));
     let picks = Picks::of(heap, bounds, stored.len())?;
+    heap.charge(picks.count);
     if let Some(run) = picks.as_run() {
         let words = stored.start + run.start..stored.start + run.end;
         return Ok((heap.make_from(kind, holder, words, picks.count), picks.count));

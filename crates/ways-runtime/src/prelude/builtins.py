@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import starmap
 from typing import Any
 
-from _native import __resumable__, _comparison_of, _empty_extreme, _sorted_by
+from _native import __endless__, __resumable__, _comparison_of, _empty_extreme, _sorted_by
 
 
 def map(function: Callable[..., Any], iterable: Iterable[Any], /, *others: Iterable[Any]) -> Iterator[Any]:
@@ -50,6 +50,7 @@ def _iter_until(function: Callable[[], Any], sentinel: Any) -> Iterator[Any]:
     return _results_until(function, sentinel)
 
 
+@__endless__
 @__resumable__
 def _results_until(function: Any, sentinel: Any) -> Iterator[Any]:
     while function is not None:

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from _native import __resumable__
+from _native import __endless__, __resumable__
 
 
 def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
@@ -203,6 +203,7 @@ def _cycle(source: Iterator[Any]) -> Iterator[Any]:
     return _cycled(source, [])
 
 
+@__endless__
 @__resumable__
 def _cycled(source: Iterable[Any], seen: list[Any]) -> Iterator[Any]:
     for item in source:

@@ -8,6 +8,8 @@
 //! A generator marked `@__resumable__` stands for one of CPython's iterators, which no exception ends. Whenever it
 //! returns or an exception leaves it, it goes back to its first line with its parameters as they then are. So
 //! those hold all its state, and no inner function may capture them.
+//!
+//! A function is taken to end if its arguments do, unless it is marked `@__endless__`.
 
 /// The module that each file adds to ("" for the builtins), and its source.
 pub const FILES: &[(&str, &str)] = &[

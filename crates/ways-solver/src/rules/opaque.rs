@@ -10,8 +10,9 @@ use super::{Rule, Status};
 use crate::store::{Halt, Query, Step, Store, Var, WIDEST_WITH_HOLES};
 use crate::{Bounds, Oracle};
 
-/// A guess at what one call of the oracle costs.
+/// The least that one call of the oracle costs, and what a unit of its work does.
 const TICKS_PER_CHECK: u64 = 700;
+const TICKS_PER_TURN_OF_A_LOOP: u64 = 8;
 
 pub enum Function {
     Check(u32),
@@ -45,8 +46,8 @@ impl Opaque {
         if let Some(verdict) = query.and_then(|query| store.verdicts.get(query)) {
             return Ok(verdict.into());
         }
-        store.ticks += TICKS_PER_CHECK;
         let verdict = oracle.check(number, &values).ok_or(Halt::OracleFailed)?;
+        store.ticks += TICKS_PER_CHECK.max(TICKS_PER_TURN_OF_A_LOOP * oracle.last_cost());
         if let Some(query) = query {
             store.verdicts.insert(query, verdict);
         }

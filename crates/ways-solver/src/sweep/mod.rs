@@ -28,6 +28,10 @@ const MOST_STATES: f64 = 1e22;
 /// How many cuts are extended between looks at the budget.
 const BATCH: Threshold<usize> = Threshold { usual: 256, on_trial: 3 };
 const SHARE_IF_NARROW: Threshold<f64> = Threshold { usual: 16.0, on_trial: 0.5 };
+const SHARE_IF_SWELLING: f64 = 0.25;
+/// So many cuts are judged by their growth, and so many more are not worth waiting for.
+const WIDE: f64 = 5e5;
+const TOO_WIDE: f64 = 5e7;
 
 /// What is known of the ways to one cut.
 pub trait Weight: Send + Sized {
@@ -110,6 +114,8 @@ pub struct Sweep<W: Weight> {
     reached: (usize, usize),
     /// By stage.
     links: Vec<Vec<Link>>,
+    /// The number of cuts after each stage.
+    widths: Vec<usize>,
     link_bytes: usize,
     states: f64,
     memory: usize,
@@ -139,6 +145,7 @@ impl<W: Weight + Clone> Sweep<W> {
             after,
             reached: (0, 0),
             links: Vec::new(),
+            widths: vec![1; 5],
             link_bytes: 0,
             states,
             memory,
@@ -147,10 +154,18 @@ impl<W: Weight + Clone> Sweep<W> {
 
     pub fn share(&self) -> f64 {
         match self.states {
+            _ if self.is_swelling() => SHARE_IF_SWELLING,
             ..1e11 => SHARE_IF_NARROW.get(),
             ..1e14 => 1.0,
             _ => 0.25,
         }
+    }
+
+    /// Whether the cuts belie the estimate. Otherwise only the memory would stop it, and more would cost time.
+    fn is_swelling(&self) -> bool {
+        let [.., earlier, _, _, _, now] = self.widths[..] else { return false };
+        let now = now.max(self.after.weights.len()) as f64;
+        self.stages().len() > self.reached.0 + 2 && now > WIDE && now * now / earlier.max(1) as f64 > TOO_WIDE
     }
 
     /// Succeeds once it has passed every variable.
@@ -185,6 +200,7 @@ impl<W: Weight + Clone> Sweep<W> {
                 self.links.push(std::mem::take(&mut self.after.links));
                 std::mem::swap(&mut self.before, &mut self.after);
                 self.after.clear();
+                self.widths.push(self.before.weights.len());
                 self.reached = (self.reached.0 + 1, 0);
             }
         }

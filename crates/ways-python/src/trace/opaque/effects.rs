@@ -11,14 +11,11 @@ use ways_runtime::{Kind, Value};
 
 use crate::Machine;
 use crate::bytecode::{Code, CodeId, Intrinsic, Module, Op, Operand, Pc};
-use crate::machine::Lead;
+use crate::machine::{CHANGERS, Lead};
 use crate::state::changed_operand;
 use crate::trace::Tracer;
 use crate::trace::operation::{Operation, native_of};
 use crate::trace::terms::{Term, contents, is_own};
-
-/// The modules of the library whose functions change their arguments.
-const CHANGERS: &[&str] = &["bisect", "heapq", "operator"];
 
 /// Natives whose value is new, or a number.
 #[rustfmt::skip]
@@ -35,6 +32,7 @@ pub(in crate::trace) struct Effects {
     pub drops: bool,
     /// It may change an object that it did not make.
     pub changes: bool,
+    pub may_not_end: bool,
 }
 
 impl std::ops::BitOrAssign for Effects {
@@ -42,6 +40,7 @@ impl std::ops::BitOrAssign for Effects {
         self.picks |= other.picks;
         self.drops |= other.drops;
         self.changes |= other.changes;
+        self.may_not_end |= other.may_not_end;
     }
 }
 
@@ -140,18 +139,26 @@ impl Tracer<'_, '_, '_> {
             Operation::Compare(_) | Operation::Truth | Operation::Format(_) | Operation::Survives => {
                 (none, none)
             }
-            _ => (none, all),
+            // Such as `x in items`, which goes through them.
+            _ => (Effects { may_not_end: all.may_not_end, ..none }, all),
         }
     }
 
     /// Whether running a generator can only give values.
     pub(in crate::trace) fn only_yields(&self, generator: Value) -> bool {
-        let Effects { picks, drops, changes } = self.reach(Actor::Value(generator));
+        let Effects { picks, drops, changes, .. } = self.reach(Actor::Value(generator));
         !(picks || drops || changes)
     }
 
     fn reach(&self, first: Actor) -> Effects {
-        let (mut waiting, mut seen, mut effects) = (vec![first], HashSet::new(), Effects::default());
+        let ends = match &first {
+            Actor::Value(value) => self.machine.values_end(&[*value]),
+            Actor::Instructions(code, pcs) => {
+                self.machine.instructions_end(self.machine.program.code(*code), &Vec::from_iter(pcs.clone()))
+            }
+        };
+        let mut effects = Effects { may_not_end: !ends, ..Effects::default() };
+        let (mut waiting, mut seen) = (vec![first], HashSet::new());
         while let Some(actor) = waiting.pop() {
             self.effort.look();
             match actor {
@@ -175,8 +182,12 @@ impl Tracer<'_, '_, '_> {
 
     fn effects_of_value(&self, value: Value, waiting: &mut Vec<Actor>) -> Effects {
         let (machine, mut effects) = (&self.machine, Effects::default());
-        let mut add = |values: &[Value]| waiting.extend(values.iter().copied().map(Actor::Value));
-        add(contents(&machine.heap, value));
+        waiting.extend(contents(&machine.heap, value).iter().copied().map(Actor::Value));
+        // The heap does not show what these are.
+        let mut add = |values: &[Value]| {
+            effects.may_not_end |= !machine.values_end(values);
+            waiting.extend(values.iter().copied().map(Actor::Value))
+        };
         match (self.term(value), self.ragged.get(&value)) {
             (Some(Term::Among(among)), _) => add(&among.values),
             (Some(Term::Snapshot(ragged, _)), _) => {
@@ -188,7 +199,7 @@ impl Tracer<'_, '_, '_> {
         }
         machine.leads_of_value(value, |lead| waiting.push(self.actor(lead)));
         if let Some(Module::Library(name)) = machine.module_of(value) {
-            return Effects { picks: *name == "ways", changes: CHANGERS.contains(name), drops: false };
+            return Effects { picks: *name == "ways", changes: CHANGERS.contains(name), ..effects };
         }
         match value.kind() {
             Kind::Dict => {

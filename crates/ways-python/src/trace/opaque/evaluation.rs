@@ -23,6 +23,7 @@ pub(super) const MOST_WORK: u64 = 20_000_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::trace) enum Failure {
     Raises,
+    /// A `require` in it fails, or it never ends.
     Dropped,
     /// It takes too long, or it does something that a copy of its operands cannot show.
     Unfit,
@@ -252,11 +253,12 @@ pub struct Judge<'t, 'p> {
     trace: &'t Trace<'p>,
     /// Made when it is first needed.
     state: Option<(Machine<'p>, Vec<i64>)>,
+    last_cost: u64,
 }
 
 impl<'t, 'p> Judge<'t, 'p> {
     pub fn new(trace: &'t Trace<'p>) -> Self {
-        Judge { trace, state: None }
+        Judge { trace, state: None, last_cost: 0 }
     }
 }
 
@@ -270,15 +272,22 @@ impl Oracle for Judge<'_, '_> {
         check.leaves.iter().zip(values).for_each(|(id, &value)| nodes[id.0 as usize] = value);
         let look = |machine: &Machine<'_>, value| ops::truthy(&machine.heap, value);
         let asks_for_failure = number % 2 == 1;
-        match Evaluation::run((machine, &trace.ask, &trace.terms), (nodes, None), check.symbol, look) {
-            Ok(holds) => Some(holds && !asks_for_failure),
+        let before = machine.read_meter();
+        let outcome = Evaluation::run((machine, &trace.ask, &trace.terms), (nodes, None), check.symbol, look);
+        self.last_cost = machine.cost_since(before);
+        match outcome {
+            Ok(holds) => Some((holds || check.asks_for_end) && !asks_for_failure),
             Err(Failure::Dropped) => Some(false),
             Err(Failure::Raises) => {
                 check.has_raised.store(true, Ordering::Relaxed);
-                Some(asks_for_failure)
+                Some(asks_for_failure || check.asks_for_end)
             }
             Err(Failure::Unfit) => None,
         }
+    }
+
+    fn last_cost(&self) -> u64 {
+        self.last_cost
     }
 
     fn fork(&self) -> Box<dyn Oracle + '_> {

@@ -5,6 +5,7 @@
 //! that the search makes once they are fixed.
 
 mod effects;
+mod ends;
 mod evaluation;
 mod memos;
 mod snapshot;
@@ -20,6 +21,7 @@ use ways_runtime::{Kind, Value};
 use ways_solver::{Bounds, Id};
 
 use super::guards::Guard;
+use super::logic::Truth;
 use super::operation::Operation;
 use super::terms::{Term, is_symbol};
 use super::threads::Progress;
@@ -82,6 +84,11 @@ pub(super) struct Deferred {
     uses: AtomicUsize,
     /// Whether its exceptions are taken care of.
     is_covered: AtomicBool,
+    may_not_end: bool,
+    /// Where it ends, once a table has shown that.
+    ends: OnceLock<Truth>,
+    /// Whether it has been, or will be, worked out to its end for every solution.
+    is_seen_to_end: AtomicBool,
     /// Whether its operands are small enough to remember its values by.
     is_memorable: bool,
     as_integer: OnceLock<Option<Value>>,
@@ -170,6 +177,9 @@ impl Tracer<'_, '_, '_> {
             clues: self.clues.len(),
             uses: AtomicUsize::new(0),
             is_covered: AtomicBool::new(false),
+            may_not_end: effects.may_not_end,
+            ends: OnceLock::new(),
+            is_seen_to_end: AtomicBool::new(false),
             as_integer: OnceLock::new(),
         })));
         if effects.drops {
@@ -305,19 +315,22 @@ impl Tracer<'_, '_, '_> {
                 }
                 self.mind_failures(super::terms::symbol_numbered(number))?;
             }
-            let is_everywhere = deferred.context == (Guard::ALL, Vec::new());
-            for symbol in &deferred.sources {
-                let Some(source) = self.deferred(*symbol) else { continue };
-                // The runs that leave its value out have worked it out all the same.
-                let mut conditions = deferred.unsure_sources.get(symbol).into_iter().flatten();
-                if (is_everywhere || source.context == deferred.context)
-                    && conditions.all(|&case| self.is_done_only_in(&source, case))
-                {
-                    source.cover();
-                }
-            }
+            self.sure_sources(&deferred).for_each(|source| _ = source.cover());
         }
         Ok(())
+    }
+
+    /// The operations that are worked out along with this one, in every run that does them.
+    fn sure_sources(&self, deferred: &Deferred) -> impl Iterator<Item = Arc<Deferred>> {
+        let is_everywhere = deferred.context == (Guard::ALL, Vec::new());
+        deferred.sources.iter().filter_map(move |symbol| {
+            let source = self.deferred(*symbol)?;
+            // The runs that leave its value out have worked it out all the same.
+            let mut conditions = deferred.unsure_sources.get(symbol).into_iter().flatten();
+            let is_sure = (is_everywhere || source.context == deferred.context)
+                && conditions.all(|&case| self.is_done_only_in(&source, case));
+            is_sure.then_some(source)
+        })
     }
 
     /// Whether the node plainly has this value in every run that does the operation.

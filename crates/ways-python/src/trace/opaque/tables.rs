@@ -20,6 +20,8 @@ pub(in crate::trace) struct Check {
     pub(super) symbol: Value,
     pub(super) leaves: Vec<Id>,
     pub(super) has_raised: AtomicBool,
+    /// Whether it holds for any value and any exception, and fails only where the run gets no further.
+    pub(super) asks_for_end: bool,
     place: Place,
 }
 
@@ -96,7 +98,7 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         };
         self.scratch.resize(self.network.ids().len(), 0);
-        let (mut outputs, mut fails, mut clues) = (Vec::new(), Vec::new(), None);
+        let (mut outputs, mut fails, mut ends, mut clues) = (Vec::new(), Vec::new(), Vec::new(), None);
         for row in 0..grid.rows {
             let (mut rest, mut is_possible) = (row, true);
             for &id in grid.inputs.iter().rev() {
@@ -112,6 +114,7 @@ impl Tracer<'_, '_, '_> {
                 outcome = Evaluation::run(tools, (&self.scratch, Some(&mut self.memo)), symbol, &mut read);
                 self.pay(4 + (self.machine.work - before) / 2)?;
             }
+            ends.push(i64::from(!is_possible || outcome != Err(Failure::Dropped)));
             // After `require(word in VALUE)`, it is no matter that `VALUE[word]` fails for other words.
             if matches!(outcome, Ok(None) | Err(Failure::Raises | Failure::Unfit)) {
                 let clues = clues.get_or_insert_with(|| self.clues_within(&grid.inputs));
@@ -129,6 +132,11 @@ impl Tracer<'_, '_, '_> {
             let fails = self.table(&grid.inputs, fails, true)?;
             self.truth(fails).and_then(|fails| self.add_hazard_of(deferred, fails, None))?;
         }
+        if deferred.may_not_end && ends.contains(&0) && deferred.ends.get().is_none() {
+            let ends = self.table(&grid.inputs, ends, true).and_then(|ends| self.truth(ends))?;
+            deferred.ends.get_or_init(|| ends);
+        }
+        deferred.ends.get_or_init(|| Truth::ALWAYS);
         Ok(Some((grid.inputs, outputs)))
     }
 
@@ -201,11 +209,34 @@ impl Tracer<'_, '_, '_> {
         let leaves =
             deferred.leaves.clone().ok_or(Snag::Hopeless("a clue reads a pick that has too many options"))?;
         let (number, inputs) = (2 * self.checks.len() as u32, Box::<[Id]>::from(&leaves[..]));
-        self.checks.push(Check { symbol, leaves, has_raised: AtomicBool::new(false), place: deferred.place });
+        self.checks.push(Check {
+            symbol,
+            leaves,
+            has_raised: AtomicBool::new(false),
+            asks_for_end: false,
+            place: deferred.place,
+        });
         Ok((
             self.add_truth(Node::Check(number, inputs.clone()))?,
             self.add_truth(Node::Check(number + 1, inputs))?,
         ))
+    }
+
+    /// That the operation comes to an end, if only by an exception.
+    pub(super) fn ends(&mut self, symbol: Value, deferred: &Deferred) -> Traced<Truth> {
+        if deferred.ends.get().is_none() {
+            self.tabulate(symbol, deferred, |_, _| Some(0))?;
+        }
+        if let Some(&ends) = deferred.ends.get() {
+            return Ok(ends);
+        }
+        let (ends, fails) = self.add_check(symbol, deferred)?;
+        let check = self.checks.len() - 1;
+        self.checks[check].asks_for_end = true;
+        if !deferred.cover() {
+            self.add_hazard_of(deferred, fails, Some(check))?;
+        }
+        Ok(ends)
     }
 
     /// Makes a hazard of the exceptions that a deferred operation may raise.

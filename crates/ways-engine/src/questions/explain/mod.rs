@@ -1,0 +1,144 @@
+//! `explain`: races the methods at a question for a while, and says in words what they found.
+
+mod deadline;
+mod lines;
+mod walk;
+mod words;
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use ways_python::state::Demand;
+use ways_python::{Checkpoint, Halt};
+
+use super::listing::first_results;
+use crate::search::{Pace, Pacing, Pass, Winner, rivalry, search};
+use crate::worker::Worker;
+use crate::{Extreme, Method};
+use deadline::within;
+use walk::{MOST_WORK, explain_walk, survey_for};
+
+pub use words::{at_line, several};
+
+/// The work in which plain runs may find enough results, before any other method has started.
+const GLANCE: u64 = 1 << 16;
+/// A question that takes less work than this has no lines worth naming.
+const QUICK: u64 = 1 << 20;
+const TIME_FOR_RACE: Duration = Duration::from_secs(5);
+const TIME_FOR_LINES: Duration = Duration::from_secs(1);
+
+/// A question to explain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Query {
+    Count,
+    CountDifferent,
+    /// With the most results that are wanted.
+    Solve(Option<usize>),
+    List,
+    Tally,
+    /// With the item that is compared, if it is not the whole result.
+    Extreme(Extreme, Option<i64>),
+    Mean,
+    Sample,
+}
+
+impl Query {
+    /// What the search must know of the result. `None` if it only counts.
+    fn demand(self) -> Option<Demand> {
+        match self {
+            Query::Count => None,
+            Query::Extreme(_, Some(index)) => Some(Demand::Item(index)),
+            _ => Some(Demand::Whole),
+        }
+    }
+}
+
+/// Whether a method got to the end, with what is to be said.
+type Report = (bool, Vec<String>);
+
+pub fn explain(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Vec<String>, Halt> {
+    if query != Query::Count {
+        worker.machine.check_has_results()?;
+    }
+    let before = worker.machine.work;
+    let (is_finished, mut lines) = within(worker, TIME_FOR_RACE, |worker| report(worker, start, query))?;
+    if !is_finished && worker.method != Some(Method::Brute) {
+        lines.push("No method got to the end in the little time that `explain` has.".to_owned());
+    }
+    if !is_finished || worker.machine.work - before > QUICK {
+        lines.extend(within(worker, TIME_FOR_LINES, |worker| lines::dearest_lines(worker, start)));
+    }
+    Ok(lines)
+}
+
+fn report(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Report, Halt> {
+    if worker.method == Some(Method::Brute) {
+        let line =
+            "Method: brute, as was asked. Every run is made, one after another, and nothing is merged.";
+        return Ok((false, vec![line.to_owned()]));
+    } else if let Query::Solve(Some(limit)) = query
+        && worker.method.is_none()
+        && has_early_results(worker, start, limit.saturating_add(1))?
+    {
+        let line = "Method: plain runs, one after another. They have the answer before a cleverer method could start.";
+        return Ok((true, vec![line.to_owned()]));
+    }
+    race(worker, start, query)
+}
+
+fn has_early_results(worker: &mut Worker<'_>, start: &Checkpoint, enough: usize) -> Result<bool, Halt> {
+    let enough = if worker.machine.has_constant_result() { 1 } else { enough };
+    (worker.method, worker.machine.most_work) = (Some(Method::Brute), worker.machine.work + GLANCE);
+    let found = worker.alone(|worker| first_results(worker, start, enough));
+    (worker.method, worker.machine.most_work) = (None, u64::MAX);
+    worker.notes = Default::default();
+    match found {
+        Err(Halt::Limit(_)) => Ok(false),
+        found => found.map(|results| results.is_some()),
+    }
+}
+
+fn race(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Report, Halt> {
+    let (is_raced, is_forced) = (worker.method.is_none(), worker.method == Some(Method::Search));
+    let notes = Mutex::new(Vec::from_iter(match worker.method {
+        None => Some("The search takes turns with it, and is still reading the clues.".to_owned()),
+        _ => is_forced.then(|| "Method: the search, as was asked. It is still reading the clues.".to_owned()),
+    }));
+    let note = |lines: Vec<String>| *notes.lock().unwrap_or_else(PoisonError::into_inner) = lines;
+    let by_search = |worker: &mut Worker<'_>, pace: &mut Pace| {
+        pace.allow(2 * MOST_WORK);
+        let lines = search(worker, start, pace, query.demand(), |search| {
+            let described = search.describe(query);
+            let standing = match is_raced {
+                true => "The search takes turns with it, and does not finish first.",
+                false => "Method: the search, as was asked.",
+            };
+            note([vec![standing.to_owned()], described.clone()].concat());
+            Ok([search.explain(query)?, described].concat())
+        });
+        match lines {
+            Err(Pass::Outrun) if is_forced => Ok(None),
+            lines => {
+                lines.map(Some).inspect_err(|pass| pass.describe().into_iter().for_each(|it| note(vec![it])))
+            }
+        }
+    };
+    let by_others = |worker: &mut Worker<'_>| {
+        let survey = survey_for(worker, start, query)?;
+        let is_finished = survey.statistics.is_some();
+        if !is_finished {
+            // The survey has stopped early, and the real walk would not have.
+            worker.give_turn(MOST_WORK, false)?;
+        }
+        worker.next_turn = u64::MAX;
+        Ok((is_finished, explain_walk(worker, start, query, survey)?))
+    };
+    let (is_finished, lines) = match rivalry(worker, start, Pacing::Steady, by_search, by_others) {
+        Ok(Winner::Search(Some(lines))) => return Ok((true, lines)),
+        Ok(Winner::Others(report)) => report,
+        Ok(Winner::Search(None)) | Err(Halt::Limit(_)) => (false, Vec::new()),
+        Err(halt) => return Err(halt),
+    };
+    Ok((is_finished, [lines, notes.into_inner().unwrap_or_else(PoisonError::into_inner)].concat()))
+}
