@@ -60,8 +60,8 @@ pub struct Notes {
     /// How many options it has tried. Unlike time, this is the same on every machine and in every thread.
     pub picks: u64,
     pub most_picks: u64,
-    /// An option counts once more for each `1 << cheapness` of work that follows it.
-    pub cheapness: u8,
+    /// The work that may follow an option for nothing. Each unit beyond it counts as another option.
+    pub free_work: u64,
     /// The machine's work beyond which the listing of an orbit is called off.
     pub most_orbit_work: u64,
     pub saw_chance: bool,
@@ -79,7 +79,7 @@ impl Default for Notes {
         Notes {
             picks: 0,
             most_picks: u64::MAX,
-            cheapness: 3,
+            free_work: 24,
             most_orbit_work: u64::MAX,
             saw_chance: false,
             was_merging: false,

@@ -125,7 +125,7 @@ pub(super) fn race<'p, H: Harvest, T>(
             Flow::Paused => {}
             flow => return Ok(Ok(flow)),
         }
-        crew.first.give_turn(picks, false)?;
+        crew.first.give_turn_for_runs(picks)?;
         if crew.first.search_is_only_hope() {
             crew.first.give_turn(picks.max(HEAD_START.get()).saturating_mul(WORK_OF_A_WHOLE_RUN), false)?;
         }

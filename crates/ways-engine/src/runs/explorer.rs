@@ -175,7 +175,7 @@ impl Explorer {
             }
             let before = worker.machine.read_meter();
             let stop = worker.advance()?;
-            worker.notes.picks += worker.machine.cost_since(before) >> worker.notes.cheapness;
+            worker.notes.picks += worker.machine.cost_since(before).saturating_sub(worker.notes.free_work);
             match stop {
                 Stop::Dropped => {}
                 Stop::Finished(result) => visitor.way(worker, self, result)?,

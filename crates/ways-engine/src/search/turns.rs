@@ -148,6 +148,15 @@ impl Worker<'_> {
         turns.grant(turns.share(work))
     }
 
+    /// The same for plain runs, beside which the walk makes attempts. They gain nothing by its merging, which a late
+    /// lesson may yet undo. So the search gets no less than they have had.
+    pub fn give_turn_for_runs(&mut self, picks: u64) -> Result<(), Halt> {
+        self.turns.as_ref().map_or(Ok(()), |turns| {
+            let least = if turns.standing.walk_merges.load(Relaxed) { picks } else { 0 };
+            turns.grant(turns.share(picks).max(least))
+        })
+    }
+
     /// The walk has left too much out of its keys, so it is no sign of success that they were equal.
     pub fn take_back_merging(&mut self) {
         self.turns.iter().for_each(|turns| turns.standing.walk_merges.store(false, Relaxed));

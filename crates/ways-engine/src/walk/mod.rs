@@ -93,7 +93,7 @@ impl<'p> Worker<'p> {
                 self.notes = Notes { most_picks: PILOT_PICKS.get(), ..Notes::default() };
                 if most_picks == u64::MAX {
                     // However dear its picks are, a lesson that comes later is dearer.
-                    self.notes.cheapness = 63;
+                    self.notes.free_work = u64::MAX;
                 }
                 if let Err(quit @ Quit::Halt(Halt::Lesson(_) | Halt::Cancelled)) =
                     layers::walk::<Ways>(self, &origin, goal, Effort::Pilot)

@@ -158,6 +158,7 @@ impl Machine<'_> {
                     self.diagnostic(ExceptionType::StopIteration, "this ends a `map` early"),
                 ));
             } else {
+                self.surcharge_step();
                 self.counted_step()
             };
             match step.or_else(|trouble| self.recover(trouble))? {

@@ -45,6 +45,11 @@ impl Machine<'_> {
         self.meter.incidental = self.meter.incidental.wrapping_add(2);
     }
 
+    /// An instruction that is stepped through takes as long as a turn of a loop at full speed.
+    pub(super) fn surcharge_step(&mut self) {
+        self.meter.incidental = self.meter.incidental.wrapping_sub(1);
+    }
+
     pub(super) fn enter_cached_call(&mut self) {
         let began = self.read_meter().0 as u32;
         self.frames.last_mut().expect("a run has a frame").began = began;

@@ -29,6 +29,7 @@ const MOST_STATES: f64 = 1e22;
 const BATCH: Threshold<usize> = Threshold { usual: 256, on_trial: 3 };
 const SHARE_IF_NARROW: Threshold<f64> = Threshold { usual: 16.0, on_trial: 0.5 };
 const SHARE_IF_SWELLING: f64 = 0.25;
+const LARGE_PLAN: usize = 16 << 20;
 /// So many cuts are judged by their growth, and so many more are not worth waiting for.
 const WIDE: f64 = 5e5;
 const TOO_WIDE: f64 = 5e7;
@@ -161,8 +162,11 @@ impl<W: Weight + Clone> Sweep<W> {
         }
     }
 
-    /// Whether the cuts belie the estimate. Otherwise only the memory would stop it, and more would cost time.
+    /// Whether the automata or the cuts belie the estimate. Otherwise only the memory would stop it, and more would cost time.
     fn is_swelling(&self) -> bool {
+        if let Phase::Planning(planner) = &self.phase {
+            return planner.bytes() > LARGE_PLAN;
+        }
         let [.., earlier, _, _, _, now] = self.widths[..] else { return false };
         let now = now.max(self.after.weights.len()) as f64;
         self.stages().len() > self.reached.0 + 2 && now > WIDE && now * now / earlier.max(1) as f64 > TOO_WIDE

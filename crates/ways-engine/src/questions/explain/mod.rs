@@ -107,7 +107,7 @@ fn race(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Rep
     }));
     let note = |lines: Vec<String>| *notes.lock().unwrap_or_else(PoisonError::into_inner) = lines;
     let by_search = |worker: &mut Worker<'_>, pace: &mut Pace| {
-        pace.allow(2 * MOST_WORK);
+        pace.allow(MOST_WORK);
         let lines = search(worker, start, pace, query.demand(), |search| {
             let described = search.describe(query);
             let standing = match is_raced {

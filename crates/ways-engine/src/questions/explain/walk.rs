@@ -13,12 +13,14 @@ use crate::weight::Weight;
 use crate::worker::{Quit, Worker};
 
 /// About a second of work.
-pub(super) const MOST_WORK: u64 = 20_000_000;
+pub(super) const MOST_WORK: u64 = 12_000_000;
 
 pub(super) struct Survey {
     /// `None` if the walk did not get to the end.
     pub statistics: Option<Statistics>,
     is_flat: bool,
+    /// Whether a limit stopped it, perhaps before it had learnt what a state needs.
+    is_cut_short: bool,
     ways: Option<Weight>,
     variables: Vec<Variable>,
     summarised: Vec<String>,
@@ -50,7 +52,8 @@ fn survey<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
     });
     worker.machine.most_work = u64::MAX;
     let summarised = policy.summarised().map(|code| program.name_of(code).to_owned()).collect();
-    let mut survey = Survey { statistics: None, is_flat: false, ways: None, variables, summarised };
+    let mut survey =
+        Survey { statistics: None, is_flat: false, is_cut_short: false, ways: None, variables, summarised };
     match outcome {
         Ok((endings, statistics)) => {
             let ways = endings.table.values().first().filter(|_| goal == Goal::Exist);
@@ -66,7 +69,8 @@ fn survey<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
                 .filter(|it| it.need == Need::Total)
                 .for_each(|it| it.need = Need::All);
         }
-        Err(Quit::OutOfPicks | Quit::Halt(Halt::Limit(_))) => {}
+        Err(Quit::OutOfPicks) => {}
+        Err(Quit::Halt(Halt::Limit(_))) => survey.is_cut_short = true,
         Err(Quit::Halt(error @ Halt::Error(_))) => {
             return Err(locate(worker, start, goal, policy, error));
         }
@@ -120,7 +124,7 @@ pub(super) fn explain_walk(
     }
     if !merges && !kept.is_empty() {
         lines.push("A variable that holds all the earlier picks keeps runs apart. Check each clue as early as you can, and carry only what later clues need.".to_owned());
-    } else if !merges {
+    } else if !merges && !survey.is_cut_short {
         lines.push("All is chosen in one pick, so there is nothing to merge. Choose the parts one by one, and check each clue as early as you can.".to_owned());
     }
     let names =
