@@ -30,7 +30,7 @@ class PuzzleError(Error):
 class LimitError(Error):
     """The limit on time or memory was reached.
 
-    `so_far` holds what had been found: some results of `solve` or `tally`, or the best of `minimum` or `maximum`.
+    `so_far` holds what had been found: some of the results, or the best of `minimum` or `maximum`.
     """
 
     so_far: Sequence[Any] = ()
