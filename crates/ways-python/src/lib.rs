@@ -10,8 +10,8 @@ mod machine;
 pub mod state;
 pub mod trace;
 
-pub use bytecode::{CodeId, Program, Signature};
-pub use compile::library::MODULES;
+pub use bytecode::{CodeId, PickKind, Program, Signature};
+pub use compile::library::module_names;
 pub use compile::{Importer, NoLiteral, compile, parse_parameter};
 pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};
 pub use machine::{

@@ -14,7 +14,7 @@ pub fn report(error: &Error) -> String {
 /// For the Python package alone.
 #[doc(hidden)]
 pub mod internal {
-    pub use ways_engine::{Class, MAX_THREADS, MODULES, Progress, SoFar};
+    pub use ways_engine::{Class, MAX_THREADS, Progress, SoFar, module_names};
 
     pub use crate::free_memory::default_memory;
     pub use crate::limits::parse_size;

@@ -6,7 +6,7 @@
 
 use ways_math::Natural;
 use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt, Stop};
+use ways_python::{Checkpoint, Halt, PickKind, Stop};
 
 use crate::ending::Goal;
 use crate::runs::replay;
@@ -61,7 +61,7 @@ pub(super) fn play(
 fn starts_with_chance(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<bool, Halt> {
     worker.machine.restore(start);
     Ok(matches!(worker.advance()?, Stop::Pick)
-        && worker.machine.offer()?.is_some_and(|offer| offer.odds.is_some()))
+        && worker.machine.offer()?.is_some_and(|offer| offer.kind == PickKind::Chance))
 }
 
 /// A graph that meets an error counts as small, so that the error is reported.

@@ -239,7 +239,7 @@ impl Explorer {
             return Ok(false);
         }
         let own_factor = match &mut level.branches {
-            Branches::Options(Offer { options, odds }) => {
+            Branches::Options(Offer { options, odds, .. }) => {
                 let Some(option) = options.next(&mut worker.machine.heap) else { return Ok(false) };
                 worker.machine.deliver(option);
                 match odds {

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 use ways_math::Natural;
-use ways_python::Halt;
 use ways_python::state::Rising;
+use ways_python::{Halt, PickKind};
 use ways_runtime::Value;
 
 use super::graph::{Edge, Node};
@@ -222,6 +222,9 @@ impl Builder<'_> {
         let (label, graph) = (self.label(explorer.factor(), change), &mut self.graph);
         if let Some(summary) = summary {
             graph.calls.insert(self.current, summary.clone());
+        }
+        if worker.machine.used_chance() {
+            graph.kind = PickKind::Chance;
         }
         graph.edges.push(Edge { choice, to, label });
 

@@ -8,7 +8,7 @@
 use ways_math::linear::{Solution, System};
 use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Natural, Rational};
-use ways_python::Halt;
+use ways_python::{Halt, PickKind};
 
 use super::Graph;
 use super::graph::Edge;
@@ -31,7 +31,7 @@ impl<'g> Chain<'g> {
                 graph.edges_of(state).iter().map(|edge| Weight::parts_of(graph.factor(edge)).1);
             denominators.fold(Natural::ONE, common_multiple)
         };
-        graph.has_odds().then(|| Chain {
+        (graph.kind == PickKind::Chance).then(|| Chain {
             graph,
             is_useful: graph.leading_to_ending(|_, _| true),
             wholes: (0..graph.states()).map(whole).collect(),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use ways_math::components::Components;
-use ways_python::Halt;
+use ways_python::{Halt, PickKind};
 
 use super::measure::Reducer;
 use super::{Endings, Measure, Summary, Table};
@@ -66,6 +66,8 @@ impl Edge {
 
 #[derive(Default)]
 pub struct Graph {
+    /// The kind of its picks.
+    pub kind: PickKind,
     /// For each state, its edges, in the order of their choices. A state that was not explored has none.
     pub(super) spans: Vec<Range<u32>>,
     pub(super) edges: Vec<Edge>,
@@ -99,11 +101,6 @@ impl Graph {
     #[inline]
     pub(super) fn change(&self, edge: &Edge) -> &Change {
         &self.labels[edge.label as usize].1
-    }
-
-    /// Whether its picks are made by `chance`.
-    pub fn has_odds(&self) -> bool {
-        self.labels.iter().any(|(factor, _)| matches!(factor, Some(Weight::Ratio(_))))
     }
 
     /// Whether any run can come back to a state, be it on the way to an ending or not.

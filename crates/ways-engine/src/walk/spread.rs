@@ -1,7 +1,7 @@
 //! The measures that keep every total apart, for `tally` and `solve`.
 
 use hashbrown::HashMap;
-use ways_python::Halt;
+use ways_python::{Halt, PickKind};
 
 use super::chain::Chain;
 use super::histogram::Histogram;
@@ -146,7 +146,8 @@ impl Measure for Spread {
     }
 
     fn with_loops(worker: &mut Worker<'_>, graph: &Graph, start: &Change) -> Result<Endings<Spread>, Halt> {
-        let unfolded = if graph.has_odds() { Unfolded::of(worker, graph, start, None)? } else { None };
+        let unfolded =
+            if graph.kind == PickKind::Chance { Unfolded::of(worker, graph, start, None)? } else { None };
         let Some(unfolded) = unfolded else { return Ok(Endings::endless()) };
         let Some(chain) = Chain::of(&unfolded.graph) else { return Ok(Endings::endless()) };
         let mut endings = Endings::<Spread>::default();

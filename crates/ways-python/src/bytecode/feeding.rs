@@ -11,7 +11,7 @@
 //! (Andersen's analysis). Globals are frozen in a run, so they do not count.
 
 use ways_runtime::Kind;
-use ways_runtime::library::{Effect, Native};
+use ways_runtime::library::Native;
 use ways_runtime::ops::BinaryOp;
 
 use super::{Code, Op, Operand, Pc, Program, Shape};
@@ -19,9 +19,6 @@ use super::{Code, Op, Operand, Pc, Program, Shape};
 /// A set of objects. In a long function several share a bit, which only finds more.
 type Objects = u128;
 const GIVEN: Objects = 1;
-
-/// Natives whose value is new, and never looks at their arguments again.
-const COPIERS: &[&str] = &["range", "ways.irange", "len", "list", "tuple", "sorted", "set", "str", "int"];
 
 #[derive(Clone)]
 pub(crate) struct Feeding {
@@ -164,13 +161,11 @@ impl Analysis<'_> {
                 let kept = op.in_place_target().map_or(0, |_| first);
                 self.store(new | kept, self.held(all))
             }
-            Op::ForNext { .. } | Op::LoadCell { .. } | Op::Choose { .. } => self.held(first),
+            Op::ForNext { .. } | Op::LoadCell { .. } | Op::Pick { .. } => self.held(first),
             Op::GetItem { .. } | Op::Unpack { .. } => self.held(first) | self.store(new, self.held(first)),
-            Op::CallNative { native, .. }
-                if self.native(native).is_some_and(|it| COPIERS.contains(&it.name)) =>
-            {
-                let is_range = self.native(native).is_some_and(|it| it.name.ends_with("range"));
-                if is_range { 0 } else { self.store(new, self.held(all)) }
+            Op::CallNative { native, .. } if self.native(native).is_some_and(|it| it.facts.gives_atom()) => 0,
+            Op::CallNative { .. } if op.effects(self.program, self.code).gives_new() => {
+                self.store(new, self.with_all_held(self.held(all)))
             }
             _ => {
                 let within_reach = self.with_all_held(all) | new;
@@ -197,7 +192,7 @@ impl Analysis<'_> {
 
     /// What the instruction itself may make longer.
     fn grown(&self, op: Op, registers: &[Objects]) -> Objects {
-        let is_changer = |native: &Native| native.effect != Effect::Reads;
+        let is_changer = |native: &Native| native.facts.changes_first();
         let first = |list| self.code.list(list).iter().find(|it| it.reg().is_some()).copied();
         let target = match op {
             Op::Add { b, .. } if b.constant().is_some_and(|b| b.is_small()) => None,

@@ -1,6 +1,7 @@
 //! What the compiler makes and the interpreter runs.
 
 mod clues;
+mod effects;
 mod feeding;
 mod flow;
 mod op;
@@ -16,8 +17,10 @@ use ways_runtime::library::Methods;
 
 use crate::{SourceFile, Span};
 
+pub(crate) use effects::{Change, Does, Product};
 use feeding::Feeding;
 pub(crate) use flow::{Flow, Region};
+pub use op::PickKind;
 pub(crate) use op::{Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg, Shape};
 pub(crate) use slip::{Slip, SlipKind};
 

@@ -65,6 +65,25 @@ pub(crate) enum Conversion {
     Ascii,
 }
 
+/// Who takes the option at a pick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PickKind {
+    /// There is a run for each.
+    #[default]
+    Choose,
+    Chance,
+}
+
+impl PickKind {
+    /// As a puzzle writes it.
+    pub fn word(self) -> &'static str {
+        match self {
+            PickKind::Choose => "choose",
+            PickKind::Chance => "chance",
+        }
+    }
+}
+
 /// What only the interpreter can do for the prelude, which calls these as `__up_to__` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Intrinsic {
@@ -152,8 +171,8 @@ pub(crate) enum Op {
     /// Whether `except types:` catches the exception.
     Catches { dst: Reg, exception: Reg, types: Operand },
 
-    Choose { dst: Reg, options: Operand },
-    Chance { dst: Reg, options: Operand, weights: Operand },
+    /// Stops the run, which goes on with one of the options. `weights` is `None` where there are none.
+    Pick { kind: PickKind, dst: Reg, options: Operand, weights: Operand },
     /// With no conditions, follows a `require` that was compiled to jumps, and only checks that it is allowed.
     Require { conditions: ListId },
     Drop,
@@ -162,6 +181,7 @@ pub(crate) enum Op {
 
 const _: () = assert!(size_of::<Op>() == 16);
 
+#[deny(clippy::wildcard_enum_match_arm)]
 impl Op {
     /// Raises [`Code::slip`]. Being a `raise`, it is never passed over.
     pub const SLIP: Op = Op::Raise { src: Operand::UNBOUND };
@@ -185,23 +205,24 @@ impl Op {
             MakeFunction { dst, .. } | Call { dst, .. } | CallNative { dst, .. } | Catches { dst, .. } => {
                 Some(dst)
             }
-            CallMethod { dst, .. } | CallSpread { dst, .. } | Choose { dst, .. } | Chance { dst, .. } => {
-                Some(dst)
-            }
+            CallMethod { dst, .. } | CallSpread { dst, .. } | Pick { dst, .. } => Some(dst),
             Intrinsic { dst, .. } => Some(dst),
-            _ => None,
+            CheckBound { .. } | StoreGlobal { .. } | CopyGlobal { .. } | StoreCell { .. } => None,
+            Jump { .. } | Loop { .. } | JumpIf { .. } | JumpIfCompare { .. } | ForStart { .. } => None,
+            SetItem { .. } | DeleteItem { .. } | Append { .. } | Unpack { .. } => None,
+            Return { .. } | Yield { .. } | Raise { .. } | Require { .. } | Drop => None,
         }
     }
 
     /// Calls `each` with every register that the instruction overwrites.
     pub fn writes(self, code: &Code, mut each: impl FnMut(Reg)) {
-        match self {
-            Op::ForStart { state, .. } => [state, state + 1].into_iter().for_each(each),
-            Op::ForNext { dst, state, .. } => [dst, state + 1].into_iter().for_each(each),
-            Op::Unpack { targets, .. } => {
-                code.list(targets).iter().filter_map(|target| target.reg()).for_each(each)
-            }
-            _ => self.dst().into_iter().for_each(&mut each),
+        self.dst().into_iter().for_each(&mut each);
+        if let Op::ForStart { state, .. } = self {
+            [state, state + 1].into_iter().for_each(each);
+        } else if let Op::ForNext { state, .. } = self {
+            each(state + 1);
+        } else if let Op::Unpack { targets, .. } = self {
+            code.list(targets).iter().filter_map(|target| target.reg()).for_each(each);
         }
     }
 
@@ -224,7 +245,7 @@ impl Op {
             }
             Return { src } | Yield { src } | Raise { src } => all(&[src]),
             Unary { a, .. } | Not { a, .. } | JumpIf { a, .. } | ForStart { iterable: a, .. } => all(&[a]),
-            GetAttribute { object: a, .. } | Choose { options: a, .. } => all(&[a]),
+            GetAttribute { object: a, .. } => all(&[a]),
             CheckBound { reg } | LoadCell { cell: reg, .. } | Returned { state: reg, .. } => {
                 all(&[reg.into()])
             }
@@ -235,7 +256,7 @@ impl Op {
                 all(&[a, b])
             }
             Is { a, b, .. } | JumpIfCompare { a, b, .. } | Format { value: a, spec: b, .. } => all(&[a, b]),
-            Chance { options, weights, .. } => all(&[options, weights]),
+            Pick { options, weights, .. } => all(&[options, weights]),
             In { container, item: key, .. }
             | GetItem { container, key, .. }
             | DeleteItem { container, key } => {
@@ -264,31 +285,53 @@ impl Op {
     }
 
     pub fn target_mut(&mut self) -> Option<&mut Pc> {
-        match self {
-            Op::Jump { to } | Op::Loop { to } | Op::JumpIf { to, .. } | Op::JumpIfCompare { to, .. } => {
-                Some(to)
-            }
-            Op::ForNext { body, .. } => Some(body),
-            _ => None,
-        }
+        self.exits().1
     }
 
     /// The instructions that may come next, other than a handler.
-    pub fn successors(self, pc: Pc) -> impl Iterator<Item = Pc> {
-        let ends = matches!(
-            self,
-            Op::Jump { .. } | Op::Loop { .. } | Op::Return { .. } | Op::Raise { .. } | Op::Drop
-        );
-        (!ends).then_some(pc + 1).into_iter().chain(self.target())
+    pub fn successors(mut self, pc: Pc) -> impl Iterator<Item = Pc> {
+        let (goes_on, target) = self.exits();
+        goes_on.then_some(pc + 1).into_iter().chain(target.copied())
+    }
+
+    /// Whether the next instruction may follow, and where this one may jump.
+    #[inline]
+    fn exits(&mut self) -> (bool, Option<&mut Pc>) {
+        use Op::*;
+        match self {
+            Jump { to } | Loop { to } => (false, Some(to)),
+            JumpIf { to, .. } | JumpIfCompare { to, .. } | ForNext { body: to, .. } => (true, Some(to)),
+            Return { .. } | Raise { .. } | Drop => (false, None),
+            Move { .. } | Const { .. } | CheckBound { .. } | LoadGlobal { .. } | StoreGlobal { .. } => {
+                (true, None)
+            }
+            CopyGlobal { .. } | NewCell { .. } | LoadCell { .. } | StoreCell { .. } | Add { .. } => {
+                (true, None)
+            }
+            Subtract { .. } | Binary { .. } | Unary { .. } | Not { .. } | Compare { .. } | Is { .. } => {
+                (true, None)
+            }
+            In { .. } | ForStart { .. } | Returned { .. } | GetItem { .. } | GetSlice { .. } => (true, None),
+            SetItem { .. } | DeleteItem { .. } | GetAttribute { .. } | Build { .. } | Append { .. } => {
+                (true, None)
+            }
+            Unpack { .. } | Format { .. } | MakeFunction { .. } | Call { .. } | CallNative { .. } => {
+                (true, None)
+            }
+            CallMethod { .. } | CallSpread { .. } | Yield { .. } | Import { .. } | Catches { .. } => {
+                (true, None)
+            }
+            Pick { .. } | Require { .. } | Intrinsic { .. } => (true, None),
+        }
     }
 
     /// The left operand of `+=` and its like.
     pub fn in_place_target(self) -> Option<Operand> {
-        match self {
-            Op::Add { in_place, a, .. }
-            | Op::Subtract { in_place, a, .. }
-            | Op::Binary { in_place, a, .. } => in_place.then_some(a),
-            _ => None,
-        }
+        let (Op::Add { in_place, a, .. } | Op::Subtract { in_place, a, .. } | Op::Binary { in_place, a, .. }) =
+            self
+        else {
+            return None;
+        };
+        in_place.then_some(a)
     }
 }

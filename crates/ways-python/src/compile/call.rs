@@ -6,24 +6,7 @@ use ways_runtime::{Kind, Value};
 
 use super::builder::Place;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Intrinsic, ListId, Op, Operand, Reg, Shape};
-
-/// Natives that take every item of their first argument before they do anything else.
-const EAGER: &[&str] = &[
-    "list",
-    "tuple",
-    "set",
-    "frozenset",
-    "dict",
-    "sorted",
-    "collections.Counter",
-    "math.fsum",
-    "ways.distinct",
-    "ways.number",
-];
-
-/// Natives that are quick and give something immutable, so that a call on constants is made at once.
-const FOLDED: &[&str] = &["range", "ways.irange", "ord", "chr", "len", "abs"];
+use crate::bytecode::{Intrinsic, ListId, Op, Operand, PickKind, Reg, Shape};
 
 /// A call with more arguments passes them in a list, so that it needs few registers.
 const MOST_ARGUMENTS: usize = 500;
@@ -78,7 +61,7 @@ impl Compiler<'_, '_> {
         }
         let native = known.filter(|callee| callee.kind() == Kind::Native).map(Native::of);
         let callee = self.operand(&call.func)?;
-        let list = self.arguments(call, None, native.is_some_and(|native| EAGER.contains(&native.name)))?;
+        let list = self.arguments(call, None, native.is_some_and(|native| native.facts.lists_first))?;
         if let Some(value) = native
             .filter(|_| arguments.keywords.is_empty())
             .and_then(|native| self.constant_call(native, list))
@@ -96,7 +79,7 @@ impl Compiler<'_, '_> {
     /// The value of a call such as `ord("A")` or `range(10)`.
     fn constant_call(&mut self, native: &Native, arguments: ListId) -> Option<Value> {
         let arguments = self.current.code.list(arguments).iter().map(|argument| argument.constant());
-        let arguments = arguments.collect::<Option<Vec<_>>>().filter(|_| FOLDED.contains(&native.name))?;
+        let arguments = arguments.collect::<Option<Vec<_>>>().filter(|_| native.facts.is_foldable)?;
         let value = native.call(self.linker.heap, &arguments).ok()?;
         Some(self.linker.heap.share(value, 0))
     }
@@ -189,17 +172,19 @@ impl Compiler<'_, '_> {
     ) -> Compiled<Option<Place>> {
         let top = self.current.top;
         Ok(Some(match (self.library_name(callee), arguments) {
-            (Some("choose"), [options]) => {
-                let options = self.listed(options)?;
-                self.current.emit_to(top, dst, |dst| Op::Choose { dst, options })
-            }
-            (Some("chance"), [options]) => {
-                let options = self.listed(options)?;
-                self.current.emit_to(top, dst, |dst| Op::Chance { dst, options, weights: Operand::NONE })
+            (Some(word @ ("choose" | "chance")), [options]) => {
+                let kind = if word == "choose" { PickKind::Choose } else { PickKind::Chance };
+                let (options, weights) = (self.listed(options)?, Operand::NONE);
+                self.current.emit_to(top, dst, |dst| Op::Pick { kind, dst, options, weights })
             }
             (Some("chance"), [options, weights]) => {
                 let (options, weights) = (self.iterable(options)?, self.iterable(weights)?);
-                self.current.emit_to(top, dst, |dst| Op::Chance { dst, options, weights })
+                self.current.emit_to(top, dst, |dst| Op::Pick {
+                    kind: PickKind::Chance,
+                    dst,
+                    options,
+                    weights,
+                })
             }
             (Some("require"), conditions) => {
                 self.require(conditions)?;

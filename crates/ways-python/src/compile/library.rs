@@ -3,27 +3,51 @@
 use ways_runtime::library::{constant, constant_names, find, natives};
 use ways_runtime::{ExceptionType, Heap, Value};
 
-use crate::bytecode::Program;
+use crate::bytecode::{Code, Program};
 
-/// What a puzzle may import.
-pub const MODULES: &[&str] = &[
-    "ways",
-    "itertools",
-    "math",
-    "fractions",
-    "functools",
-    "collections",
-    "operator",
-    "string",
-    "bisect",
-    "heapq",
-    "copy",
-    "datetime",
-    "calendar",
-    "typing",
-    "collections.abc",
-    "__future__",
+/// A module that a puzzle may import.
+pub struct LibraryModule {
+    pub name: &'static str,
+    /// Whether any of its functions may pick, or drop the run.
+    pub picks: bool,
+    /// Whether any may change an argument.
+    pub changes: bool,
+}
+
+const fn module(name: &'static str, picks: bool, changes: bool) -> LibraryModule {
+    LibraryModule { name, picks, changes }
+}
+
+#[rustfmt::skip]
+pub const MODULES: &[LibraryModule] = &[
+    //     name               picks  changes
+    module("ways",            true,  false),
+    module("itertools",       false, false),
+    module("math",            false, false),
+    module("fractions",       false, false),
+    module("functools",       false, false),
+    module("collections",     false, false),
+    module("operator",        false, true),
+    module("string",          false, false),
+    module("bisect",          false, true),
+    module("heapq",           false, true),
+    module("copy",            false, false),
+    module("datetime",        false, false),
+    module("calendar",        false, false),
+    module("typing",          false, false),
+    module("collections.abc", false, false),
+    module("__future__",      false, false),
 ];
+
+pub fn module_names() -> impl ExactSizeIterator<Item = &'static str> {
+    MODULES.iter().map(|module| module.name)
+}
+
+/// Whether one of the prelude's functions belongs to a module whose functions change their arguments.
+pub(crate) fn is_changer(program: &Program, code: &Code) -> bool {
+    let owner = program.prelude.get(&code.name).map(|&(owner, _)| owner);
+    MODULES.iter().any(|module| module.changes && Some(module.name) == owner)
+}
 
 /// What the prelude's `...` stands for: an argument that was not given.
 pub(crate) const OMITTED: Value = Value::immediate(ways_runtime::Kind::Module, u32::MAX as u64 >> 12);

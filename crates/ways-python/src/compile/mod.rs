@@ -73,7 +73,7 @@ pub fn compile(
     importer: Importer<'_>,
     heap: &mut Heap,
 ) -> Compiled<Program> {
-    let modules = library::MODULES.iter().map(|name| Module::Library(name)).collect();
+    let modules = library::module_names().map(Module::Library).collect();
     let program = Program { modules, ..Program::default() };
     let mut linker =
         Linker { program, heap, importer, attributes: HashMap::new(), fixed_globals: HashMap::new() };

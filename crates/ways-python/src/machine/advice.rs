@@ -4,7 +4,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Value};
 
 use super::{Machine, Run, Seal};
 use crate::Diagnostic;
-use crate::bytecode::{Op, Operand, Reg};
+use crate::bytecode::{Op, Operand, PickKind, Reg};
 
 fn several_choices(how_many: impl std::fmt::Display) -> String {
     format!(
@@ -90,7 +90,7 @@ impl Machine<'_> {
                     None => several(word, wanted),
                 })
             }
-            Op::Chance { options, weights, .. } if is_misuse => {
+            Op::Pick { kind: PickKind::Chance, options, weights, .. } if is_misuse => {
                 let arguments = [read(options), read(weights)];
                 let is_no_list = arguments[1].kind().is_integer() || arguments[1].kind() == Kind::Str;
                 is_no_list.then(|| self.advice_on_pick("chance", &arguments))
@@ -111,8 +111,7 @@ impl Machine<'_> {
     fn pick_before(&self, reg: Reg) -> Option<&'static str> {
         let frame = self.frame();
         match frame.code.ops[frame.pc.checked_sub(1)? as usize] {
-            Op::Choose { dst, .. } if dst == reg => Some("choose"),
-            Op::Chance { dst, .. } if dst == reg => Some("chance"),
+            Op::Pick { kind, dst, .. } if dst == reg => Some(kind.word()),
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use super::general::{Values, known};
 use super::{
     GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Trouble, Verb,
 };
-use crate::bytecode::{Intrinsic, ListId, Module, Op, Operand};
+use crate::bytecode::{Intrinsic, ListId, Module, Op, Operand, PickKind};
 use crate::compile::library::{OMITTED, member, member_names};
 use crate::did_you_mean;
 
@@ -27,9 +27,8 @@ impl Machine<'_> {
                 self.call_with(callee.read(registers), arguments, 0)
             }
             Op::Return { src } => self.return_value(src.read(registers)),
-            Op::Choose { options, .. } => self.stop_at_pick("choose", &[options.read(registers)]),
-            Op::Chance { options, weights, .. } => {
-                self.stop_at_pick("chance", &[options.read(registers), weights.read(registers)])
+            Op::Pick { kind, options, weights, .. } => {
+                self.stop_at_pick(kind.word(), &[options.read(registers), weights.read(registers)])
             }
             Op::ForNext { state, .. } if registers[usize::from(state)].is(Kind::Generator) => {
                 self.resume(registers[usize::from(state)])
@@ -229,20 +228,21 @@ impl Machine<'_> {
     pub fn offer(&mut self) -> Result<Option<Offer>, Halt> {
         let frame = self.frame();
         let registers = &self.stack[frame.base as usize..];
-        let offer = match frame.op() {
-            Op::Chance { options, weights, .. } => {
-                let (options, weights) = (options.read(registers), weights.read(registers));
+        let Op::Pick { kind, options, weights, .. } = frame.op() else {
+            unreachable!("the run is at a pick")
+        };
+        let (options, weights) = (options.read(registers), weights.read(registers));
+        let offer = match kind {
+            PickKind::Choose => {
+                let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
+                offer.map(|options| Offer { kind, options, odds: None })
+            }
+            PickKind::Chance => {
                 let offer = self
                     .note_word(Run::CHANCED)
                     .and_then(|()| Options::with_odds(&mut self.heap, options, weights));
-                offer.map(|(options, odds)| Offer { options, odds: Some(odds) })
+                offer.map(|(options, odds)| Offer { kind, options, odds: Some(odds) })
             }
-            Op::Choose { options, .. } => {
-                let options = options.read(registers);
-                let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
-                offer.map(|options| Offer { options, odds: None })
-            }
-            op => unreachable!("{op:?} is no pick"),
         };
         offer.map(Some).or_else(|fault| self.recover(fault.into()).map(|_| None))
     }

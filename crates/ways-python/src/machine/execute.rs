@@ -9,7 +9,7 @@ use ways_runtime::{Fault, Heap, Kind, Outcome, Value};
 
 use super::general::{Next, perform};
 use super::{Machine, Seal, Stop};
-use crate::bytecode::{Op, Pc};
+use crate::bytecode::{Op, Pc, PickKind};
 
 impl Machine<'_> {
     /// Runs the top frame up to an instruction that it leaves to [`Machine::control`], a stop or a fault.
@@ -121,7 +121,7 @@ impl Machine<'_> {
                     jump_if!(Some(false), 0)
                 }
                 Op::Drop if frame.seal == Seal::Open => break Ok(Some(Stop::Dropped)),
-                Op::Choose { options, .. }
+                Op::Pick { kind: PickKind::Choose, options, .. }
                     if frame.seal == Seal::Open && is_plain(options.read(registers)) =>
                 {
                     break Ok(Some(Stop::Pick));

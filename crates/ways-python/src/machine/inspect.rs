@@ -5,7 +5,7 @@ use ways_runtime::{Kind, Value, library};
 
 use super::{Machine, Question};
 use crate::Span;
-use crate::bytecode::{Code, CodeId, Op, Reg, SlipKind};
+use crate::bytecode::{Code, CodeId, Op, PickKind, Reg, SlipKind};
 
 /// What the functions that a question can call hold.
 pub struct Survey {
@@ -75,7 +75,7 @@ impl<'p> Machine<'p> {
                 let mut used = Vec::new();
                 match op {
                     Op::MakeFunction { code, .. } => waiting.push(code),
-                    Op::Chance { .. } => may_use_chance = true,
+                    Op::Pick { kind, .. } => may_use_chance |= kind == PickKind::Chance,
                     Op::LoadGlobal { global, .. } => used.push(global as usize),
                     // It may be `module.function`.
                     Op::GetAttribute { attribute, .. } | Op::CallMethod { attribute, .. } => {

@@ -9,13 +9,13 @@ mod cache;
 mod calls;
 mod cleanups;
 mod control;
+mod effects;
 mod execute;
 pub(crate) mod general;
 mod inspect;
 mod loops;
 mod meter;
 mod profile;
-mod reach;
 mod recovery;
 mod report;
 mod scope;
@@ -32,18 +32,17 @@ use fixedbitset::FixedBitSet;
 use ways_runtime::iterate::{Odds, Options};
 use ways_runtime::{Fault, Heap, Value};
 
-use crate::bytecode::{Code, Module, Op, Pc, Program, Reg};
+use crate::bytecode::{Code, Module, Op, Pc, PickKind, Program, Reg};
 use crate::state::{Forgetting, Lesson, Vigil};
 use crate::{Diagnostic, Span};
 use cache::Caches;
 use meter::Meter;
 use profile::Profile;
 
+pub(crate) use effects::Lead;
 pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
-pub(crate) use reach::Lead;
 pub use scope::{Checkpoint, Scope, Stance};
-pub(crate) use termination::CHANGERS;
 pub use unlike::{Comparisons, Mismatch};
 
 /// Why [`Machine::run`] returned, when nothing went wrong.
@@ -97,6 +96,7 @@ pub(crate) type Step = Result<Option<Stop>, Trouble>;
 
 /// What a pick offers.
 pub struct Offer {
+    pub kind: PickKind,
     pub options: Options,
     /// For `chance`, the probability of each option.
     pub odds: Option<Odds>,

@@ -5,7 +5,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Lock, Value, show};
 
 use super::{Halt, Machine, Seal};
 use crate::bytecode::{CodeId, Global, Pc};
-use crate::compile::library::{MODULES, member_names};
+use crate::compile::library::{member_names, module_names};
 use crate::state::Lesson;
 use crate::{Diagnostic, Label, did_you_mean};
 
@@ -144,11 +144,11 @@ impl Machine<'_> {
         let fault = Fault::raise(ExceptionType::NameError, format!("name '{name}' is not defined"));
         if bound_at.is_some() {
             return fault.help(format!("`{name}` is given a value by a line that has not run"));
-        } else if MODULES.contains(&name.as_str()) {
+        } else if module_names().any(|module| module == name) {
             return fault.help(format!("add `import {name}`"));
         }
         let importable =
-            MODULES.iter().find(|module| member_names(self.program, module).contains(&name.as_str()));
+            module_names().find(|module| member_names(self.program, module).contains(&name.as_str()));
         let locals = self
             .frames
             .iter()

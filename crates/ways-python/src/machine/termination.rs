@@ -10,14 +10,12 @@
 //!   calls whatever it is handed.
 
 use hashbrown::{HashMap, HashSet};
-use ways_runtime::library::{Effect, Native};
+use ways_runtime::library::Native;
 use ways_runtime::{Kind, Value, iterate};
 
 use super::{Lead, Machine};
-use crate::bytecode::{Code, CodeId, Module, Op, Operand, Pc, Role};
-
-/// The modules of the library whose functions change their arguments.
-pub(crate) const CHANGERS: &[&str] = &["bisect", "heapq", "operator"];
+use crate::bytecode::{Change, Code, CodeId, Module, Op, Operand, Pc, Role};
+use crate::compile::library::is_changer;
 
 /// What a call of a function may do, with the functions that it calls by name.
 #[derive(Clone, Copy, Default)]
@@ -85,7 +83,7 @@ impl Inquiry<'_, '_> {
         let code = program.code(id);
         // The prelude's loops end with their iterables, unless they are marked.
         if code.module.is_none() {
-            let grows = program.prelude.get(&code.name).is_some_and(|(module, _)| CHANGERS.contains(module));
+            let grows = is_changer(program, code);
             return Conduct { may_not_end: code.is_endless, calls_values: true, grows };
         } else if let Some(&known) = self.conducts.get(&id) {
             return known;
@@ -144,10 +142,7 @@ impl Inquiry<'_, '_> {
             _ if code.module.is_none() => code.is_endless,
             Op::Loop { .. } | Op::Import { .. } => true,
             Op::ForNext { .. } => code.feeding(program).self_feeding.contains(&pc),
-            Op::GetAttribute { attribute, .. } => {
-                program.attributes[attribute as usize].1.all().any(|method| method.effect != Effect::Reads)
-            }
-            _ => false,
+            op => matches!(op.effects(program, code).changes, Some(Change::Later(_))),
         }
     }
 
@@ -159,9 +154,9 @@ impl Inquiry<'_, '_> {
             Lead::Value(native) if native.kind() == Kind::Native => {
                 let (native, has_keywords) = (Native::of(native), arguments.is_none());
                 Conduct {
-                    may_not_end: native.may_be_endless(arguments),
+                    may_not_end: native.facts.may_be_endless(arguments),
                     calls_values: has_keywords,
-                    grows: has_keywords && native.effect != Effect::Reads,
+                    grows: has_keywords && native.facts.changes_first(),
                 }
             }
             Lead::Value(function) if function.is(Kind::Function) => {
@@ -190,7 +185,8 @@ impl Inquiry<'_, '_> {
             waiting.extend(heap.children(value));
             let ends = match value.kind() {
                 Kind::Native => {
-                    !Native::of(value).may_be_endless(None) && Native::of(value).effect == Effect::Reads
+                    let facts = Native::of(value).facts;
+                    !facts.may_be_endless(None) && !facts.changes_first()
                 }
                 Kind::Iterator => !iterate::is_endless(heap, value),
                 Kind::Function => self.ends_as_value(machine.code_of(value).id),

@@ -1,15 +1,13 @@
 //! Tells from the instructions whether a puzzle returns only `True` and `False`. What is not known is a no.
 
 use hashbrown::HashSet;
-use ways_runtime::library::Native;
+use ways_runtime::library::{Gives, Native};
 use ways_runtime::ops::BinaryOp;
 use ways_runtime::{Kind, Value};
 
 use super::Machine;
 use crate::bytecode::{Code, CodeId, Op, Operand, Pc, Reg};
 
-const TESTS: &[&str] =
-    &["all", "any", "bool", "isinstance", "ways.distinct", "ways.is_prime", "ways.is_square", "ways.is_cube"];
 /// How many calls deep a result is followed.
 const MOST_CALLS: usize = 4;
 
@@ -65,7 +63,7 @@ impl Machine<'_> {
             Op::Compare { .. } | Op::Is { .. } | Op::In { .. } | Op::Not { .. } => true,
             Op::Const { value, .. } => value.kind() == Kind::Bool,
             Op::CallNative { native, .. } => {
-                native.constant().is_some_and(|it| TESTS.contains(&Native::of(it).name))
+                native.constant().is_some_and(|it| Native::of(it).facts.gives == Gives::Verdict)
             }
             Op::Call { callee, .. } if calls_left > 0 => callee
                 .reg()

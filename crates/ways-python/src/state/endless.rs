@@ -20,7 +20,6 @@ use ways_runtime::{Fault, Kind, Value};
 
 use super::Codec;
 use super::policy::{Demand, Lesson, Policy};
-use super::stand_ins::ADDERS;
 use crate::bytecode::{Op, Operand, Pc};
 use crate::machine::{Checkpoint, Halt, Machine, Seal, Trouble};
 
@@ -213,9 +212,7 @@ impl Machine<'_> {
             Op::Format { spec, .. } => read(spec) == Value::EMPTY_STR,
             // Nothing on this list makes a container smaller.
             Op::GetItem { key, .. } | Op::SetItem { key, .. } => !read(key).is_stand_in(),
-            Op::CallMethod { attribute, .. } => {
-                ADDERS.contains(&self.program.attributes[attribute as usize].0.as_str())
-            }
+            Op::CallMethod { attribute, .. } => self.only_adds(attribute),
             Op::CallNative { native, arguments, .. } => match Native::of(read(native)).name {
                 "max" | "min" => code.list(arguments).len() > 1,
                 name => matches!(name, "len" | "str" | "abs" | "print"),

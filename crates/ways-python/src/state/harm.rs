@@ -1,12 +1,10 @@
 //! What a value holds, and the worst that using it could do.
 
-use hashbrown::HashSet;
-use ways_runtime::library::{Effect, Native};
+use ways_runtime::library::Native;
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::{ExceptionType, Fault, Kind, Lock, Outcome, Value};
 
-use crate::bytecode::{Code, CodeId, Intrinsic, Module, Op, Operand, Pc, Reg};
-use crate::compile::library::member_names;
+use crate::bytecode::Does;
 use crate::machine::{Lead, Machine};
 
 /// A set of facts about a value and all that it holds.
@@ -50,42 +48,22 @@ pub(crate) enum Harm {
     Steers,
 }
 
+/// All but what is known to do less.
+const STEERS: Does =
+    Does::CALLS.union(Does::YIELDS).union(Does::CHANGES).union(Does::KEEPS_STATE).complement();
+
 /// How many objects are looked at one by one before a search that copes with sharing and cycles.
 const QUICK_LOOK: usize = 64;
 
-/// The register whose object an instruction may change, if it names one.
-pub(crate) fn changed_operand(machine: &Machine<'_>, code: &Code, op: Op) -> Option<Operand> {
-    let changes = |attribute: u32| {
-        machine.program.attributes[attribute as usize]
-            .1
-            .all()
-            .any(|method| method.effect == Effect::ChangesFirst)
-    };
-    match op {
-        Op::SetItem { container, .. } | Op::DeleteItem { container, .. } => Some(container),
-        Op::CallMethod { attribute, arguments, .. } if changes(attribute) => Some(code.list(arguments)[0]),
-        Op::GetAttribute { attribute, .. } if changes(attribute) => Some(Operand::NONE),
-        _ => op.in_place_target(),
-    }
-}
-
-/// Whether these instructions put only new objects, or numbers, into the register.
-pub(super) fn only_renews(code: &Code, pcs: &[Pc], reg: Reg) -> bool {
-    pcs.iter().map(|&pc| code.ops[pc as usize]).all(|op| {
-        let is_new = match op {
-            Op::Add { .. } | Op::Subtract { .. } | Op::Binary { .. } => {
-                op.in_place_target().is_none_or(|a| a.reg() == Some(reg))
-            }
-            _ => matches!(op, Op::Const { .. } | Op::Build { .. } | Op::GetSlice { .. }),
-        };
-        is_new || !op.overwrites(code, reg)
-    })
-}
-
-fn note(lead: Lead, values: &mut Vec<Value>, codes: &mut Vec<CodeId>) {
-    match lead {
-        Lead::Value(value) => values.push(value),
-        Lead::Code(code) => codes.push(code),
+impl From<Does> for Harm {
+    fn from(does: Does) -> Harm {
+        if does.intersects(STEERS) {
+            Harm::Steers
+        } else if does.intersects(Does::CHANGES | Does::KEEPS_STATE) {
+            Harm::Changes
+        } else {
+            Harm::None
+        }
     }
 }
 
@@ -95,8 +73,8 @@ impl Machine<'_> {
         let (heap, kind) = (&self.heap, value.kind());
         let mut traits = match kind {
             Function | Method | Cell | Generator | Iterator | Module | Exception => Traits::ACTIVE,
-            Native if self::Native::of(value).effect != Effect::Reads => Traits::ACTIVE,
-            Native if self::Native::of(value).may_be_endless(Option::None) => Traits::ACTIVE,
+            Native if self::Native::of(value).facts.may_change() => Traits::ACTIVE,
+            Native if self::Native::of(value).facts.may_be_endless(Option::None) => Traits::ACTIVE,
             Dict if heap.dict_flavour(value) == DictFlavour::Default => Traits::GROWS_WHEN_READ,
             _ => Traits::NONE,
         };
@@ -187,84 +165,21 @@ impl Machine<'_> {
             return known;
         }
         let harm =
-            if self.values_end(&[value]) { self.harm_of_all(vec![value], Vec::new()) } else { Harm::Steers };
+            if self.values_end(&[value]) { self.harm_of_all(vec![Lead::Value(value)]) } else { Harm::Steers };
         if self.is_constant(value) {
             self.forgetting.harms.borrow_mut().insert(value, harm);
         }
         harm
     }
 
-    /// The worst that these values and functions, and all that they can reach, could do.
-    pub(super) fn harm_of_all(&self, mut values: Vec<Value>, mut codes: Vec<CodeId>) -> Harm {
-        let (mut seen_values, mut seen_codes, mut worst) = (HashSet::new(), HashSet::new(), Harm::None);
-        while worst < Harm::Steers {
-            if let Some(id) = codes.pop() {
-                if seen_codes.insert(id) {
-                    let code = self.program.code(id);
-                    let pcs: Vec<Pc> = (0..code.ops.len() as Pc).collect();
-                    let is_own = |reg: Reg| usize::from(reg) >= code.signature.registers() + code.captures;
-                    let may_change = |reg: Reg| is_own(reg) && only_renews(code, &pcs, reg);
-                    worst = worst.max(self.harm_of_instructions(
-                        code,
-                        &pcs,
-                        &may_change,
-                        &mut values,
-                        &mut codes,
-                    ));
-                }
-            } else if let Some(value) = values.pop() {
-                if !value.is_small() && seen_values.insert(value) {
-                    worst = worst.max(self.harm_of_value(value, &mut values, &mut codes));
-                }
-            } else {
-                break;
-            }
-        }
-        worst
-    }
-
-    fn harm_of_value(&self, value: Value, values: &mut Vec<Value>, codes: &mut Vec<CodeId>) -> Harm {
-        values.extend(self.heap.children(value));
-        self.leads_of_value(value, |lead| note(lead, values, codes));
-        if let Some(Module::Library(name)) = self.module_of(value) {
-            let picks = member_names(self.program, name).contains(&"choose");
-            return if picks { Harm::Steers } else { Harm::Changes };
-        }
-        let is_stateful = matches!(value.kind(), Kind::Generator | Kind::Iterator)
-            || self.own_traits(value).has(Traits::GROWS_WHEN_READ)
-            || self.memo_of(value).is_some() && !self.is_steady(value);
-        let is_changer = value.kind() == Kind::Native && Native::of(value).effect != Effect::Reads;
-        if is_stateful || is_changer { Harm::Changes } else { Harm::None }
-    }
-
-    /// What the instructions do themselves. What they can reach is added to `values` and `codes`.
-    pub(super) fn harm_of_instructions(
-        &self,
-        code: &Code,
-        pcs: &[Pc],
-        may_change: &dyn Fn(Reg) -> bool,
-        values: &mut Vec<Value>,
-        codes: &mut Vec<CodeId>,
-    ) -> Harm {
-        let mut worst = Harm::None;
-        for op in pcs.iter().map(|&pc| code.ops[pc as usize]) {
-            self.leads_of_instruction(code, op, |lead| note(lead, values, codes));
-            let captured = code.signature.registers()..code.signature.registers() + code.captures;
-            worst = worst.max(match op {
-                Op::Choose { .. }
-                | Op::Chance { .. }
-                | Op::Require { .. }
-                | Op::Drop
-                | Op::StoreGlobal { .. } => Harm::Steers,
-                Op::Intrinsic { which: Intrinsic::UpTo | Intrinsic::Ask, .. } => Harm::Steers,
-                Op::Raise { .. } if code.module.is_some() => Harm::Steers,
-                Op::StoreCell { cell, .. } if captured.contains(&cell.into()) => Harm::Changes,
-                _ => match changed_operand(self, code, op) {
-                    Some(changed) if !changed.reg().is_some_and(may_change) => Harm::Changes,
-                    _ => Harm::None,
-                },
-            });
-        }
-        worst
+    /// The worst that these, and all that they can reach, could do.
+    pub(super) fn harm_of_all(&self, leads: Vec<Lead>) -> Harm {
+        let look_inside = |value: Value, waiting: &mut Vec<Lead>| {
+            waiting.extend(self.heap.children(value).iter().copied().map(Lead::Value));
+            let has_state = self.own_traits(value).has(Traits::GROWS_WHEN_READ)
+                || self.memo_of(value).is_some() && !self.is_steady(value);
+            if has_state { Does::KEEPS_STATE } else { Does::empty() }
+        };
+        self.effects_of(leads, STEERS, look_inside).into()
     }
 }

@@ -32,7 +32,6 @@ mod writer;
 
 pub use codec::{Codec, Shift};
 pub(crate) use endless::Vigil;
-pub(crate) use harm::changed_operand;
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
 pub use rising::Rising;
 pub use settled::Settled;

@@ -64,11 +64,8 @@ impl Machine<'_> {
     fn prove_rising(&self, demand: Demand) -> Option<Rising> {
         let (code, first) = (self.frames[self.root].code, self.frames[self.root].pc);
         let rest = code.flow().region(code, first, None);
-        let may_pick = |op: &Op| {
-            matches!(op, Op::Choose { .. } | Op::Chance { .. } | Op::Call { .. } | Op::CallSpread { .. })
-        };
         let loops: Vec<Pc> = (rest.pcs.iter().copied())
-            .filter(|&pc| matches!(code.ops[pc as usize], Op::Loop { to } if code.ops[to as usize..pc as usize].iter().any(may_pick)))
+            .filter(|&pc| matches!(code.ops[pc as usize], Op::Loop { to } if code.ops[to as usize..pc as usize].iter().any(|op| op.may_pick(self.program, code))))
             .collect();
         if loops.is_empty() || code.role != Role::Function || code.handlers.iter().any(Option::is_some) {
             return None;
@@ -148,8 +145,7 @@ impl Machine<'_> {
             } => plain(&[a, b]),
             Op::Build { shape: Shape::Tuple, items, .. } => plain(code.list(items)),
             Op::GetItem { container: source, .. }
-            | Op::Choose { options: source, .. }
-            | Op::Chance { options: source, .. }
+            | Op::Pick { options: source, .. }
             | Op::Unpack { star: None, src: source, .. } => item_of(source),
             // A loop over numbers holds its stop, and then its next number.
             Op::ForNext { state, .. } => item_of(state.into()).max(item_of((state + 1).into())),

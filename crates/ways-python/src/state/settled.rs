@@ -11,7 +11,7 @@
 use hashbrown::HashMap;
 
 use super::harm::Traits;
-use crate::bytecode::{Op, Pc};
+use crate::bytecode::{Pc, Program};
 use crate::machine::{Frame, Machine};
 
 /// For the states of one layer.
@@ -23,13 +23,11 @@ pub struct Settled {
     used: Option<Vec<usize>>,
 }
 
-fn lasting_registers(Frame { code, pc, .. }: Frame<'_>) -> Vec<usize> {
+fn lasting_registers(program: &Program, Frame { code, pc, .. }: Frame<'_>) -> Vec<usize> {
     let (region, mut lasting) = (code.flow().region(code, pc, None), code.flow().live_across(code, pc));
     lasting.difference_with(&region.writes);
     for pc in region.pcs {
-        if let Op::Choose { .. } | Op::Chance { .. } | Op::Call { .. } | Op::CallSpread { .. } =
-            code.ops[pc as usize]
-        {
+        if code.ops[pc as usize].may_pick(program, code) {
             lasting.intersect_with(code.flow().live_before(pc));
         }
     }
@@ -41,7 +39,8 @@ impl Settled {
     /// than those of the first run.
     pub fn write(&mut self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Option<()> {
         let frame = machine.frames[machine.root];
-        let registers = self.registers.entry(frame.pc).or_insert_with(|| lasting_registers(frame));
+        let registers =
+            self.registers.entry(frame.pc).or_insert_with(|| lasting_registers(machine.program, frame));
         let is_plain = |reg: &usize| {
             let value = machine.stack[frame.base as usize + reg];
             !value.is_stand_in() && !machine.traits(value).has(Traits::MUTABLE | Traits::ACTIVE)

@@ -13,11 +13,11 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use ways_runtime::{Kind, Value};
 
-use super::harm::{Harm, Traits, changed_operand, only_renews};
+use super::harm::{Harm, Traits};
 use super::policy::{Demand, Slot};
 use super::stand_ins::{forgotten, is_own};
-use crate::bytecode::{Code, Op, Pc, Reg, Region, Role};
-use crate::machine::{Machine, Run, Seal, Step, Stop};
+use crate::bytecode::{Change, Code, Does, Pc, Reg, Region, Role};
+use crate::machine::{Lead, Machine, Run, Seal, Step, Stop};
 
 /// The code from one instruction to where its arms join, or to the end of the function.
 pub(crate) struct Stretch {
@@ -37,28 +37,47 @@ impl Machine<'_> {
             return known.clone();
         }
         let region = code.flow().region(code, pc, if to_end { None } else { code.flow().join(code, pc) });
-        let (mut values, mut codes) = (Vec::new(), Vec::new());
-        let may_change = |reg: Reg| only_renews(code, &region.pcs, reg);
-        let mut harm = self.harm_of_instructions(code, &region.pcs, &may_change, &mut values, &mut codes);
+        let (mut does, mut leads) = (Does::empty(), Vec::new());
         let (mut changed, mut built) =
             (FixedBitSet::with_capacity(code.registers), FixedBitSet::with_capacity(code.registers));
         for op in region.pcs.iter().map(|&pc| code.ops[pc as usize]) {
-            changed
-                .extend(changed_operand(self, code, op).and_then(|operand| operand.reg()).map(usize::from));
-            match op {
-                Op::Append { target, .. } => built.insert(target.into()),
-                // Other frames can see these.
-                Op::Yield { .. } | Op::StoreCell { .. } => harm = harm.max(Harm::Changes),
-                _ => {}
+            self.leads_of_instruction(code, op, |lead| leads.push(lead));
+            let effects = op.effects(self.program, code);
+            does |= effects.does;
+            match effects.changes {
+                None => {}
+                Some(Change::Unfinished(reg)) => built.insert(reg.into()),
+                Some(Change::Object(object)) if let Some(reg) = object.reg() => {
+                    changed.insert(reg.into());
+                    if !self.only_renews(code, &region.pcs, reg) {
+                        does |= Does::CHANGES;
+                    }
+                }
+                Some(Change::Object(_) | Change::Later(_) | Change::Cell(_)) => does |= Does::CHANGES,
             }
         }
-        let reads_mutable =
-            values.iter().any(|&value| self.traits(value).has(Traits::MUTABLE | Traits::ACTIVE));
-        let ends = self.instructions_end(code, &region.pcs);
-        let harm = if ends { harm.max(self.harm_of_all(values, codes)) } else { Harm::Steers };
+        if does.contains(Does::YIELDS) {
+            // Another frame sees the item.
+            does |= Does::CHANGES;
+        }
+        does.set(Does::MAY_NOT_END, !self.instructions_end(code, &region.pcs));
+        let is_mutable = |value| self.traits(value).has(Traits::MUTABLE | Traits::ACTIVE);
+        let reads_mutable = leads.iter().any(|&lead| matches!(lead, Lead::Value(value) if is_mutable(value)));
+        let harm = match Harm::from(does) {
+            Harm::Steers => Harm::Steers,
+            own => own.max(self.harm_of_all(leads)),
+        };
         let stretch = Arc::new(Stretch { region, harm, changed, built, reads_mutable });
         self.forgetting.stretches.borrow_mut().insert((code.id, pc, to_end), stretch.clone());
         stretch
+    }
+
+    /// Whether these instructions put only new objects, or numbers, into the register.
+    fn only_renews(&self, code: &Code, pcs: &[Pc], reg: Reg) -> bool {
+        pcs.iter().map(|&pc| code.ops[pc as usize]).filter(|op| op.overwrites(code, reg)).all(|op| {
+            op.effects(self.program, code).gives_new()
+                && op.in_place_target().is_none_or(|a| a.reg() == Some(reg))
+        })
     }
 
     /// Goes to where the arms of the current branch join, and forgets all that they set. `None` if they could

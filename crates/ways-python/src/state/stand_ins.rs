@@ -22,12 +22,9 @@ use ways_runtime::{Heap, Kind, Value};
 use super::harm::{Harm, Traits};
 use super::policy::{Demand, Lesson, Need, Policy, Slot};
 use super::skip::Stretch;
-use crate::bytecode::{CodeId, Op, Pc, Shape};
+use crate::bytecode::{CodeId, Op, Pc, Product, Shape};
 use crate::machine::{Halt, Machine, Run, Step, Trouble};
 use crate::state::Shift;
-
-/// Methods that change nothing when they are called on their type with one argument.
-pub(super) const ADDERS: &[&str] = &["append", "appendleft", "extend", "add", "update"];
 
 /// What the interpreter must know while it runs for a walk.
 #[derive(Clone, Default)]
@@ -203,7 +200,7 @@ impl Machine<'_> {
     /// Whether the current instruction changes its first operand, or `None` if it cannot be passed over at all.
     fn changes_first(&self, operands: &[Value]) -> Option<bool> {
         let frame = self.frame();
-        let is_changer = |native: &Native| native.effect == Effect::ChangesFirst;
+        let is_changer = |native: &Native| native.facts.changes_first();
         let names_a_stand_in = |arguments| {
             let (operands, names) = (frame.code.list(arguments), &frame.code.keywords[arguments as usize]);
             operands[operands.len() - names.len()..]
@@ -225,11 +222,10 @@ impl Machine<'_> {
                 (!self.program.attributes[attribute as usize].1.all().any(is_changer)).then_some(false)
             }
             Op::CallMethod { attribute, arguments, .. } if !names_a_stand_in(arguments) => {
-                let (name, methods) = &self.program.attributes[attribute as usize];
-                let mut methods = methods.all().peekable();
+                let mut methods = self.program.attributes[attribute as usize].1.all().peekable();
                 methods.peek().filter(|_| operands[0].kind() != Kind::Module)?;
                 // What is forgotten may be a type, and `list.append(xs, x)` changes its first argument.
-                let only_adds = operands.len() == 2 && ADDERS.contains(&name.as_str());
+                let only_adds = operands.len() == 2 && self.only_adds(attribute);
                 let may_be_unbound = operands[0].is_stand_in()
                     && operands.get(1).is_some_and(|first| first.kind().is_mutable() && !only_adds);
                 Some(methods.any(is_changer)).filter(|&changes| !(changes && may_be_unbound))
@@ -249,13 +245,20 @@ impl Machine<'_> {
                     let plain_arguments =
                         matches!(frame.op(), Op::CallNative { .. }).then(|| operands.len() - 1);
                     // A loop over a forgotten value is taken to end.
-                    let ends = !Native::of(native).may_be_endless(plain_arguments);
+                    let ends = !Native::of(native).facts.may_be_endless(plain_arguments);
                     Some(is_changer(Native::of(native))).filter(|&changes| ends && !(changes && is_spread))
                 }
                 other => other.is(Kind::RecordType).then_some(false),
             },
             _ => None,
         }
+    }
+
+    /// Whether each method of this name does nothing but add to its receiver.
+    pub(super) fn only_adds(&self, attribute: u32) -> bool {
+        let effects =
+            || self.program.attributes[attribute as usize].1.all().map(|method| method.facts.effect);
+        effects().next().is_some() && effects().all(|effect| effect == Effect::AddsToFirst)
     }
 
     /// Passes over the current instruction and forgets what it gives, if that loses nothing else.
@@ -267,20 +270,7 @@ impl Machine<'_> {
         if changes && !is_changeable || !changes && self.is_wasted(op) {
             return false;
         }
-        // These make something new, which holds at most the items of their operands.
-        let is_new = match op {
-            Op::Build { .. } | Op::Append { .. } => false,
-            Op::Add { .. } | Op::Subtract { .. } | Op::Binary { .. } | Op::GetSlice { .. } => true,
-            _ => matches!(
-                op,
-                Op::Unary { .. }
-                    | Op::Not { .. }
-                    | Op::Compare { .. }
-                    | Op::Is { .. }
-                    | Op::In { .. }
-                    | Op::Format { .. }
-            ),
-        };
+        let effects = op.effects(self.program, frame.code);
         let mut is_entangled = false;
         for (index, &operand) in operands.iter().enumerate().filter(|(_, operand)| !operand.is_stand_in()) {
             let is_callee =
@@ -288,14 +278,15 @@ impl Machine<'_> {
             if !is_callee && self.harm(operand) != Harm::None {
                 return false;
             }
-            let is_copied = is_new || index == 0 && matches!(op, Op::Append { .. });
+            let is_copied =
+                effects.gives == Product::Derived || index == 0 && matches!(op, Op::Append { .. });
             is_entangled |=
                 self.traits(operand).has(if is_copied { Traits::HOLDS_MUTABLE } else { Traits::MUTABLE });
         }
         if is_entangled {
             self.run.flags |= Run::ENTANGLED;
         }
-        let is_own = is_new || matches!(op, Op::Build { .. }) || self.run.flags & Run::ENTANGLED == 0;
+        let is_own = effects.gives_new() || self.run.flags & Run::ENTANGLED == 0;
         match op {
             Op::Append { target, .. } => self.set_register(target, forgotten(origin, true)),
             _ => op.writes(frame.code, |reg| self.set_register(reg, forgotten(origin, is_own))),

@@ -3,6 +3,7 @@
 //!
 //! A wrong yes here lets the runtime take a symbol for a value, and can give a wrong count. When in doubt, no.
 
+use ways_runtime::library::Sight;
 use ways_runtime::objects::{DictFlavour, ViewOf};
 use ways_runtime::ops::BinaryOp;
 use ways_runtime::{ExceptionType, Kind, Value};
@@ -11,51 +12,6 @@ use super::Tracer;
 use super::operation::Operation;
 use super::terms::is_symbol;
 use crate::bytecode::{Role, Shape};
-
-/// What a native may learn about an argument.
-#[derive(Clone, Copy)]
-enum Sight {
-    Nothing,
-    Shape,
-    /// The shape of a grid and of its rows.
-    Rows,
-    Everything,
-}
-
-/// For each argument in turn. The last serves for any others.
-fn sight_of(native: &str) -> &'static [Sight] {
-    use Sight::*;
-    match native {
-        "print" => &[Nothing],
-        "len" | "list" | "tuple" | "iter" | "reversed" | "enumerate" | "zip" | "type" | "isinstance"
-        | "callable" | "copy.copy" | "collections.deque" | "_comparison_of" => &[Shape],
-        "itertools.chain"
-        | "itertools.pairwise"
-        | "itertools.islice"
-        | "itertools.cycle"
-        | "itertools.product"
-        | "itertools.permutations"
-        | "itertools.combinations"
-        | "itertools.combinations_with_replacement" => &[Shape],
-        "ways.subsets" | "ways.groupings" | "ways.rotate" | "ways.reverse" => &[Shape],
-        "list.copy" | "list.extend" | "list.pop" | "list.clear" | "list.reverse" => &[Shape],
-        "deque.copy" | "deque.extend" | "deque.extendleft" | "deque.pop" | "deque.popleft"
-        | "deque.rotate" => &[Shape],
-        "dict.copy" | "dict.keys" | "dict.values" | "dict.items" | "dict.clear" | "dict.popitem" => &[Shape],
-        "defaultdict.copy" | "Counter.copy" | "namedtuple._make" | "namedtuple._asdict" => &[Shape],
-        "ways.turn" | "ways.mirror" => &[Rows],
-        "itertools.repeat" => &[Nothing, Everything],
-        "next" | "list.append" | "deque.append" | "deque.appendleft" | "namedtuple._replace" => {
-            &[Shape, Nothing]
-        }
-        "dict.get" | "dict.setdefault" | "dict.pop" | "list.insert" => &[Shape, Everything, Nothing],
-        "_sorted_by" => &[Shape, Everything],
-        _ => &[Everything],
-    }
-}
-
-/// These hand a generator to the prelude before they look at anything else.
-const LAZY: &[&str] = &["sum", "math.prod", "min", "max", "any", "all"];
 
 impl Tracer<'_, '_, '_> {
     fn can_show(&self, value: Value, sight: Sight) -> bool {
@@ -131,14 +87,14 @@ impl Tracer<'_, '_, '_> {
                 let is_plain_dict = |it: Value| {
                     it.is(Kind::Dict) && shaped(it) && heap.dict_flavour(it) != DictFlavour::Counter
                 };
-                let sights = sight_of(native.name);
                 return match (native.name, positional) {
-                    (name, &[first]) if LAZY.contains(&name) && first.is(Kind::Generator) => true,
+                    (_, &[first]) if native.facts.defers_generator && first.is(Kind::Generator) => true,
                     ("_frozen", &[value]) => self.freezes_blindly(value),
                     ("dict" | "dict.update", _) if positional.iter().all(|&it| is_plain_dict(it)) => true,
-                    _ => operands[1..].iter().enumerate().all(|(place, &argument)| {
-                        self.can_show(argument, sights[place.min(sights.len() - 1)])
-                    }),
+                    _ => operands[1..]
+                        .iter()
+                        .enumerate()
+                        .all(|(place, &argument)| self.can_show(argument, native.facts.sight(place))),
                 };
             }
             _ => false,

@@ -42,13 +42,13 @@ use ways_math::Natural;
 use ways_runtime::{Fault, Kind, Value};
 use ways_solver::{Id, Network, Node, TooLarge};
 
-use crate::bytecode::{CodeId, Pc};
+use crate::bytecode::{CodeId, Does, Pc};
 use crate::state::Demand;
 use crate::{Halt, Machine, Program, Span};
 use choices::Pick;
 use effort::Effort;
 use guards::{Guard, Guards};
-use opaque::{Check, Effects, Stretches};
+use opaque::{Check, Stretches};
 use ragged::Ragged;
 use terms::Term;
 use threads::Level;
@@ -190,7 +190,7 @@ struct Tracer<'p, 't, 'r> {
     /// The letters of the unknown strings whose length is known.
     spellings: HashMap<Value, Arc<[Value]>>,
     memo: opaque::Memo,
-    effects: HashMap<opaque::Actor, Effects>,
+    effects: HashMap<opaque::Actor, Does>,
     frozen_depths: HashMap<Value, u8>,
     /// What the run's own `@cache` functions and `elements()` can read, once a call has been put off.
     memo_inputs: HashSet<Value>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ways_runtime::library::Native;
+use ways_runtime::library::{Iterates, Native};
 use ways_runtime::ops::{self, BinaryOp, CompareOp, UnaryOp};
 use ways_runtime::{Fault, Kind, Outcome, Value, iterate};
 
@@ -13,14 +13,6 @@ use super::{Snag, Traced, Tracer};
 use crate::bytecode::{Conversion, Shape};
 use crate::machine::general::{self, Values};
 use crate::{Machine, Question};
-
-/// The natives that go through each item of an argument, and so use up one that is an iterator.
-const READ_PAIRS: &[&str] = &["dict", "dict.update", "collections.defaultdict"];
-
-/// The functions that read a generator only later, when it may give other values.
-const READ_LATER: &[&str] = &["iter", "zip", "enumerate", "chain", "cycle", "islice", "pairwise", "repeat"];
-/// The functions and methods that may leave a part of a generator unread.
-const STOP_EARLY: &[&str] = &["next", "get", "intersection", "isdisjoint", "issubset", "issuperset"];
 
 /// The operands are those of the instruction, in the order of [`crate::bytecode::Op::reads`].
 #[derive(Clone)]
@@ -179,19 +171,22 @@ impl Tracer<'_, '_, '_> {
         let Some(&generator) = operands.iter().find(|operand| operand.is(Kind::Generator)) else {
             return Ok(());
         };
-        let name = match *operation {
+        let iterates = match *operation {
+            Operation::Binary(_) => Iterates::Wholly,
             Operation::Method(attribute, _) => {
-                Some(self.machine.program.attributes[attribute as usize].0.as_str())
+                let methods = self.machine.program.attributes[attribute as usize].1.all();
+                methods.map(|method| method.facts.iterates).min().unwrap_or(Iterates::Later)
             }
-            _ => operation.native_call(operands).and_then(|(native, ..)| native.name.rsplit('.').next()),
+            _ => {
+                operation.native_call(operands).map_or(Iterates::Partly, |(native, ..)| native.facts.iterates)
+            }
         };
-        let takes_all =
-            matches!(operation, Operation::Binary(_)) || name.is_some_and(|it| !STOP_EARLY.contains(&it));
         let heap = &self.machine.heap;
         // Nothing has been made since that could hold it, and so see how much of it is left.
         let is_newest = generator.address() + 1 + heap.payload(generator).len() == heap.top();
-        let is_read_now = name.is_none_or(|it| !READ_LATER.contains(&it));
-        if is_read_now && (takes_all || is_newest && self.only_yields(generator)) {
+        if iterates == Iterates::Wholly
+            || iterates == Iterates::Partly && is_newest && self.only_yields(generator)
+        {
             Err(Fault::Lazy(generator).into())
         } else {
             Err(Snag::Stuck("an unknown decides how far this generator runs"))
@@ -201,7 +196,7 @@ impl Tracer<'_, '_, '_> {
     /// Has the interpreter do the operation, which must not look at any unknown.
     pub(super) fn perform(&mut self, operation: &Operation, operands: &[Value]) -> Traced {
         operands.iter().try_for_each(|&operand| self.claim(operand))?;
-        if operation.native_call(operands).is_some_and(|(native, ..)| READ_PAIRS.contains(&native.name)) {
+        if operation.native_call(operands).is_some_and(|(native, ..)| native.facts.reads_pairs) {
             let heap = &self.machine.heap;
             let pairs: Vec<_> =
                 operands.iter().filter_map(|&it| heap.as_items(it)).flatten().copied().collect();

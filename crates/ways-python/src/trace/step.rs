@@ -13,7 +13,7 @@ use super::operation::Operation;
 use super::terms::is_symbol;
 use super::threads::{Level, Progress};
 use super::{Snag, Traced, Tracer};
-use crate::bytecode::{Intrinsic, ListId, Op, Operand, Pc, Reg, Role, Shape};
+use crate::bytecode::{Intrinsic, ListId, Op, Operand, Pc, PickKind, Reg, Role, Shape};
 use crate::machine::general::{Values, holds};
 use crate::machine::{Seal, Trouble};
 use crate::{Halt, Stop};
@@ -149,18 +149,20 @@ impl Tracer<'_, '_, '_> {
             Op::Yield { .. } if self.level().is_alone() => return self.interpret(),
             Op::Yield { .. } => return Err(Snag::Stuck("an unknown decides what this generator yields")),
 
-            Op::Choose { options, .. } if self.may_steer() => {
+            Op::Pick { kind: PickKind::Choose, options, .. } if self.may_steer() => {
                 return self.choose(self.read(options)).and_then(|option| match option {
                     Some(option) => self.give(option),
                     None => self.drop_runs(),
                 });
             }
-            Op::Chance { .. } => return Err(Snag::Hopeless("it uses `chance`")),
+            Op::Pick { kind: PickKind::Chance, .. } => return Err(Snag::Hopeless("it uses `chance`")),
             Op::Require { conditions } if self.may_steer() => {
                 return self.require_all(&self.read_list(conditions));
             }
             Op::Drop if self.may_steer() => return self.drop_runs(),
-            Op::Choose { .. } | Op::Require { .. } | Op::Drop => return Err(Snag::Fails),
+            Op::Pick { kind: PickKind::Choose, .. } | Op::Require { .. } | Op::Drop => {
+                return Err(Snag::Fails);
+            }
             Op::Intrinsic { which: Intrinsic::UpTo, arguments, .. } => {
                 let arguments = self.read_list(arguments);
                 return self.note_up_to(arguments[0], arguments[1]).and_then(|()| self.give(Value::NONE));

@@ -2,7 +2,7 @@
 //! between the new content and the old.
 
 use ways_runtime::iterate::check_not_lazy;
-use ways_runtime::library::{self, Effect};
+use ways_runtime::library;
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Fault, Kind, Value};
@@ -79,9 +79,9 @@ impl Tracer<'_, '_, '_> {
                 let mut methods = self.machine.program.attributes[attribute as usize].1.all();
                 is_symbol(receiver)
                     && self.may_be_mutable(receiver)
-                    && methods.any(|it| it.effect != Effect::Reads)
+                    && methods.any(|it| it.facts.changes_first())
             }
-            _ => operation.native_call(operands).is_some_and(|(native, ..)| native.effect != Effect::Reads),
+            _ => operation.native_call(operands).is_some_and(|(native, ..)| native.facts.changes_first()),
         }
     }
 

@@ -2,16 +2,21 @@
 
 use super::{Arguments, Native, native};
 use crate::iterate::{self, adapters};
+use crate::library::Gives::Atom;
+use crate::library::Iterates::Partly;
+use crate::library::Sight::{Nothing, Shape};
 use crate::ops::truthy;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("range", "start, stop?, step?, /", range).a_type(),
-    native("iter", "iterable, sentinel?, /", iter).endless_unless_given(1),
-    native("next", "iterator, default?, /", next),
-    native("reversed", "sequence, /", |heap, arguments| iterate::reversed(heap, arguments[0])),
-    native("enumerate", "iterable, start?", enumerate),
-    native("zip", "*iterables, strict?", zip),
+    native("range", "start, stop?, step?, /", range).gives(Atom).foldable().a_type(),
+    native("iter", "iterable, sentinel?, /", iter).sees(&[Shape]).goes_through().endless_unless_given(1),
+    native("next", "iterator, default?, /", next).sees(&[Shape, Nothing]).iterates(Partly),
+    native("reversed", "sequence, /", |heap, arguments| iterate::reversed(heap, arguments[0]))
+        .sees(&[Shape])
+        .goes_through(),
+    native("enumerate", "iterable, start?", enumerate).sees(&[Shape]).goes_through(),
+    native("zip", "*iterables, strict?", zip).sees(&[Shape]).goes_through(),
 ];
 
 /// Hands the call to the prelude's function `name` if any of the iterables is a generator.

@@ -5,6 +5,9 @@ use super::receiver::receiver;
 use super::reflection::is_callable;
 use super::{Arguments, Native, native};
 use crate::iterate::adapters;
+use crate::library::Gives::New;
+use crate::library::Iterates::Wholly;
+use crate::library::Sight::Shape;
 use crate::objects::DictFlavour;
 use crate::ops::BinaryOp::{self, Add, Subtract};
 use crate::ops::counters::{adjust, by_falling_count, empty_counter, merge_counts};
@@ -12,28 +15,40 @@ use crate::ops::growth::{deferred, for_all, for_entries, update_dict};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("collections.Counter", "items?, /, **keywords", counter).a_type(),
+    native("collections.Counter", "items?, /, **keywords", counter)
+        .gives(New)
+        .iterates(Wholly)
+        .lists_first()
+        .takes_items()
+        .a_type(),
     native("Counter.update", "self, items?, /, **keywords", |heap, arguments| {
         deferred(recount(heap, arguments, Add), &"_counter_update")
     })
-    .changes_first(),
+    .iterates(Wholly)
+    .adds_to_first(),
     native("Counter.subtract", "self, items?, /, **keywords", |heap, arguments| {
         deferred(recount(heap, arguments, Subtract), &"_counter_subtract")
     })
+    .iterates(Wholly)
     .changes_first(),
     native("Counter.most_common", "self, /, n?", most_common),
     native("Counter.elements", "self, /", elements),
     native("Counter.total", "self, /", total),
-    native("Counter.copy", "self, /", copy),
+    native("Counter.copy", "self, /", copy).sees(&[Shape]),
     native("type.Counter.fromkeys", "iterable, v?", |_, _| {
         let message = "Counter.fromkeys() is undefined.  Use Counter(iterable) instead.";
         Err(Fault::raise(ExceptionType::NotImplementedError, message))
     }),
-    native("collections.defaultdict", "factory?, pairs?, /, **keywords", defaultdict).a_type(),
-    native("defaultdict.copy", "self, /", copy),
+    native("collections.defaultdict", "factory?, pairs?, /, **keywords", defaultdict)
+        .gives(New)
+        .iterates(Wholly)
+        .reads_pairs()
+        .a_type(),
+    native("defaultdict.copy", "self, /", copy).sees(&[Shape]),
     native("type.defaultdict.fromkeys", "keys, value?, /", |heap, arguments| {
         dicts::fromkeys(heap, arguments, DictFlavour::Default)
-    }),
+    })
+    .iterates(Wholly),
 ];
 
 /// Adds or subtracts each source: the counts of a dict, or one for each item of any other iterable.

@@ -3,11 +3,12 @@
 use hashbrown::HashMap;
 
 use super::{Native, deques, lists, native};
+use crate::library::Sight::Shape;
 use crate::ops::growth::for_entries;
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("copy.copy", "x", |heap, arguments| shallow_copy(heap, arguments[0])),
+    native("copy.copy", "x", |heap, arguments| shallow_copy(heap, arguments[0])).sees(&[Shape]),
     native("copy.deepcopy", "x, memo?, _nil?", |heap, arguments| match arguments[1].some() {
         Some(_) => Err(Fault::unsupported("the `memo` of `deepcopy`")),
         None => deep_copy(heap, arguments[0], &mut HashMap::new(), 0),

@@ -4,24 +4,41 @@ use smallvec::SmallVec;
 
 use super::receiver::receiver;
 use super::{Arguments, Native, lists, native};
+use crate::library::Gives::New;
+use crate::library::Iterates::Wholly;
+use crate::library::Sight::{Nothing, Shape};
 use crate::ops::growth::{deferred, extend, for_all, is_overfull};
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("collections.deque", "iterable?, maxlen?", deque).a_type(),
-    native("deque.append", "self, item, /", lists::append).changes_first(),
-    native("deque.appendleft", "self, item, /", appendleft).changes_first(),
-    native("deque.extend", "self, iterable, /", lists::extend).changes_first(),
-    native("deque.extendleft", "self, iterable, /", extendleft).changes_first(),
-    native("deque.pop", "self, /", |heap, arguments| pop(heap, arguments, |length| length - 1))
+    native("collections.deque", "iterable?, maxlen?", deque)
+        .gives(New)
+        .sees(&[Shape])
+        .iterates(Wholly)
+        .a_type(),
+    native("deque.append", "self, item, /", lists::append).sees(&[Shape, Nothing]).adds_to_first(),
+    native("deque.appendleft", "self, item, /", appendleft).sees(&[Shape, Nothing]).adds_to_first(),
+    native("deque.extend", "self, iterable, /", lists::extend)
+        .sees(&[Shape])
+        .iterates(Wholly)
+        .adds_to_first(),
+    native("deque.extendleft", "self, iterable, /", extendleft)
+        .sees(&[Shape])
+        .iterates(Wholly)
         .changes_first(),
-    native("deque.popleft", "self, /", |heap, arguments| pop(heap, arguments, |_| 0)).changes_first(),
-    native("deque.rotate", "self, steps?, /", rotate).changes_first(),
+    native("deque.pop", "self, /", |heap, arguments| pop(heap, arguments, |length| length - 1))
+        .sees(&[Shape])
+        .changes_first(),
+    native("deque.popleft", "self, /", |heap, arguments| pop(heap, arguments, |_| 0))
+        .sees(&[Shape])
+        .changes_first(),
+    native("deque.rotate", "self, steps?, /", rotate).sees(&[Shape]).changes_first(),
     native("deque.insert", "self, index, item, /", lists::insert).changes_first(),
     native("deque.remove", "self, item, /", lists::remove).changes_first(),
     native("deque.clear", "self, /", lists::clear).changes_first(),
     native("deque.reverse", "self, /", lists::reverse).changes_first(),
-    native("deque.copy", "self, /", |heap, arguments| Ok(copy(heap, receiver(heap, arguments, DEQUE)?))),
+    native("deque.copy", "self, /", |heap, arguments| Ok(copy(heap, receiver(heap, arguments, DEQUE)?)))
+        .sees(&[Shape]),
     native("deque.index", "self, item, start?, stop?, /", lists::index),
     native("deque.count", "self, item, /", lists::count),
 ];

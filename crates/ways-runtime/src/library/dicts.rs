@@ -2,6 +2,9 @@
 
 use super::receiver::receiver;
 use super::{Arguments, Native, native};
+use crate::library::Gives::New;
+use crate::library::Iterates::{Partly, Wholly};
+use crate::library::Sight::{Everything, Nothing, Shape};
 use crate::objects::{DictFlavour, ViewOf};
 use crate::ops::contains;
 use crate::ops::growth::{deferred, for_all, for_each, update_dict};
@@ -9,21 +12,34 @@ use crate::ops::sets::length_hint;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("dict", "pairs?, /, **keywords", dict).a_type(),
+    native("dict", "pairs?, /, **keywords", dict)
+        .gives(New)
+        .iterates(Wholly)
+        .lists_first()
+        .takes_items()
+        .reads_pairs()
+        .a_type(),
     native("type.dict.fromkeys", "keys, value?, /", |heap, arguments| {
         fromkeys(heap, arguments, DictFlavour::Plain)
-    }),
-    native("dict.get", "self, key, default?, /", get),
-    native("dict.keys", "self, /", |heap, arguments| view(heap, arguments, ViewOf::Keys)),
-    native("dict.values", "self, /", |heap, arguments| view(heap, arguments, ViewOf::Values)),
-    native("dict.items", "self, /", |heap, arguments| view(heap, arguments, ViewOf::Items)),
-    native("dict.copy", "self, /", |heap, arguments| plain_copy(heap, receiver(heap, arguments, DICT)?)),
-    native("dict.setdefault", "self, key, default?, /", setdefault).changes_first(),
-    native("dict.pop", "self, key, default?, /", pop).changes_first(),
-    native("dict.popitem", "self, /", popitem).changes_first(),
-    native("dict.update", "self, pairs?, /, **keywords", update).changes_first(),
-    native("dict.clear", "self, /", clear).changes_first(),
-    native("dict_keys.isdisjoint", "self, other, /", isdisjoint),
+    })
+    .iterates(Wholly),
+    native("dict.get", "self, key, default?, /", get).sees(&[Shape, Everything, Nothing]).iterates(Partly),
+    native("dict.keys", "self, /", |heap, arguments| view(heap, arguments, ViewOf::Keys)).sees(&[Shape]),
+    native("dict.values", "self, /", |heap, arguments| view(heap, arguments, ViewOf::Values)).sees(&[Shape]),
+    native("dict.items", "self, /", |heap, arguments| view(heap, arguments, ViewOf::Items)).sees(&[Shape]),
+    native("dict.copy", "self, /", |heap, arguments| plain_copy(heap, receiver(heap, arguments, DICT)?))
+        .sees(&[Shape]),
+    native("dict.setdefault", "self, key, default?, /", setdefault)
+        .sees(&[Shape, Everything, Nothing])
+        .changes_first(),
+    native("dict.pop", "self, key, default?, /", pop).sees(&[Shape, Everything, Nothing]).changes_first(),
+    native("dict.popitem", "self, /", popitem).sees(&[Shape]).changes_first(),
+    native("dict.update", "self, pairs?, /, **keywords", update)
+        .iterates(Wholly)
+        .reads_pairs()
+        .adds_to_first(),
+    native("dict.clear", "self, /", clear).sees(&[Shape]).changes_first(),
+    native("dict_keys.isdisjoint", "self, other, /", isdisjoint).iterates(Partly),
 ];
 
 pub(super) const DICT: &[Kind] = &[Kind::Dict];

@@ -8,25 +8,45 @@ use super::sorting::Key;
 use super::{Arguments, Native, frozen, native};
 use crate::iterate::ranges::BigSpan;
 use crate::iterate::{self, Extent};
+use crate::library::Gives::Verdict;
+use crate::library::Iterates::{Partly, Wholly};
 use crate::ops::{self, BinaryOp, CompareOp, truthy};
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("sum", "iterable, /, start?", sum),
+    native("sum", "iterable, /, start?", sum).iterates(Wholly).takes_items().defers_generator(),
     native("min", "first, /, *others, key?, default?", |heap, arguments| {
         extreme(heap, arguments, CompareOp::Less, &"_min")
-    }),
+    })
+    .iterates(Wholly)
+    .takes_items()
+    .defers_generator(),
     native("max", "first, /, *others, key?, default?", |heap, arguments| {
         extreme(heap, arguments, CompareOp::Greater, &"_max")
-    }),
+    })
+    .iterates(Wholly)
+    .takes_items()
+    .defers_generator(),
     native("_empty_extreme", "name, /", |heap, arguments| {
         Err(empty_extreme(heap.expect_text(&arguments[0])?))
     }),
-    native("any", "iterable, /", |heap, arguments| finds(heap, arguments[0], true, &"_any").map(Value::bool)),
+    native("any", "iterable, /", |heap, arguments| finds(heap, arguments[0], true, &"_any").map(Value::bool))
+        .gives(Verdict)
+        .iterates(Partly)
+        .takes_items()
+        .defers_generator(),
     native("all", "iterable, /", |heap, arguments| {
         Ok(Value::bool(!finds(heap, arguments[0], false, &"_all")?))
-    }),
-    native("ways.distinct", "items, *more", distinct),
+    })
+    .gives(Verdict)
+    .iterates(Partly)
+    .takes_items()
+    .defers_generator(),
+    native("ways.distinct", "items, *more", distinct)
+        .gives(Verdict)
+        .iterates(Wholly)
+        .lists_first()
+        .takes_items(),
 ];
 
 /// The most items of a range or an iterator that are gone through without the interpreter.

@@ -5,13 +5,14 @@
 //! calls it is refused.
 
 use super::{Arguments, Native, find, native};
+use crate::library::Sight::Shape;
 use crate::objects::{FUNCTION_IS_PUZZLE, FUNCTION_NAME};
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
     native("functools.cmp_to_key", "mycmp", cmp_to_key),
     native(COMPARISON_KEY, "self, obj", |_, _| Err(key_was_called())),
-    native("_comparison_of", "key, /", comparison_of),
+    native("_comparison_of", "key, /", comparison_of).sees(&[Shape]),
     native("_named_like", "wrapper, wrapped, /", named_like),
     native("_memo", "maxsize, /", |heap, arguments| {
         let most = arguments[0].some().map(|most| heap.expect_index(most)).transpose()?;

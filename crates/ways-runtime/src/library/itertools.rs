@@ -8,29 +8,46 @@ use super::builtins::defer_generators;
 use super::{Arguments, Native, native};
 use crate::iterate::selections::select;
 use crate::iterate::{self, adapters};
+use crate::library::Iterates::Wholly;
+use crate::library::Sight::{Everything, Nothing, Shape};
 use crate::ops::{rank, same_item};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
     native("itertools.count", "start?, step?", count).endless(),
-    native("itertools.repeat", "object, times?", repeat).endless_unless_given(2),
-    native("itertools.cycle", "iterable, /", cycle).endless(),
-    native("itertools.chain", "*iterables", chain).a_type(),
+    native("itertools.repeat", "object, times?", repeat).sees(&[Nothing, Everything]).endless_unless_given(2),
+    native("itertools.cycle", "iterable, /", cycle).sees(&[Shape]).endless(),
+    native("itertools.chain", "*iterables", chain).sees(&[Shape]).goes_through().a_type(),
     native("type.chain.from_iterable", "iterables, /", |_, _| Err(Fault::Defer(&"_chain_from_iterable"))),
-    native("itertools.islice", "iterable, start, stop?, step?, /", islice),
-    native("itertools.pairwise", "iterable, /", pairwise),
-    native("itertools.product", "*iterables, repeat?", product),
-    native("itertools.permutations", "iterable, r?", permutations),
+    native("itertools.islice", "iterable, start, stop?, step?, /", islice).sees(&[Shape]),
+    native("itertools.pairwise", "iterable, /", pairwise).sees(&[Shape]).goes_through(),
+    native("itertools.product", "*iterables, repeat?", product)
+        .sees(&[Shape])
+        .iterates(Wholly)
+        .goes_through(),
+    native("itertools.permutations", "iterable, r?", permutations)
+        .sees(&[Shape])
+        .iterates(Wholly)
+        .goes_through(),
     native("itertools.combinations", "iterable, r", |heap, arguments| {
         combinations(heap, arguments, Scheme::Combinations)
-    }),
+    })
+    .sees(&[Shape])
+    .iterates(Wholly)
+    .goes_through(),
     native("itertools.combinations_with_replacement", "iterable, r", |heap, arguments| {
         combinations(heap, arguments, Scheme::CombinationsWithReplacement)
-    }),
-    native("ways.arrangements", "items", arrangements),
-    native("ways.subsets", "items", |heap, arguments| select_from(heap, arguments[0], Scheme::Subsets, None)),
+    })
+    .sees(&[Shape])
+    .iterates(Wholly)
+    .goes_through(),
+    native("ways.arrangements", "items", arrangements).iterates(Wholly),
+    native("ways.subsets", "items", |heap, arguments| select_from(heap, arguments[0], Scheme::Subsets, None))
+        .sees(&[Shape])
+        .iterates(Wholly)
+        .goes_through(),
     native("ways.partitions", "n, parts?", partitions),
-    native("ways.groupings", "items, groups?", groupings),
+    native("ways.groupings", "items, groups?", groupings).sees(&[Shape]).iterates(Wholly),
 ];
 
 /// The largest small integer. No loop gets that far, so it can stand for any larger count.

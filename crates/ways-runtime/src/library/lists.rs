@@ -4,6 +4,9 @@ use ways_math::Sign;
 
 use super::receiver::receiver;
 use super::{Arguments, Native, native};
+use crate::library::Gives::{Atom, New};
+use crate::library::Iterates::Wholly;
+use crate::library::Sight::{Everything, Nothing, Shape};
 use crate::ops::growth::{self, deferred};
 use crate::ops::items::{find_item, position};
 use crate::ops::{length, ranges, same_item};
@@ -11,21 +14,30 @@ use crate::show::quoted;
 use crate::{Fault, Heap, Kind, Outcome, Value, iterate};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("len", "container, /", |heap, arguments| Ok(heap.int(length(heap, arguments[0])? as i64))),
-    native("list", "iterable?, /", |heap, arguments| make_list(heap, arguments[0])).a_type(),
-    native("list.append", "self, item, /", append).changes_first(),
-    native("list.extend", "self, iterable, /", extend).changes_first(),
-    native("list.insert", "self, index, item, /", insert).changes_first(),
-    native("list.pop", "self, index?, /", pop).changes_first(),
+    native("len", "container, /", |heap, arguments| Ok(heap.int(length(heap, arguments[0])? as i64)))
+        .gives(Atom)
+        .sees(&[Shape])
+        .foldable(),
+    native("list", "iterable?, /", |heap, arguments| make_list(heap, arguments[0]))
+        .gives(New)
+        .sees(&[Shape])
+        .iterates(Wholly)
+        .lists_first()
+        .a_type(),
+    native("list.append", "self, item, /", append).sees(&[Shape, Nothing]).adds_to_first(),
+    native("list.extend", "self, iterable, /", extend).sees(&[Shape]).iterates(Wholly).adds_to_first(),
+    native("list.insert", "self, index, item, /", insert).sees(&[Shape, Everything, Nothing]).changes_first(),
+    native("list.pop", "self, index?, /", pop).sees(&[Shape]).changes_first(),
     native("list.remove", "self, item, /", remove).changes_first(),
-    native("list.clear", "self, /", clear).changes_first(),
-    native("list.reverse", "self, /", reverse).changes_first(),
+    native("list.clear", "self, /", clear).sees(&[Shape]).changes_first(),
+    native("list.reverse", "self, /", reverse).sees(&[Shape]).changes_first(),
     native("list.copy", "self, /", |heap, arguments| {
         make_list(heap, receiver(heap, arguments, &[Kind::List])?)
-    }),
+    })
+    .sees(&[Shape]),
     native("list.index", "self, item, start?, stop?, /", index),
     native("list.count", "self, item, /", count),
-    native("tuple", "iterable?, /", tuple).a_type(),
+    native("tuple", "iterable?, /", tuple).gives(New).sees(&[Shape]).iterates(Wholly).lists_first().a_type(),
     native("tuple.index", "self, item, start?, stop?, /", index),
     native("tuple.count", "self, item, /", count),
     native("range.index", "self, item, /", range_index),

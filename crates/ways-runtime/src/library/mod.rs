@@ -11,6 +11,7 @@ mod copy;
 mod dates;
 mod deques;
 mod dicts;
+mod facts;
 mod folds;
 mod functools;
 mod heaps;
@@ -39,8 +40,9 @@ use crate::{Heap, Kind, Value};
 
 pub use constants::{constant, constant_names, instead_of};
 pub(crate) use dates::{date_field, write_date, write_strftime};
+pub use facts::{Effect, Facts, Gives, Iterates, Sight};
 pub use moves::frozen;
-pub use native::{Arguments, Effect, Native, NativeFn, native};
+pub use native::{Arguments, Native, NativeFn, native};
 pub use records::make_record;
 pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 pub(crate) use unions::{union_members, union_of};

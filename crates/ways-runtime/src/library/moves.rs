@@ -5,17 +5,19 @@
 use smallvec::SmallVec;
 
 use super::{Native, native};
+use crate::library::Gives::Atom;
+use crate::library::Sight::{Rows, Shape};
 use crate::ops::{self, BinaryOp};
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value, iterate};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("ways.rotate", "items", |heap, arguments| rotate(heap, arguments[0])),
-    native("ways.reverse", "items", |heap, arguments| reverse(heap, arguments[0])),
-    native("ways.turn", "grid", |heap, arguments| turn(heap, arguments[0])),
-    native("ways.mirror", "grid", |heap, arguments| mirror(heap, arguments[0])),
+    native("ways.rotate", "items", |heap, arguments| rotate(heap, arguments[0])).sees(&[Shape]),
+    native("ways.reverse", "items", |heap, arguments| reverse(heap, arguments[0])).sees(&[Shape]),
+    native("ways.turn", "grid", |heap, arguments| turn(heap, arguments[0])).sees(&[Rows]),
+    native("ways.mirror", "grid", |heap, arguments| mirror(heap, arguments[0])).sees(&[Rows]),
     native("ways.reorder", "items", |_, _| Err(only_a_move("reorder"))),
     native("ways.relabel", "value", |_, _| Err(only_a_move("relabel"))),
-    native("_frozen", "value, /", |heap, arguments| frozen(heap, arguments[0])),
+    native("_frozen", "value, /", |heap, arguments| frozen(heap, arguments[0])).gives(Atom),
 ];
 
 type Row = SmallVec<[Value; 16]>;

@@ -2,20 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::TABLES;
+use super::{Facts, TABLES};
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
 pub type NativeFn = fn(&mut Heap, Arguments<'_>) -> Outcome;
-
-/// What a native does besides giving a value. The walk skips calls on values that it has forgotten, and
-/// relies on this to know when it may. A wrong `Reads` can give a wrong count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// Changes no argument, other than by using up an iterator.
-    Reads,
-    /// Changes its first argument and no other, perhaps by storing the others in it.
-    ChangesFirst,
-}
 
 pub struct Native {
     /// `len`, `math.gcd`, or a method such as `list.append`, whose first argument is the receiver.
@@ -27,11 +17,9 @@ pub struct Native {
     positional: usize,
     takes_rest: bool,
     run: NativeFn,
-    pub effect: Effect,
+    pub facts: Facts,
     /// Whether it is also a type, as `int` is.
     pub is_type: bool,
-    /// For one that can make an endless iterator: the number of arguments with which it never does.
-    ends_with: Option<usize>,
 }
 
 /// What a native receives. Whatever was left out reads as [`Value::UNBOUND`].
@@ -78,40 +66,10 @@ pub const fn native(name: &'static str, parameters: &'static str, run: NativeFn)
         }
         start = end + ", ".len();
     }
-    Native {
-        name,
-        parameters,
-        least,
-        positional,
-        takes_rest,
-        run,
-        effect: Effect::Reads,
-        is_type: false,
-        ends_with: None,
-    }
+    Native { name, parameters, least, positional, takes_rest, run, facts: Facts::UNKNOWN, is_type: false }
 }
 
 impl Native {
-    pub const fn changes_first(mut self) -> Native {
-        self.effect = Effect::ChangesFirst;
-        self
-    }
-
-    /// It can make an endless iterator of finite arguments.
-    pub const fn endless(self) -> Native {
-        self.endless_unless_given(usize::MAX)
-    }
-
-    pub const fn endless_unless_given(mut self, arguments: usize) -> Native {
-        self.ends_with = Some(arguments);
-        self
-    }
-
-    /// `arguments` is their number, if it is known and none has a name.
-    pub fn may_be_endless(&self, arguments: Option<usize>) -> bool {
-        self.ends_with.is_some() && self.ends_with != arguments
-    }
-
     pub const fn a_type(mut self) -> Native {
         self.is_type = true;
         self

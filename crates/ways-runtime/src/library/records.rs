@@ -4,14 +4,16 @@ use smallvec::{SmallVec, smallvec};
 
 use super::receiver::receiver;
 use super::{Arguments, Native, native};
+use crate::library::Iterates::Wholly;
+use crate::library::Sight::{Nothing, Shape};
 use crate::ops::truthy;
 use crate::{Fault, Heap, Kind, Outcome, Value, iterate, show, unicode};
 
 pub(super) const NATIVES: &[Native] = &[
     native("collections.namedtuple", "typename, field_names, *, rename?, defaults?, module?", namedtuple),
-    native("namedtuple._make", "self, /, iterable", make),
-    native("namedtuple._replace", "self, /, **fields", replace),
-    native("namedtuple._asdict", "self, /", asdict),
+    native("namedtuple._make", "self, /, iterable", make).sees(&[Shape]).iterates(Wholly),
+    native("namedtuple._replace", "self, /, **fields", replace).sees(&[Shape, Nothing]),
+    native("namedtuple._asdict", "self, /", asdict).sees(&[Shape]),
 ];
 
 const NAME: usize = 0;

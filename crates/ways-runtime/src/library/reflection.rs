@@ -3,16 +3,19 @@
 //! A type is a native that is marked as one, a `RecordType` or an `ExceptionType`.
 
 use super::{Arguments, Native, OWNERS, find, native, owner_of, union_members};
+use crate::library::Gives::{Method, Verdict};
+use crate::library::Sight::Shape;
 use crate::objects::{DictFlavour, ViewOf};
 use crate::ops::get_attribute;
 use crate::{ExceptionType, Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("type", "object, bases?, namespace?, /", type_builtin).a_type(),
-    native("isinstance", "object, types, /", isinstance),
+    native("type", "object, bases?, namespace?, /", type_builtin).sees(&[Shape]).a_type(),
+    native("isinstance", "object, types, /", isinstance).gives(Verdict).sees(&[Shape]),
     native("issubclass", "type, types, /", issubclass),
-    native("callable", "object, /", |heap, arguments| Ok(Value::bool(is_callable(heap, arguments[0])))),
-    native("getattr", "object, name, default?, /", getattr),
+    native("callable", "object, /", |heap, arguments| Ok(Value::bool(is_callable(heap, arguments[0]))))
+        .sees(&[Shape]),
+    native("getattr", "object, name, default?, /", getattr).gives(Method),
     native("hasattr", "object, name, /", hasattr),
     native("_types.NoneType", "", |_, _| Ok(Value::NONE)).a_type(),
     uncallable("_types.function"),

@@ -3,35 +3,52 @@
 use super::receiver::receiver;
 use super::{Arguments, Native, native};
 use crate::iterate::check_not_lazy;
+use crate::library::Gives::New;
+use crate::library::Iterates::{Partly, Wholly};
 use crate::ops::BinaryOp;
 use crate::ops::growth::deferred;
 use crate::ops::sets::{self, as_member, has_each, is_set};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("set", "iterable?, /", |heap, arguments| make(heap, Kind::Set, arguments[0])).a_type(),
-    native("frozenset", "iterable?, /", |heap, arguments| make(heap, Kind::FrozenSet, arguments[0])).a_type(),
+    native("set", "iterable?, /", |heap, arguments| make(heap, Kind::Set, arguments[0]))
+        .gives(New)
+        .iterates(Wholly)
+        .lists_first()
+        .takes_items()
+        .a_type(),
+    native("frozenset", "iterable?, /", |heap, arguments| make(heap, Kind::FrozenSet, arguments[0]))
+        .iterates(Wholly)
+        .lists_first()
+        .takes_items()
+        .a_type(),
     native("frozenset.copy", "self, /", |heap, arguments| combine(heap, arguments, BinaryOp::Or)),
-    native("frozenset.union", "self, /, *others", |heap, arguments| combine(heap, arguments, BinaryOp::Or)),
+    native("frozenset.union", "self, /, *others", |heap, arguments| combine(heap, arguments, BinaryOp::Or))
+        .iterates(Wholly),
     native("frozenset.intersection", "self, /, *others", |heap, arguments| {
         deferred(combine(heap, arguments, BinaryOp::And), &"_set_intersection")
-    }),
+    })
+    .iterates(Partly),
     native("frozenset.difference", "self, /, *others", |heap, arguments| {
         combine(heap, arguments, BinaryOp::Subtract)
-    }),
+    })
+    .iterates(Wholly),
     native("frozenset.symmetric_difference", "self, other, /", |heap, arguments| {
         combine(heap, arguments, BinaryOp::Xor)
-    }),
-    native("frozenset.issubset", "self, other, /", issubset),
+    })
+    .iterates(Wholly),
+    native("frozenset.issubset", "self, other, /", issubset).iterates(Partly),
     native("frozenset.issuperset", "self, other, /", |heap, arguments| {
         let set = receiver(heap, arguments, EITHER)?;
         deferred(has_each(heap, set, arguments[1], true), &"_set_issuperset").map(Value::bool)
-    }),
+    })
+    .iterates(Partly),
     native("frozenset.isdisjoint", "self, other, /", |heap, arguments| {
         let set = receiver(heap, arguments, EITHER)?;
         deferred(has_each(heap, set, arguments[1], false), &"_isdisjoint").map(Value::bool)
-    }),
-    native("set.add", "self, item, /", add).changes_first(),
+    })
+    .iterates(Partly),
+    native("set.add", "self, item, /", add).adds_to_first(),
     native("set.remove", "self, item, /", remove).changes_first(),
     native("set.discard", "self, item, /", |heap, arguments| discard(heap, arguments).map(|_| Value::NONE))
         .changes_first(),
@@ -40,10 +57,12 @@ pub(super) const NATIVES: &[Native] = &[
     native("set.update", "self, /, *others", |heap, arguments| {
         deferred(change(heap, arguments, sets::add_all), &"_set_update")
     })
-    .changes_first(),
+    .iterates(Wholly)
+    .adds_to_first(),
     native("set.difference_update", "self, /, *others", |heap, arguments| {
         deferred(change(heap, arguments, sets::remove_all), &"_set_difference_update")
     })
+    .iterates(Wholly)
     .changes_first(),
     native("set.intersection_update", "self, /, *others", |heap, arguments| {
         deferred(change(heap, arguments, sets::keep_only), &"_set_intersection_update")
@@ -52,6 +71,7 @@ pub(super) const NATIVES: &[Native] = &[
     native("set.symmetric_difference_update", "self, other, /", |heap, arguments| {
         change(heap, arguments, sets::toggle_all)
     })
+    .iterates(Wholly)
     .changes_first(),
 ];
 

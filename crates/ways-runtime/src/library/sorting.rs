@@ -6,14 +6,21 @@
 
 use smallvec::SmallVec;
 
-use super::{Arguments, Effect, Native, native};
+use super::{Arguments, Native, native};
+use crate::library::Gives::New;
+use crate::library::Iterates::Wholly;
+use crate::library::Sight::{Everything, Shape};
 use crate::ops::{CompareOp, compare};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value, iterate};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("sorted", "iterable, /, *, key?, reverse?", sorted),
+    native("sorted", "iterable, /, *, key?, reverse?", sorted)
+        .gives(New)
+        .iterates(Wholly)
+        .lists_first()
+        .takes_items(),
     native("list.sort", "self, /, *, key?, reverse?", sort).changes_first(),
-    native("_sorted_by", "items, keys, reverse, /", sorted_by),
+    native("_sorted_by", "items, keys, reverse, /", sorted_by).sees(&[Shape, Everything]),
 ];
 
 /// CPython sorts fewer items than this by insertion alone.
@@ -40,7 +47,7 @@ impl Key {
             Kind::Method => (Native::of(heap.field(key, 0)), Some(heap.field(key, 1))),
             _ => return None,
         };
-        (native.effect == Effect::Reads && Key::PLAIN.contains(&native.name))
+        (!native.facts.changes_first() && Key::PLAIN.contains(&native.name))
             .then_some(Key::Native { native, receiver })
     }
 

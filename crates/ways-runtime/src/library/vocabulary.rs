@@ -9,16 +9,18 @@ use ways_math::{Integer, Natural};
 
 use super::builtins::plain_integer;
 use super::{Arguments, Native, native};
+use crate::library::Gives::{Atom, Verdict};
+use crate::library::Iterates::Wholly;
 use crate::ops::{self, BinaryOp, CompareOp};
 use crate::{ExceptionType, Fault, Heap, Kind, MAX_NESTING, Outcome, Value, iterate};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("ways.irange", "first, last, step?", irange),
-    native("ways.digits", "n, base?, width?", digits),
-    native("ways.number", "digits, base?", number),
-    native("ways.is_prime", "n", is_prime),
-    native("ways.is_square", "n", is_square),
-    native("ways.is_cube", "n", is_cube),
+    native("ways.irange", "first, last, step?", irange).gives(Atom).foldable(),
+    native("ways.digits", "n, base?, width?", digits).gives(Atom),
+    native("ways.number", "digits, base?", number).gives(Atom).iterates(Wholly).lists_first().takes_items(),
+    native("ways.is_prime", "n", is_prime).gives(Verdict),
+    native("ways.is_square", "n", is_square).gives(Verdict),
+    native("ways.is_cube", "n", is_cube).gives(Verdict),
     native("ways.primes", "start, stop?, step?, /", primes),
     native("ways.divisors", "n", divisors),
     native("ways.factors", "n", factors),

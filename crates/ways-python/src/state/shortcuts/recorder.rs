@@ -32,8 +32,7 @@ impl Bench<'_, '_> {
         for index in (first..machine.stack.len()).filter(|index| !self.codec.is_constant(index - first)) {
             machine.stack[index] = replace_integers(&mut machine.heap, machine.stack[index], 0, &mut with);
         }
-        (stop.is_none() && matches!(machine.frame().op(), Op::Choose { .. } | Op::Chance { .. }))
-            .then_some(())
+        (stop.is_none() && matches!(machine.frame().op(), Op::Pick { .. })).then_some(())
     }
 
     fn read_marked(&mut self, places: &[Option<Place>]) -> Option<()> {

@@ -295,7 +295,7 @@ fn seen_operands(machine: &Machine<'_>, operands: &[Value]) -> std::ops::Range<u
         }
         (Op::Build { shape: Shape::Tuple | Shape::List, .. }, _) => none,
         // These only stop the run. The next state's shape says which integers settle its options.
-        (Op::Choose { .. } | Op::Chance { .. }, _) => none,
+        (Op::Pick { .. }, _) => none,
         (Op::Call { .. }, [.., callee]) if callee.is(Kind::Function) => none,
         (Op::Add { .. }, &[x, y]) if is_sequence(x) && is_sequence(y) => none,
         (Op::Append { .. }, &[list, ..]) if list.is(Kind::List) => none,

@@ -26,11 +26,12 @@ use super::operation::Operation;
 use super::terms::{Term, is_symbol};
 use super::threads::Progress;
 use super::{Place, Snag, Traced, Tracer};
-use crate::bytecode::{Conversion, Shape};
+use crate::bytecode::{Conversion, Does, Shape};
 use crate::machine::Seal;
 use crate::{Question, Stop};
 
-pub(super) use effects::{Actor, Effects};
+pub(super) use effects::Actor;
+use effects::{BRANCHES, ENDS_RUN};
 pub use evaluation::Judge;
 pub(super) use evaluation::{Memo, work_out};
 pub(super) use memos::STALE_MEMO;
@@ -44,13 +45,6 @@ const FEW_WORDS: usize = 256;
 
 /// How many levels of a frozen table are looked into.
 const MOST_LEVELS: u8 = 16;
-
-/// Natives whose value holds nothing that can change.
-#[rustfmt::skip]
-const GIVE_ATOMS: &[&str] = &[
-    "str", "repr", "int", "bool", "float", "len", "abs", "round", "pow", "chr", "ord", "bin", "format", "str.join",
-    "fractions.Fraction", "ways.digits", "ways.number", "ways.is_prime", "ways.is_square", "ways.is_cube", "_frozen",
-];
 
 /// A word of an object that holds a symbol.
 type Hole = (Value, usize, Value);
@@ -67,7 +61,7 @@ pub(super) struct Deferred {
     pub leaves: Option<Vec<Id>>,
     holes: Vec<Hole>,
     /// What the functions and generators that its value may hold could do.
-    latent: Effects,
+    latent: Does,
     /// Whether it would matter if its value held one of the run's containers.
     must_not_alias: bool,
     /// The deferred operations whose values it takes.
@@ -122,11 +116,14 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn defer(&mut self, operation: &Operation, operands: &[Value]) -> Traced {
         let (effects, latent) = self.effects_of(operation, operands);
         let is_last = matches!(operation, Operation::Stretch(stretch) if stretch.until.is_none() && self.levels.len() == 1);
-        if effects.picks {
+        if effects.intersects(BRANCHES) {
             return Err(Snag::Stuck("code that cannot be run on unknowns makes a pick"));
-        } else if effects.changes && !is_last && operands.iter().any(|&operand| self.holds_mutable(operand)) {
+        } else if effects.contains(Does::CHANGES)
+            && !is_last
+            && operands.iter().any(|&operand| self.holds_mutable(operand))
+        {
             return Err(Snag::Stuck("code that cannot be run on unknowns may change a container"));
-        } else if effects.changes && !self.memo_inputs.is_empty() {
+        } else if effects.contains(Does::CHANGES) && !self.memo_inputs.is_empty() {
             return Err(STALE_MEMO);
         }
         let frame = self.machine.frame();
@@ -177,12 +174,12 @@ impl Tracer<'_, '_, '_> {
             clues: self.clues.len(),
             uses: AtomicUsize::new(0),
             is_covered: AtomicBool::new(false),
-            may_not_end: effects.may_not_end,
+            may_not_end: effects.contains(Does::MAY_NOT_END),
             ends: OnceLock::new(),
             is_seen_to_end: AtomicBool::new(false),
             as_integer: OnceLock::new(),
         })));
-        if effects.drops {
+        if effects.intersects(ENDS_RUN) {
             let survives = self.defer(&Operation::Survives, &[value])?;
             self.truth(survives).and_then(|survives| self.require(survives))?;
         }
@@ -218,10 +215,7 @@ impl Tracer<'_, '_, '_> {
                 holds(operands) || operands.iter().any(|&it| self.may_be_mutable(it) || it.is(Kind::View))
             }
             Operation::Item | Operation::Exactly(_) => holds(operands),
-            _ => !operation.native_call(operands).is_some_and(|(native, ..)| {
-                GIVE_ATOMS.contains(&native.name)
-                    || native.name.starts_with("math.") && native.name != "math.prod"
-            }),
+            _ => !operation.native_call(operands).is_some_and(|(native, ..)| native.facts.gives_atom()),
         }
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use ways_runtime::Value;
 
-use super::effects::{changes_others, is_pick};
-use crate::bytecode::{Code, CodeId, Op, Pc, Reg, Role};
+use super::effects::BRANCHES;
+use crate::bytecode::{Code, CodeId, Op, Pc, Program, Reg, Role};
 use crate::machine::Seal;
 use crate::trace::{Ask, Obstacle};
 use crate::{Halt, Machine, Stop};
@@ -74,14 +74,16 @@ impl Stretches {
             let code = frame.code;
             let is_tried = self.starting_at(code.id, frame.pc);
             let end = if is_tried.is_some() { code.ops.len() as Pc } else { frame.pc + 1 };
-            let mut candidates =
-                (0..=frame.pc).rev().map_while(|start| self.closed(code, start..end)).peekable();
+            let mut candidates = (0..=frame.pc)
+                .rev()
+                .map_while(|start| self.closed(machine.program, code, start..end))
+                .peekable();
             let Some(least) = candidates.peek().cloned() else { continue };
             let is_last = |pcs: &Range<Pc>| {
                 pcs.end as usize == code.ops.len() && frame.base == machine.frames[machine.root].base
             };
             let pcs = candidates
-                .find(|pcs| is_last(pcs) || !changes_others(machine, code, pcs.clone()))
+                .find(|pcs| is_last(pcs) || !code.changes_others(machine.program, pcs.clone()))
                 .unwrap_or(least);
             if is_tried.is_none_or(|tried| tried.pcs != pcs) {
                 self.0.retain(|other| other.code != code.id || !pcs.contains(&other.pcs.start));
@@ -93,7 +95,7 @@ impl Stretches {
     }
 
     /// The least stretch that includes these instructions, unless it would pick or yield.
-    fn closed(&self, code: &Code, mut pcs: Range<Pc>) -> Option<Range<Pc>> {
+    fn closed(&self, program: &Program, code: &Code, mut pcs: Range<Pc>) -> Option<Range<Pc>> {
         loop {
             let before = pcs.clone();
             for (pc, &op) in (0..).zip(&code.ops) {
@@ -111,7 +113,7 @@ impl Stretches {
                         pcs.end = code.ops.len() as Pc
                     }
                     Op::Return { .. } | Op::Yield { .. } if is_inside => return None,
-                    _ if is_inside && is_pick(op) => return None,
+                    _ if is_inside && op.effects(program, code).does.intersects(BRANCHES) => return None,
                     // The state of a loop has a layout of its own, and is no value to pass in.
                     Op::ForNext { state, .. } if is_inside => {
                         let is_start = |&at: &Pc| matches!(code.ops[at as usize], Op::ForStart { state: it, .. } if it == state);

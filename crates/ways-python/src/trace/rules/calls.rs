@@ -11,20 +11,6 @@ use crate::trace::ragged::Entry;
 use crate::trace::terms::{Term, is_symbol};
 use crate::trace::{Traced, Tracer};
 
-/// The natives that want only the items of their first argument.
-#[rustfmt::skip]
-pub(super) const TAKE_ITEMS: &[&str] = &[
-    "sum", "math.prod", "min", "max", "any", "all", "sorted", "set", "frozenset", "dict", "collections.Counter",
-    "ways.distinct", "ways.number",
-];
-
-/// The natives that make an iterator over their arguments' items.
-#[rustfmt::skip]
-const GO_THROUGH: &[&str] = &[
-    "iter", "zip", "enumerate", "reversed", "itertools.chain", "itertools.pairwise", "itertools.product",
-    "itertools.permutations", "itertools.combinations", "itertools.combinations_with_replacement", "ways.subsets",
-];
-
 const TEN: Value = Value::small(10);
 
 fn operator(name: &str) -> Option<Operation> {
@@ -60,7 +46,7 @@ impl Tracer<'_, '_, '_> {
         if native.name == "reversed" && arguments.iter().any(|&it| self.has_case(it, &is_set)) {
             // That raises an exception, which a tuple in its place would hide.
             return Ok(None);
-        } else if GO_THROUGH.contains(&native.name) {
+        } else if native.facts.goes_through {
             return self.go_through_rule(operation, operands);
         }
         // What one of several known values gives is a table.

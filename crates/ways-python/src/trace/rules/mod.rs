@@ -100,7 +100,7 @@ impl Tracer<'_, '_, '_> {
     ) -> Traced<Values> {
         let mut operands = Values::from_slice(operands);
         let place = match operation.native_call(&operands) {
-            Some((native, [_, ..], _)) if calls::TAKE_ITEMS.contains(&native.name) => 1,
+            Some((native, [_, ..], _)) if native.facts.takes_items => 1,
             Some((native, [_, _], _)) if native.name == "str.join" => 2,
             _ if matches!(operation, Operation::Contains) => 0,
             _ => return Ok(operands),

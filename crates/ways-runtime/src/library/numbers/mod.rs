@@ -9,21 +9,22 @@ use ways_math::{Integer, Natural, Rational};
 
 use super::receiver::check_receiver;
 use super::{Arguments, Native, native};
+use crate::library::Gives::{Atom, Verdict};
 use crate::ops::{self, BinaryOp, UnaryOp};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 pub(super) use round::{Towards, whole};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("int", "x?, /, base?", int).a_type(),
-    native("bool", "x?, /", boolean).a_type(),
-    native("float", "x?, /", float).a_type(),
-    native("fractions.Fraction", "numerator?, denominator?", fraction).a_type(),
-    native("abs", "x, /", abs),
-    native("round", "number, ndigits?", round::round),
+    native("int", "x?, /, base?", int).gives(Atom).a_type(),
+    native("bool", "x?, /", boolean).gives(Verdict).a_type(),
+    native("float", "x?, /", float).gives(Atom).a_type(),
+    native("fractions.Fraction", "numerator?, denominator?", fraction).gives(Atom).a_type(),
+    native("abs", "x, /", abs).gives(Atom).foldable(),
+    native("round", "number, ndigits?", round::round).gives(Atom),
     native("divmod", "x, y, /", |heap, args| ops::divide_with_remainder(heap, args[0], args[1])),
-    native("pow", "base, exp, mod?", pow),
-    native("bin", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#b}"))),
+    native("pow", "base, exp, mod?", pow).gives(Atom),
+    native("bin", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#b}"))).gives(Atom),
     native("oct", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#o}"))),
     native("hex", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#x}"))),
     native("int.bit_length", "self, /", int_bit_length),

@@ -6,16 +6,18 @@ pub(super) mod search;
 pub(super) mod split;
 
 use super::{Arguments, Native, native};
+use crate::library::Gives::Atom;
+use crate::library::Sight::Nothing;
 use crate::{Fault, Heap, Kind, Outcome, Value, show};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("str", "object?, encoding?, errors?", str).a_type(),
-    native("repr", "object, /", |heap, arguments| shown(heap, arguments[0], show::write_repr)),
+    native("str", "object?, encoding?, errors?", str).gives(Atom).a_type(),
+    native("repr", "object, /", |heap, arguments| shown(heap, arguments[0], show::write_repr)).gives(Atom),
     native("ascii", "object, /", |heap, arguments| shown(heap, arguments[0], show::write_ascii)),
-    native("format", "value, format_spec?, /", format),
-    native("chr", "code, /", chr),
-    native("ord", "character, /", ord),
-    native("print", "*values, sep?, end?, file?, flush?", print),
+    native("format", "value, format_spec?, /", format).gives(Atom),
+    native("chr", "code, /", chr).gives(Atom).foldable(),
+    native("ord", "character, /", ord).gives(Atom).foldable(),
+    native("print", "*values, sep?, end?, file?, flush?", print).sees(&[Nothing]),
     native("str.format", "self, /, *values, **keywords", |heap, arguments| {
         filled(heap, arguments[0], Some(&arguments.values[1..]), arguments.named(0).given())
     }),

@@ -5,13 +5,15 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::End::{self, Left, Right};
+use crate::library::Gives::Atom;
+use crate::library::Iterates::Wholly;
 use crate::library::{Arguments, Native, native};
 use crate::objects::TextBuffer;
 use crate::unicode::{is_line_break, is_space};
 use crate::{Fault, Heap, Kind, Outcome, Value, iterate};
 
 pub(in crate::library) const NATIVES: &[Native] = &[
-    native("str.join", "self, iterable, /", join),
+    native("str.join", "self, iterable, /", join).gives(Atom).iterates(Wholly),
     native("str.split", "self, /, sep?, maxsplit?", |heap, arguments| split(heap, arguments, Left)),
     native("str.rsplit", "self, /, sep?, maxsplit?", |heap, arguments| split(heap, arguments, Right)),
     native("str.splitlines", "self, /, keepends?", splitlines),
