@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use ways_compile::Diagnostic;
 use ways_math::{Integer, Natural, Rational};
-use ways_python::Diagnostic;
 use ways_runtime::{Heap, Kind, Outcome, Value, show};
 
 use crate::Class;

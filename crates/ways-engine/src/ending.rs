@@ -1,8 +1,8 @@
 //! What a question keeps of a way: as little of its result as will do.
 
+use ways_machine::Halt;
+use ways_machine::keys::{Demand, Need};
 use ways_math::Rational;
-use ways_python::Halt;
-use ways_python::state::{Demand, Need};
 use ways_runtime::{ExceptionType, Fault, Heap, Kind, Value, ops};
 
 use crate::weight::Amount;
@@ -43,7 +43,7 @@ impl Change {
     pub const RESET: Change = Change { keeps: false, by: Amount::ZERO };
 
     #[inline]
-    pub fn of(heap: &Heap, shift: ways_python::state::Shift) -> Change {
+    pub fn of(heap: &Heap, shift: ways_machine::keys::Shift) -> Change {
         Change { keeps: shift.keeps, by: Amount::of(heap, shift.by) }
     }
 

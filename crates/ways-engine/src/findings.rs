@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ways_python::Halt;
+use ways_machine::Halt;
 use ways_runtime::{Value, ops};
 
 use crate::ending::Goal;

@@ -35,10 +35,10 @@ pub use script::clues::{Audit, Blame, Gist, Need};
 pub use script::pictures::{Picture, Styling};
 pub use script::shards::Shard;
 pub use script::{Extreme, Method, Script, Settings};
+pub use ways_compile::library::module_names;
+pub use ways_compile::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};
+pub use ways_machine::Mismatch;
 pub use ways_math::{Integer, Natural, Rational};
-pub use ways_python::{
-    Diagnostic, Importer, Label, Mismatch, Pick, SourceFile, Span, did_you_mean, module_names,
-};
 pub use ways_runtime::{ExceptionType, Printer};
 pub use worker::MAX_THREADS;
 

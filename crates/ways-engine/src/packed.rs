@@ -1,6 +1,6 @@
 //! Results as bytes, which outlast the run that made them and can pass between threads.
 
-use ways_python::Halt;
+use ways_machine::Halt;
 use ways_runtime::library::frozen;
 use ways_runtime::{Value, ops};
 

@@ -8,16 +8,18 @@ use std::ops::ControlFlow;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use ways_python::{Checkpoint, Halt, Importer, Machine, Program, Stop, TopLevel, compile};
+use ways_compile::bytecode::Program;
+use ways_compile::{Importer, compile};
+use ways_machine::{Checkpoint, Halt, Machine, Stop, TopLevel};
 use ways_runtime::{ExceptionType, Heap};
 
 use crate::arguments::{self, Candidate};
 use crate::findings::Sought;
-use crate::questions::Witnesses;
+use crate::questions::{self, Witnesses};
 use crate::worker::Worker;
 use crate::{
     Call, Canceller, Count, Diagnostic, Error, Natural, Odds, Printer, Progress, Puzzle, Query, Rational,
-    Shard, Shown, Solutions, SourceFile, Span, questions,
+    Shard, Shown, Solutions, SourceFile, Span,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

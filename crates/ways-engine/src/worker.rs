@@ -2,16 +2,16 @@
 
 use std::sync::{Arc, Mutex};
 
-use ways_python::state::Lesson;
-use ways_python::{Checkpoint, Halt, Machine, Question, Stop};
+use ways_machine::keys::Lesson;
+use ways_machine::{Checkpoint, Halt, Machine, Question, Stop};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
 use crate::findings::Lookout;
-use crate::questions::Witnesses;
+use crate::questions::{self, Witnesses};
 use crate::search::Turns;
 use crate::symmetry::{Classes, Strays};
 use crate::walk::Summaries;
-use crate::{Method, Progress, STACK_SIZE, questions};
+use crate::{Method, Progress, STACK_SIZE};
 
 /// How deeply questions may nest. Each level takes some of the Rust stack.
 const MAX_NESTING: usize = 1000;
@@ -222,7 +222,7 @@ impl<'p> Worker<'p> {
     /// The value, unless the walk has forgotten it.
     pub fn known(&self, value: Value) -> Result<Value, Halt> {
         if value.is_stand_in() {
-            Err(self.machine.needs(value, ways_python::state::Need::All))
+            Err(self.machine.needs(value, ways_machine::keys::Need::All))
         } else {
             Ok(value)
         }

@@ -14,7 +14,9 @@ pub mod products;
 #[cfg(test)]
 mod seeded;
 pub mod selections;
+pub mod sequences;
 pub mod trial;
+pub mod union_find;
 
 pub use dashu_base::{Approximation, Sign};
 pub use dashu_int::{IBig as Integer, UBig as Natural, ops};

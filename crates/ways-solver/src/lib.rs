@@ -1,8 +1,8 @@
 //! Solves and counts networks of integer clues. Internal to `ways`: nothing here is a stable API.
 //!
-//! This crate knows no Python. What it cannot work out itself it asks an [`Oracle`].
+//! This crate knows no Python. What it cannot work out itself it asks an oracle.
 //!
-//! A [`Network`] is lowered (`lower`) to a `model`: variables with domains (`store`), and `rules` that narrow
+//! A network is lowered (`lower`) to a `model`: variables with domains (`store`), and `rules` that narrow
 //! them, which `state` runs until nothing changes. Then methods take turns (`race`) at one of the `questions`:
 //!
 //! - `search` finds solutions one by one, on all cores;
@@ -14,7 +14,6 @@ mod balance;
 mod count;
 mod lower;
 mod model;
-mod network;
 mod order;
 mod questions;
 mod race;
@@ -30,5 +29,4 @@ mod tables;
 mod tests;
 mod threads;
 
-pub use network::{Bounds, Id, Network, Node, Relation, TooLarge};
-pub use solver::{Oracle, Problem, Solution, Solver, Unfinished};
+pub use solver::Solver;

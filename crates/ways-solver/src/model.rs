@@ -5,7 +5,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::Solution;
+use ways_network::Solution;
+
 use crate::rules::{Key, Remainder, Rule, Term};
 use crate::store::{Event, Store, Var};
 

@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use ways_math::trial::{self, Threshold};
+use ways_network::Oracle;
 
-use crate::Oracle;
 use crate::balance::is_contradictory;
 use crate::order::Order;
 use crate::state::State;

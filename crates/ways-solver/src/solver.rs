@@ -5,48 +5,14 @@ use std::ops::ControlFlow;
 
 use hashbrown::HashSet;
 use ways_math::Natural;
+use ways_network::{Id, Node, Oracle, Problem, Solution, Unfinished};
 
 use crate::lower::lower;
 use crate::questions::{Best, Count, Different, Sample, Tally};
 use crate::race::{Question, Race, Turn};
 use crate::store::Halt;
-use crate::{Id, Network, Node};
 
 const TICKS_PER_UNIT: u64 = 16;
-
-/// Evaluates the `Check` nodes. Each thread has one of its own.
-pub trait Oracle: Send {
-    /// `None` if the check cannot be evaluated on these values, which ends the search.
-    fn check(&mut self, number: u32, values: &[i64]) -> Option<bool>;
-
-    /// What the last check cost, in units of work, if that is known. It must be the same on every thread.
-    fn last_cost(&self) -> u64 {
-        0
-    }
-
-    fn fork(&self) -> Box<dyn Oracle + '_>;
-}
-
-pub struct Problem<'n> {
-    pub network: &'n Network,
-    /// The truths that must hold. A solution is one value for each pick of the network, used or not.
-    pub clues: Vec<Id>,
-    /// The nodes that decide a way's result.
-    pub shown: Vec<Id>,
-    /// In bytes. The cache forgets rather than outgrow it.
-    pub memory: usize,
-}
-
-/// The value of each pick, in the order of their ids.
-pub type Solution = Vec<i64>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unfinished {
-    /// Ask the same question again, with more work, to go on.
-    OutOfWork,
-    /// The oracle failed, or the answer would not fit in memory.
-    GaveUp,
-}
 
 /// Answers one question about one problem, in turns.
 ///

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use ways_math::trial::Threshold;
+use ways_network::{Oracle, Solution};
 
 use crate::model::{Model, Outline, Posted};
 use crate::rules::Status;
 use crate::sets::Dense;
 use crate::store::{self, Halt, Step, Store, Var, WIDEST_WITH_HOLES};
-use crate::{Oracle, Solution};
 
 /// `x < y` and `y < x` would take turns to move the ends of wide domains by one, almost for ever. After about
 /// this many moves, such a move wakes no rule, and the search goes on by deciding.

@@ -8,10 +8,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-
 use ways_math::trial::Threshold;
+use ways_network::Oracle;
 
-use crate::Oracle;
 use crate::model::Posted;
 use crate::race::Turn;
 use crate::rules::{Pair, Rule, Table};

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::Oracle;
+use ways_network::Oracle;
 
 /// An oracle may run deeply nested code.
 const STACK_BYTES: usize = 64 << 20;

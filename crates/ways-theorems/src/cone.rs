@@ -1,9 +1,9 @@
 //! The nodes that lie beneath others, and the values of a small node for all values of its picks.
 
-use ways_solver::{Id, Network, Node};
+use ways_math::union_find::UnionFind;
+use ways_network::{Id, Network, Node};
 
 use crate::domain::{Domain, is_pick};
-use crate::joins::Joins;
 
 /// The most nodes that are evaluated again for each combination of values.
 const MOST_NODES: usize = 256;
@@ -28,8 +28,8 @@ pub fn beneath(network: &Network, roots: &[Id], stops: impl Fn(Id) -> bool) -> V
 }
 
 /// Joins each root to all that it reads, but for what is fixed.
-pub fn components(network: &Network, roots: &[Id]) -> Joins {
-    let mut joins = Joins::new(network.ids().len());
+pub fn components(network: &Network, roots: &[Id]) -> UnionFind {
+    let mut joins = UnionFind::new(network.ids().len());
     let is_read = beneath(network, roots, |_| false);
     for id in network.ids().filter(|id| is_read[id.0 as usize]) {
         each_input(network.node(id), |input| {

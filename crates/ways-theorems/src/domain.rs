@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ways_solver::{Bounds, Id, Network, Node};
+use ways_network::{Bounds, Id, Network, Node};
 
 /// The most values that are ever gone through one by one.
 pub const MOST_LISTED: usize = 1 << 16;

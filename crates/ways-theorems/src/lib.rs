@@ -6,7 +6,6 @@
 mod cone;
 mod domain;
 mod formulas;
-mod joins;
 mod normal;
 mod symmetry;
 #[cfg(test)]
@@ -14,9 +13,9 @@ mod tests;
 mod words;
 
 pub use formulas::Formulas;
-pub use symmetry::{Classes, LeastTest, Move, Obstacle, Orderly, Pruned};
+pub use symmetry::{Classes, LeastTest, Obstacle, Orderly, Pruned};
 use ways_math::Natural;
-use ways_solver::{Id, Network, Solution, Unfinished};
+use ways_network::{Id, Network, Solution, Unfinished};
 pub use words::number;
 
 /// Gives an even draw from `0..n`.

@@ -2,8 +2,9 @@
 
 mod typed;
 
+use ways_compile::{Diagnostic, did_you_mean};
+use ways_machine::{Machine, Question};
 use ways_math::Integer;
-use ways_python::{Diagnostic, Machine, Question, did_you_mean};
 use ways_runtime::objects::FUNCTION_IS_PUZZLE;
 use ways_runtime::{ExceptionType, Kind};
 

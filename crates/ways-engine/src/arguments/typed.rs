@@ -2,7 +2,7 @@
 //!
 //! A slip must not reach the puzzle as another kind of value: the text `"false"` is true, and `"1,2x"` has four items.
 
-use ways_python::{Diagnostic, NoLiteral, parse_parameter};
+use ways_compile::{Diagnostic, NoLiteral, parse_parameter};
 use ways_runtime::{ExceptionType, Heap, Kind, Value};
 
 pub fn read(

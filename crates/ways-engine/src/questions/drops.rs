@@ -3,9 +3,10 @@
 //! It is a small walk of its own, by layers, so that the real one spends nothing on keeping this account.
 
 use hashbrown::HashMap;
+use ways_compile::Span;
+use ways_machine::keys::Policy;
+use ways_machine::{Checkpoint, Halt, Machine, Stop};
 use ways_math::Natural;
-use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt, Machine, Span, Stop};
 
 use crate::ending::Goal;
 use crate::walk::{Origin, Table};

@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use hashbrown::hash_map::{Entry, HashMap};
-use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt};
+use ways_machine::keys::Policy;
+use ways_machine::{Checkpoint, Halt};
 use ways_runtime::{Value, ops};
 
 use super::plan;

@@ -1,6 +1,6 @@
 //! The questions that a puzzle asks itself, answered as Python values.
 
-use ways_python::{Checkpoint, Halt, Question, Verb};
+use ways_machine::{Checkpoint, Halt, Question, Verb};
 use ways_runtime::{ExceptionType, Kind, Value, library};
 
 use super::{count, extreme, mean, tally};

@@ -1,12 +1,13 @@
 //! For each question, the race between the search and the other methods.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
+use ways_machine::keys::Demand;
+use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::{self, Threshold};
-use ways_python::state::Demand;
-use ways_python::{Checkpoint, Halt};
 
 use super::listing::{self, Leader, MOST_TIES};
 use super::sampling;

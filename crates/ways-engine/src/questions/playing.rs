@@ -4,9 +4,10 @@
 //! Whether to play is settled by trials with dice of their own. Giving up on a real game that runs long would
 //! favour the short ones.
 
+use ways_compile::bytecode::PickKind;
+use ways_machine::keys::Policy;
+use ways_machine::{Checkpoint, Halt, Stop};
 use ways_math::Natural;
-use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt, PickKind, Stop};
 
 use crate::ending::Goal;
 use crate::runs::replay;

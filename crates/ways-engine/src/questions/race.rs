@@ -1,8 +1,8 @@
 //! Plain runs in order, with the walk's help where that pays.
 
+use ways_machine::keys::Policy;
+use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::{self, Threshold};
-use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt};
 
 use crate::Method;
 use crate::ending::Goal;

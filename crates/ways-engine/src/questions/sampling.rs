@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use ways_machine::keys::Policy;
+use ways_machine::{Checkpoint, Halt};
 use ways_math::{Natural, Rational};
-use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt};
 
 use super::listing::{Each, class_rows};
 use super::race::{HEAD_START, Rival, Turn, race};

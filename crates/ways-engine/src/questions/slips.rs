@@ -1,6 +1,6 @@
 //! The slips that a question has to look for, since its own runs might not show them.
 
-use ways_python::{Checkpoint, Comparisons, Halt, Stop};
+use ways_machine::{Checkpoint, Comparisons, Halt, Stop};
 use ways_runtime::Kind;
 
 use super::weighing::end_all_runs;

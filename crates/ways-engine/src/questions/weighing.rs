@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use ways_machine::keys::Policy;
+use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
 use ways_math::{Natural, Rational};
-use ways_python::state::Policy;
-use ways_python::{Checkpoint, Halt};
 use ways_runtime::{Value, ops};
 
 use super::race::{Rival, Turn, race};

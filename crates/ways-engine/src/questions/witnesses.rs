@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use hashbrown::HashMap;
-use ways_python::{Checkpoint, Halt, Question};
+use ways_machine::{Checkpoint, Halt, Question};
 use ways_runtime::{Value, show};
 
 use super::race::{Rival, Turn, race};

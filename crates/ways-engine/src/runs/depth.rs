@@ -1,6 +1,6 @@
 //! A quick look at whether plain runs are about to get lost in a loop.
 
-use ways_python::Checkpoint;
+use ways_machine::Checkpoint;
 use ways_runtime::Value;
 
 use super::{Explorer, Rules, Task, Visitor};

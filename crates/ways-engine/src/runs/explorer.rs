@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
+use ways_machine::keys::Codec;
+use ways_machine::{Checkpoint, Halt, Offer, Stop};
 use ways_math::Natural;
-use ways_python::state::Codec;
-use ways_python::{Checkpoint, Halt, Offer, Stop};
 use ways_runtime::Value;
 
 use crate::walk::{Growth, Guide, Summary};

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 
+use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
-use ways_python::{Checkpoint, Halt};
 use ways_runtime::Value;
 
 use super::{Explorer, Rules, Task, Visitor};

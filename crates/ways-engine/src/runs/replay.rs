@@ -1,9 +1,10 @@
 //! Makes one run again from its choices, in the plain interpreter.
 
-use ways_python::trace::Choice;
-use ways_python::{Checkpoint, Halt, Pick, Stop};
+use ways_compile::Pick;
+use ways_machine::{Checkpoint, Halt, Stop};
 use ways_runtime::iterate::Options;
 use ways_runtime::{Heap, Value, show};
+use ways_trace::Choice;
 
 use crate::worker::Worker;
 

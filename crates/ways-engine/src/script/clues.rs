@@ -6,7 +6,7 @@
 //! Without a clue a puzzle may be endless, so each question gets a budget. That is counted work on one thread,
 //! and so the findings are the same on every machine.
 
-use ways_python::{Comparisons, Halt, Machine, Mismatch, Stop, Survey};
+use ways_machine::{Comparisons, Halt, Machine, Mismatch, Stop, Survey};
 
 use super::Script;
 use crate::questions::{self, Dropped};
@@ -222,7 +222,11 @@ impl Script {
 }
 
 /// Finds an answer of the same kind as `like`. Of many results, it finds just enough to tell the two apart.
-fn findings(worker: &mut Worker<'_>, start: &ways_python::Checkpoint, like: &Gist) -> Result<Findings, Halt> {
+fn findings(
+    worker: &mut Worker<'_>,
+    start: &ways_machine::Checkpoint,
+    like: &Gist,
+) -> Result<Findings, Halt> {
     let (gist, rows) = match like {
         Gist::Count(_) => (Gist::Count(questions::count(worker, start)?), Vec::new()),
         Gist::Odds => {

@@ -3,7 +3,8 @@
 //! The function says what it needs by the names of its parameters: `result`, a parameter of the puzzle, or a
 //! variable of a way that gives the result. It runs after the question, so it never changes or slows an answer.
 
-use ways_python::{Halt, Machine, Question, Stop, did_you_mean};
+use ways_compile::did_you_mean;
+use ways_machine::{Halt, Machine, Question, Stop};
 use ways_runtime::{ExceptionType, Heap, Kind, Outcome, Value};
 
 use super::Script;

@@ -11,7 +11,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 
-use ways_python::{Checkpoint, Diagnostic, Halt, Stop};
+use ways_compile::Diagnostic;
+use ways_machine::{Checkpoint, Halt, Stop};
 use ways_runtime::{ExceptionType, ops};
 
 use crate::packed::{Packed, Repeats};

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use hashbrown::hash_map::{Entry, HashMap};
 use ways_math::Natural;
-use ways_python::trace::Chooser;
+use ways_network::{Id, Network, Node, Relation, Solution};
 use ways_runtime::Value;
-use ways_solver::{Id, Network, Node, Relation, Solution};
+use ways_trace::Chooser;
 
 use super::{Search, Searched};
 use crate::Extreme;

@@ -8,10 +8,11 @@ use std::ops::ControlFlow;
 
 use ways_math::Natural;
 use ways_math::trial::Threshold;
-use ways_python::trace::Chooser;
+use ways_network::{Id, Network, Node, Oracle, Relation, Solution};
 use ways_runtime::Value;
-use ways_solver::{Id, Network, Node, Oracle, Relation, Solution, Solver};
+use ways_solver::Solver;
 use ways_theorems::{Classes, LeastTest, Obstacle, Pruned};
+use ways_trace::Chooser;
 
 use super::answers::Found;
 use super::{Search, Searched, Space};

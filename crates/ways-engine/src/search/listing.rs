@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use ways_math::trial::Threshold;
-use ways_python::trace::Chooser;
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
+use ways_trace::Chooser;
 
 use super::replay::{Fork, vouched};
 use super::{Pass, Search, Searched};

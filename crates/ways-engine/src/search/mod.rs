@@ -15,12 +15,14 @@ mod words;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use ways_python::state::Demand;
-use ways_python::trace::{self, Chooser, Judge, Obstacle, Request, Trace};
-use ways_python::{Checkpoint, Halt, Label, Machine, TopLevel};
+use ways_compile::Label;
+use ways_machine::keys::Demand;
+use ways_machine::{Checkpoint, Halt, Machine, TopLevel};
+use ways_network::{Id, Network, Problem, Unfinished};
 use ways_runtime::{ExceptionType, Fault, Value};
-use ways_solver::{Id, Network, Problem, Solver, Unfinished};
+use ways_solver::Solver;
 use ways_theorems::LeastTest;
+use ways_trace::{Chooser, Judge, Obstacle, Request, Trace};
 
 use crate::worker::Worker;
 use classes::Umpire;
@@ -130,7 +132,7 @@ pub fn search<'p, T>(
             pace.spend(work).is_ok()
         },
     };
-    let trace = trace::trace(&worker.machine, &mut request).map_err(Pass::DoesNotApply);
+    let trace = ways_trace::trace(&worker.machine, &mut request).map_err(Pass::DoesNotApply);
     worker.machine.check_wanted()?;
     let trace = trace?;
     pace.note_blind_runs(trace.blind_runs);

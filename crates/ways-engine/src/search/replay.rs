@@ -1,9 +1,9 @@
 //! Makes the run that a solution stands for, in the plain interpreter.
 
-use ways_python::trace::{Choice, Chooser};
-use ways_python::{Checkpoint, Stop};
+use ways_machine::{Checkpoint, Stop};
 use ways_runtime::Value;
 use ways_runtime::iterate::Options;
+use ways_trace::{Choice, Chooser};
 
 use super::{Pass, Search, Searched};
 use crate::runs::{NamesOption, finish, try_replay};

@@ -2,7 +2,8 @@
 
 use ways_math::Natural;
 use ways_math::trial::Threshold;
-use ways_solver::{Id, Network, Solution, Solver, Unfinished};
+use ways_network::{Id, Network, Solution, Unfinished};
+use ways_solver::Solver;
 use ways_theorems::{Below, Effort, Formulas};
 
 use super::{MEMORY_SHARE, Pass, Search, Searched, Space};

@@ -3,12 +3,13 @@
 //! The search has a thread of its own, but only so that it can stop anywhere and go on later: just one side
 //! runs at a time, and that side may use all the cores.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use ways_machine::{Checkpoint, Halt, Stop};
 use ways_math::trial::{self, Threshold};
-use ways_python::{Checkpoint, Halt, Stop};
 use ways_runtime::ExceptionType;
 
 use super::{Pass, Searched};

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use ways_compile::Span;
 use ways_math::Natural;
-use ways_python::Span;
-use ways_python::trace::{Obstacle, Place};
-use ways_solver::{Id, Network, Node, Relation};
+use ways_network::{Id, Network, Node, Relation};
 use ways_theorems::number;
+use ways_trace::{Obstacle, Place};
 
 use super::classes::Counted;
 use super::{Pass, Search, Searched, Wanted};

@@ -6,17 +6,17 @@
 mod returning;
 
 use hashbrown::{HashMap, HashSet};
+use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
-use ways_python::{Checkpoint, Halt};
 use ways_runtime::library::Native;
 use ways_runtime::objects::FUNCTION_CODE;
 use ways_runtime::{ExceptionType, Fault, Heap, Kind, Outcome, Value, ops};
 
 use crate::walk::Table;
 use crate::worker::Worker;
+use returning::{Stray, has_outgrown};
 
 pub use returning::Strays;
-use returning::{Stray, has_outgrown};
 
 /// How many members of orbits are remembered, so that the user's own moves run once for each orbit.
 const MOST_REMEMBERED: usize = 1 << 20;

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
-use ways_python::Halt;
+use ways_machine::Halt;
 use ways_runtime::{ExceptionType, Fault, Value};
 
 use crate::worker::Worker;

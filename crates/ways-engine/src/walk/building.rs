@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
+use ways_compile::bytecode::PickKind;
+use ways_machine::Halt;
+use ways_machine::keys::Rising;
 use ways_math::Natural;
-use ways_python::state::Rising;
-use ways_python::{Halt, PickKind};
 use ways_runtime::Value;
 
 use super::graph::{Edge, Node};

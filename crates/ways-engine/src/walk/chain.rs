@@ -5,10 +5,11 @@
 //! Only the states that can reach an ending take part. The others are traps, and without them the equations have
 //! exactly one solution.
 
+use ways_compile::bytecode::PickKind;
+use ways_machine::Halt;
 use ways_math::linear::{Solution, System};
 use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Natural, Rational};
-use ways_python::{Halt, PickKind};
 
 use super::Graph;
 use super::graph::Edge;

@@ -9,8 +9,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use ways_compile::bytecode::PickKind;
+use ways_machine::Halt;
 use ways_math::components::Components;
-use ways_python::{Halt, PickKind};
 
 use super::measure::Reducer;
 use super::{Endings, Measure, Summary, Table};

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use ways_python::Halt;
+use ways_machine::Halt;
 
 use super::Origin;
 use crate::runs::reaches_depth;

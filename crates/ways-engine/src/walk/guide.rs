@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 use std::convert::Infallible;
 
-use ways_python::Halt;
+use ways_machine::Halt;
 
 use super::graph::{Edge, NEVER};
 use super::measure::are_best;

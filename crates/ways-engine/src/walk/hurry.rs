@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
+use ways_machine::Halt;
+use ways_machine::recipes::{Shortcut, Shortcuts};
 use ways_math::Natural;
 use ways_math::trial::{self, Threshold};
-use ways_python::Halt;
-use ways_python::state::{Shortcut, Shortcuts};
 use ways_runtime::iterate::Odds;
 
 use super::Origin;

@@ -11,8 +11,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ways_machine::Halt;
 use ways_math::trial::{self, Threshold};
-use ways_python::Halt;
 use ways_runtime::Value;
 
 use super::hurry::Hurry;
@@ -464,9 +464,9 @@ impl Worker<'_> {
     #[inline]
     pub fn resume(
         &mut self,
-        codec: &ways_python::state::Codec,
+        codec: &ways_machine::keys::Codec,
         key: &[u8],
-    ) -> Result<ways_python::Stop, Halt> {
+    ) -> Result<ways_machine::Stop, Halt> {
         codec.read_state(&mut self.machine, key)?.map_or_else(|| self.advance(), Ok)
     }
 }

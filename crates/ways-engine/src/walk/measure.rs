@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use ways_machine::Halt;
 use ways_math::Rational;
-use ways_python::Halt;
 use ways_runtime::{Heap, Value, ops};
 
 use super::chain::Chain;

@@ -34,9 +34,9 @@ mod unfolding;
 
 use std::cmp::Ordering;
 
+use ways_machine::keys::{Codec, Policy};
+use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
-use ways_python::state::{Codec, Policy};
-use ways_python::{Checkpoint, Halt};
 use ways_runtime::{ExceptionType, Fault};
 
 use crate::ending::{Change, Goal};

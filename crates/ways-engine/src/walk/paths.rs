@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use ways_machine::Halt;
 use ways_math::components::Components;
-use ways_python::Halt;
 
 use super::Graph;
 use super::graph::{Edge, NEVER, Node};

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
+use ways_machine::Halt;
 use ways_math::ops::BitTest;
 use ways_math::{Natural, Rational};
-use ways_python::Halt;
 
 use super::chain::Chain;
 use super::graph::Edge;

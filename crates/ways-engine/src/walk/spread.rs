@@ -1,7 +1,8 @@
 //! The measures that keep every total apart, for `tally` and `solve`.
 
 use hashbrown::HashMap;
-use ways_python::{Halt, PickKind};
+use ways_compile::bytecode::PickKind;
+use ways_machine::Halt;
 
 use super::chain::Chain;
 use super::histogram::Histogram;

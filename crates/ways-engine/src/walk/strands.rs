@@ -4,12 +4,12 @@
 //! its own. One strand at a time takes a fraction of the memory, stays in the processor's cache, and needs no
 //! other thread.
 
-use ways_python::Halt;
-use ways_python::state::Settled;
+use ways_machine::Halt;
+use ways_machine::keys::Settled;
+use ways_math::trial::Threshold;
 
 use super::{Measure, Origin, Table};
 use crate::worker::Worker;
-use ways_math::trial::Threshold;
 
 /// Fewer would leave threads idle.
 const FEWEST: Threshold<usize> = Threshold { usual: 12, on_trial: 2 };

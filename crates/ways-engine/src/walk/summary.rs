@@ -15,8 +15,9 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use ways_python::state::{Codec, Lesson};
-use ways_python::{CodeId, Halt};
+use ways_compile::bytecode::CodeId;
+use ways_machine::Halt;
+use ways_machine::keys::{Codec, Lesson};
 use ways_runtime::Value;
 
 use super::{Effort, Origin, Table, Ways};

@@ -3,8 +3,8 @@
 //! That ends only if every loop adds up to nothing. One that adds something gives infinitely many results.
 
 use hashbrown::HashMap;
+use ways_machine::Halt;
 use ways_math::components::Components;
-use ways_python::Halt;
 
 use super::Graph;
 use super::graph::{Edge, Node};

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use ways_math::Natural;
 use ways_math::trial::Threshold;
+use ways_network::{Oracle, Solution};
 
 use super::{Branches, Counter};
 use crate::order::Order;
 use crate::state::{Mark, State};
 use crate::store::{Step, Var};
-use crate::{Oracle, Solution};
 
 const WIDEST_SHOWN: Threshold<u64> = Threshold { usual: 1 << 24, on_trial: 1 << 13 };
 

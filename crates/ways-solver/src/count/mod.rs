@@ -11,16 +11,17 @@ mod parts;
 
 use std::sync::Arc;
 
-pub use guide::Guide;
 use ways_math::{Natural, trial};
+use ways_network::Oracle;
 
 use self::cache::Cache;
 use self::parts::Parts;
-use crate::Oracle;
 use crate::order::Order;
 use crate::rules::Key;
 use crate::state::{Mark, State};
 use crate::store::{Halt, Step, Store, Var};
+
+pub use guide::Guide;
 
 /// A larger domain is halved, rather than tried value by value.
 const MOST_TRIED: u64 = 512;

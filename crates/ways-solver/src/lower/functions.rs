@@ -1,5 +1,7 @@
 //! Defines a variable for each node that is a number, but no sum.
 
+use ways_network::{Bounds, Id, Node};
+
 use super::Lowering;
 use super::sums::{Atom, Sum};
 use crate::model::Posted;
@@ -7,7 +9,6 @@ use crate::rules::{
     Arithmetic, Congruence, Different, Element, Extreme, Function, Opaque, Operation, distinct,
 };
 use crate::store::Var;
-use crate::{Bounds, Id, Node};
 
 impl Lowering<'_> {
     pub fn lower_function(&mut self, id: Id, node: &Node) -> Sum {

@@ -1,8 +1,9 @@
 //! Turns a table that must have some output, such as "these letters spell a word", into a rule that prunes at once.
 
+use ways_network::{Id, Node};
+
 use super::Lowering;
 use crate::rules::Table;
-use crate::{Id, Node};
 
 const MOST_ROWS: usize = 1 << 14;
 

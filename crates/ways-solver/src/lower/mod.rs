@@ -15,6 +15,7 @@ mod truths;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
+use ways_network::{Id, Network, Node};
 
 use self::coverings::Covering;
 use self::gaps::Gap;
@@ -23,7 +24,6 @@ use crate::model::{Model, Outline, Posted};
 use crate::rules::{Rule, Term};
 use crate::state::State;
 use crate::store::{Halt, Step, Store, Var};
-use crate::{Id, Network, Node};
 
 /// Picks keep holes up to this size, as they often stand for the items of a long list.
 const WIDEST_PICK_WITH_HOLES: u64 = 1 << 15;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
+use ways_network::{Bounds, Id, Node, Relation};
 
 use super::Lowering;
 use super::gaps::Gap;
 use crate::rules::{Mapping, Member, Term, ValueSet, linear};
 use crate::store::{Halt, Step, Var};
-use crate::{Bounds, Id, Node, Relation};
 
 /// A longer sum that several nodes read gets a variable, rather than being copied into each.
 const LONGEST_COPIED: usize = 12;

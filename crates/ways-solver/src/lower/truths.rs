@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 use ways_math::trial::Threshold;
+use ways_network::{Id, Node, Relation};
 
 use super::Lowering;
 use super::coverings::Covering;
@@ -12,7 +13,6 @@ use crate::rules::{
     Among, Clause, Factors, Function, Literal, Opaque, Shifted, Unequal, ValueSet, distinct, gcd, linear,
 };
 use crate::store::{Step, Var};
-use crate::{Id, Node, Relation};
 
 /// A sum that is compared with this many constants gets a variable.
 const FEWEST_SHARING: Threshold<u32> = Threshold { usual: 4, on_trial: 2 };

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use ways_math::Integer;
 use ways_math::exact::bit_length;
 use ways_math::trial::Threshold;
+use ways_network::Solution;
 
-use crate::Solution;
 use crate::model::Outline;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};

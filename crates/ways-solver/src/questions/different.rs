@@ -6,11 +6,10 @@
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-
 use ways_math::trial::Threshold;
+use ways_network::Solution;
 
 use super::{Listing, Tally};
-use crate::Solution;
 use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ways_math::Natural;
+use ways_network::{Oracle, Solution};
 
 use super::{Listing, counting_share};
 use crate::count::Guide;
@@ -10,7 +11,6 @@ use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
 use crate::store::{Halt, Step};
-use crate::{Oracle, Solution};
 
 #[derive(Default)]
 pub struct Sample {

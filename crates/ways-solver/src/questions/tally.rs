@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ways_math::Natural;
+use ways_network::Solution;
 
 use super::{Listing, counting_share, ways_at_leaf};
-use crate::Solution;
 use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};

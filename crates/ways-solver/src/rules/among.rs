@@ -4,9 +4,9 @@
 //! Knuth's rule for exact cover.
 
 use smallvec::SmallVec;
+use ways_network::Oracle;
 
 use super::{Equation, Key, Kind, Remainder, Rule, Status, Term, ValueSet};
-use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
 pub struct Among {

@@ -2,9 +2,9 @@
 //!
 //! Wide domains are narrowed by their ends. Once few pairs of values are left, each is tried.
 
+use ways_network::{Oracle, quotient, remainder};
+
 use super::{Rule, Status};
-use crate::Oracle;
-use crate::network::{quotient, remainder};
 use crate::store::{Halt, Step, Store, Var};
 
 const MOST_PAIRS: u64 = 256;

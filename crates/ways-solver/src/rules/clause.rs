@@ -1,7 +1,8 @@
 //! `truth == (a or b or ...)`. With every literal negated, that is `and`.
 
+use ways_network::Oracle;
+
 use super::{Remainder, Rule, Status};
-use crate::Oracle;
 use crate::store::{Step, Store, Var};
 
 /// Holds when its variable, which is 0 or 1, has the given value.

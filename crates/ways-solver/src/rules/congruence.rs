@@ -1,7 +1,8 @@
 //! `a*x + b*y + ... + c` is a multiple of a modulus. Only the residue of the fixed terms is remembered.
 
+use ways_network::Oracle;
+
 use super::{Equation, Key, Machine, Remainder, Rule, Status, Term, factors_in_order, gcd};
-use crate::Oracle;
 use crate::store::{Event, Halt, Step, Store, Var};
 
 pub struct Congruence {

@@ -1,9 +1,9 @@
 //! `count == len({x, y, ...})`.
 
 use smallvec::SmallVec;
+use ways_network::Oracle;
 
 use super::{Key, Remainder, Rule, Status};
-use crate::Oracle;
 use crate::store::{Step, Store, Var};
 
 /// Values that are still on offer are counted only when they lie within a range of this length.

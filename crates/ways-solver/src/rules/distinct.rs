@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 use ways_math::trial::Threshold;
+use ways_network::Oracle;
 
 use super::{Key, Kind, Machine, Remainder, Rule, Status, Term, hall};
-use crate::Oracle;
 use crate::store::{Event, Halt, Step, Store, Var};
 
 /// A variable, and what is added to it.

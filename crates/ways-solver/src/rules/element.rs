@@ -1,7 +1,8 @@
 //! `result == items[index]`, where an index that points at no item means the first.
 
+use ways_network::Oracle;
+
 use super::{Key, Remainder, Rule, Status};
-use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
 pub struct Element {

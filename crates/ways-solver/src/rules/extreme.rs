@@ -1,7 +1,8 @@
 //! `result == max(items)`, or `min` when every value is read with the opposite sign.
 
+use ways_network::Oracle;
+
 use super::{Key, Remainder, Rule, Status};
-use crate::Oracle;
 use crate::store::{Event, Step, Store, Var};
 
 pub struct Extreme {

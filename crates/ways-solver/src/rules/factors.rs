@@ -4,9 +4,9 @@
 //! of each prime must also add up: for 250 from four digits, three must be 5.
 
 use smallvec::SmallVec;
+use ways_network::Oracle;
 
 use super::{Key, Kind, Remainder, Rule, Status, Term};
-use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
 /// Exponents are tracked when all factors are numbers below 64.

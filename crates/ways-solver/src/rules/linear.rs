@@ -4,11 +4,12 @@
 
 use std::sync::Arc;
 
+use ways_network::{Oracle, Relation};
+
 use super::congruence::keep_congruent;
 use super::triple::Triple;
 use super::{Equation, Key, Kind, Machine, Remainder, Rule, Status, factors_in_order, gcd};
 use crate::store::{Event, Step, Store, Var};
-use crate::{Oracle, Relation};
 
 pub type Term = (i64, Var);
 

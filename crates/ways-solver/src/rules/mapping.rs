@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use ways_network::Oracle;
 
 use super::{Rule, Status};
-use crate::Oracle;
 use crate::store::{Step, Store, Var, WIDEST_WITH_HOLES};
 
 pub struct Mapping {

@@ -1,9 +1,9 @@
 //! `truth == (x in values)`, for a variable that keeps holes.
 
 use smallvec::SmallVec;
+use ways_network::Oracle;
 
 use super::{Remainder, Rule, Status};
-use crate::Oracle;
 use crate::sets::ones;
 use crate::store::{Step, Store, Var};
 

@@ -38,7 +38,8 @@ pub use pair::Pair;
 pub use table::Table;
 pub use unequal::Unequal;
 
-use crate::Oracle;
+use ways_network::Oracle;
+
 use crate::store::{Event, Step, Store, Var};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

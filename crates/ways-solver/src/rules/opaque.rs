@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use ways_network::{Bounds, Oracle};
 
 use super::{Rule, Status};
 use crate::store::{Halt, Query, Step, Store, Var, WIDEST_WITH_HOLES};
-use crate::{Bounds, Oracle};
 
 /// The least that one call of the oracle costs, and what a unit of its work does.
 const TICKS_PER_CHECK: u64 = 700;

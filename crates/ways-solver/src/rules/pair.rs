@@ -1,7 +1,8 @@
 //! Any relation between two different variables with at most 64 values each, as a mask of partners for each value.
 
+use ways_network::Oracle;
+
 use super::{Remainder, Rule, Status};
-use crate::Oracle;
 use crate::sets::ones;
 use crate::store::{Step, Store, Var};
 

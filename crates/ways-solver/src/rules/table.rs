@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
+use ways_network::Oracle;
 
 use super::{Rule, Status};
-use crate::Oracle;
 use crate::store::{Halt, Step, Store, Var};
 
 /// The most words that the masks of one table may take.

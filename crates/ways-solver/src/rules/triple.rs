@@ -1,7 +1,8 @@
 //! `x + y == z + c`: the commonest sum of all, as every difference of two unknowns is one.
 
+use ways_network::Oracle;
+
 use super::{Equation, Key, Kind, Linear, Machine, Remainder, Rule, Status, Term};
-use crate::Oracle;
 use crate::store::{Event, Step, Store, Var};
 
 pub struct Triple {

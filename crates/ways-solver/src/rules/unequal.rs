@@ -1,7 +1,8 @@
 //! `x != y + offset`, for two different variables that keep holes.
 
+use ways_network::Oracle;
+
 use super::{Kind, Remainder, Rule, Status, Term};
-use crate::Oracle;
 use crate::store::{Event, Step, Store, Var};
 
 pub struct Unequal {

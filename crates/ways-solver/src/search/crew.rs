@@ -4,9 +4,9 @@
 //! whichever thread is free. Only between rounds do lanes pool what they found, or take over branches.
 
 use ways_math::trial::{self, Threshold};
+use ways_network::Oracle;
 
 use super::Search;
-use crate::Oracle;
 use crate::race::Turn;
 use crate::store::{Halt, Step};
 use crate::threads::for_each;

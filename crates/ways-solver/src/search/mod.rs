@@ -8,8 +8,9 @@ mod crew;
 
 pub use crew::{Crew, Goal};
 
+use ways_network::Oracle;
+
 use self::choice::{Chooser, Decision, Test};
-use crate::Oracle;
 use crate::state::{Mark, State};
 use crate::store::{Halt, Step, Var};
 

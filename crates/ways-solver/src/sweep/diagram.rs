@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use ways_network::Oracle;
 
-use crate::Oracle;
 use crate::rules::{Key, Machine};
 use crate::state::{Mark, State};
 use crate::store::{Halt, Step, Store, Var};

@@ -14,10 +14,10 @@ use std::sync::Arc;
 use ways_math::exact::bit_length;
 use ways_math::trial::{self, Threshold};
 use ways_math::{Integer, Natural};
+use ways_network::Solution;
 
 use self::front::{Front, Link};
 use self::plan::{Plan, Planner};
-use crate::Solution;
 use crate::order::Order;
 use crate::race::Turn;
 use crate::state::State;

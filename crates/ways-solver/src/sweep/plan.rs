@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use ways_network::Oracle;
+
 use super::diagram::{Builder, DEAD, Layer};
-use crate::Oracle;
 use crate::order::Order;
 use crate::state::State;
 use crate::store::{Halt, Step, Var};

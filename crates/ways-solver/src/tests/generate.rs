@@ -1,6 +1,6 @@
 //! Random networks that are small enough for brute force, with every kind of node and of domain.
 
-use crate::{Id, Network, Node, Oracle, Relation};
+use ways_network::{Id, Network, Node, Oracle, Relation};
 
 pub struct Dice(pub u64);
 
@@ -161,7 +161,7 @@ impl Maker {
         let node = match self.dice.below(if depth == 0 { 1 } else { 14 }) {
             0..3 => {
                 let id = self.number(depth)?;
-                if self.network.bounds(id) == crate::Bounds::TRUTH && self.dice.below(2) == 0 {
+                if self.network.bounds(id) == ways_network::Bounds::TRUTH && self.dice.below(2) == 0 {
                     return Some(id);
                 }
                 self.compare([(1, id)].into())?

@@ -2,10 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use ways_network::{Id, Node, Problem, Relation, Unfinished};
+
 use super::generate::Case;
 use super::solver;
+use crate::Solver;
 use crate::threads::NoChecks;
-use crate::{Id, Node, Problem, Relation, Solver, Unfinished};
 
 /// About a second.
 const WORK: u64 = 20_000_000;

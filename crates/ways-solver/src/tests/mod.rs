@@ -11,8 +11,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use ways_math::Natural;
+use ways_network::{Problem, Solution, Unfinished};
 
 use self::generate::{Case, Dice, Scrambler, case, options, scrambled};
+use crate::Solver;
 use crate::balance::is_contradictory;
 use crate::lower::lower;
 use crate::order::Order;
@@ -21,7 +23,6 @@ use crate::race::{Question, Start, Turn};
 use crate::state::State;
 use crate::store::Halt;
 use crate::tables::Tabulation;
-use crate::{Problem, Solution, Solver, Unfinished};
 
 /// The shown values of each solution.
 type Truth = BTreeMap<Solution, Vec<i64>>;

@@ -4,7 +4,7 @@
 
 use ways_math::Natural;
 use ways_math::counts::multisets;
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Formula;
 use super::shape::Shape;

@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use ways_math::Natural;
 use ways_math::exponents::product_of_powers;
 use ways_math::products::natural_product;
-use ways_solver::{Id, Network, Solution, Unfinished};
+use ways_network::{Id, Network, Solution, Unfinished};
 
 use crate::cone::components;
 use crate::domain::{Domain, picks};

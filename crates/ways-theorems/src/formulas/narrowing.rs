@@ -1,6 +1,6 @@
 //! Turns the clues about a single pick into its domain, so that `x != 0` hides no formula.
 
-use ways_solver::{Bounds, Id, Network, Node, Relation, TooLarge};
+use ways_network::{Bounds, Id, Network, Node, Relation, TooLarge};
 
 use crate::cone::Cone;
 use crate::domain::{Domain, MOST_LISTED, is_pick, picks};

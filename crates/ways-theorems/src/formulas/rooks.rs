@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use ways_math::products::falling;
 use ways_math::{Integer, Natural};
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Formula;
 use super::shape::Shape;

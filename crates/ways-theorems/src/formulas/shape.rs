@@ -1,7 +1,7 @@
 //! A component's clues, sorted into the few kinds that formulas know. Picks are numbered from 0.
 
 use hashbrown::HashSet;
-use ways_solver::{Id, Network, Node, Relation};
+use ways_network::{Id, Network, Node, Relation};
 
 use super::Component;
 use crate::domain::{Domain, is_pick};

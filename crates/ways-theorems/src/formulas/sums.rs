@@ -2,7 +2,7 @@
 
 use ways_math::counts::{combinations, multisets};
 use ways_math::{Integer, Natural};
-use ways_solver::{Relation, Unfinished};
+use ways_network::{Relation, Unfinished};
 
 use super::Formula;
 use super::shape::Shape;

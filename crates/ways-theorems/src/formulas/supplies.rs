@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use ways_math::Natural;
 use ways_math::counts::multinomial;
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Formula;
 use super::shape::Shape;

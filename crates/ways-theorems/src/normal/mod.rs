@@ -8,7 +8,7 @@
 mod sums;
 mod tables;
 
-use ways_solver::{Id, Network, Node, TooLarge};
+use ways_network::{Id, Network, Node, TooLarge};
 
 use crate::cone::{beneath, each_input};
 use crate::domain::{Domain, is_pick};

@@ -1,7 +1,7 @@
 //! The normal form of sums: flat, with each node once, and for a comparison in lowest terms.
 
 use ways_math::exact::small_gcd;
-use ways_solver::{Bounds, Id, Node, Relation, TooLarge};
+use ways_network::{Bounds, Id, Node, Relation, TooLarge};
 
 use super::{Built, Normal};
 

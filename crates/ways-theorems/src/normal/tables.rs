@@ -1,6 +1,6 @@
 //! The normal form of tables, and of every function of one small pick, which its values alone decide.
 
-use ways_solver::{Bounds, Id, Node, Relation, TooLarge};
+use ways_network::{Bounds, Id, Node, Relation, TooLarge};
 
 use super::{Built, Normal, set};
 use crate::domain::{Domain, MOST_LISTED};

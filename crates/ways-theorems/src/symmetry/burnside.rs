@@ -8,7 +8,7 @@ use ways_math::exponents::product_of_powers;
 use ways_math::groups::{Permutation, centraliser_order, each_partition};
 use ways_math::products::{factorial, falling};
 use ways_math::{Integer, Natural, counts};
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Base;
 use super::cycles::Cycles;

@@ -1,7 +1,7 @@
 //! The ways that a motion leaves unchanged: those in which each cycle of slots follows from its first.
 
 use hashbrown::HashMap;
-use ways_solver::{Node, Relation, TooLarge};
+use ways_network::{Node, Relation, TooLarge};
 
 use super::Base;
 use super::motion::Motion;

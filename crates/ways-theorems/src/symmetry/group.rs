@@ -1,13 +1,13 @@
 //! Reads the moves as motions of the slots, and checks that they are no more than that.
 
 use ways_math::groups::{self, Permutation};
-use ways_solver::{Id, Network};
+use ways_math::union_find::UnionFind;
+use ways_network::{Id, Move, Network};
 
+use super::Obstacle;
 use super::motion::Motion;
 use super::slots::{Slots, View};
-use super::{Move, Obstacle};
 use crate::domain::{Domain, MOST_LISTED, shared};
-use crate::joins::Joins;
 
 /// The most numbers in a list of all members.
 const LONGEST_LIST: usize = 1 << 24;
@@ -166,7 +166,7 @@ fn motion(slots: &Slots, entries: &[View], image: &[View]) -> Option<Motion> {
 
 /// Gives the same values to the slots that the motions exchange, or with `joins_all` to every slot.
 fn widen(slots: &mut Slots, motions: &[Motion], joins_all: bool, may_widen: bool) -> Result<(), Obstacle> {
-    let mut orbits = Joins::new(slots.all.len());
+    let mut orbits = UnionFind::new(slots.all.len());
     for slot in 0..slots.all.len() {
         let others = motions.iter().map(|motion| motion.from.of(slot)).chain(joins_all.then_some(0));
         others.for_each(|other| _ = orbits.join(slot as u32, other as u32));

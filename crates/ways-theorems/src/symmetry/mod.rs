@@ -16,11 +16,8 @@ mod slots;
 
 use std::fmt;
 
-pub use least::LeastTest;
-pub use orderly::Orderly;
-pub use pruning::Pruned;
 use ways_math::Natural;
-use ways_solver::{Id, Network, Solution, TooLarge, Unfinished};
+use ways_network::{Id, Move, Network, Solution, TooLarge, Unfinished};
 
 use crate::normal::Normal;
 use crate::{Below, Effort, Formulas, Search};
@@ -28,19 +25,9 @@ use burnside::Census;
 use group::Group;
 use slots::Slots;
 
-/// What a move does to the entries of the value, which keeps its shape.
-#[derive(Clone, Debug)]
-pub enum Move {
-    /// The entries that it gives for those of the value.
-    Image(Vec<Id>),
-    /// For each entry, the position that it comes from, whatever the entries are.
-    Places(Vec<u32>),
-    /// Any order of the items, which have so many entries each.
-    Reorder {
-        width: usize,
-    },
-    Relabel,
-}
+pub use least::LeastTest;
+pub use orderly::Orderly;
+pub use pruning::Pruned;
 
 /// Why the classes have to be found one way at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::least::LeastTest;
 use super::motion::Motion;

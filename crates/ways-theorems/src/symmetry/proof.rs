@@ -7,7 +7,7 @@
 use hashbrown::{HashMap, HashSet};
 use ways_math::Integer;
 use ways_math::ops::Gcd;
-use ways_solver::{Id, Network, Node, Relation, TooLarge};
+use ways_network::{Id, Network, Node, Relation, TooLarge};
 
 use super::group::Group;
 use super::motion::Motion;

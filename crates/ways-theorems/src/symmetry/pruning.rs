@@ -6,13 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use ways_solver::{Id, Network, Node, Relation, TooLarge};
+use ways_math::union_find::UnionFind;
+use ways_network::{Id, Network, Node, Relation, TooLarge};
 
 use super::Obstacle;
 use super::least::LeastTest;
 use super::slots::{Slot, Slots};
 use crate::domain::{Domain, MOST_LISTED};
-use crate::joins::Joins;
 
 /// The most pairs of slots that the clues compare.
 const MOST_PAIRS: usize = 1 << 16;
@@ -51,7 +51,7 @@ pub(super) fn pruned(
             is_exact = false;
             break;
         }
-        let (mut pairs, mut equal) = (Vec::new(), Joins::new(slots.len()));
+        let (mut pairs, mut equal) = (Vec::new(), UnionFind::new(slots.len()));
         for (place, slot) in slots.iter().enumerate() {
             let source = &slots[motion.from.of(place)];
             match motion.renaming(place).filter(|ranks| !ranks.is_sorted()) {

@@ -5,7 +5,7 @@
 //! constant, every position gets a slot instead, and clues say what is known about it.
 
 use hashbrown::HashMap;
-use ways_solver::{Bounds, Id, Network};
+use ways_network::{Bounds, Id, Network};
 
 use super::{Base, Obstacle};
 use crate::cone::{Cone, beneath, components};

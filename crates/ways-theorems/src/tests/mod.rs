@@ -7,7 +7,7 @@ mod symmetry;
 use std::collections::BTreeMap;
 
 use ways_math::Natural;
-use ways_solver::{Id, Network, Node, Relation, Solution, Unfinished};
+use ways_network::{Id, Network, Node, Relation, Solution, Unfinished};
 
 use crate::domain::{Domain, is_pick, picks};
 use crate::{Below, Effort, Search, index_below};

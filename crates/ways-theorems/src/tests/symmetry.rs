@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use ways_network::Move;
+
 use super::*;
-use crate::{Classes, Move};
+use crate::Classes;
 
 /// A move as a user would write it.
 #[derive(Clone, Debug)]

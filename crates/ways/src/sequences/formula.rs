@@ -2,8 +2,7 @@
 
 use ways_math::Integer;
 use ways_math::ops::UnsignedAbs;
-
-use super::Shape;
+use ways_math::sequences::Shape;
 
 /// Whether it is negative, and its text without the sign.
 type Term = (bool, String);

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashMap;
-use ways_python::{Checkpoint, Span};
+use ways_compile::Span;
+use ways_machine::Checkpoint;
 
 use super::words::at_line;
 use crate::runs::reaches_depth;

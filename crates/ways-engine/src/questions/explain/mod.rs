@@ -8,8 +8,8 @@ mod words;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use ways_python::state::Demand;
-use ways_python::{Checkpoint, Halt};
+use ways_machine::keys::Demand;
+use ways_machine::{Checkpoint, Halt};
 
 use super::listing::first_results;
 use crate::search::{Pace, Pacing, Pass, Winner, rivalry, search};

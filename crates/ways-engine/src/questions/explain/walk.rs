@@ -1,7 +1,7 @@
 //! What `explain` says about the walk.
 
-use ways_python::state::{Need, Policy, Variable};
-use ways_python::{Checkpoint, Halt};
+use ways_machine::keys::{Need, Policy, Variable};
+use ways_machine::{Checkpoint, Halt};
 
 use super::Query;
 use super::words::{grouped, listed, several, source_line};

@@ -1,6 +1,6 @@
 //! Numbers, names and lines as a sentence has them.
 
-use ways_python::Span;
+use ways_compile::Span;
 
 pub(super) fn source_line(span: &Span) -> &str {
     span.file.text.lines().nth(span.line() - 1).unwrap_or_default().trim()

@@ -6,7 +6,7 @@
 use ways_math::exponents::Exponents;
 use ways_math::products::falling;
 use ways_math::{Integer, Natural};
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Edge;
 use crate::words::{self, Worked};

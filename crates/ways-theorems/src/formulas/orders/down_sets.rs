@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use ways_math::Natural;
 use ways_math::counts::combinations;
 use ways_math::ops::BitTest;
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Edge;
 use crate::words::{self, Worked};

@@ -11,12 +11,12 @@ mod trees;
 use ways_math::Natural;
 use ways_math::counts::{combinations, multinomial};
 use ways_math::products::natural_product;
-use ways_solver::Unfinished;
+use ways_math::union_find::UnionFind;
+use ways_network::Unfinished;
 
 use super::Formula;
 use super::shape::Shape;
 use crate::domain::{Domain, shared};
-use crate::joins::Joins;
 use crate::words::{self, Worked};
 use crate::{Below, Effort, different_below};
 use diagram::Diagram;
@@ -60,7 +60,7 @@ pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
     } else if !shape.all_differ() {
         return None;
     }
-    let mut joins = Joins::new(picks);
+    let mut joins = UnionFind::new(picks);
     shape.steps.iter().for_each(|step| _ = joins.join(step.lower, step.upper));
     let groups: Vec<_> = joins.groups().into_iter().filter(|group| group.len() > 1).collect();
     let mut places = vec![(0, 0); picks];

@@ -7,7 +7,7 @@
 use hashbrown::HashSet;
 use ways_math::Natural;
 use ways_math::exponents::product_of_powers;
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Formula;
 use super::diagram::Diagram;

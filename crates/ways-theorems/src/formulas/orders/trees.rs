@@ -6,7 +6,7 @@
 
 use ways_math::Natural;
 use ways_math::counts::combinations;
-use ways_solver::Unfinished;
+use ways_network::Unfinished;
 
 use super::Edge;
 use super::diagram::over_hooks;

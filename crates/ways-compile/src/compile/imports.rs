@@ -1,0 +1,230 @@
+//! Imports. All are resolved while compiling, so a running puzzle never touches a file.
+
+use ruff_python_ast::{Alias, Stmt, StmtImport, StmtImportFrom};
+use ruff_text_size::{Ranged, TextRange};
+use ways_runtime::library::find;
+use ways_runtime::{ExceptionType, Value};
+
+use super::bindings::Bindings;
+use super::builder::Place;
+use super::{Compiled, Compiler, module_value};
+use crate::bytecode::{Module, Op};
+use crate::{did_you_mean, library};
+
+/// One name that an import binds.
+struct Imported {
+    name: String,
+    source: Source,
+    place: TextRange,
+}
+
+enum Source {
+    Library(Value),
+    File(usize),
+    /// A global of another file. `*` takes it only if it turns out to be bound.
+    Global {
+        module: usize,
+        global: u32,
+        is_optional: bool,
+    },
+}
+
+impl Module {
+    pub fn name(&self) -> &str {
+        match self {
+            Module::Library(name) => name,
+            Module::File { name, .. } => name,
+        }
+    }
+}
+
+impl Compiler<'_, '_> {
+    /// Works out what the file's globals are, and gives the files that its functions import.
+    pub(super) fn bind_top_level(&mut self, body: &[Stmt]) -> Compiled<Vec<usize>> {
+        let top = Bindings::of_body(body);
+        let mut assigned = top.assigned.clone();
+        let (mut inner_imports, mut functions) = (Vec::new(), top.functions.clone());
+        while let Some(body) = functions.pop() {
+            let inner = Bindings::of_body(body);
+            let names = inner.names();
+            let rebound = inner.globals.iter().filter(|name| names.contains(&name.as_str()));
+            assigned.extend(rebound.map(|name| (name.as_str(), name.range())));
+            inner_imports.extend(inner.imports);
+            functions.extend(inner.functions);
+        }
+        if !self.is_prelude() {
+            assigned.into_iter().try_for_each(|(name, place)| self.bind_global(name, None, place))?;
+        }
+        for import in top.imports {
+            for Imported { name, source, place } in self.imported(import)? {
+                let value = match source {
+                    Source::Library(value) => Some(value),
+                    Source::Global { global, .. } => self.linker.fixed_globals.get(&global).copied(),
+                    Source::File(_) => None,
+                };
+                self.bind_global(&name, value, place)?;
+            }
+        }
+        if let Some(Module::File { globals, .. }) =
+            self.namespace.module.map(|it| &self.linker.program.modules[it])
+        {
+            let fixed =
+                self.namespace.bound.iter().filter_map(|(name, &value)| Some((*globals.get(name)?, value?)));
+            self.linker.fixed_globals.extend(fixed);
+        }
+        let mut files = Vec::new();
+        for import in inner_imports {
+            files.extend(self.imported(import)?.into_iter().filter_map(|imported| match imported.source {
+                Source::File(module) | Source::Global { module, .. } => Some(module),
+                Source::Library(_) => None,
+            }));
+        }
+        Ok(files)
+    }
+
+    fn bind_global(&mut self, name: &str, value: Option<Value>, place: TextRange) -> Compiled {
+        let known = self.namespace.bound.entry_ref(name).or_insert(value);
+        *known = known.filter(|&known| Some(known) == value);
+        if !self.is_prelude() {
+            let global = self.global(name)?;
+            self.linker.program.globals[global as usize].bound_at.get_or_insert(place.into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn import(&mut self, import: &Stmt) -> Compiled {
+        for Imported { name, source, place } in self.imported(import)? {
+            let top = self.current.top;
+            self.at(place, |compiler| match source {
+                Source::Library(value) => {
+                    compiler.store(&name, Place::Constant(value))?;
+                    compiler.current.imported.insert(name, value);
+                    Ok(())
+                }
+                Source::File(module) => {
+                    compiler.run_module(module);
+                    compiler.store(&name, Place::Constant(module_value(module)))
+                }
+                Source::Global { module, global, is_optional } => {
+                    compiler.run_module(module);
+                    if is_optional {
+                        let to = compiler.global(&name)?;
+                        compiler.current.emit(Op::CopyGlobal { from: global, to });
+                        return Ok(());
+                    }
+                    let value = compiler.current.emit_to(top, None, |dst| Op::LoadGlobal { dst, global });
+                    compiler.store(&name, value)
+                }
+            })?;
+            self.current.top = top;
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_module(&mut self, module: usize) {
+        let top = self.current.top;
+        self.current.emit_to(top, None, |dst| Op::Import { dst, module: module as u32 });
+        self.current.top = top;
+    }
+
+    fn imported(&mut self, import: &Stmt) -> Compiled<Vec<Imported>> {
+        match import {
+            Stmt::Import(StmtImport { names, .. }) => {
+                names.iter().map(|alias| self.imported_module(alias)).collect()
+            }
+            Stmt::ImportFrom(import) => self.imported_names(import),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn imported_module(&mut self, alias: &Alias) -> Compiled<Imported> {
+        let mut module = self.module_named(&alias.name, alias.range())?;
+        let mut name = alias.asname.as_ref().unwrap_or(&alias.name).as_str();
+        if let Some((package, _)) = name.split_once('.') {
+            (name, module) = (package, self.module_named(package, alias.range())?);
+        }
+        let source = match self.linker.program.modules[module] {
+            Module::Library(_) => Source::Library(module_value(module)),
+            Module::File { .. } => Source::File(module),
+        };
+        Ok(Imported { name: name.to_owned(), source, place: alias.range() })
+    }
+
+    fn imported_names(&mut self, import: &StmtImportFrom) -> Compiled<Vec<Imported>> {
+        let Some(from) = import.module.as_ref().filter(|_| import.level == 0) else {
+            return Err(self.refusal(
+                import,
+                "a relative import",
+                "import a file of the same folder by its plain name",
+            ));
+        };
+        let mut found = Vec::new();
+        if self.is_prelude() && from.as_str() == "_native" {
+            return Ok(found);
+        }
+        let module = self.module_named(from, from.range())?;
+        for alias in &import.names {
+            let is_star = alias.name.as_str() == "*";
+            let offered = || self.offered_names(module);
+            for name in if is_star { offered() } else { vec![alias.name.to_string()] } {
+                let Some(source) = self.member(module, &name, is_star) else {
+                    let message = format!("cannot import name '{name}' from '{from}'");
+                    let instead = ways_runtime::library::instead_of(from, &name).map(str::to_owned);
+                    let help =
+                        instead.or_else(|| did_you_mean(&name, self.offered_names(module))).unwrap_or_else(
+                            || format!("a puzzle can use {}", self.offered_names(module).join(", ")),
+                        );
+                    return Err(self.error(ExceptionType::ImportError, alias, message).help(help));
+                };
+                let name = alias.asname.as_ref().map_or(name, |name| name.to_string());
+                found.push(Imported { name, source, place: alias.range() });
+            }
+        }
+        Ok(found)
+    }
+
+    fn offered_names(&self, module: usize) -> Vec<String> {
+        let program = &self.linker.program;
+        match &program.modules[module] {
+            Module::Library(name) => {
+                library::member_names(program, name).into_iter().map(str::to_owned).collect()
+            }
+            Module::File { .. } => {
+                let own = program
+                    .globals
+                    .iter()
+                    .filter(|global| global.module == module && global.bound_at.is_some());
+                own.map(|global| global.name.clone()).filter(|name| !name.starts_with('_')).collect()
+            }
+        }
+    }
+
+    fn member(&mut self, module: usize, name: &str, is_optional: bool) -> Option<Source> {
+        let program = &self.linker.program;
+        let Module::File { globals, .. } = &program.modules[module] else {
+            let private = find(program.modules[module].name(), name).filter(|_| self.is_prelude());
+            return private.or_else(|| self.library_member(module, name)).map(Source::Library);
+        };
+        let global =
+            *globals.get(name).filter(|&&global| program.globals[global as usize].bound_at.is_some())?;
+        Some(Source::Global { module, global, is_optional })
+    }
+
+    pub(super) fn library_member(&mut self, module: usize, name: &str) -> Option<Value> {
+        let Module::Library(module) = self.linker.program.modules[module] else { return None };
+        let value = library::member(&self.linker.program, self.linker.heap, module, name)?;
+        Some(self.linker.heap.share(value, 0))
+    }
+
+    /// Finds a module, and compiles it if it is a file that is new.
+    fn module_named(&mut self, name: &str, place: TextRange) -> Compiled<usize> {
+        if let Some(module) = self.linker.program.modules.iter().position(|module| module.name() == name) {
+            return Ok(module);
+        }
+        match if name.contains('.') { Ok(None) } else { (self.linker.importer)(name) } {
+            Ok(Some(file)) => self.linker.compile_file(file, name),
+            Ok(None) => Err(self.refuse_module(name, place)),
+            Err(why) => Err(self.error(ExceptionType::ImportError, place, why)),
+        }
+    }
+}

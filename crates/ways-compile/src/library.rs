@@ -1,0 +1,105 @@
+//! What the builtins and the library's modules hold: natives, constants and the prelude's functions.
+
+use ways_runtime::library::{constant, constant_names, find, natives};
+use ways_runtime::{ExceptionType, Heap, Value};
+
+use crate::bytecode::{Code, Program};
+
+/// A module that a puzzle may import.
+pub struct LibraryModule {
+    pub name: &'static str,
+    /// Whether any of its functions may pick, or drop the run.
+    pub picks: bool,
+    /// Whether any may change an argument.
+    pub changes: bool,
+}
+
+const fn module(name: &'static str, picks: bool, changes: bool) -> LibraryModule {
+    LibraryModule { name, picks, changes }
+}
+
+#[rustfmt::skip]
+pub const MODULES: &[LibraryModule] = &[
+    //     name               picks  changes
+    module("ways",            true,  false),
+    module("itertools",       false, false),
+    module("math",            false, false),
+    module("fractions",       false, false),
+    module("functools",       false, false),
+    module("collections",     false, false),
+    module("operator",        false, true),
+    module("string",          false, false),
+    module("bisect",          false, true),
+    module("heapq",           false, true),
+    module("copy",            false, false),
+    module("datetime",        false, false),
+    module("calendar",        false, false),
+    module("typing",          false, false),
+    module("collections.abc", false, false),
+    module("__future__",      false, false),
+];
+
+pub fn module_names() -> impl ExactSizeIterator<Item = &'static str> {
+    MODULES.iter().map(|module| module.name)
+}
+
+/// Whether one of the prelude's functions belongs to a module whose functions change their arguments.
+pub fn is_changer(program: &Program, code: &Code) -> bool {
+    let owner = program.prelude.get(&code.name).map(|&(owner, _)| owner);
+    MODULES.iter().any(|module| module.changes && Some(module.name) == owner)
+}
+
+/// What the prelude's `...` stands for: an argument that was not given.
+pub const OMITTED: Value = Value::immediate(ways_runtime::Kind::Module, u32::MAX as u64 >> 12);
+
+fn in_prelude(program: &Program, module: &str, name: &str) -> Option<Value> {
+    program.prelude.get(name).filter(|(owner, _)| *owner == module).map(|&(_, function)| function)
+}
+
+pub fn builtin(program: &Program, name: &str) -> Option<Value> {
+    if name.starts_with('_') {
+        return None;
+    }
+    let exception = || {
+        ExceptionType::ALL
+            .iter()
+            .find(|kind| kind.is_builtin() && kind.name() == name)
+            .map(|kind| kind.value())
+    };
+    find("", name).or_else(|| in_prelude(program, "", name)).or_else(exception)
+}
+
+/// What a name means inside the prelude, which also sees private names and all its own functions.
+pub(crate) fn prelude_name(program: &Program, name: &str) -> Option<Value> {
+    find("", name)
+        .or_else(|| program.prelude.get(name).map(|&(_, function)| function))
+        .or_else(|| builtin(program, name))
+}
+
+/// A member of a library module. A constant is made anew on the heap.
+pub fn member(program: &Program, heap: &mut Heap, module: &str, name: &str) -> Option<Value> {
+    let found =
+        find(module, name).or_else(|| in_prelude(program, module, name).filter(|_| !name.starts_with('_')));
+    found.or_else(|| match (module, name) {
+        ("__future__", _) => Some(Value::NONE),
+        ("typing", "TYPE_CHECKING") => Some(Value::FALSE),
+        // Annotations are ignored, so these names only have to exist.
+        ("typing" | "collections.abc", _) => find("_types", "annotation"),
+        _ => constant(heap, module, name),
+    })
+}
+
+/// The public names of a library module, or of the builtins for "".
+pub fn member_names<'a>(program: &'a Program, module: &str) -> Vec<&'a str> {
+    let own = natives()
+        .map(|(name, _)| name.rsplit_once('.').unwrap_or(("", name)))
+        .filter(|(owner, _)| *owner == module);
+    let written_in_python = program.prelude.iter().filter(|(_, (owner, _))| *owner == module);
+    let mut names: Vec<&str> =
+        own.map(|(_, name)| name).chain(written_in_python.map(|(name, _)| name.as_str())).collect();
+    names.extend(constant_names(module));
+    names.retain(|name| !name.starts_with('_'));
+    names.sort_unstable();
+    names.dedup();
+    names
+}

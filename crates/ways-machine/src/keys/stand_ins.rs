@@ -1,0 +1,312 @@
+//! What an instruction does when one of its operands is a stand-in for something that the key left out.
+//!
+//! `order += "A"` on a forgotten `order` gives a forgotten `order`, and nothing else happens. That is right
+//! only if the real instruction could have had no other effect, so it is checked here, each time:
+//!
+//! - a forgotten value is plain data, and so are the instruction's other operands;
+//! - only a forgotten value that nothing remembered can reach (an **own** one) may be changed;
+//! - no handler is waiting for an exception that the real instruction might have raised.
+//!
+//! Stand-ins live only in registers and cells. A container that would hold one is forgotten too.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use ways_compile::bytecode::{CodeId, Op, Pc, Product, Shape};
+use ways_runtime::library::{Effect, Native};
+use ways_runtime::ops::{self, BinaryOp};
+use ways_runtime::{Heap, Kind, Value};
+
+use super::harm::{Harm, Traits};
+use super::policy::{Demand, Lesson, Need, Policy, Slot};
+use super::skip::Stretch;
+use crate::keys::Shift;
+use crate::machine::{Halt, Machine, Run, Step, Trouble};
+
+/// What the interpreter must know while it runs for a walk.
+#[derive(Clone, Default)]
+pub(crate) struct Forgetting {
+    pub(super) demand: Demand,
+    summarised: FixedBitSet,
+    /// How many summarised calls are under way.
+    summaries: usize,
+    /// What is known of objects that cannot change during this walk, and of stretches of code.
+    pub(super) traits: RefCell<HashMap<Value, Traits>>,
+    pub(super) harms: RefCell<HashMap<Value, Harm>>,
+    pub(super) stretches: RefCell<HashMap<(CodeId, Pc, bool), Arc<Stretch>>>,
+}
+
+impl Forgetting {
+    pub(super) fn under(policy: &Policy) -> Forgetting {
+        Forgetting { demand: policy.demand, summarised: policy.summarised.clone(), ..Forgetting::default() }
+    }
+
+    #[inline]
+    pub fn summarises(&self, code: CodeId) -> bool {
+        self.summarised.contains(code as usize)
+    }
+
+    #[inline]
+    pub fn is_summarising(&self) -> bool {
+        self.summaries > 0
+    }
+
+    pub(super) fn enter_summary(&mut self) {
+        self.summaries += 1;
+    }
+
+    pub fn leave_summary(&mut self) {
+        self.summaries -= 1;
+    }
+}
+
+#[inline]
+pub(crate) fn forgotten(slot: Slot, is_own: bool) -> Value {
+    Value::immediate(Kind::Unknown, slot.0 << 1 | u64::from(is_own))
+}
+
+/// The running total as it was in the key, plus `offset`.
+#[inline]
+pub(crate) fn total(heap: &mut Heap, slot: Slot, offset: Value) -> Value {
+    heap.make(Kind::Total, 0, &[offset, Value::small(slot.0 as i64)])
+}
+
+#[inline]
+pub(crate) fn total_offset(heap: &Heap, total: Value) -> Value {
+    heap.field(total, 0)
+}
+
+#[inline(always)]
+pub(crate) fn is_forgotten_own(value: Value) -> bool {
+    const KIND_AND_OWN: u64 = 0x1ff;
+    value.bits() & KIND_AND_OWN == forgotten(Slot(0), true).bits()
+}
+
+#[inline]
+pub(super) fn is_own(stand_in: Value) -> bool {
+    stand_in.is(Kind::Total) || stand_in.payload() & 1 == 1
+}
+
+impl Machine<'_> {
+    pub(crate) fn origin(&self, stand_in: Value) -> Slot {
+        Slot(if stand_in.is(Kind::Total) {
+            self.heap.field(stand_in, 1).as_size() as u64
+        } else {
+            stand_in.payload() >> 1
+        })
+    }
+
+    #[cold]
+    pub(super) fn needs_slot(&self, slot: Slot, need: Need) -> Halt {
+        Lesson::Needs { slot, need, at: self.place() }.into()
+    }
+
+    /// The lesson that what a stand-in stands for is needed after all.
+    #[cold]
+    pub fn needs(&self, stand_in: Value, need: Need) -> Halt {
+        self.needs_slot(self.origin(stand_in), need)
+    }
+
+    #[cold]
+    pub(super) fn lesson_of(&self, stand_in: Value) -> Lesson {
+        Lesson::Needs { slot: self.origin(stand_in), need: Need::All, at: self.place() }
+    }
+
+    #[cold]
+    pub(crate) fn needs_for_inner_run(&self, stand_in: Value, cell: Value) -> Halt {
+        Lesson::OuterNeeds { cell, lesson: Box::new(self.lesson_of(stand_in)) }.into()
+    }
+
+    pub(crate) fn settle(&mut self, trouble: Trouble) -> Halt {
+        match trouble {
+            Trouble::Fault(fault) => self.halt(fault),
+            Trouble::Halt(halt) => halt,
+            Trouble::Endless => unreachable!("only a run that is being made is found to be endless"),
+        }
+    }
+
+    /// A result as a running total: that total plus something, or a number of its own.
+    #[inline]
+    pub fn as_total(&self, result: Value) -> Option<Shift> {
+        result.is(Kind::Total).then(|| Shift { keeps: true, by: total_offset(&self.heap, result) })
+    }
+
+    #[inline]
+    pub(crate) fn step_over_stand_in(&mut self) -> Step {
+        let frame = self.frame();
+        let mut operands = SmallVec::<[Value; 6]>::new();
+        frame
+            .op()
+            .reads(frame.code, |operand| operands.push(operand.read(&self.stack[frame.base as usize..])));
+        if self.add_to_total(frame.op(), &operands)? {
+            return Ok(None);
+        }
+        // A forgotten value is blamed before a total, which may be fine as it is.
+        let stand_ins = || operands.iter().copied().filter(|operand| operand.is_stand_in());
+        let culprit =
+            stand_ins().min_by_key(|stand_in| stand_in.is(Kind::Total)).expect("a stand-in was met");
+        if !frame.is_guarded() {
+            let origin = self.origin(culprit);
+            if matches!(frame.op(), Op::JumpIf { .. } | Op::JumpIfCompare { .. } | Op::ForNext { .. }) {
+                if let Some(step) = self.skip_branch(origin) {
+                    return step;
+                }
+            } else if self.build_witnessed_result(&operands) || self.forget_outcome(origin, &operands) {
+                return Ok(None);
+            }
+        }
+        self.skip_to_end().ok_or_else(|| self.needs(culprit, Need::All).into()).map(Some)
+    }
+
+    #[inline]
+    fn add_to_total(&mut self, op: Op, operands: &[Value]) -> Result<bool, Trouble> {
+        let (op, sum, term) = match (op, operands) {
+            (Op::Add { .. }, &[sum, term] | &[term, sum]) if sum.is(Kind::Total) => {
+                (BinaryOp::Add, sum, term)
+            }
+            (Op::Subtract { .. }, &[sum, term]) if sum.is(Kind::Total) => (BinaryOp::Subtract, sum, term),
+            _ => return Ok(false),
+        };
+        if !term.kind().is_integer() && !term.is(Kind::Fraction) {
+            return Ok(false);
+        }
+        let (slot, offset) = (self.origin(sum), total_offset(&self.heap, sum));
+        let offset = ops::binary(&mut self.heap, op, offset, term)?;
+        let sum = total(&mut self.heap, slot, offset);
+        self.deliver(sum);
+        Ok(true)
+    }
+
+    /// `return moves, route` under `--by 0`: the one tuple that may hold stand-ins, since the run ends with it.
+    fn build_witnessed_result(&mut self, items: &[Value]) -> bool {
+        let frame = self.frame();
+        let Op::Build { shape: Shape::Tuple | Shape::List, dst, .. } = frame.op() else { return false };
+        let is_returned =
+            matches!(frame.code.ops[frame.pc as usize + 1], Op::Return { src } if src.reg() == Some(dst));
+        let is_last =
+            is_returned && self.frames.len() == self.root + 1 && frame.seal == crate::machine::Seal::Open;
+        let is_wanted =
+            is_last && matches!(self.forgetting.demand, Demand::Item(_)) && !self.forgetting.is_summarising();
+        if is_wanted {
+            let tuple = self.heap.tuple(items);
+            self.deliver(tuple);
+        }
+        is_wanted
+    }
+
+    /// Whether the current instruction changes its first operand, or `None` if it cannot be passed over at all.
+    fn changes_first(&self, operands: &[Value]) -> Option<bool> {
+        let frame = self.frame();
+        let is_changer = |native: &Native| native.facts.changes_first();
+        let names_a_stand_in = |arguments| {
+            let (operands, names) = (frame.code.list(arguments), &frame.code.keywords[arguments as usize]);
+            operands[operands.len() - names.len()..]
+                .iter()
+                .any(|operand| operand.read(self.registers()).is_stand_in())
+        };
+        match frame.op() {
+            Op::Add { in_place, .. } | Op::Subtract { in_place, .. } | Op::Binary { in_place, .. } => {
+                Some(in_place && (operands[0].is_stand_in() || operands[0].kind().is_mutable()))
+            }
+            Op::SetItem { .. } | Op::DeleteItem { .. } | Op::Append { .. } => Some(true),
+            Op::Unary { .. } | Op::Not { .. } | Op::Compare { .. } | Op::Is { .. } | Op::In { .. } => {
+                Some(false)
+            }
+            Op::GetItem { .. } | Op::GetSlice { .. } | Op::Build { .. } | Op::Format { .. } => Some(false),
+            Op::Unpack { .. } | Op::ForStart { .. } => Some(false),
+            // A method that is taken now could change its receiver later, unseen.
+            Op::GetAttribute { attribute, .. } => {
+                (!self.program.attributes[attribute as usize].1.all().any(is_changer)).then_some(false)
+            }
+            Op::CallMethod { attribute, arguments, .. } if !names_a_stand_in(arguments) => {
+                let mut methods = self.program.attributes[attribute as usize].1.all().peekable();
+                methods.peek().filter(|_| operands[0].kind() != Kind::Module)?;
+                // What is forgotten may be a type, and `list.append(xs, x)` changes its first argument.
+                let only_adds = operands.len() == 2 && self.only_adds(attribute);
+                let may_be_unbound = operands[0].is_stand_in()
+                    && operands.get(1).is_some_and(|first| first.kind().is_mutable() && !only_adds);
+                Some(methods.any(is_changer)).filter(|&changes| !(changes && may_be_unbound))
+            }
+            Op::Call { callee, arguments, .. }
+            | Op::CallNative { native: callee, arguments, .. }
+            | Op::CallSpread { callee, parts: arguments, .. } => match callee.read(self.registers()) {
+                native
+                    if native.kind() == Kind::Native
+                        && Native::of(native).name == "next"
+                        && self.survives_stop_iteration() =>
+                {
+                    None
+                }
+                native if native.kind() == Kind::Native && !names_a_stand_in(arguments) => {
+                    let is_spread = matches!(frame.op(), Op::CallSpread { .. });
+                    let plain_arguments =
+                        matches!(frame.op(), Op::CallNative { .. }).then(|| operands.len() - 1);
+                    // A loop over a forgotten value is taken to end.
+                    let ends = !Native::of(native).facts.may_be_endless(plain_arguments);
+                    Some(is_changer(Native::of(native))).filter(|&changes| ends && !(changes && is_spread))
+                }
+                other => other.is(Kind::RecordType).then_some(false),
+            },
+            _ => None,
+        }
+    }
+
+    /// Whether each method of this name does nothing but add to its receiver.
+    pub(super) fn only_adds(&self, attribute: u32) -> bool {
+        let effects =
+            || self.program.attributes[attribute as usize].1.all().map(|method| method.facts.effect);
+        effects().next().is_some() && effects().all(|effect| effect == Effect::AddsToFirst)
+    }
+
+    /// Passes over the current instruction and forgets what it gives, if that loses nothing else.
+    fn forget_outcome(&mut self, origin: Slot, operands: &[Value]) -> bool {
+        let (frame, op) = (self.frame(), self.frame().op());
+        let Some(changes) = self.changes_first(operands) else { return false };
+        let is_changeable =
+            operands[0].is_stand_in() && is_own(operands[0]) || matches!(op, Op::Append { .. });
+        if changes && !is_changeable || !changes && self.is_wasted(op) {
+            return false;
+        }
+        let effects = op.effects(self.program, frame.code);
+        let mut is_entangled = false;
+        for (index, &operand) in operands.iter().enumerate().filter(|(_, operand)| !operand.is_stand_in()) {
+            let is_callee =
+                index + 1 == operands.len() && matches!(op, Op::Call { .. } | Op::CallNative { .. });
+            if !is_callee && self.harm(operand) != Harm::None {
+                return false;
+            }
+            let is_copied =
+                effects.gives == Product::Derived || index == 0 && matches!(op, Op::Append { .. });
+            is_entangled |=
+                self.traits(operand).has(if is_copied { Traits::HOLDS_MUTABLE } else { Traits::MUTABLE });
+        }
+        if is_entangled {
+            self.run.flags |= Run::ENTANGLED;
+        }
+        let is_own = effects.gives_new() || self.run.flags & Run::ENTANGLED == 0;
+        match op {
+            Op::Append { target, .. } => self.set_register(target, forgotten(origin, true)),
+            _ => op.writes(frame.code, |reg| self.set_register(reg, forgotten(origin, is_own))),
+        }
+        self.jump(frame.pc + 1);
+        true
+    }
+
+    /// Whether nothing uses the instruction's value. It then builds no result, so an error in it must show.
+    fn is_wasted(&self, op: Op) -> bool {
+        let frame = self.frame();
+        let is_print = match op {
+            Op::Call { callee, .. }
+            | Op::CallNative { native: callee, .. }
+            | Op::CallSpread { callee, .. } => callee
+                .constant()
+                .is_some_and(|callee| callee.kind() == Kind::Native && Native::of(callee).name == "print"),
+            _ => false,
+        };
+        !is_print
+            && op.dst().is_some_and(|dst| !frame.code.flow().live_before(frame.pc + 1).contains(dst.into()))
+    }
+}

@@ -1,0 +1,382 @@
+//! Writes values as bytes, keeping their types, the order of dicts and which objects are the same one.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use ways_compile::bytecode::{CodeId, Pc, Reg};
+use ways_math::Rational;
+use ways_runtime::iterate::{position_without_gaps, version_for_a_copy};
+use ways_runtime::{Fault, Kind, Lock, Value};
+
+use super::codec::{Codec, Shift};
+use super::format::*;
+use super::harm::Traits;
+use super::policy::{Need, Slot};
+use super::stand_ins::{is_forgotten_own, is_own, total_offset};
+use crate::machine::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS, Machine, Trouble};
+
+const MAX_DEPTH: u32 = 100_000;
+/// Down to this depth, a value cannot be much larger written out than it is.
+const SHALLOW: u32 = 2;
+/// An immutable object of up to this many words is always written out, so that its origin makes no difference.
+const SMALL: usize = 12;
+
+pub(super) type Written = Result<(), Trouble>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// A run at a pick.
+    State,
+    /// A call to summarise. The caller may see what the call changes, so nothing mutable is forgotten.
+    Call,
+    /// A value that leaves its run.
+    Result,
+    /// The same, with one spelling for values that are equal. It is only ever compared.
+    Canonical,
+}
+
+pub(super) struct Writer<'w, 'p> {
+    pub machine: &'w Machine<'p>,
+    pub codec: Option<&'w Codec>,
+    pub purpose: Purpose,
+    /// Objects below this address are written as addresses.
+    pub floor: usize,
+    pub out: &'w mut Vec<u8>,
+    pub shift: Shift,
+    /// The slot that has taken the running total, if one has.
+    total: Option<Slot>,
+    /// The objects with an identity, in the order in which they were written: the first few, then the rest.
+    first_seen: SmallVec<[Value; 16]>,
+    later_seen: Option<HashMap<Value, usize>>,
+    /// Mutable values that are being forgotten, each with the place of its tag.
+    forgotten: Vec<(Value, Slot, Traits, usize)>,
+}
+
+impl<'w, 'p> Writer<'w, 'p> {
+    #[inline]
+    pub fn new(
+        machine: &'w Machine<'p>,
+        codec: Option<&'w Codec>,
+        purpose: Purpose,
+        floor: usize,
+        out: &'w mut Vec<u8>,
+    ) -> Self {
+        let (first_seen, later_seen, forgotten, total) = Default::default();
+        Writer {
+            machine,
+            codec,
+            purpose,
+            floor,
+            out,
+            shift: Shift::RESET,
+            total,
+            first_seen,
+            later_seen,
+            forgotten,
+        }
+    }
+
+    /// Writes as much of a slot's value as is needed.
+    #[inline(always)]
+    pub fn slot(&mut self, value: Value, slot: Slot, need: Need, depth: u32) -> Written {
+        match need {
+            Need::All if !value.is_stand_in() => self.value(value, depth),
+            Need::Nothing if value.is_small() || is_forgotten_own(value) => {
+                self.out.push(OWN);
+                Ok(())
+            }
+            _ => self.slot_slowly(value, slot, need, depth),
+        }
+    }
+
+    fn slot_slowly(&mut self, value: Value, slot: Slot, need: Need, depth: u32) -> Written {
+        let takes_totals = self.purpose == Purpose::State && !self.machine.forgetting.is_summarising();
+        match (need, value.kind()) {
+            (Need::Total, Kind::Total) if takes_totals => {
+                if let Some(other) = self.total.replace(slot) {
+                    return Err(self.machine.needs_slot(other, Need::All).into());
+                }
+                self.shift = Shift { keeps: true, by: total_offset(&self.machine.heap, value) };
+                self.out.push(if self.shift.by.is(Kind::Fraction) { FRACTION_TOTAL } else { TOTAL });
+            }
+            (Need::Total, Kind::Int | Kind::BigInt | Kind::Fraction)
+                if takes_totals && self.total.is_none() =>
+            {
+                (self.total, self.shift) = (Some(slot), Shift { keeps: false, by: value });
+                self.out.push(if self.shift.by.is(Kind::Fraction) { FRACTION_TOTAL } else { TOTAL });
+            }
+            (Need::Nothing, Kind::Unknown | Kind::Total) => {
+                self.out.push(if is_own(value) { OWN } else { ALIASED })
+            }
+            (_, Kind::Unknown | Kind::Total) => return Err(self.machine.needs(value, need).into()),
+            (Need::Nothing, kind) if kind != Kind::Unbound => {
+                let traits = self.machine.traits(value);
+                let is_visible = traits.has(Traits::MUTABLE) && self.purpose == Purpose::Call;
+                if traits.has(Traits::ACTIVE | Traits::PINNED) || is_visible {
+                    return self.value(value, depth);
+                } else if traits.has(Traits::MUTABLE) {
+                    self.forgotten.push((value, slot, traits, self.out.len()));
+                }
+                self.out.push(OWN);
+            }
+            _ => return self.value(value, depth),
+        }
+        Ok(())
+    }
+
+    /// Once all else is written, finds what the forgotten values share with it, and says whether they do.
+    #[inline]
+    pub fn find_aliases(&mut self) -> Result<bool, Trouble> {
+        let (heap, mut is_entangled) = (&self.machine.heap, false);
+        for &(value, slot, traits, tag) in &self.forgotten {
+            let is_shared = |object: Value| {
+                object.kind().is_mutable() && (heap.is_fixed(object) || self.number_of(object).is_some())
+            };
+            let shares =
+                traits.has(Traits::FROZEN) || heap.reachable(&[value], |_| true).into_iter().any(is_shared);
+            if shares && traits.has(Traits::GROWS_WHEN_READ) {
+                return Err(self.machine.needs_slot(slot, Need::All).into());
+            } else if is_shared(value) {
+                self.out[tag] = ALIASED;
+            }
+            is_entangled |= shares;
+        }
+        Ok(is_entangled)
+    }
+
+    #[inline(always)]
+    pub fn value(&mut self, value: Value, depth: u32) -> Written {
+        let tiny = (value.bits() as i64 >> 1).wrapping_sub(LEAST_TINY) as u64;
+        if value.is_small() && tiny < u64::from(TINY) {
+            self.out.push(tiny as u8);
+            return Ok(());
+        }
+        self.larger_value(value, depth)
+    }
+
+    #[inline]
+    fn larger_value(&mut self, value: Value, depth: u32) -> Written {
+        // The commonest objects skip the questions that only rarer ones raise.
+        let heap = &self.machine.heap;
+        if value.is_in_run_space()
+            && depth < SHALLOW
+            && value.address() >= self.floor
+            && !heap.is_fixed(value)
+        {
+            if value.is(Kind::List) && self.was_seen(value) {
+                return Ok(());
+            } else if value.is(Kind::List)
+                || value.is(Kind::Tuple)
+                || value.is(Kind::Range) && self.purpose != Purpose::Canonical
+            {
+                let items = heap.as_items(value).unwrap_or_else(|| heap.payload(value));
+                return self.values(OBJECT + value.kind() as u8, items, depth + 1);
+            }
+        }
+        self.other_value(value, depth)
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, value: Value, depth: u32) -> Written {
+        match (value.kind(), value.as_small_or_bool()) {
+            (Kind::Int, Some(n)) => self.tagged(INT, zigzag(n)),
+            (Kind::Bool, Some(n)) if self.purpose == Purpose::Canonical => {
+                return self.value(Value::small(n), depth);
+            }
+            (Kind::Bool, _) => self.out.push(if value == Value::TRUE { TRUE } else { FALSE }),
+            (Kind::None, _) => self.out.push(NONE),
+            (Kind::Unknown | Kind::Total, _) => return Err(self.machine.needs(value, Need::All).into()),
+            _ if !value.is_object() || self.is_written_as_address(value) => self.tagged(WORD, value.bits()),
+            _ => return self.object(value, depth + 1),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn tagged(&mut self, tag: u8, number: u64) {
+        self.out.push(tag);
+        put_number(self.out, number);
+    }
+
+    #[inline]
+    fn is_written_as_address(&self, object: Value) -> bool {
+        let (heap, leaves_run) =
+            (&self.machine.heap, matches!(self.purpose, Purpose::Result | Purpose::Canonical));
+        let stays = match object.is_in_shared_space() {
+            true => !leaves_run || !self.machine.caches.holds(object),
+            false => object.address() < self.floor || !leaves_run && heap.has_lock(object, Lock::Pinned),
+        };
+        stays
+            && (self.has_identity(object) || self.purpose != Purpose::Canonical && !self.is_small(object, 2))
+    }
+
+    #[inline]
+    fn has_identity(&self, object: Value) -> bool {
+        has_identity(object.kind()) || self.machine.heap.is_nan(object) && self.purpose != Purpose::Canonical
+    }
+
+    fn is_small(&self, value: Value, levels: u32) -> bool {
+        let heap = &self.machine.heap;
+        let is_small = |item: Value| !item.is_object() || levels > 1 && self.is_small(item, levels - 1);
+        match value.kind() {
+            Kind::FrozenSet => {
+                heap.table_length(value) <= SMALL
+                    && heap.table_entries(value).all(|(member, _)| is_small(member))
+            }
+            kind if has_identity(kind) => true,
+            _ => {
+                heap.payload(value).len() <= SMALL
+                    && heap.children(value).iter().all(|&child| is_small(child))
+            }
+        }
+    }
+
+    #[inline]
+    fn number_of(&self, object: Value) -> Option<usize> {
+        let first = self.first_seen.iter().position(|&seen| seen == object);
+        first.or_else(|| self.later_seen.as_ref()?.get(&object).copied())
+    }
+
+    /// Writes a reference if the object was met before, and otherwise gives it a number.
+    #[inline(always)]
+    fn was_seen(&mut self, object: Value) -> bool {
+        if let Some(number) = self.number_of(object) {
+            self.tagged(AGAIN, number as u64);
+            return true;
+        } else if self.first_seen.len() < self.first_seen.inline_size() {
+            self.first_seen.push(object);
+        } else {
+            let later = self.later_seen.get_or_insert_default();
+            later.insert(object, self.first_seen.len() + later.len());
+        }
+        false
+    }
+
+    fn object(&mut self, object: Value, depth: u32) -> Written {
+        let (heap, kind) = (&self.machine.heap, object.kind());
+        // Tuples that share their parts can be exponentially larger when written out.
+        if depth > MAX_DEPTH || heap.afford(self.out.len() / 2).is_err() {
+            return Err(Fault::TooLarge.into());
+        } else if self.has_identity(object) && self.was_seen(object) {
+            return Ok(());
+        } else if kind.is_mutable() && self.purpose != Purpose::Result && heap.has_lock(object, Lock::Frozen)
+        {
+            self.out.push(FROZEN);
+        }
+        let tag = OBJECT + kind as u8;
+        match kind {
+            Kind::Record if self.purpose == Purpose::Canonical => {
+                self.values(OBJECT + Kind::Tuple as u8, heap.items(object), depth)
+            }
+            Kind::BigInt | Kind::Float | Kind::Fraction if self.purpose == Purpose::Canonical => {
+                self.exact_number(object)
+            }
+            Kind::Tuple | Kind::List => self.values(tag, heap.items(object), depth),
+            Kind::Range if self.purpose == Purpose::Canonical => {
+                let [start, length, step] = ways_runtime::ops::range_essence(heap, object);
+                self.out.push(tag);
+                self.out.extend(format!("{start} {length} {step};").bytes());
+                Ok(())
+            }
+            Kind::Range => self.values(tag, heap.payload(object), depth),
+            Kind::Deque => {
+                self.values(tag, heap.items(object), depth)?;
+                self.value(heap.deque_max_length(object), depth)
+            }
+            Kind::Set | Kind::FrozenSet => self.values(tag, &heap.sorted_members(object), depth),
+            Kind::Dict => {
+                self.tagged(tag, heap.table_length(object) as u64);
+                self.out.push(heap.dict_flavour(object) as u8);
+                self.value(heap.dict_factory(object), depth)?;
+                heap.table_entries(object).try_for_each(|(key, value)| {
+                    self.value(key, depth).and_then(|()| self.value(value, depth))
+                })
+            }
+            Kind::Cell => {
+                let variable = heap.detail(object);
+                self.tagged(tag, variable.into());
+                let need = self
+                    .codec
+                    .filter(|_| self.purpose == Purpose::State)
+                    .map_or(Need::All, |codec| codec.cell_need(variable));
+                self.slot(heap.field(object, 0), Slot::cell(variable), need, depth)
+            }
+            Kind::Generator => self.generator(object, depth),
+            _ => {
+                self.tagged(tag, heap.payload(object).len() as u64);
+                put_number(self.out, heap.detail(object).into());
+                if kind.is_raw() {
+                    self.out.extend_from_slice(bytemuck::cast_slice(heap.payload(object)));
+                    return Ok(());
+                }
+                // A dict is read back without its gaps, so a position in it moves. A deque starts a new history.
+                let version = || {
+                    version_for_a_copy(heap, object)
+                        .filter(|_| !self.is_written_as_address(heap.field(object, 0)))
+                };
+                let moved = (kind == Kind::Iterator)
+                    .then(|| position_without_gaps(heap, object).or_else(version))
+                    .flatten();
+                heap.payload(object).iter().enumerate().try_for_each(|(index, &field)| {
+                    self.value(
+                        moved.filter(|&(at, _)| at == index).map_or(field, |(_, position)| position),
+                        depth,
+                    )
+                })
+            }
+        }
+    }
+
+    #[inline]
+    fn values(&mut self, tag: u8, values: &[Value], depth: u32) -> Written {
+        self.tagged(tag, values.len() as u64);
+        // Most lists hold only tiny numbers. Writing them as such, and checking afterwards, needs no branch.
+        let (start, mut misfit) = (self.out.len(), false);
+        self.out.extend(values.iter().map(|value| {
+            let tiny = value.bits().wrapping_sub(Value::small(LEAST_TINY).bits()).rotate_right(1);
+            misfit |= tiny >= u64::from(TINY);
+            tiny as u8
+        }));
+        if misfit {
+            self.out.truncate(start);
+            values.iter().try_for_each(|&value| self.value(value, depth))?;
+        }
+        Ok(())
+    }
+
+    fn generator(&mut self, generator: Value, depth: u32) -> Written {
+        let payload = self.machine.heap.payload(generator);
+        let (id, registers) = (payload[GENERATOR_CODE].as_size() as CodeId, &payload[GENERATOR_REGISTERS..]);
+        self.tagged(OBJECT + Kind::Generator as u8, id.into());
+        self.value(payload[GENERATOR_PC], depth)?;
+        let Some(pc) = payload[GENERATOR_PC].as_small().map(|pc| pc as Pc) else {
+            // A running one has its registers on the stack.
+            return self
+                .value(if payload[GENERATOR_PC] == Value::NONE { registers[0] } else { Value::NONE }, depth);
+        };
+        let code = self.machine.program.code(id);
+        code.flow().live_before(pc).ones().filter(|&reg| reg + 1 < code.registers).try_for_each(|reg| {
+            let slot = Slot::register(code, pc, reg as Reg);
+            let need = self
+                .codec
+                .filter(|_| self.purpose == Purpose::State)
+                .map_or(Need::All, |codec| codec.policy.need(slot));
+            self.slot(registers[reg], slot, need, depth)
+        })
+    }
+
+    fn exact_number(&mut self, number: Value) -> Written {
+        let heap = &self.machine.heap;
+        let exact = heap.as_rational(number).or_else(|| Rational::try_from(heap.as_float(number)?).ok());
+        let small = exact
+            .as_ref()
+            .filter(|exact| exact.is_int())
+            .and_then(|exact| i64::try_from(exact.numerator()).ok());
+        if let Some(small) = small.and_then(Value::try_small) {
+            return self.value(small, 0);
+        }
+        let text = exact.map_or_else(|| format!("{:?}", heap.as_float(number)), |exact| exact.to_string());
+        self.tagged(OBJECT + Kind::Fraction as u8, text.len() as u64);
+        self.out.extend_from_slice(text.as_bytes());
+        Ok(())
+    }
+}

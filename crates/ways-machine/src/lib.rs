@@ -1,0 +1,13 @@
+//! The interpreter. Internal to `ways`: nothing here is a stable API.
+//!
+//! This crate makes one run at a time and never searches. At a pick or a question the [`Machine`] stops and
+//! hands the run back, to be saved, undone or written as a key ([`keys`]).
+
+pub mod keys;
+mod machine;
+pub mod recipes;
+
+pub use machine::{
+    Checkpoint, Comparisons, Halt, Lead, Machine, Mismatch, Offer, Question, Scope, Seal, Stance, Stop,
+    Survey, TopLevel, Trouble, Verb, general,
+};

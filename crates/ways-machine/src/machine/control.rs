@@ -1,0 +1,313 @@
+//! The instructions that leave a frame or stop the run, and the rare cases of the others.
+
+use std::sync::atomic::Ordering;
+
+use ways_compile::bytecode::{Intrinsic, ListId, Module, Op, Operand, PickKind};
+use ways_compile::did_you_mean;
+use ways_compile::library::{OMITTED, member, member_names};
+use ways_runtime::iterate::{Options, check_not_lazy};
+use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
+
+use super::general::{Values, known};
+use super::{
+    GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Trouble, Verb,
+};
+
+const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
+const WORDS_FOR_A_UNIT: u64 = 16;
+
+impl Machine<'_> {
+    #[inline(never)]
+    pub(super) fn control(&mut self) -> Step {
+        self.count_work()?;
+        let frame = self.frame();
+        let registers = &self.stack[frame.base as usize..];
+        match frame.op() {
+            Op::Call { callee, arguments, .. } | Op::CallNative { native: callee, arguments, .. } => {
+                self.call_with(callee.read(registers), arguments, 0)
+            }
+            Op::Return { src } => self.return_value(src.read(registers)),
+            Op::Pick { kind, options, weights, .. } => {
+                self.stop_at_pick(kind.word(), &[options.read(registers), weights.read(registers)])
+            }
+            Op::ForNext { state, .. } if registers[usize::from(state)].is(Kind::Generator) => {
+                self.resume(registers[usize::from(state)])
+            }
+            Op::Yield { src } => {
+                self.suspend(src.read(registers));
+                Ok(None)
+            }
+            // These came only for the pause.
+            Op::Loop { .. } | Op::ForNext { .. } => {
+                self.discount_pause();
+                Ok(None)
+            }
+            _ => self.control_rarely(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_work(&mut self) -> Result<(), Trouble> {
+        self.work += 1;
+        if self.work >= self.next_pause || self.heap.wants_collection() { self.pause() } else { Ok(()) }
+    }
+
+    /// Ends a question whose answer is no longer wanted. Long work outside the interpreter calls this too.
+    pub fn check_wanted(&self) -> Result<(), Halt> {
+        if !self.abandoned.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let mut diagnostic = self.diagnostic(ExceptionType::RuntimeError, "the question was cancelled");
+        diagnostic.name = "CancelledError";
+        Err(Halt::Limit(diagnostic))
+    }
+
+    #[cold]
+    fn pause(&mut self) -> Result<(), Trouble> {
+        self.check_wanted()?;
+        self.work += self.heap.take_toil();
+        self.next_pause = self.work + WORK_BETWEEN_PAUSES.min(self.vigil.patience);
+        if self.heap.wants_collection() {
+            // One turn of a loop may copy a huge value, so a budget also pays for what is made.
+            if self.most_work < u64::MAX {
+                self.work += self.heap.words_since_mark() as u64 / WORDS_FOR_A_UNIT;
+            }
+            let base = self.frames[self.root].base as usize;
+            let globals = if self.heap.floor() == 0 { &mut self.globals[..] } else { &mut [] };
+            self.heap.collect(&mut [
+                &mut self.stack[base..],
+                globals,
+                std::slice::from_mut(&mut self.run.symmetry),
+                std::slice::from_mut(&mut self.run.waiting),
+            ]);
+        }
+        if self.work > self.most_work {
+            return Err(
+                Halt::Limit(self.diagnostic(ExceptionType::RuntimeError, "this takes too long")).into()
+            );
+        } else if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Halt::Cancelled.into());
+        }
+        if self.work - self.vigil.since > self.vigil.patience { self.mind_long_run() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn control_rarely(&mut self) -> Step {
+        let frame = self.frame();
+        let registers = &self.stack[frame.base as usize..];
+        let value = match frame.op() {
+            Op::CallMethod { attribute, arguments, .. } => {
+                let receiver = known(frame.code.list(arguments)[0].read(registers))?;
+                let (callee, takes_receiver) = self.method(receiver, attribute)?;
+                return self.call_with(callee, arguments, usize::from(!takes_receiver));
+            }
+            Op::CallSpread { callee, parts, .. } => return self.call_spread(callee.read(registers), parts),
+            Op::GetAttribute { object, attribute, .. } => {
+                self.attribute(known(object.read(registers))?, attribute)?
+            }
+            Op::MakeFunction { code, parts, .. } => {
+                let mut payload = self.known_values(parts)?;
+                payload.insert(0, Value::size(code as usize));
+                self.heap.make(Kind::Function, 0, &payload)
+            }
+            Op::Returned { state, .. } => match known(registers[usize::from(state)])? {
+                generator
+                    if generator.is(Kind::Generator)
+                        && self.heap.field(generator, GENERATOR_PC) == Value::NONE =>
+                {
+                    self.heap.field(generator, GENERATOR_REGISTERS)
+                }
+                _ => Value::NONE,
+            },
+            Op::Intrinsic { which, arguments, .. } => {
+                return self.intrinsic(which, &self.known_values(arguments)?);
+            }
+            Op::Import { module, .. } => match self.program.modules[module as usize] {
+                Module::File { code, .. } if !self.imported.put(module as usize) => {
+                    self.push_frame(self.program.code(code), self.stack.len(), Seal::TopLevel)?;
+                    return Ok(None);
+                }
+                _ => Value::NONE,
+            },
+            Op::CopyGlobal { from, to } => {
+                self.globals[to as usize] =
+                    self.globals[from as usize].given().unwrap_or(self.globals[to as usize]);
+                Value::NONE
+            }
+            Op::Raise { src: Operand::UNBOUND } => return Err(self.slip_in(frame.code).into()),
+            Op::Raise { src } => return self.raise(known(src.read(registers))?),
+            Op::Catches { exception, types, .. } => {
+                let raised = self.heap.exception_type(known(registers[usize::from(exception)])?);
+                Value::bool(self.catches(known(types.read(registers))?, raised)?)
+            }
+            Op::LoadGlobal { global, .. } => {
+                self.program.globals[global as usize].builtin.ok_or_else(|| self.unknown_name(global))?
+            }
+            Op::LoadCell { cell, .. } => self.load_cell(registers[usize::from(cell)])?,
+            Op::StoreGlobal { global, .. } => return Err(self.rebound_global(global).into()),
+            Op::CheckBound { reg } => {
+                return Err(self.unbound_local(frame.code.name_of(reg, frame.pc).unwrap_or("?")).into());
+            }
+            Op::Require { .. } | Op::Drop => return Err(self.sealed("require").into()),
+            op => unreachable!("{op:?} stays within its frame"),
+        };
+        self.deliver(value);
+        Ok(None)
+    }
+
+    fn known_values(&self, list: ListId) -> Outcome<Values> {
+        self.frame().code.list(list).iter().map(|operand| known(operand.read(self.registers()))).collect()
+    }
+
+    fn load_cell(&self, cell: Value) -> Result<Value, Trouble> {
+        match self.heap.field(cell, 0) {
+            Value::UNBOUND => Err(self.unbound_cell(cell).into()),
+            // It stands in for something of an outer run, which this run knows nothing about.
+            stand_in if self.heap.is_outside(cell) => Err(self.needs_for_inner_run(stand_in, cell).into()),
+            stand_in => Ok(stand_in),
+        }
+    }
+
+    fn catches(&self, types: Value, raised: ExceptionType) -> Outcome<bool> {
+        if types.is(Kind::Tuple) {
+            return self
+                .heap
+                .items(types)
+                .iter()
+                .try_fold(false, |any, &one| Ok(self.catches(one, raised)? || any));
+        }
+        let not_a_type =
+            || Fault::type_error("catching classes that do not inherit from BaseException is not allowed");
+        Ok(raised.is_a(ExceptionType::of(types).ok_or_else(not_a_type)?))
+    }
+
+    pub fn attribute(&mut self, object: Value, attribute: u32) -> Outcome {
+        let (program, name) = (self.program, self.program.attributes[attribute as usize].0.as_str());
+        let suggesting = |fault: Fault, names: Vec<&str>| match did_you_mean(name, names) {
+            Some(help) if matches!(&fault, Fault::Raise(error) if error.help.is_none()) => fault.help(help),
+            _ => fault,
+        };
+        if object.kind() != Kind::Module || object == OMITTED {
+            let found = ops::get_attribute(&mut self.heap, object, name);
+            return found
+                .map_err(|fault| suggesting(fault, library::method_names(&self.heap, object).collect()));
+        }
+        let module = &program.modules[object.payload() as usize];
+        let found = match module {
+            Module::Library(module) => member(program, &mut self.heap, module, name),
+            Module::File { globals, .. } => {
+                globals.get(name).and_then(|&global| self.globals[global as usize].given())
+            }
+        };
+        found.ok_or_else(|| {
+            if let (Module::Library(_), Some(instead)) = (module, library::instead_of(module.name(), name)) {
+                return Fault::unsupported(&format!("`{}.{name}`", module.name())).help(instead);
+            }
+            let message = format!("module '{}' has no attribute '{name}'", module.name());
+            let names = match module {
+                Module::Library(module) => member_names(program, module),
+                Module::File { globals, .. } => globals.keys().map(String::as_str).collect(),
+            };
+            suggesting(Fault::raise(ExceptionType::AttributeError, message), names)
+        })
+    }
+
+    #[inline]
+    fn stop_at_pick(&mut self, word: &str, operands: &[Value]) -> Step {
+        if self.frame().seal != Seal::Open {
+            return Err(self.sealed(word).into());
+        }
+        operands.iter().try_for_each(|&operand| known(operand).map(drop))?;
+        check_not_lazy(operands)?;
+        Ok(Some(Stop::Pick))
+    }
+
+    /// The options of the pick at which the run has stopped. `None` means that working them out raised an
+    /// exception which the puzzle catches, so that the run goes on.
+    #[inline]
+    pub fn offer(&mut self) -> Result<Option<Offer>, Halt> {
+        let frame = self.frame();
+        let registers = &self.stack[frame.base as usize..];
+        let Op::Pick { kind, options, weights, .. } = frame.op() else {
+            unreachable!("the run is at a pick")
+        };
+        let (options, weights) = (options.read(registers), weights.read(registers));
+        let offer = match kind {
+            PickKind::Choose => {
+                let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
+                offer.map(|options| Offer { kind, options, odds: None })
+            }
+            PickKind::Chance => {
+                let offer = self
+                    .note_word(Run::CHANCED)
+                    .and_then(|()| Options::with_odds(&mut self.heap, options, weights));
+                offer.map(|(options, odds)| Offer { kind, options, odds: Some(odds) })
+            }
+        };
+        offer.map(Some).or_else(|fault| self.recover(fault.into()).map(|_| None))
+    }
+
+    #[inline]
+    fn note_word(&mut self, flag: u8) -> Outcome<()> {
+        self.run.flags |= flag;
+        if self.run.flags & Run::CHANCED != 0 && self.run.flags & (Run::CHOSE | Run::HAS_SYMMETRY) != 0 {
+            let fault = Fault::refuse(
+                ExceptionType::RuntimeError,
+                "a puzzle that uses chance uses neither choose nor up_to",
+            );
+            return Err(fault.help(
+                "keep the luck in a function of its own, and ask for its `tally` or `mean` inside the run",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The nested question at which the run has stopped. [`Machine::deliver`] takes its answer.
+    pub fn question(&self) -> (Verb, Question) {
+        let Op::Intrinsic { arguments, .. } = self.frame().op() else { unreachable!("the run asks nothing") };
+        let parts: Values =
+            self.frame().code.list(arguments).iter().map(|part| part.read(self.registers())).collect();
+        let verb = match self.heap.text(&parts[0]) {
+            "count" => Verb::Count,
+            "solve" => Verb::Solve,
+            "tally" => Verb::Tally,
+            "minimum" => Verb::Minimum,
+            "maximum" => Verb::Maximum,
+            _ => Verb::Mean,
+        };
+        let (arguments, keywords) =
+            (self.heap.items(parts[2]).to_vec(), self.heap.table_entries(parts[3]).collect());
+        (verb, Question { function: parts[1], arguments, keywords })
+    }
+
+    fn intrinsic(&mut self, which: Intrinsic, arguments: &[Value]) -> Step {
+        let value = match which {
+            Intrinsic::Ask => return Ok(Some(Stop::Ask)),
+            Intrinsic::Puzzle => self.marked(arguments[0])?,
+            Intrinsic::UpTo => self.up_to(arguments[0], arguments[1])?,
+            Intrinsic::Recall => self.recall(arguments[0], arguments[1], arguments[2])?.unwrap_or(OMITTED),
+            Intrinsic::Remember => self.remember(arguments[0], arguments[1], arguments[2], arguments[3])?,
+        };
+        self.deliver(value);
+        Ok(None)
+    }
+
+    fn up_to(&mut self, value: Value, moves: Value) -> Outcome {
+        if self.frame().seal != Seal::Open {
+            return Err(self.sealed("up_to"));
+        } else if self.is_split {
+            let fault = Fault::refuse(ExceptionType::ValueError, "up_to cannot be split into shards");
+            return Err(fault.help("one class may have ways in several shards: ask without them"));
+        } else if self.run.symmetry != Value::NONE {
+            let fault = Fault::refuse(ExceptionType::RuntimeError, "up_to is called twice in one run");
+            return Err(fault.help("give all the moves to one call"));
+        }
+        self.heap.items(moves).iter().try_for_each(|&given| self.check_move(given))?;
+        self.note_word(Run::HAS_SYMMETRY)?;
+        let caller =
+            self.frames.iter().rfind(|frame| frame.code.module.is_some()).map_or(self.frame(), |it| *it);
+        let place = Value::size((caller.code.id as usize) << 32 | caller.pc as usize);
+        self.run.symmetry = self.heap.tuple(&[value, moves, place]);
+        Ok(Value::NONE)
+    }
+}

@@ -1,0 +1,128 @@
+//! The way back from a solution to the options that it stands for.
+
+use std::sync::Arc;
+
+use ways_network::{Id, Network, Node, Oracle};
+
+use super::Trace;
+use super::logic::Truth;
+use super::opaque::{Judge, cone, work_out};
+
+/// Which option a run takes.
+#[derive(Clone, Debug)]
+pub enum Choice {
+    Index(u64),
+    /// The positions in its pool of the items of a selection.
+    Spelling(Vec<usize>),
+}
+
+/// An unknown that is one of a pool's items.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub id: Id,
+    /// If the node is the item itself: the items, rising, with their positions. Else it is the position.
+    pub positions: Option<Arc<[(i64, usize)]>>,
+}
+
+pub(super) enum Decoding {
+    /// The first node less the second.
+    Offset(Id, Id),
+    Item(Slot),
+    /// How many of the entries before the one at this position are present.
+    Present(Id, Vec<Id>),
+    Spelling(Vec<Slot>),
+    Subset(Vec<Id>),
+    Unread,
+}
+
+/// One `choose` of the trace.
+pub(super) struct Pick {
+    /// Whether the run makes it.
+    pub is_made: Id,
+    pub decoding: Decoding,
+}
+
+impl Slot {
+    /// The same slot, for a pool that has these items of a larger one.
+    pub fn within(self, places: &[usize]) -> Slot {
+        let positions = match &self.positions {
+            Some(positions) => positions.iter().map(|&(number, at)| (number, places[at])).collect(),
+            None => (0..).zip(places.iter().copied()).collect(),
+        };
+        Slot { id: self.id, positions: Some(positions) }
+    }
+
+    fn position(&self, values: &[i64]) -> usize {
+        let value = values[self.id.0 as usize];
+        let Some(all) = &self.positions else { return value as usize };
+        // Most pools have no gaps.
+        match all.get(value.abs_diff(all[0].0) as usize) {
+            Some(&(number, position)) if number == value => position,
+            _ => all[all.partition_point(|&(number, _)| number < value)].1,
+        }
+    }
+}
+
+pub(super) fn picks_of(network: &Network) -> Vec<Id> {
+    network.ids().filter(|&id| matches!(network.node(id), Node::Pick | Node::PickAmong(_))).collect()
+}
+
+/// Turns solutions into choices.
+pub struct Chooser<'t, 'p> {
+    trace: &'t Trace<'p>,
+    judge: Judge<'t, 'p>,
+    picks: Vec<Id>,
+    needed: Vec<Id>,
+    values: Vec<i64>,
+}
+
+impl<'t, 'p> Chooser<'t, 'p> {
+    pub fn new(trace: &'t Trace<'p>) -> Self {
+        let (network, mut read) = (&trace.network, vec![Truth::ALWAYS.id]);
+        for pick in &trace.picks {
+            read.extend((pick.is_made != Truth::ALWAYS.id).then_some(pick.is_made));
+            match &pick.decoding {
+                Decoding::Offset(_, start) => read.push(*start),
+                Decoding::Present(_, presence) => read.extend(presence),
+                _ => {}
+            }
+        }
+        let picks = picks_of(network);
+        let needed = cone(network, &read, usize::MAX).unwrap_or_default().1;
+        Chooser { trace, judge: Judge::new(trace), picks, needed, values: vec![0; network.ids().len()] }
+    }
+
+    fn work_out(&mut self, solution: &[i64]) {
+        self.picks.iter().zip(solution).for_each(|(id, &value)| self.values[id.0 as usize] = value);
+        let check = |number, values: &[i64]| self.judge.check(number, values).unwrap_or(false);
+        work_out(&self.trace.network, &self.needed, &mut self.values, check);
+    }
+
+    /// The values of some nodes in a solution.
+    pub fn values(mut self, solution: &[i64], ids: &[Id]) -> Vec<i64> {
+        self.needed = cone(&self.trace.network, ids, usize::MAX).unwrap_or_default().1;
+        self.work_out(solution);
+        ids.iter().map(|id| self.values[id.0 as usize]).collect()
+    }
+
+    /// The choices of the run that a solution stands for, in the order in which it makes them.
+    pub fn choices(&mut self, solution: &[i64]) -> Vec<Choice> {
+        self.work_out(solution);
+        let value = |id: &Id| self.values[id.0 as usize];
+        let choice = |pick: &Pick| match &pick.decoding {
+            Decoding::Offset(id, start) => Choice::Index((value(id) - value(start)) as u64),
+            Decoding::Item(slot) => Choice::Index(slot.position(&self.values) as u64),
+            Decoding::Present(id, presence) => {
+                Choice::Index(presence[..value(id) as usize].iter().map(value).sum::<i64>() as u64)
+            }
+            Decoding::Spelling(slots) => {
+                Choice::Spelling(slots.iter().map(|slot| slot.position(&self.values)).collect())
+            }
+            Decoding::Subset(ids) => {
+                Choice::Spelling((0..ids.len()).filter(|&at| value(&ids[at]) == 1).collect())
+            }
+            Decoding::Unread => Choice::Index(0),
+        };
+        self.trace.picks.iter().filter(|pick| value(&pick.is_made) == 1).map(choice).collect()
+    }
+}

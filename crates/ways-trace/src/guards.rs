@@ -1,0 +1,233 @@
+//! Which runs a thread of the trace speaks for.
+//!
+//! A branch on an unknown splits a guard in two. Where the halves meet they give the old guard back, and so does
+//! one half alone once a clue or a hazard has ruled out the other.
+
+use hashbrown::{HashMap, HashSet};
+use ways_network::Id;
+use ways_runtime::{Kind, Value};
+
+use super::logic::Truth;
+use super::{Snag, Traced, Tracer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Guard(usize);
+
+impl Guard {
+    pub const ALL: Guard = Guard(0);
+}
+
+#[derive(Clone)]
+enum Shape {
+    All,
+    Half {
+        whole: Guard,
+        test: Truth,
+        other: Guard,
+    },
+    /// Of halves.
+    Union(Box<[Guard]>),
+}
+
+pub(super) struct Guards {
+    shapes: Vec<Shape>,
+    ruled_out: HashSet<Guard>,
+    truths: HashMap<(Guard, Guard), Truth>,
+    /// The guard under which the objects from each address on were made.
+    births: Vec<(usize, Guard)>,
+    /// The guard under which each iterator was last advanced. It is right only for those runs.
+    /// `None` if that was in one case of an unknown, after which it is of no more use.
+    readers: HashMap<Value, Option<Guard>>,
+}
+
+impl Guards {
+    pub fn new() -> Guards {
+        let (ruled_out, truths, readers) = Default::default();
+        Guards { shapes: vec![Shape::All], ruled_out, truths, births: vec![(0, Guard::ALL)], readers }
+    }
+
+    /// The runs in which the test holds, and the others.
+    pub fn split(&mut self, whole: Guard, test: Truth) -> (Guard, Guard) {
+        let (yes, no) = (Guard(self.shapes.len()), Guard(self.shapes.len() + 1));
+        self.shapes
+            .extend([Shape::Half { whole, test, other: no }, Shape::Half { whole, test: !test, other: yes }]);
+        (yes, no)
+    }
+
+    pub fn rule_out(&mut self, guard: Guard) {
+        let mut waiting = vec![guard];
+        while let Some(guard) = waiting.pop() {
+            self.ruled_out.insert(guard);
+            match &self.shapes[guard.0] {
+                Shape::Half { whole, other, .. } if self.ruled_out.contains(other) => waiting.push(*whole),
+                Shape::Union(halves) => waiting.extend(halves),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn join(&mut self, guards: &[Guard]) -> Guard {
+        let (mut waiting, mut halves) = (guards.to_vec(), HashSet::new());
+        let mut last_union = None;
+        while let Some(guard) = waiting.pop() {
+            match &self.shapes[guard.0] {
+                Shape::All => return Guard::ALL,
+                Shape::Union(parts) => {
+                    last_union = Some(guard);
+                    waiting.extend(parts);
+                }
+                Shape::Half { whole, other, .. }
+                    if halves.remove(other) || self.ruled_out.contains(other) =>
+                {
+                    waiting.push(*whole);
+                }
+                Shape::Half { .. } => drop(halves.insert(guard)),
+            }
+        }
+        let mut halves: Vec<Guard> = halves.into_iter().collect();
+        halves.sort_unstable();
+        let is_same =
+            |union: &Guard| matches!(&self.shapes[union.0], Shape::Union(parts) if **parts == *halves);
+        if let Some(known) = last_union.filter(is_same).or((halves.len() == 1).then(|| halves[0])) {
+            return known;
+        }
+        self.shapes.push(Shape::Union(halves.into()));
+        Guard(self.shapes.len() - 1)
+    }
+
+    /// Whether every run of `inner` is plainly one of `outer`.
+    fn is_within(&mut self, inner: Guard, outer: Guard) -> bool {
+        if inner == outer || outer == Guard::ALL {
+            return true;
+        }
+        let outer = self.join(&[outer]);
+        let goals = if let Shape::Union(halves) = &self.shapes[outer.0] { &halves[..] } else { &[outer] };
+        let (mut waiting, mut seen) = (vec![inner], HashSet::new());
+        while let Some(guard) = waiting.pop() {
+            match &self.shapes[guard.0] {
+                _ if guard == outer || goals.binary_search(&guard).is_ok() || !seen.insert(guard) => {}
+                _ if guard < goals[0] => return false,
+                Shape::All => return false,
+                Shape::Half { whole, .. } => waiting.push(*whole),
+                Shape::Union(halves) => waiting.extend(halves),
+            }
+        }
+        true
+    }
+
+    /// Whether the last few branches have settled the truth.
+    pub fn settles(&self, mut guard: Guard, truth: Truth) -> Option<bool> {
+        for _ in 0..8 {
+            let Shape::Half { whole, test, .. } = self.shapes[guard.0] else { break };
+            if test.id == truth.id {
+                return Some(test == truth);
+            }
+            guard = whole;
+        }
+        None
+    }
+}
+
+impl Tracer<'_, '_, '_> {
+    pub(super) fn set_guard(&mut self, guard: Guard) {
+        self.guard = guard;
+        let top = self.machine.heap.top();
+        self.guards.births.pop_if(|(address, _)| *address == top);
+        self.guards.births.push((top, guard));
+    }
+
+    /// What tells the runs of `guard` from the other runs of `outer`.
+    pub(super) fn truth_within(&mut self, guard: Guard, outer: Guard) -> Traced<Truth> {
+        let (mut tests, mut at) = (Vec::new(), guard);
+        while at != outer {
+            if let Some(&known) = self.guards.truths.get(&(at, outer)) {
+                tests.push(known);
+                break;
+            }
+            match self.guards.shapes[at.0].clone() {
+                Shape::All => break,
+                Shape::Half { whole, test, .. } => {
+                    tests.push(test);
+                    at = whole;
+                }
+                Shape::Union(halves) => {
+                    let each = halves.iter().map(|&half| self.truth_within(half, outer));
+                    let each = each.collect::<Traced<Vec<_>>>()?;
+                    let truth = self.any(each)?;
+                    self.guards.truths.insert((at, outer), truth);
+                }
+            }
+        }
+        self.effort.owe(tests.len());
+        let truth = self.all(tests)?;
+        if guard != outer {
+            self.guards.truths.insert((guard, outer), truth);
+        }
+        Ok(truth)
+    }
+
+    pub(super) fn truth_at(&mut self, guard: Guard, cases: &[(Id, i64)]) -> Traced<Truth> {
+        if guard == Guard::ALL && cases.is_empty() {
+            return Ok(Truth::ALWAYS);
+        }
+        let mut tests = vec![self.truth_within(guard, Guard::ALL)?];
+        for &(id, value) in cases {
+            tests.push(self.node_is(id, value)?);
+        }
+        self.all(tests)
+    }
+
+    /// What tells the current runs from all others.
+    pub(super) fn here(&mut self) -> Traced<Truth> {
+        self.truth_at(self.guard, &self.cases.clone())
+    }
+
+    /// What tells the current runs from the others in which the object exists.
+    pub(super) fn here_for(&mut self, object: Value) -> Traced<Truth> {
+        if self.guard == Guard::ALL && self.cases.is_empty() {
+            return Ok(Truth::ALWAYS);
+        }
+        let births = &self.guards.births;
+        let birth = births[births.partition_point(|&(address, _)| address <= object.address()).max(1) - 1].1;
+        let mut tests = Vec::new();
+        if !self.guards.is_within(birth, self.guard) {
+            let outer = if self.guards.is_within(self.guard, birth) { birth } else { Guard::ALL };
+            tests.push(self.truth_within(self.guard, outer)?);
+        }
+        tests.push(self.truth_at(Guard::ALL, &self.cases.clone())?);
+        self.all(tests)
+    }
+
+    /// The iterators and generators that move when this value is read.
+    pub(super) fn streams_of(&self, value: Value) -> Vec<Value> {
+        if !matches!(value.kind(), Kind::Iterator | Kind::Generator) {
+            return Vec::new();
+        }
+        let heap = &self.machine.heap;
+        let mut streams = vec![value];
+        for &source in heap.children(value).iter().filter(|_| value.is(Kind::Iterator)) {
+            let sources =
+                if source.is(Kind::Tuple) || source.is(Kind::List) { heap.items(source) } else { &[source] };
+            // A long one is data, and no list of sources.
+            streams.extend(sources.iter().take(64).flat_map(|&source| self.streams_of(source)));
+        }
+        streams
+    }
+
+    /// Call this before the interpreter may advance an iterator, which it does for all runs at once.
+    #[inline]
+    pub(super) fn claim(&mut self, value: Value) -> Traced<()> {
+        if self.guard == Guard::ALL && self.cases.is_empty() && self.guards.readers.is_empty() {
+            return Ok(());
+        }
+        let reader = self.cases.is_empty().then_some(self.guard);
+        for stream in self.streams_of(value) {
+            let earlier = self.guards.readers.insert(stream, reader);
+            if earlier.is_some_and(|earlier| earlier.is_none_or(|it| !self.guards.is_within(self.guard, it)))
+            {
+                return Err(Snag::Stuck("an unknown decides how much of this iterator is used up"));
+            }
+        }
+        Ok(())
+    }
+}

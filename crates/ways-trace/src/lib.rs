@@ -1,0 +1,293 @@
+//! Runs a puzzle once, on unknowns, and writes down what its clues say about them.
+//!
+//! ```python
+//! x = choose(range(10))        # a pick
+//! y = x * 2 if x > 4 else 0    # both arms run, and y is `If(x > 4, 2x, 0)`
+//! require(is_prime(y + 1))     # no rule knows `is_prime`, so the interpreter fills in a table
+//! ```
+//!
+//! An unknown is a symbol: a word that may sit in registers, cells, lists and the values of dicts, and that
+//! stands for a [`Term`]. The tracer steps the ordinary interpreter, and takes over each instruction that would
+//! look at a symbol. It tries, in turn: a rule ([`rules`]), each case of a small unknown ([`cases`]), and
+//! leaving the operation to the interpreter for later ([`opaque`]). If it is stuck all the same, it starts again
+//! and treats the code around that place as one opaque operation.
+//!
+//! The network has exactly one solution for each way, provided that no [`Hazard`] can happen.
+
+mod blind;
+mod cases;
+mod choices;
+mod effort;
+mod guards;
+mod integers;
+mod logic;
+mod members;
+mod opaque;
+mod operation;
+mod outcome;
+mod picks;
+mod ragged;
+mod rules;
+mod selection;
+mod step;
+mod symmetry;
+mod terms;
+mod threads;
+mod writes;
+
+use std::sync::{Arc, Mutex};
+
+use hashbrown::{HashMap, HashSet};
+use ways_compile::Span;
+use ways_compile::bytecode::{CodeId, Does, Pc, Program};
+use ways_machine::keys::Demand;
+use ways_machine::{Halt, Machine};
+use ways_math::Natural;
+use ways_network::{Id, Network, Node, TooLarge};
+use ways_runtime::{Fault, Kind, Value};
+
+use choices::Pick;
+use effort::Effort;
+use guards::{Guard, Guards};
+use opaque::{Check, Stretches};
+use ragged::Ragged;
+use terms::Term;
+use threads::Level;
+
+pub use choices::{Choice, Chooser};
+pub use opaque::Judge;
+pub use outcome::Reading;
+pub use symmetry::Symmetry;
+
+/// Answers the nested question at which a machine has stopped.
+pub type Ask = Arc<dyn Fn(&mut Machine<'_>) -> Result<(), Halt> + Send + Sync>;
+
+/// A line of the puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place(CodeId, Pc);
+
+#[derive(Clone, Copy)]
+pub struct Clue {
+    pub truth: Id,
+    pub place: Place,
+}
+
+/// A condition under which a run would raise an exception. The network pretends that it does not.
+pub struct Hazard {
+    pub truth: Id,
+    /// How many of the clues come before it.
+    pub clues: usize,
+    /// If given, the hazard needs a look only once this check has met an exception.
+    check: Option<usize>,
+}
+
+/// Why a puzzle cannot be traced, or why a part of it is opaque.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub reason: &'static str,
+    pub span: Option<Span>,
+}
+
+pub struct Request<'r> {
+    pub demand: Demand,
+    /// Whether no way will be replayed, so that a pick which nothing reads can be a mere factor.
+    pub only_counts: bool,
+    /// In bytes.
+    pub memory: usize,
+    pub ask: Ask,
+    /// Is told of the work done, in the solver's units, and of the blind runs so far, and says whether to go on.
+    pub pace: &'r mut dyn FnMut(u64, f64) -> bool,
+}
+
+pub struct Trace<'p> {
+    pub network: Network,
+    pub clues: Vec<Clue>,
+    pub hazards: Vec<Hazard>,
+    /// How many ways each solution stands for.
+    pub factor: Natural,
+    pub result: Reading,
+    pub symmetry: Option<Symmetry>,
+    /// How many runs, about, get as far as the first clue.
+    pub blind_runs: f64,
+    /// The places that are checked only once their unknowns are fixed.
+    pub opaque: Vec<Obstacle>,
+    picks: Vec<Pick>,
+    program: &'p Program,
+    /// Only ever copied, for the threads that make checks.
+    machine: Mutex<Machine<'p>>,
+    ask: Ask,
+    terms: Vec<Term>,
+    checks: Vec<Check>,
+}
+
+impl Trace<'_> {
+    /// The network's picks.
+    pub fn unknowns(&self) -> Vec<Id> {
+        choices::picks_of(&self.network)
+    }
+
+    pub fn span(&self, Place(code, pc): Place) -> Option<Span> {
+        self.program.span(code, pc)
+    }
+}
+
+/// What interrupts the tracing of an instruction.
+enum Snag {
+    /// The instruction cannot be traced, for this reason.
+    Stuck(&'static str),
+    /// A number could leave the solver's range.
+    TooLarge,
+    /// The runtime found fault, whatever the unknowns are.
+    Fault(Fault),
+    /// The run raises an exception here, whatever the unknowns are.
+    Fails,
+    /// No other attempt would fare better.
+    Hopeless(&'static str),
+}
+
+impl From<TooLarge> for Snag {
+    fn from(_: TooLarge) -> Snag {
+        Snag::TooLarge
+    }
+}
+
+impl From<Fault> for Snag {
+    fn from(fault: Fault) -> Snag {
+        Snag::Fault(fault)
+    }
+}
+
+type Traced<T = Value> = Result<T, Snag>;
+
+struct Tracer<'p, 't, 'r> {
+    machine: Machine<'p>,
+    request: &'t mut Request<'r>,
+    stretches: &'t Stretches,
+    network: Network,
+    terms: Vec<Term>,
+    clues: Vec<Clue>,
+    hazards: Vec<Hazard>,
+    picks: Vec<Pick>,
+    factor: Natural,
+    blind_runs: f64,
+    has_required: bool,
+    checks: Vec<Check>,
+    /// The value and the moves that the run gave `up_to`.
+    up_to: Option<(Value, Value)>,
+
+    guards: Guards,
+    /// The runs that the current instruction speaks for,
+    guard: Guard,
+    /// narrowed to those in which these nodes have these values.
+    cases: Vec<(Id, i64)>,
+    /// One for each frame of the run.
+    levels: Vec<Level>,
+    /// The containers whose shape is unknown. What the heap holds for them is out of date.
+    ragged: HashMap<Value, Ragged>,
+    /// A dict from the values that are no integers to the numbers that stand for them in the network.
+    codes: Value,
+    /// The integers that were selected by an index, with what they were selected from.
+    selected: HashMap<Value, (Id, Arc<[Value]>)>,
+    /// The letters of the unknown strings whose length is known.
+    spellings: HashMap<Value, Arc<[Value]>>,
+    memo: opaque::Memo,
+    effects: HashMap<opaque::Actor, Does>,
+    frozen_depths: HashMap<Value, u8>,
+    /// What the run's own `@cache` functions and `elements()` can read, once a call has been put off.
+    memo_inputs: HashSet<Value>,
+    /// A value for each node, while an opaque operation is evaluated.
+    scratch: Vec<i64>,
+    effort: Effort,
+}
+
+/// How often the tracer starts again with more code marked as opaque.
+const MOST_ATTEMPTS: usize = 32;
+
+/// Traces the rest of a run that has stopped.
+pub fn trace<'p>(machine: &Machine<'p>, request: &mut Request<'_>) -> Result<Trace<'p>, Obstacle> {
+    if machine.symmetry().is_some() {
+        return Err(Obstacle { reason: "it calls `up_to` before it picks", span: None });
+    }
+    let mut stretches = Stretches::default();
+    for _ in 0..MOST_ATTEMPTS {
+        let mut tracer = Tracer::new(machine.clone(), request, &stretches);
+        let (reason, is_final) = match tracer.run().and_then(|result| tracer.conclude(result)) {
+            Ok((result, symmetry)) => return Ok(tracer.into_trace(result, symmetry)),
+            Err(Snag::Stuck(reason)) => (reason, false),
+            Err(Snag::Hopeless(reason)) => (reason, true),
+            Err(Snag::TooLarge) => ("a number here can have more than 18 digits", false),
+            Err(Snag::Fault(_) | Snag::Fails) => ("this line raises an exception", true),
+        };
+        let machine = tracer.machine;
+        let obstacle = stretches.cause_at(&machine).unwrap_or(Obstacle { reason, span: machine.place() });
+        if is_final || !stretches.learn(&machine, &obstacle) {
+            return Err(obstacle);
+        }
+    }
+    Err(Obstacle { reason: "too many of its lines cannot be run on unknowns", span: None })
+}
+
+impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
+    fn new(mut machine: Machine<'p>, request: &'t mut Request<'r>, stretches: &'t Stretches) -> Self {
+        let mut network = Network::default();
+        // `Truth::ALWAYS` is the first node.
+        let _ = network.add(Node::Constant(1));
+        Tracer {
+            codes: machine.heap.table(Kind::Dict, 0),
+            levels: (machine.root..machine.frames.len()).map(|_| Level::new(Guard::ALL)).collect(),
+            machine,
+            request,
+            stretches,
+            network,
+            terms: Vec::new(),
+            clues: Vec::new(),
+            hazards: Vec::new(),
+            picks: Vec::new(),
+            factor: Natural::ONE,
+            blind_runs: 1.0,
+            has_required: false,
+            checks: Vec::new(),
+            up_to: None,
+            guards: Guards::new(),
+            guard: Guard::ALL,
+            cases: Vec::new(),
+            ragged: HashMap::new(),
+            selected: HashMap::new(),
+            spellings: HashMap::new(),
+            memo: HashMap::new(),
+            effects: HashMap::new(),
+            frozen_depths: HashMap::new(),
+            memo_inputs: HashSet::new(),
+            scratch: Vec::new(),
+            effort: Effort::default(),
+        }
+    }
+
+    /// The current line of the user's own code.
+    fn place(&self) -> Place {
+        let frame = self.machine.frames.iter().rfind(|frame| frame.code.module.is_some());
+        frame.map_or(Place(0, Pc::MAX), |frame| Place(frame.code.id, frame.pc))
+    }
+
+    fn into_trace(self, result: Reading, symmetry: Option<Symmetry>) -> Trace<'p> {
+        let Tracer { machine, network, clues, hazards, picks, factor, blind_runs, terms, checks, .. } = self;
+        let opaque = Check::obstacles(&checks, &machine);
+        let (ask, program, machine) = (self.request.ask.clone(), machine.program, Mutex::new(machine));
+        Trace {
+            network,
+            clues,
+            hazards,
+            picks,
+            factor,
+            result,
+            symmetry,
+            blind_runs,
+            opaque,
+            program,
+            machine,
+            ask,
+            terms,
+            checks,
+        }
+    }
+}
