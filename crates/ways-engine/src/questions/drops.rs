@@ -8,9 +8,9 @@ use ways_machine::keys::Policy;
 use ways_machine::{Checkpoint, Halt, Machine, Stop};
 use ways_math::Natural;
 
-use crate::ending::Goal;
-use crate::walk::{Origin, Table};
-use crate::worker::{Quit, Worker};
+use crate::numbers::Table;
+use crate::walk::{Origin, learning};
+use crate::worker::{Goal, Quit, Worker};
 
 #[derive(Clone, Debug)]
 pub struct Dropped {
@@ -23,7 +23,7 @@ pub struct Dropped {
 /// The places in the order of the source, or `None` if the machine's work ran out first.
 pub fn drops(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<Dropped>>, Halt> {
     let mut policy = Policy::new(Goal::Exist.demand()).without_summaries();
-    match worker.learning(start, &mut policy, Goal::Exist, u64::MAX, by_layers) {
+    match learning(worker, start, &mut policy, Goal::Exist, u64::MAX, by_layers) {
         Ok(account) => {
             let mut drops: Vec<_> = account.0.into_values().collect();
             drops.sort_by_key(|it| (it.place.file.name.clone(), it.place.bytes.start, it.place.bytes.end));

@@ -1,11 +1,12 @@
 //! The questions that a puzzle asks itself, answered as Python values.
 
 use ways_machine::{Checkpoint, Halt, Question, Verb};
+use ways_math::Integer;
 use ways_runtime::{ExceptionType, Kind, Value, library};
 
-use super::{count, extreme, mean, tally};
+use super::weighing::{count, extreme, mean, tally};
+use crate::answers::{Count, Extreme};
 use crate::worker::Worker;
-use crate::{Count, Extreme, Integer};
 
 /// `minimum`, `maximum` and `mean` give a list of one value or of none, for the prelude to unwrap.
 pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question) -> Result<Value, Halt> {

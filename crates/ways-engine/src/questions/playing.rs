@@ -9,10 +9,9 @@ use ways_machine::keys::Policy;
 use ways_machine::{Checkpoint, Halt, Stop};
 use ways_math::Natural;
 
-use crate::ending::Goal;
-use crate::runs::replay;
-use crate::walk::{Dice, Extent, Graph};
-use crate::worker::{Quit, Worker};
+use crate::numbers::Dice;
+use crate::walk::{Extent, Graph, learning};
+use crate::worker::{Goal, Quit, Worker, replay};
 
 /// A graph that takes no more picks than this serves better.
 const SMALL_GRAPH: u64 = 200_000;
@@ -29,7 +28,7 @@ enum Game {
 }
 
 /// The packed results of independent games, or `None` if another method has to draw them.
-pub(super) fn play(
+pub fn play(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     how_many: usize,
@@ -68,7 +67,7 @@ fn starts_with_chance(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<boo
 /// A graph that meets an error counts as small, so that the error is reported.
 fn has_small_graph(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<bool, Halt> {
     let mut policy = Policy::new(Goal::Exist.demand());
-    let explored = worker.learning(start, &mut policy, Goal::Exist, SMALL_GRAPH, |worker, origin| {
+    let explored = learning(worker, start, &mut policy, Goal::Exist, SMALL_GRAPH, |worker, origin| {
         Graph::explore(worker, origin, Goal::Exist, Extent::All).map_err(|(quit, _)| quit)
     });
     match explored {

@@ -2,26 +2,38 @@
 
 use std::ops::ControlFlow;
 
-use ways_machine::keys::Policy;
+use ways_machine::keys::{Demand, Policy};
 use ways_machine::{Checkpoint, Halt};
 use ways_math::{Natural, Rational};
 
 use super::listing::{Each, class_rows};
-use super::race::{HEAD_START, Rival, Turn, race};
-use crate::ending::Goal;
-use crate::runs::{Explorer, Runs, replay};
-use crate::walk::{Dice, Origin, Sampler, Wheel};
-use crate::weight::{Weight, common_multiple};
-use crate::worker::{Crew, Worker};
+use super::playing::play;
+use crate::brute::Runs;
+use crate::numbers::{Dice, Weight, Wheel, common_multiple};
+use crate::race::{HEAD_START, Rival, Turn, Winner, by_rounds, race};
+use crate::search::Search;
+use crate::walk::{Origin, Sampler};
+use crate::worker::{Crew, Explorer, Goal, Packed, Worker, replay};
 
 /// The packed results of independent draws. There are none if there is no way.
-pub(super) fn sample(
+pub fn sample(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    how_many: usize,
+    seed: u64,
+) -> Result<Vec<Packed>, Halt> {
+    let by_search = |search: &mut Search<'_, '_>| search.sample(how_many, Dice::new(seed));
+    let by_others = |worker: &mut Worker<'_>| sample_without_search(worker, start, how_many, seed);
+    by_rounds(worker, start, Demand::Whole, by_search, by_others).map(Winner::answer)
+}
+
+fn sample_without_search(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     how_many: usize,
     seed: u64,
 ) -> Result<Vec<Vec<u8>>, Halt> {
-    if let Some(results) = super::playing::play(worker, start, how_many, seed)? {
+    if let Some(results) = play(worker, start, how_many, seed)? {
         return Ok(results);
     }
     let mut rival = Rival::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));

@@ -8,15 +8,16 @@ use ways_math::trial::Threshold;
 use ways_math::{Natural, Rational};
 use ways_runtime::{Value, ops};
 
-use super::race::{Rival, Turn, race};
-use crate::ending::{Change, Goal};
-use crate::packed::Packed;
-use crate::runs::{Explorer, Flow, Harvest, Rules, Runs, Task, Visitor};
-use crate::search::{Wanted, starts_beyond_runs};
-use crate::walk::{Best, Effort, Endings, Guide, Measure, Moment, Reach, Spread, Ways};
-use crate::weight::{Amount, Weight};
-use crate::worker::{Crew, Notes, Quit, Worker};
-use crate::{Count, Extreme, Method, Odds};
+use super::solving::solve;
+use crate::answers::{Count, Extreme, Method, Odds};
+use crate::brute::{Flow, Harvest, Runs};
+use crate::numbers::{Amount, Weight};
+use crate::race::{Pacing, Rival, Turn, Winner, race, rivalry, starts_beyond_runs};
+use crate::search::{Wanted, search};
+use crate::walk::{Best, Effort, Endings, Measure, Moment, OnLoops, Reach, Spread, Ways, learning, measure};
+use crate::worker::{
+    Change, Crew, Explorer, Goal, Guide, Notes, Pace, Packed, Quit, Rules, Task, Visitor, Worker,
+};
 
 /// A puzzle that takes no more work than this is answered by plain runs, which have no cost to start.
 const SMALL_WORK: Threshold<u64> = Threshold { usual: 5_000, on_trial: 50 };
@@ -40,12 +41,12 @@ pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt>
 }
 
 /// Follows every run to its end, only for the errors.
-pub(super) fn end_all_runs(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<(), Halt> {
+pub fn end_all_runs(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<(), Halt> {
     weigh::<Reach>(worker, start, Goal::Exist, Wanted::Count).map(drop)
 }
 
 /// The different results in order, with their weights as they are.
-pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
+pub fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Halt> {
     let endings = weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?;
     match endings.are_endless {
         true if worker.notes.saw_chance => Err(worker.endless(
@@ -58,7 +59,7 @@ pub(super) fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Ro
 }
 
 /// All the different results in order, packed.
-pub(super) fn results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Packed>, Halt> {
+pub fn results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Packed>, Halt> {
     let results = results_if_finite(worker, start)?;
     results.ok_or_else(|| {
         worker.endless("there are infinitely many results", "ask for a few of them, or for the `min`")
@@ -73,7 +74,7 @@ fn results_if_finite(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Opti
 
 pub fn count_different(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt> {
     if worker.machine.has_constant_result() {
-        return Ok(Count::Finite(super::solve(worker, start, None)?.0.len().into()));
+        return Ok(Count::Finite(solve(worker, start, None)?.0.len().into()));
     }
     Ok(results_if_finite(worker, start)?.map_or(Count::Infinite, |all| Count::Finite(all.len().into())))
 }
@@ -119,7 +120,7 @@ fn best<const GREATEST: bool>(worker: &mut Worker<'_>, start: &Checkpoint) -> Re
 }
 
 /// The packed result of a `max` or a `min` that has no bound.
-pub(super) fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Packed, Halt> {
+pub fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Packed, Halt> {
     worker.is_unbounded |= !worker.is_nested();
     let infinity = worker.machine.heap.float(if is_greatest { f64::INFINITY } else { f64::NEG_INFINITY });
     worker.packed(infinity)
@@ -138,7 +139,7 @@ pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<R
 }
 
 /// Sorts the results, and makes one row of those that are equal.
-pub(super) fn sorted<M: Measure>(worker: &mut Worker<'_>, endings: &Endings<M>) -> Result<Vec<Row>, Halt> {
+pub fn sorted<M: Measure>(worker: &mut Worker<'_>, endings: &Endings<M>) -> Result<Vec<Row>, Halt> {
     let mut found: Vec<(Value, &[u8], Weight)> = Vec::new();
     for (ending, measure) in endings.table.iter() {
         for (total, weight) in measure.totals() {
@@ -152,7 +153,7 @@ pub(super) fn sorted<M: Measure>(worker: &mut Worker<'_>, endings: &Endings<M>) 
     found.into_iter().map(|(value, _, weight)| Ok(Row { result: worker.packed(value)?, weight })).collect()
 }
 
-fn weigh<M: Measure>(
+fn weigh<M: OnLoops>(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     goal: Goal,
@@ -164,7 +165,7 @@ fn weigh<M: Measure>(
     {
         return with_classes(worker, start, goal, endings);
     }
-    super::plan::weigh(worker, start, (goal, wanted), |worker| {
+    weigh_by_race(worker, start, (goal, wanted), |worker| {
         let endings = match worker.method {
             Some(Method::Brute) => one_by_one(worker, start, goal, None)?,
             _ => by_walk(worker, start, goal)?,
@@ -173,8 +174,44 @@ fn weigh<M: Measure>(
     })
 }
 
+/// The measure of each ending, for a question that needs every way.
+fn weigh_by_race<'p, M: Measure>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    question: (Goal, Wanted),
+    mut by_others: impl FnMut(&mut Worker<'p>) -> Result<Endings<M>, Halt>,
+) -> Result<Endings<M>, Halt> {
+    match race_to_weigh(worker, start, question, &mut by_others) {
+        // Who wins depends on the threads, and each side may meet another error first.
+        Err(Halt::Error(_)) if worker.method.is_none() && !worker.is_alone() => {
+            worker.notes = Notes::default();
+            worker.alone(|worker| race_to_weigh(worker, start, question, by_others))
+        }
+        outcome => outcome,
+    }
+}
+
+fn race_to_weigh<'p, M: Measure>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    (goal, wanted): (Goal, Wanted),
+    by_others: impl FnMut(&mut Worker<'p>) -> Result<Endings<M>, Halt>,
+) -> Result<Endings<M>, Halt> {
+    let demand = (wanted != Wanted::Count).then_some(goal.demand());
+    let by_search = |worker: &mut Worker<'p>, pace: &mut Pace| {
+        search(worker, start, pace, demand, |it| it.results(wanted))
+    };
+    match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
+        Winner::Search(found) => {
+            let rows = found.iter().map(|(result, ways)| (&result[..], Some(Weight::Whole(ways.clone()))));
+            with_results(worker, start, goal, Endings::default(), rows)
+        }
+        Winner::Others(endings) => Ok(endings),
+    }
+}
+
 /// Adds one way for each class under `up_to`.
-pub(super) fn with_classes<M: Measure>(
+pub fn with_classes<M: Measure>(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     goal: Goal,
@@ -185,7 +222,7 @@ pub(super) fn with_classes<M: Measure>(
 }
 
 /// Adds packed results, each with its weight. `None` is 1.
-pub(super) fn with_results<'r, M: Measure>(
+pub fn with_results<'r, M: Measure>(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     goal: Goal,
@@ -276,12 +313,12 @@ fn one_by_one<M: Measure>(
     Ok(endings)
 }
 
-fn by_walk<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Endings<M>, Halt> {
+fn by_walk<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Endings<M>, Halt> {
     let (mut policy, mut may_guide) = (Policy::new(goal.demand()), true);
     loop {
-        let outcome = worker.learning(start, &mut policy, goal, u64::MAX, |worker, origin| {
+        let outcome = learning(worker, start, &mut policy, goal, u64::MAX, |worker, origin| {
             let is_wary = may_guide && origin.codec.policy().keeps_for_result();
-            worker.measure::<M>(origin, goal, if is_wary { Effort::WhileMerging } else { Effort::Full })
+            measure::<M>(worker, origin, goal, if is_wary { Effort::WhileMerging } else { Effort::Full })
         });
         match outcome {
             Ok((endings, _)) => return Ok(endings),
@@ -315,13 +352,7 @@ impl Harvest for Checked {
 }
 
 /// Layers do not remember how they got to a state, so the run that failed is looked for again, for its picks.
-pub(super) fn locate(
-    worker: &mut Worker<'_>,
-    start: &Checkpoint,
-    goal: Goal,
-    policy: Policy,
-    error: Halt,
-) -> Halt {
+pub fn locate(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal, policy: Policy, error: Halt) -> Halt {
     const MOST_PICKS: u64 = 200_000_000;
     let mut rival = Rival::new(worker, goal, policy.without_summaries());
     worker.notes = Notes::default();

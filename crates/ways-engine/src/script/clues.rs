@@ -6,12 +6,15 @@
 //! Without a clue a puzzle may be endless, so each question gets a budget. That is counted work on one thread,
 //! and so the findings are the same on every machine.
 
+use ways_compile::{Diagnostic, Span};
 use ways_machine::{Comparisons, Halt, Machine, Mismatch, Stop, Survey};
+use ways_math::Rational;
 
-use super::Script;
+use super::arguments::{self, Call};
+use super::{Script, Settings};
+use crate::answers::{Count, Error, Method};
 use crate::questions::{self, Dropped};
 use crate::worker::Worker;
-use crate::{Call, Count, Diagnostic, Error, Method, Rational, Settings, Span, arguments};
 
 /// A puzzle with more different results than this is taken to ask for its number of ways.
 const FEW_RESULTS: usize = 20;

@@ -3,13 +3,15 @@
 //! The function says what it needs by the names of its parameters: `result`, a parameter of the puzzle, or a
 //! variable of a way that gives the result. It runs after the question, so it never changes or slows an answer.
 
-use ways_compile::did_you_mean;
+use ways_compile::{Diagnostic, did_you_mean};
 use ways_machine::{Halt, Machine, Question, Stop};
 use ways_runtime::{ExceptionType, Heap, Kind, Outcome, Value};
 
 use super::Script;
+use super::arguments::{self, Call};
+use crate::answers::{Datum, Error, Shown};
+use crate::questions;
 use crate::worker::Worker;
-use crate::{Call, Datum, Diagnostic, Error, Shown, arguments};
 
 const RESULT: &str = "result";
 
@@ -50,7 +52,8 @@ impl Script {
     /// The shapes that the picture gives for one result of the call.
     pub fn draw(&mut self, call: &Call, picture: &Picture, result: &Shown) -> Result<Datum, Error> {
         let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
-        let mut worker = Worker::new(machine, self.settings.method, 1, self.settings.memory);
+        let mut worker =
+            Worker::new(machine, questions::answer_in_python, self.settings.method, 1, self.settings.memory);
         worker.machine.abandoned = self.settings.canceller.flag();
         let before = worker.machine.heap.mark();
         let shapes = picture.question(&mut worker, call, result).and_then(|question| {

@@ -13,11 +13,12 @@ use std::str::FromStr;
 
 use ways_compile::Diagnostic;
 use ways_machine::{Checkpoint, Halt, Stop};
+use ways_math::{Natural, Rational};
 use ways_runtime::{ExceptionType, ops};
 
-use crate::packed::{Packed, Repeats};
-use crate::worker::Worker;
-use crate::{Count, Error, Extreme, Natural, Odds, Rational, Shown, questions};
+use crate::answers::{Count, Error, Extreme, Odds, Shown};
+use crate::questions;
+use crate::worker::{Packed, Repeats, Worker};
 
 /// More pieces even out the shards, and lose more merging.
 const PIECES_FOR_EACH: u64 = 8;

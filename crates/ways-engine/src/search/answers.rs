@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use hashbrown::hash_map::{Entry, HashMap};
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use ways_math::Natural;
 use ways_network::{Id, Network, Node, Relation, Solution};
 use ways_runtime::Value;
 use ways_trace::Chooser;
 
 use super::{Search, Searched};
-use crate::Extreme;
-use crate::packed::{Packed, Repeats};
-use crate::walk::Dice;
+use crate::answers::Extreme;
+use crate::numbers::Dice;
+use crate::worker::{Packed, Repeats};
 
 /// What is wanted of the results.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -16,7 +16,7 @@ use ways_trace::Chooser;
 
 use super::answers::Found;
 use super::{Search, Searched, Space};
-use crate::walk::Dice;
+use crate::numbers::Dice;
 
 /// The work that Burnside's lemma gets before anything else is tried, and pruning before Pólya's tally.
 const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 21, on_trial: 256 };

@@ -8,9 +8,8 @@ use ways_trace::Chooser;
 
 use super::replay::{Fork, vouched};
 use super::{Pass, Search, Searched};
-use crate::Shown;
-use crate::runs::try_replay;
-use crate::worker::{Crew, Worker};
+use crate::answers::Shown;
+use crate::worker::{Crew, Worker, try_replay};
 
 /// The most ways in one thread's job, and the most values of picks.
 const MOST_WAYS: Threshold<usize> = Threshold { usual: 1 << 10, on_trial: 16 };

@@ -9,7 +9,6 @@ mod hazards;
 mod listing;
 mod replay;
 mod theorems;
-mod turns;
 mod words;
 
 use std::ops::ControlFlow;
@@ -17,18 +16,17 @@ use std::sync::Arc;
 
 use ways_compile::Label;
 use ways_machine::keys::Demand;
-use ways_machine::{Checkpoint, Halt, Machine, TopLevel};
+use ways_machine::{Checkpoint, Halt};
 use ways_network::{Id, Network, Problem, Unfinished};
 use ways_runtime::{ExceptionType, Fault, Value};
 use ways_solver::Solver;
 use ways_theorems::LeastTest;
 use ways_trace::{Chooser, Judge, Obstacle, Request, Trace};
 
-use crate::worker::Worker;
+use crate::worker::{Outrun, Pace, Worker};
 use classes::Umpire;
 
 pub use answers::Wanted;
-pub use turns::{Pace, Pacing, Turns, Winner, rivalry, starts_beyond_runs};
 
 /// The part of the memory that the trace may take, and the part for the solver.
 const TRACE_SHARE: usize = 2;
@@ -45,6 +43,12 @@ pub enum Pass {
 impl From<Halt> for Pass {
     fn from(halt: Halt) -> Pass {
         Pass::Halt(halt)
+    }
+}
+
+impl From<Outrun> for Pass {
+    fn from(_: Outrun) -> Pass {
+        Pass::Outrun
     }
 }
 
@@ -113,15 +117,7 @@ pub fn search<'p, T>(
     ask: impl FnOnce(&mut Search<'_, 'p>) -> Searched<T>,
 ) -> Searched<T> {
     worker.machine.restore(start);
-    let (memory, progress) = (worker.memory / MEMORY_SHARE, worker.progress.clone());
-    let nested = move |machine: &mut Machine<'_>| {
-        let spare = Machine::new(machine.program(), TopLevel::default());
-        let mut worker = Worker::for_nested_questions(std::mem::replace(machine, spare), memory);
-        worker.progress = progress.clone();
-        let answered = worker.answer_nested();
-        *machine = worker.machine;
-        answered
-    };
+    let nested = worker.for_nested_questions(worker.memory / MEMORY_SHARE);
     let mut request = Request {
         demand: demand.unwrap_or(Demand::Nothing),
         only_counts: demand.is_none(),

@@ -6,8 +6,7 @@ use ways_runtime::iterate::Options;
 use ways_trace::{Choice, Chooser};
 
 use super::{Pass, Search, Searched};
-use crate::runs::{NamesOption, finish, try_replay};
-use crate::worker::Worker;
+use crate::worker::{NamesOption, Worker, finish, try_replay};
 
 impl Search<'_, '_> {
     /// The result of the way. The run is left at its end.

@@ -7,7 +7,7 @@ use ways_solver::Solver;
 use ways_theorems::{Below, Effort, Formulas};
 
 use super::{MEMORY_SHARE, Pass, Search, Searched, Space};
-use crate::walk::Dice;
+use crate::numbers::Dice;
 
 const FIRST_EFFORT: Threshold<u64> = Threshold { usual: 1 << 14, on_trial: 64 };
 

@@ -8,9 +8,10 @@ use ways_network::{Id, Network, Node, Relation};
 use ways_theorems::number;
 use ways_trace::{Obstacle, Place};
 
+use super::answers::Wanted;
 use super::classes::Counted;
-use super::{Pass, Search, Searched, Wanted};
-use crate::questions::{Query, at_line, several};
+use super::{Pass, Search, Searched};
+use crate::answers::{Query, at_line, several};
 
 /// The most lines of the puzzle that are listed.
 const MOST_LINES: usize = 24;

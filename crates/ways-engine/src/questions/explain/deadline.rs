@@ -10,11 +10,7 @@ use crate::worker::Worker;
 const POLL: Duration = Duration::from_millis(10);
 
 /// After so long, the work is told that it is no longer wanted.
-pub(super) fn within<'p, T>(
-    worker: &mut Worker<'p>,
-    time: Duration,
-    work: impl FnOnce(&mut Worker<'p>) -> T,
-) -> T {
+pub fn within<'p, T>(worker: &mut Worker<'p>, time: Duration, work: impl FnOnce(&mut Worker<'p>) -> T) -> T {
     let (is_over, (running, ended)) = (Arc::<AtomicBool>::default(), channel::<()>());
     let abandoned = std::mem::replace(&mut worker.machine.abandoned, is_over.clone());
     let (is_abandoned, began) = (abandoned.clone(), Instant::now());

@@ -6,9 +6,8 @@ use hashbrown::HashMap;
 use ways_compile::Span;
 use ways_machine::Checkpoint;
 
-use super::words::at_line;
-use crate::runs::reaches_depth;
-use crate::worker::Worker;
+use crate::answers::at_line;
+use crate::worker::{Worker, reaches_depth};
 
 const WORK: u64 = 1 << 20;
 const MOST_LINES: usize = 5;
@@ -16,7 +15,7 @@ const LEAST_PERCENT: u64 = 5;
 /// A sample that is deeper than this is lost in a loop.
 const DEPTH: usize = 100_000;
 
-pub(super) fn dearest_lines(worker: &mut Worker<'_>, start: &Checkpoint) -> Vec<String> {
+pub fn dearest_lines(worker: &mut Worker<'_>, start: &Checkpoint) -> Vec<String> {
     worker.machine.most_work = worker.machine.work + 4 * WORK;
     worker.machine.start_profile();
     reaches_depth(worker, start, DEPTH, WORK);

@@ -3,22 +3,19 @@
 mod deadline;
 mod lines;
 mod walk;
-mod words;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use ways_machine::keys::Demand;
 use ways_machine::{Checkpoint, Halt};
 
-use super::listing::first_results;
-use crate::search::{Pace, Pacing, Pass, Winner, rivalry, search};
-use crate::worker::Worker;
-use crate::{Extreme, Method};
+use super::solving::first_results_by_runs;
+use crate::answers::{Method, Query};
+use crate::race::{Pacing, Winner, rivalry};
+use crate::search::{Pass, search};
+use crate::worker::{Pace, Worker};
 use deadline::within;
 use walk::{MOST_WORK, explain_walk, survey_for};
-
-pub use words::{at_line, several};
 
 /// The work in which plain runs may find enough results, before any other method has started.
 const GLANCE: u64 = 1 << 16;
@@ -26,33 +23,6 @@ const GLANCE: u64 = 1 << 16;
 const QUICK: u64 = 1 << 20;
 const TIME_FOR_RACE: Duration = Duration::from_secs(5);
 const TIME_FOR_LINES: Duration = Duration::from_secs(1);
-
-/// A question to explain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Query {
-    Count,
-    CountDifferent,
-    /// With the most results that are wanted.
-    Solve(Option<usize>),
-    List,
-    Tally,
-    /// With the item that is compared, if it is not the whole result.
-    Extreme(Extreme, Option<i64>),
-    Mean,
-    Sample,
-}
-
-impl Query {
-    /// What the search must know of the result. `None` if it only counts.
-    fn demand(self) -> Option<Demand> {
-        match self {
-            Query::Count => None,
-            Query::Extreme(_, Some(index)) => Some(Demand::Item(index)),
-            _ => Some(Demand::Whole),
-        }
-    }
-}
 
 /// Whether a method got to the end, with what is to be said.
 type Report = (bool, Vec<String>);
@@ -90,7 +60,7 @@ fn report(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<R
 fn has_early_results(worker: &mut Worker<'_>, start: &Checkpoint, enough: usize) -> Result<bool, Halt> {
     let enough = if worker.machine.has_constant_result() { 1 } else { enough };
     (worker.method, worker.machine.most_work) = (Some(Method::Brute), worker.machine.work + GLANCE);
-    let found = worker.alone(|worker| first_results(worker, start, enough));
+    let found = worker.alone(|worker| first_results_by_runs(worker, start, enough));
     (worker.method, worker.machine.most_work) = (None, u64::MAX);
     worker.notes = Default::default();
     match found {

@@ -3,19 +3,16 @@
 use ways_machine::keys::{Need, Policy, Variable};
 use ways_machine::{Checkpoint, Halt};
 
-use super::Query;
-use super::words::{grouped, listed, several, source_line};
-use crate::Extreme;
-use crate::ending::Goal;
+use crate::answers::{Extreme, Query, grouped, listed, several, source_line};
+use crate::numbers::Weight;
 use crate::questions::weighing::locate;
-use crate::walk::{Best, Effort, Measure, Moment, Reach, Spread, Statistics, Ways};
-use crate::weight::Weight;
-use crate::worker::{Quit, Worker};
+use crate::walk::{Best, Effort, Moment, OnLoops, Reach, Spread, Statistics, Ways, learning, measure};
+use crate::worker::{Goal, Quit, Worker};
 
 /// About a second of work.
-pub(super) const MOST_WORK: u64 = 12_000_000;
+pub const MOST_WORK: u64 = 12_000_000;
 
-pub(super) struct Survey {
+pub struct Survey {
     /// `None` if the walk did not get to the end.
     pub statistics: Option<Statistics>,
     is_flat: bool,
@@ -26,7 +23,7 @@ pub(super) struct Survey {
     summarised: Vec<String>,
 }
 
-pub(super) fn survey_for(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Survey, Halt> {
+pub fn survey_for(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Survey, Halt> {
     let goal = match query {
         Query::Extreme(_, Some(index)) => Goal::Item(index),
         _ => Goal::Results,
@@ -41,12 +38,12 @@ pub(super) fn survey_for(worker: &mut Worker<'_>, start: &Checkpoint, query: Que
     }
 }
 
-fn survey<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Survey, Halt> {
+fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Survey, Halt> {
     let (program, mut policy, mut variables) =
         (worker.machine.program(), Policy::new(goal.demand()), Vec::new());
     worker.machine.most_work = worker.machine.work + 2 * MOST_WORK;
-    let outcome = worker.learning(start, &mut policy, goal, MOST_WORK, |worker, origin| {
-        let measured = worker.measure::<M>(origin, goal, Effort::WhileMerging);
+    let outcome = learning(worker, start, &mut policy, goal, MOST_WORK, |worker, origin| {
+        let measured = measure::<M>(worker, origin, goal, Effort::WhileMerging);
         variables = origin.codec.variables(program);
         measured
     });
@@ -79,7 +76,7 @@ fn survey<M: Measure>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
     Ok(survey)
 }
 
-pub(super) fn explain_walk(
+pub fn explain_walk(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
     query: Query,

@@ -1,0 +1,154 @@
+//! What questions give back. None of it refers to an interpreter's heap.
+
+use std::fmt;
+
+use ways_compile::Diagnostic;
+use ways_math::{Integer, Natural, Rational};
+use ways_runtime::{Heap, Kind, Outcome, Value, show};
+
+use super::python_types::Class;
+
+/// Why a question has no answer.
+#[derive(Debug)]
+pub enum Error {
+    /// A mistake in the puzzle or in the call.
+    Puzzle(Box<Diagnostic>),
+    /// Something would not fit in the memory limit, or the question was cancelled.
+    Limit(Box<Diagnostic>),
+}
+
+impl Error {
+    /// What went wrong, and where.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        let (Error::Puzzle(diagnostic) | Error::Limit(diagnostic)) = self;
+        diagnostic
+    }
+
+    /// Whether it only says that the forced method cannot take the puzzle.
+    #[doc(hidden)]
+    pub fn is_method_refusal(&self) -> bool {
+        let Diagnostic { name, message, .. } = self.diagnostic();
+        *name == "NotImplementedError" && message.starts_with("`--method ")
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let diagnostic = self.diagnostic();
+        if let Some(label) = diagnostic.labels.first() {
+            write!(f, "{}:{}: ", label.span.file.name, label.span.line())?;
+        }
+        write!(f, "{}: {}", diagnostic.name, diagnostic.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A number of ways.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Count {
+    Finite(Natural),
+    Infinite,
+}
+
+/// A result, ready to be written.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Shown {
+    /// As `print` writes it.
+    pub text: String,
+    /// Its structure, if [`crate::Settings::wants_data`].
+    pub datum: Option<Datum>,
+    /// The variables of a way that gives it, if [`crate::Settings::wants_locals`] and such a way was found.
+    #[doc(hidden)]
+    pub locals: Option<Vec<Local>>,
+    /// The types in `datum`, each container before its items.
+    #[doc(hidden)]
+    pub classes: Vec<Class>,
+}
+
+/// A variable at the end of a run. Its text is as `repr` writes it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Local {
+    pub name: String,
+    pub value: Shown,
+}
+
+/// The structure of a result.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    None,
+    Bool(bool),
+    Integer(Integer),
+    Fraction(Rational),
+    Float(f64),
+    Text(String),
+    /// A tuple, a list or a deque.
+    Sequence(Vec<Datum>),
+    /// In sorted order.
+    Set(Vec<Datum>),
+    Dict(Vec<(Datum, Datum)>),
+    /// Anything else, such as a date, as `str` writes it.
+    Other(String),
+}
+
+/// The answer to `solve`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Solutions {
+    /// Different results, sorted.
+    pub results: Vec<Shown>,
+    /// Whether there are other results besides these.
+    pub has_more: bool,
+}
+
+/// An answer that rests on the weights of the runs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Odds<T> {
+    pub answer: T,
+    /// With `chance`: the probability that a run ends and every `require` holds. The answer assumes that.
+    pub survival: Option<Rational>,
+}
+
+impl Shown {
+    pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
+        let mut text = String::with_capacity(32);
+        show::write_str(heap, result, &mut text)?;
+        Ok(Shown { text, ..if wants_data { Shown::structure(heap, result)? } else { Shown::default() } })
+    }
+
+    /// Without its text.
+    #[doc(hidden)]
+    pub fn structure(heap: &Heap, result: Value) -> Outcome<Shown> {
+        let mut classes = Vec::new();
+        Ok(Shown { datum: Some(Datum::of(heap, result, 0, &mut classes)?), classes, ..Shown::default() })
+    }
+}
+
+impl Datum {
+    pub(crate) fn of(heap: &Heap, value: Value, depth: u32, classes: &mut Vec<Class>) -> Outcome<Datum> {
+        if depth > ways_runtime::MAX_NESTING {
+            return Err(ways_runtime::Fault::too_deep());
+        }
+        classes.extend(Class::of(heap, value)?);
+        let mut inner = |value: Value| Datum::of(heap, value, depth + 1, classes);
+        let mut all = |values: &[Value]| values.iter().copied().map(&mut inner).collect::<Outcome<_>>();
+        Ok(match value.kind() {
+            Kind::None => Datum::None,
+            Kind::Bool => Datum::Bool(value == Value::TRUE),
+            Kind::Int | Kind::BigInt => Datum::Integer(heap.expect_integer(value)?),
+            Kind::Fraction => Datum::Fraction(heap.as_rational(value).unwrap_or_default()),
+            Kind::Float => Datum::Float(heap.as_float(value).unwrap_or_default()),
+            Kind::Str => Datum::Text(heap.text(&value).to_owned()),
+            Kind::Tuple | Kind::Record | Kind::List | Kind::Deque => Datum::Sequence(all(heap.items(value))?),
+            Kind::Set | Kind::FrozenSet => Datum::Set(all(&heap.sorted_members(value))?),
+            Kind::Dict => {
+                let entries = heap.table_entries(value).map(|(key, value)| Ok((inner(key)?, inner(value)?)));
+                Datum::Dict(entries.collect::<Outcome<_>>()?)
+            }
+            _ => Datum::Other(Shown::of(heap, value, false)?.text),
+        })
+    }
+}

@@ -1,0 +1,17 @@
+//! What is asked and what is answered, as plain data. Nothing here makes a run.
+
+mod answer;
+mod cancel;
+mod progress;
+mod python_types;
+mod query;
+mod so_far;
+mod words;
+
+pub use answer::{Count, Datum, Error, Local, Odds, Shown, Solutions};
+pub use cancel::Canceller;
+pub use progress::Progress;
+pub use python_types::Class;
+pub use query::{Extreme, Method, Query};
+pub use so_far::{SoFar, Sought};
+pub use words::{at_line, grouped, listed, several, source_line};

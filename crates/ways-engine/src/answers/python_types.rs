@@ -1,0 +1,44 @@
+//! The Python types that a [`Datum`] leaves out, so that the Python package can tell `[1]` from `(1,)`.
+
+use ways_runtime::objects::DictFlavour;
+use ways_runtime::{Heap, Kind, Outcome, Value};
+
+use super::answer::Datum;
+
+/// The type of one `Sequence`, `Set`, `Dict` or `Other`.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Class {
+    /// Empty for something that only the interpreter can hold, such as a function.
+    pub name: &'static str,
+    /// What it takes, besides the items, to make the value again.
+    pub details: Vec<Datum>,
+}
+
+impl Class {
+    /// `None` for a value whose datum says it all.
+    pub(crate) fn of(heap: &Heap, value: Value) -> Outcome<Option<Class>> {
+        let (name, details): (_, &[Value]) = match value.kind() {
+            kind if kind.is_number() => return Ok(None),
+            Kind::None | Kind::Str => return Ok(None),
+            Kind::Tuple => ("tuple", &[]),
+            Kind::List => ("list", &[]),
+            Kind::Set => ("set", &[]),
+            Kind::FrozenSet => ("frozenset", &[]),
+            Kind::Dict => match heap.dict_flavour(value) {
+                DictFlavour::Plain => ("dict", &[]),
+                DictFlavour::Counter => ("Counter", &[]),
+                DictFlavour::Default => ("defaultdict", &[heap.dict_factory(value)]),
+            },
+            Kind::Deque => ("deque", &[heap.deque_max_length(value)]),
+            // The name of its type, and the names of its fields.
+            Kind::Record => ("namedtuple", &heap.payload(heap.field(value, 0))[..2]),
+            Kind::Range => ("range", heap.payload(value)),
+            Kind::Date => ("date", heap.payload(value)),
+            Kind::TimeDelta => ("timedelta", heap.payload(value)),
+            _ => ("", &[]),
+        };
+        let details = details.iter().map(|&detail| Datum::of(heap, detail, 0, &mut Vec::new()));
+        Ok(Some(Class { name, details: details.collect::<Outcome<_>>()? }))
+    }
+}

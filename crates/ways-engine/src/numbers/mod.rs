@@ -1,0 +1,9 @@
+//! Exact weights, exact random draws, and tables under keys. Nothing here knows a puzzle.
+
+mod dice;
+mod key_table;
+mod weight;
+
+pub use dice::{Dice, Wheel};
+pub use key_table::Table;
+pub use weight::{Amount, Weight, common_denominator, common_multiple};

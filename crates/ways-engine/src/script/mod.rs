@@ -1,0 +1,357 @@
+//! A loaded file, and the questions that can be asked about its puzzles.
+
+mod arguments;
+mod clues;
+mod pictures;
+mod shards;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use ways_compile::bytecode::Program;
+use ways_compile::{Diagnostic, Importer, SourceFile, Span, compile};
+use ways_machine::{Checkpoint, Halt, Machine, Stop, TopLevel};
+use ways_math::{Natural, Rational};
+use ways_runtime::{ExceptionType, Heap, Printer};
+
+use crate::answers::{
+    Canceller, Count, Error, Extreme, Method, Odds, Progress, Query, Shown, Solutions, Sought,
+};
+use crate::questions;
+use crate::worker::{Witnesses, Worker};
+use arguments::Candidate;
+
+pub use arguments::{Argument, Call, Parameter, Puzzle};
+pub use clues::{Audit, Blame, Gist, Need};
+pub use pictures::{Picture, Styling};
+pub use shards::Shard;
+
+/// How questions are answered. Start from `Settings::default()`, since there may come more.
+#[derive(Clone)]
+pub struct Settings {
+    /// `None` lets the engine pick.
+    pub method: Option<Method>,
+    pub threads: usize,
+    /// In bytes. The engine plans to stay below it and refuses single objects above it, but does not watch
+    /// the process.
+    pub memory: usize,
+    /// Whether each [`Shown`] needs its `datum`.
+    pub wants_data: bool,
+    /// Whether each [`Shown`] needs its `locals`.
+    #[doc(hidden)]
+    pub wants_locals: bool,
+    /// Where `print` at the top level goes.
+    pub printer: Option<Printer>,
+    #[doc(hidden)]
+    pub progress: Arc<Progress>,
+    /// Give a clone of it to whichever thread keeps the time.
+    pub canceller: Canceller,
+    /// Answers are about this part of the ways. A question whose parts would not add up is refused.
+    pub shard: Option<Shard>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            method: None,
+            threads: 1,
+            memory: 4 << 30,
+            wants_data: false,
+            wants_locals: false,
+            printer: None,
+            progress: Arc::default(),
+            canceller: Canceller::default(),
+            shard: None,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Error {
+        match halt {
+            Halt::Error(diagnostic) => Error::Puzzle(diagnostic),
+            Halt::Limit(diagnostic) => Error::Limit(diagnostic),
+            Halt::Lesson(_) | Halt::Cancelled => {
+                unreachable!("the question that causes these deals with them")
+            }
+        }
+    }
+}
+
+/// A file whose top level has run.
+pub struct Script {
+    program: Program,
+    top_level: TopLevel,
+    candidates: Vec<Candidate>,
+    settings: Settings,
+    asks_at_top_level: bool,
+    top_level_work: u64,
+    /// Whether the counts so far have met only `True` and `False` as results. `None` until one has met a way.
+    counted_verdicts: Option<bool>,
+}
+
+impl Script {
+    /// Compiles the file and runs its top level. `is_main` makes `__name__ == "__main__"`.
+    pub fn load(
+        file: Arc<SourceFile>,
+        importer: Importer<'_>,
+        is_main: bool,
+        settings: Settings,
+    ) -> Result<Script, Error> {
+        Script::load_without(&[], u64::MAX, file, importer, is_main, settings)
+    }
+
+    /// Loads it with some clues switched off.
+    fn load_without(
+        clues: &[Span],
+        most_work: u64,
+        file: Arc<SourceFile>,
+        importer: Importer<'_>,
+        is_main: bool,
+        settings: Settings,
+    ) -> Result<Script, Error> {
+        let mut heap = Heap::new(settings.memory, settings.printer.clone());
+        let mut program = compile(file, if is_main { "__main__" } else { "puzzle" }, importer, &mut heap)
+            .map_err(Error::Puzzle)?;
+        program.switch_off(clues);
+        let machine = Machine::new(&program, TopLevel::new(&program, heap));
+        let mut worker = Worker::new(
+            machine,
+            questions::answer_in_python,
+            settings.method,
+            settings.threads,
+            settings.memory,
+        );
+        (worker.progress, worker.machine.most_work) = (settings.progress.clone(), most_work);
+        worker.machine.abandoned = settings.canceller.flag();
+        worker.machine.start_top_level();
+        let asks_at_top_level = matches!(worker.machine.run()?, Stop::Ask);
+        if asks_at_top_level {
+            worker.advance()?;
+        }
+        let top_level_work = worker.machine.work;
+        let (candidates, top_level) =
+            (arguments::candidates(&worker.machine), worker.machine.into_top_level());
+        Ok(Script {
+            program,
+            top_level,
+            candidates,
+            settings,
+            asks_at_top_level,
+            top_level_work,
+            counted_verdicts: None,
+        })
+    }
+
+    /// Answers the next questions in another way. The top level is not run again.
+    #[doc(hidden)]
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    /// The puzzle of that name, or the file's only one.
+    pub fn puzzle(&self, name: Option<&str>) -> Result<Puzzle, Error> {
+        arguments::select(&self.candidates, name).map_err(Error::Puzzle)
+    }
+
+    /// The file's puzzles, if its top level has asked no question.
+    #[doc(hidden)]
+    pub fn unasked_puzzles(&self) -> Vec<&Puzzle> {
+        if self.asks_at_top_level { Vec::new() } else { arguments::marked(&self.candidates) }
+    }
+
+    /// Asks a question, and leaves the top level as it was.
+    fn ask<T>(
+        &mut self,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
+    ) -> Result<T, Error> {
+        self.settings.shard.map_or(Ok(()), |_| Err(shards::refusal()))?;
+        self.ask_part(call, |worker, start, _| ask(worker, start))
+    }
+
+    /// Asks a question that can be split into shards.
+    fn ask_part<T>(
+        &mut self,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint, Option<Shard>) -> Result<T, Halt>,
+    ) -> Result<T, Error> {
+        let shard = self.settings.shard;
+        self.ask_on(self.settings.threads, u64::MAX, call, |worker, start| ask(worker, start, shard)).0
+    }
+
+    /// Asks on one thread, so that the work, which it also gives, is always the same.
+    fn ask_within<T>(
+        &mut self,
+        call: &Call,
+        most_work: u64,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
+    ) -> (Result<T, Error>, u64) {
+        self.ask_on(1, most_work, call, ask)
+    }
+
+    fn ask_on<T>(
+        &mut self,
+        threads: usize,
+        most_work: u64,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
+    ) -> (Result<T, Error>, u64) {
+        let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
+        let mut worker = Worker::new(
+            machine,
+            questions::answer_in_python,
+            self.settings.method,
+            threads,
+            self.settings.memory,
+        );
+        (worker.progress, worker.machine.most_work) = (self.settings.progress.clone(), most_work);
+        worker.progress.reset();
+        worker.machine.abandoned = self.settings.canceller.flag();
+        let before = worker.machine.heap.mark();
+        let answer =
+            arguments::question(&mut worker.machine, call).map_err(Halt::Error).and_then(|question| {
+                worker.witnesses = self.settings.wants_locals.then(|| Witnesses::new(&question));
+                worker.inquire(&question, ask)
+            });
+        // A method may take the halt for its own failure, and leave the question to another.
+        let answer = worker.machine.check_wanted().and(answer);
+        let work = worker.machine.work;
+        worker.machine.heap.undo(before);
+        self.top_level = worker.machine.into_top_level();
+        (answer.map_err(Error::from), work)
+    }
+
+    /// How to write a packed result.
+    fn show(&self) -> impl Fn(&mut Worker<'_>, &Checkpoint, &[u8]) -> Result<Shown, Halt> + use<> {
+        let wants_data = self.settings.wants_data;
+        move |worker, start, packed| worker.show_packed(start, packed, wants_data)
+    }
+
+    pub fn count(&mut self, call: &Call) -> Result<Count, Error> {
+        let is_settled = self.counted_verdicts == Some(false);
+        let (count, verdicts) = self.ask_part(call, |worker, start, shard| {
+            let count = shards::count(worker, start, shard)?;
+            let is_worth_a_look = !is_settled && count != Count::Finite(Natural::ZERO);
+            Ok((count, is_worth_a_look.then(|| questions::gives_verdicts(worker, start))))
+        })?;
+        self.counted_verdicts = verdicts.or(self.counted_verdicts);
+        Ok(count)
+    }
+
+    /// Whether all the results that `count` has met are `True` or `False`, which it counts alike.
+    #[doc(hidden)]
+    pub fn has_counted_verdicts(&self) -> bool {
+        self.counted_verdicts == Some(true)
+    }
+
+    pub fn count_different(&mut self, call: &Call) -> Result<Count, Error> {
+        self.ask(call, |worker, start| {
+            check_results(worker, start)?;
+            questions::count_different(worker, start)
+        })
+    }
+
+    /// At most `limit` different results.
+    pub fn solve(&mut self, call: &Call, limit: Option<usize>) -> Result<Solutions, Error> {
+        let (show, wants_data) = (self.show(), self.settings.wants_data);
+        self.ask_part(call, |worker, start, shard| {
+            check_results(worker, start)?;
+            worker.look_out_for(Sought::Results, wants_data);
+            let (results, has_more) = shards::solve(worker, start, shard, limit)?;
+            questions::find_witnesses(worker, start, &results)?;
+            let results =
+                results.iter().map(|result| show(worker, start, result)).collect::<Result<_, _>>()?;
+            Ok(Solutions { results, has_more })
+        })
+    }
+
+    /// Hands over the result of each way as it is found, until `each` breaks. It is called with `None` now and
+    /// then when the next way may take a while, which is the time to flush.
+    pub fn list(
+        &mut self,
+        call: &Call,
+        each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let wants_data = self.settings.wants_data;
+        self.ask_part(call, |worker, start, shard| {
+            check_results(worker, start)?;
+            shards::list(worker, start, shard, wants_data, each)
+        })
+    }
+
+    /// Each different result in sorted order, with its number of ways or its probability.
+    pub fn tally(&mut self, call: &Call) -> Result<Odds<Vec<(Shown, Rational)>>, Error> {
+        let (show, wants_data) = (self.show(), self.settings.wants_data);
+        self.ask_part(call, |worker, start, shard| {
+            worker.machine.check_has_results()?;
+            worker.look_out_for(Sought::Results, wants_data);
+            let Odds { answer, survival } = shards::tally(worker, start, shard)?;
+            questions::find_witnesses(worker, start, answer.iter().map(|(result, _)| result))?;
+            let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
+            Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival })
+        })
+    }
+
+    /// `None` if there is no way. `by` compares only that item of each result. Where there is no bound, the text
+    /// is `infinite` or `-infinite`, and the datum an infinite float.
+    pub fn extreme(&mut self, call: &Call, which: Extreme, by: Option<i64>) -> Result<Option<Shown>, Error> {
+        let (show, wants_data) = (self.show(), self.settings.wants_data);
+        self.ask_part(call, |worker, start, shard| {
+            check_results(worker, start)?;
+            worker.look_out_for(Sought::Best(which, by), wants_data);
+            let best = shards::extreme(worker, start, shard, (which, by), |worker, start| match by {
+                Some(index) => questions::extreme_by(worker, start, which, index),
+                None => questions::extreme(worker, start, which),
+            })?;
+            if let Some(infinity) = best.as_ref().filter(|_| worker.is_unbounded) {
+                let text = if which == Extreme::Least { "-infinite" } else { "infinite" }.to_owned();
+                return Ok(Some(Shown { text, ..show(worker, start, infinity)? }));
+            }
+            questions::find_witnesses(worker, start, &best)?;
+            best.map(|best| show(worker, start, &best)).transpose()
+        })
+    }
+
+    /// `None` if there is no way.
+    pub fn mean(&mut self, call: &Call) -> Result<Odds<Option<Rational>>, Error> {
+        self.ask(call, |worker, start| {
+            worker.machine.check_has_results()?;
+            questions::mean(worker, start)
+        })
+    }
+
+    /// `how_many` independent draws, or none if there is no way.
+    pub fn sample(&mut self, call: &Call, how_many: usize, seed: u64) -> Result<Vec<Shown>, Error> {
+        if how_many > self.settings.memory / size_of::<Shown>() {
+            let message = format!("{how_many} draws would not fit in the memory limit");
+            let mut diagnostic = Diagnostic::new(ExceptionType::OverflowError, message);
+            diagnostic.name = "MemoryError";
+            return Err(Error::Limit(diagnostic));
+        }
+        let show = self.show();
+        self.ask(call, |worker, start| {
+            check_results(worker, start)?;
+            let results = questions::sample(worker, start, how_many, seed)?;
+            questions::find_witnesses(worker, start, &results)?;
+            results.iter().map(|result| show(worker, start, result)).collect()
+        })
+    }
+
+    /// Sentences on how the puzzle is answered, and what stands in the way of a faster method.
+    pub fn explain(&mut self, call: &Call) -> Result<Vec<String>, Error> {
+        self.explain_query(call, Query::Count)
+    }
+
+    /// The same for any question. It takes a few seconds at most.
+    pub fn explain_query(&mut self, call: &Call, query: Query) -> Result<Vec<String>, Error> {
+        self.ask(call, |worker, start| questions::explain(worker, start, query))
+    }
+}
+
+/// What comes before a question about results that may stop early.
+fn check_results(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<(), Halt> {
+    worker.machine.check_has_results()?;
+    if worker.machine.may_reach_end() { questions::check_ends(worker, start) } else { Ok(()) }
+}

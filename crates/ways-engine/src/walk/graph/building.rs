@@ -1,0 +1,266 @@
+//! Finds the states of a [`Graph`]: all of them, or just enough to know the least result.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::HashMap;
+use ways_compile::bytecode::PickKind;
+use ways_machine::Halt;
+use ways_machine::keys::Rising;
+use ways_math::Natural;
+use ways_runtime::Value;
+
+use super::paths::Paths;
+use super::{Edge, Graph, Node};
+use crate::numbers::{Amount, Table, Weight};
+use crate::walk::Origin;
+use crate::walk::growth::{GROWTH_SAMPLE, watch_growth};
+use crate::worker::{Change, Explorer, Goal, Growth, Quit, Task, Visitor, Worker};
+
+/// A graph that has this many states and hardly more steps is a tree, which plain runs serve better.
+const MOST_WITHOUT_MERGING: usize = 1 << 19;
+/// How many states are explored after the least result is known, for other ways that give it too.
+const MOST_FOR_TIES: usize = 1 << 12;
+
+/// How much of a graph to find.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    All,
+    /// All, but it gives up where states do not merge.
+    WhileMerging,
+    /// If the result is a counter that never falls, enough for the least one. Otherwise as `WhileMerging`.
+    ToLeast,
+    /// As `WhileMerging`, but when the picks run out, a part that holds some ways will do.
+    ToSomeWays,
+}
+
+/// How far an attempt at a graph got.
+#[derive(Default)]
+pub struct Setback {
+    /// Those of the run that failed.
+    pub choices: Vec<u64>,
+    pub was_merging: bool,
+    /// Whether the picks ran out on a puzzle in which plain runs may well go on for ever.
+    pub may_be_endless: bool,
+    pub growth: Growth,
+}
+
+/// A label as it is written: whether its factor is a probability, the factor's parts, and its change.
+type Spelling = (bool, Natural, Natural, Change);
+
+struct Builder<'b> {
+    origin: &'b Origin<'b>,
+    goal: Goal,
+    graph: Graph,
+    /// With each state, whether no result after it is less than the running total.
+    states: Table<bool>,
+    rising: Option<Rising>,
+    labels: HashMap<Spelling, u32>,
+    label_bytes: usize,
+    key: Vec<u8>,
+    /// The state that is being explored, and how many have been.
+    current: usize,
+    explored: usize,
+    arrivals: usize,
+    gives_up_if_flat: bool,
+    growth: Growth,
+}
+
+impl Graph {
+    pub fn explore(
+        worker: &mut Worker<'_>,
+        origin: &Origin<'_>,
+        goal: Goal,
+        extent: Extent,
+    ) -> Result<Graph, (Quit, Box<Setback>)> {
+        let rising = if extent == Extent::ToLeast { origin.rising_counter(worker) } else { Ok(None) };
+        let rising = rising.map_err(|halt| (halt.into(), Box::default()))?;
+        let (graph, states, labels, label_bytes, key, current, explored, growth) = Default::default();
+        let gives_up_if_flat = extent != Extent::All && rising.is_none();
+        let mut builder = Builder {
+            origin,
+            goal,
+            graph,
+            states,
+            rising,
+            labels,
+            label_bytes,
+            key,
+            current,
+            explored,
+            arrivals: 1,
+            gives_up_if_flat,
+            growth,
+        };
+        let mut explorer = Explorer::default();
+        builder.states.place(&origin.key);
+        builder.graph.spans.push(0..0);
+        let quit = match builder.find_states(worker, &mut explorer) {
+            Ok(()) => return Ok(builder.graph),
+            Err(Quit::OutOfPicks) if extent == Extent::ToSomeWays && builder.has_way() => {
+                return Ok(builder.graph);
+            }
+            Err(quit) => quit,
+        };
+        let choices = matches!(quit, Quit::Halt(Halt::Error(_)))
+            .then(|| [builder.graph.path_to(builder.current), explorer.choices()].concat());
+        let setback = Setback {
+            choices: choices.unwrap_or_default(),
+            was_merging: builder.is_merging(),
+            may_be_endless: matches!(quit, Quit::OutOfPicks)
+                && (builder.rising.is_some() || builder.graph.has_loop()),
+            growth: builder.growth,
+        };
+        Err((quit, Box::new(setback)))
+    }
+}
+
+impl Builder<'_> {
+    fn find_states(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), Quit> {
+        let mut next = 0;
+        while let Some(&is_rising) = self.states.values().get(next) {
+            if !is_rising {
+                self.explore(worker, explorer, next)?;
+            }
+            next += 1;
+        }
+        if self.explored < self.states.len() { self.cheapest_first(worker, explorer) } else { Ok(()) }
+    }
+
+    /// Dijkstra's search among the rising states, which lead only to each other. It ends even if they do not.
+    fn cheapest_first(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), Quit> {
+        let is_rising = |node: Node| node.state().is_some_and(|state| self.states.values()[state]);
+        let paths = Paths::towards(worker, &self.graph, &self.origin.total, false, is_rising)?;
+        let are_unbounded = paths.are_unbounded;
+        let mut totals = paths.into_totals();
+        // Of equal totals an ending comes first, and then the states in the order in which they were found.
+        let entry = |total: Amount, node: Node| Reverse((total, node.state().is_some(), node));
+        let mut queue = BinaryHeap::new();
+        for (state, total) in totals.iter_mut().enumerate().filter(|&(state, _)| self.states.values()[state])
+        {
+            queue.push(entry(total.get_or_insert(Amount::ZERO).clone(), Node::of_state(state)));
+        }
+        let (mut least, mut ties) = (None, 0);
+        while let Some(Reverse((total, _, node))) = queue.pop() {
+            // After a loop that gains for ever, the totals here bound nothing.
+            if least.as_ref().is_some_and(|least| total > *least || ties > MOST_FOR_TIES) && !are_unbounded {
+                break;
+            }
+            let Some(state) = node.state() else {
+                least = Some(total);
+                continue;
+            };
+            if totals[state].as_ref() != Some(&total) {
+                continue;
+            }
+            ties += usize::from(least.is_some());
+            self.explore(worker, explorer, state)?;
+            totals.resize(self.states.len(), None);
+            for edge in self.graph.edges_of(state) {
+                let reached = self.graph.change(edge).apply(&total);
+                match edge.to.state() {
+                    Some(to) if totals[to].as_ref().is_some_and(|known| *known <= reached) => continue,
+                    Some(to) => totals[to] = Some(reached.clone()),
+                    None => {}
+                }
+                queue.push(entry(reached, edge.to));
+            }
+        }
+        Ok(())
+    }
+
+    fn explore(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &mut Explorer,
+        state: usize,
+    ) -> Result<(), Quit> {
+        let (origin, first_edge) = (self.origin, self.graph.edges.len() as u32);
+        (self.current, self.explored) = (state, self.explored + 1);
+        if self.explored.is_multiple_of(1024) {
+            worker.progress.add_states(1024);
+        }
+        if self.explored >= 64 && self.explored.is_power_of_two() && self.goal != Goal::Outcomes {
+            let newest = (0..self.states.len()).rev().take(GROWTH_SAMPLE);
+            watch_growth(&mut self.growth, worker, origin, newest.map(|state| self.states.key(state)))?;
+        }
+        let rules = origin.rules();
+        worker.machine.clear_to(&origin.base);
+        let stop = worker.resume(origin.codec, self.states.key(state))?;
+        explorer.begin(worker, rules, stop, &Task::default(), self)?;
+        explorer.explore(worker, rules, self, u64::MAX)?;
+        self.graph.spans[state] = first_edge..self.graph.edges.len() as u32;
+        Ok(())
+    }
+
+    fn has_way(&self) -> bool {
+        self.graph.all_edges().any(|(_, edge)| edge.to.ending().is_some())
+    }
+
+    fn is_merging(&self) -> bool {
+        10 * self.arrivals > 11 * self.states.len()
+    }
+
+    fn label(&mut self, factor: Option<&Weight>, change: Change) -> u32 {
+        let (above, below) = Weight::parts_of(factor);
+        let spelling = (matches!(factor, Some(Weight::Ratio(_))), above.clone(), below.clone(), change);
+        *self.labels.entry(spelling).or_insert_with_key(|(.., change)| {
+            self.label_bytes += 4 * size_of::<Spelling>() + 2 * factor.map_or(0, Weight::bytes);
+            self.graph.labels.push((factor.cloned(), change.clone()));
+            self.graph.labels.len() as u32 - 1
+        })
+    }
+
+    fn add_edge(
+        &mut self,
+        worker: &Worker<'_>,
+        explorer: &Explorer,
+        to: Node,
+        change: Change,
+    ) -> Result<(), Quit> {
+        let (choice, summary) = explorer.first_choice().unwrap_or((Edge::NO_PICK, None));
+        let (label, graph) = (self.label(explorer.factor(), change), &mut self.graph);
+        if let Some(summary) = summary {
+            graph.calls.insert(self.current, summary.clone());
+        }
+        if worker.machine.used_chance() {
+            graph.kind = PickKind::Chance;
+        }
+        graph.edges.push(Edge { choice, to, label });
+
+        // Vectors grow by doubling, and the measures are still to come.
+        let bytes = self.states.bytes()
+            + graph.endings.bytes()
+            + size_of_val(&graph.edges[..])
+            + self.states.len() * if self.rising.is_some() { 48 } else { 8 }
+            + self.label_bytes;
+        let is_too_large = bytes > worker.memory / 3 || graph.edges.len() >= Node::ENDING as usize;
+        let is_flat = self.gives_up_if_flat && self.states.len() > MOST_WITHOUT_MERGING && !self.is_merging();
+        if is_too_large || is_flat { Err(Quit::Hopeless) } else { Ok(()) }
+    }
+}
+
+impl Visitor for Builder<'_> {
+    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+        self.key.clear();
+        let Some(change) = worker.end_walked_way(self.origin.codec, self.goal, result, &mut self.key)? else {
+            return Ok(());
+        };
+        let (ending, _) = self.graph.endings.place(&self.key);
+        self.add_edge(worker, explorer, Node::of_ending(ending), change)
+    }
+
+    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
+        self.key.clear();
+        let shift = self.origin.codec.write_state(&mut worker.machine, &mut self.key)?;
+        let (state, is_new) = self.states.place(&self.key);
+        if is_new {
+            self.states.values_mut()[state] =
+                self.rising.as_ref().is_some_and(|it| it.holds(&worker.machine));
+            self.graph.spans.push(0..0);
+        }
+        self.arrivals += 1;
+        self.add_edge(worker, explorer, Node::of_state(state), Change::of(&worker.machine.heap, shift))
+            .map(|()| true)
+    }
+}

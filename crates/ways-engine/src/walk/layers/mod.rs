@@ -1,0 +1,462 @@
+//! Walks forward one pick at a time, keeping only the states at two depths.
+//!
+//! Each thread takes states of the current layer, and gathers what they lead to in a table of its own. Exact
+//! sums do not depend on their order, so the answer does not depend on the threads.
+//!
+//! A layer that grows large without merging is not worth its keys. The **horizon**, the depth at which keys are
+//! written, then moves one pick further, and the runs in between are made depth first.
+
+mod recipes;
+mod recurrence;
+mod strands;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ways_math::trial::{self, Threshold};
+use ways_runtime::Value;
+
+use super::Origin;
+use super::growth::{GROWTH_SAMPLE, watch_growth};
+use super::measures::{Endings, Measure, Reducer};
+use crate::answers::Progress;
+use crate::numbers::{Table, Weight};
+use crate::worker::{Change, Crew, Explorer, Goal, Growth, Quit, Task, Visitor, Worker};
+use recipes::Hurry;
+use recurrence::Recurrence;
+use strands::split;
+
+/// The work that one state gets before what is left of it is shared out.
+const SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 16 };
+/// The work that a layer gets on one thread, before others are started.
+const WORK_ALONE: Threshold<u64> = Threshold { usual: 1 << 12, on_trial: 64 };
+/// A thread's own table is handed in at this size, while it still fits the processor's cache.
+const HAND_IN_BYTES: Threshold<usize> = Threshold { usual: 2 << 20, on_trial: 1024 };
+/// How large a layer may grow without merging: the first time, and after it has been halved again and again.
+const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 2048 };
+const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
+/// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
+const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
+const PILOT_WIDTH: usize = 4;
+/// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
+const SUSPECT_DEPTH: usize = 1 << 14;
+const SUSPECT_BYTES: usize = 1 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Follows only a few states of each layer, to learn what is needed. Its answer means nothing.
+    Pilot,
+    /// Gives up where states do not merge.
+    WhileMerging,
+    Full,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Statistics {
+    pub states: u64,
+    /// How often a run arrived at a state.
+    pub arrivals: u64,
+    pub widest: usize,
+    /// Whether states recur at other depths, so that all had to be kept.
+    pub recurs: bool,
+}
+
+impl Statistics {
+    fn add(&mut self, other: Statistics) {
+        self.states += other.states;
+        self.arrivals += other.arrivals;
+        self.widest = self.widest.max(other.widest);
+    }
+}
+
+type Walked<M> = (Endings<M>, Statistics);
+
+struct Layer<M> {
+    states: Table<M>,
+    arrivals: usize,
+}
+
+impl<M: Measure> Layer<M> {
+    fn bytes(&self) -> usize {
+        self.states.bytes() + self.states.len() * self.states.values().last().map_or(0, M::bytes)
+    }
+}
+
+impl<M> Default for Layer<M> {
+    fn default() -> Self {
+        Layer { states: Table::default(), arrivals: 0 }
+    }
+}
+
+/// What one thread has gathered.
+#[derive(Default)]
+struct Hand<M> {
+    explorer: Explorer,
+    hurry: Hurry,
+    gathered: Gathered<M>,
+    key: Vec<u8>,
+    /// What is left of states that took too long, by their place in the layer.
+    unfinished: Vec<(usize, Task)>,
+    failure: Option<Quit>,
+}
+
+#[derive(Default)]
+struct Gathered<M> {
+    layer: Layer<M>,
+    depth: usize,
+    endings: Endings<M>,
+}
+
+/// The layers that are still to be walked.
+struct Ahead<M> {
+    layers: BTreeMap<usize, Layer<M>>,
+    patience: usize,
+}
+
+struct Walk<'w, M> {
+    origin: &'w Origin<'w>,
+    goal: Goal,
+    effort: Effort,
+    memory: usize,
+    progress: Arc<Progress>,
+    horizon: AtomicUsize,
+    ahead: Mutex<Ahead<M>>,
+}
+
+/// The measure of each ending, or `None` if states recur at other depths so often that a graph is better.
+pub fn walk_by_layers<M: Measure>(
+    worker: &mut Worker<'_>,
+    origin: &Origin<'_>,
+    goal: Goal,
+    effort: Effort,
+) -> Result<Option<Walked<M>>, Quit> {
+    let threads = worker.threads;
+    // A budget of picks is kept by one worker.
+    if worker.notes.most_picks != u64::MAX || goal == Goal::Outcomes {
+        worker.threads = 1;
+    }
+    let mut outcome = Walk::new(worker, origin, goal, effort).run(worker);
+    // Which lesson or error comes first must not depend on the threads.
+    if let Err((Quit::Halt(_), true)) = outcome {
+        (worker.threads, worker.notes.classes) = (1, Default::default());
+        outcome = Walk::new(worker, origin, goal, effort).run(worker);
+    }
+    worker.threads = threads;
+    outcome.map_err(|(quit, _)| quit)
+}
+
+impl<'w, M: Measure> Walk<'w, M> {
+    fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, effort: Effort) -> Self {
+        let mut first = Layer::default();
+        M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
+        Walk::from_layer(worker, origin, (goal, effort), 0, first)
+    }
+
+    fn from_layer(
+        worker: &Worker<'_>,
+        origin: &'w Origin<'w>,
+        (goal, effort): (Goal, Effort),
+        depth: usize,
+        first: Layer<M>,
+    ) -> Self {
+        let patience = FIRST_PATIENCE.get().min(worker.memory / 12);
+        let ahead = Ahead { layers: [(depth, first)].into(), patience };
+        Walk {
+            origin,
+            goal,
+            effort,
+            memory: worker.memory,
+            progress: worker.progress.clone(),
+            horizon: AtomicUsize::new(0),
+            ahead: Mutex::new(ahead),
+        }
+    }
+
+    fn ahead(&self) -> MutexGuard<'_, Ahead<M>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A failure comes with whether other threads had a part in it.
+    fn run(&self, worker: &mut Worker<'_>) -> Result<Option<Walked<M>>, (Quit, bool)> {
+        let mut crew = Crew::<Hand<M>>::new(worker, &self.origin.base);
+        let may_split = self.effort != Effort::Pilot && self.goal != Goal::Outcomes;
+        let walked = self.walk_layers(&mut crew, if may_split { SPLIT_BYTES.get() } else { usize::MAX });
+        let Some(statistics) = walked.map_err(|quit| (quit, crew.members().count() > 1))? else {
+            return Ok(None);
+        };
+        crew.gather().map_err(|halt| (halt.into(), true))?;
+        let mut endings = Endings::default();
+        crew.members().for_each(|(_, hand)| endings.table.absorb(&mut hand.gathered.endings.table, M::merge));
+        Ok(Some((endings, statistics)))
+    }
+
+    /// Leaves the endings in the crew's hands. `None` if a graph is better.
+    fn walk_layers(
+        &self,
+        crew: &mut Crew<'_, '_, Hand<M>>,
+        mut split_bytes: usize,
+    ) -> Result<Option<Statistics>, Quit> {
+        let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
+        let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
+        while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
+            if recurrence.is_frequent(&layer.states) {
+                return Ok(None);
+            }
+            if depth.is_power_of_two() && self.effort != Effort::Pilot && self.goal != Goal::Outcomes {
+                let places = (0..layer.states.len()).step_by(layer.states.len().div_ceil(GROWTH_SAMPLE));
+                let keys = places.map(|place| layer.states.key(place));
+                watch_growth(&mut growth, crew.first, self.origin, keys)?;
+                let is_dear = depth >= SUSPECT_DEPTH
+                    && layer.bytes() > SUSPECT_BYTES * layer.states.len()
+                    && statistics.states < self.memory as u64 >> 10;
+                if growth.suspects().is_some() && (is_dear || recurrence.bytes() > self.memory / 8) {
+                    return Ok(None);
+                }
+            }
+            reducer.consider(layer.states.values_mut());
+            layer.states.close();
+            let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
+            let is_merging = 10 * (statistics.arrivals + arrivals) > 11 * (statistics.states + states as u64);
+            crew.first.notes.was_merging |= is_merging && self.effort != Effort::Pilot;
+            if is_merging && layer.states.bytes() > split_bytes && self.ahead().layers.is_empty() {
+                split_bytes *= 4;
+                if let Some(strands) = split(crew.first, self.origin, &mut layer.states)? {
+                    statistics.arrivals += arrivals;
+                    drop(layer);
+                    return self.walk_strands(crew, strands, depth, statistics);
+                }
+            }
+            statistics.add(Statistics { states: states as u64, arrivals, widest: states, recurs: false });
+            self.horizon.fetch_max(depth + 1, Ordering::Relaxed);
+            self.expand_layer(crew, &layer.states, depth)?;
+        }
+        Ok(Some(statistics))
+    }
+
+    /// Walks each to its end, on one thread.
+    fn walk_strands(
+        &self,
+        crew: &mut Crew<'_, '_, Hand<M>>,
+        strands: Vec<Table<M>>,
+        depth: usize,
+        so_far: Statistics,
+    ) -> Result<Option<Statistics>, Quit> {
+        trial::reach("strands");
+        let all = Mutex::new(Some(so_far));
+        let all_so_far = || all.lock().unwrap_or_else(PoisonError::into_inner);
+        self.share(crew, strands.into_iter(), |worker, hand, states| {
+            if all_so_far().is_none() {
+                return Ok(());
+            }
+            let first = Layer { states, arrivals: 0 };
+            let strand = Walk::from_layer(worker, self.origin, (self.goal, self.effort), depth, first);
+            let walked = worker.alone(|worker| {
+                let mut alone = Crew::new(worker, &self.origin.base);
+                std::mem::swap(alone.lead().1, hand);
+                let walked = strand.walk_layers(&mut alone, usize::MAX);
+                std::mem::swap(alone.lead().1, hand);
+                walked
+            })?;
+            match (&mut *all_so_far(), walked) {
+                (Some(all), Some(walked)) => all.add(walked),
+                (all, _) => *all = None,
+            }
+            Ok(())
+        })?;
+        Ok(all_so_far().take())
+    }
+
+    fn expand_layer(
+        &self,
+        crew: &mut Crew<'_, '_, Hand<M>>,
+        states: &Table<M>,
+        depth: usize,
+    ) -> Result<(), Quit> {
+        let count = if self.effort == Effort::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
+        let threads = crew.first.threads;
+        let (worker, hand) = crew.lead();
+        let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE.get());
+        while place < count && (threads == 1 || worker.machine.work < alone_until) {
+            self.expand(worker, hand, states, depth, place * (states.len() / count))?;
+            place += 1;
+        }
+        // Neighbours in a layer lead to the same states, so each thread takes long stretches of it.
+        let size = ((count - place) / (16 * threads)).max(1);
+        let stretches = (place..count).step_by(size).map(|first| first..count.min(first + size));
+        self.share(crew, stretches, |worker, hand, places: Range<usize>| {
+            places.into_iter().try_for_each(|place| self.expand(worker, hand, states, depth, place))
+        })?;
+        let mut tasks = Vec::new();
+        loop {
+            crew.members().for_each(|(_, hand)| tasks.append(&mut hand.unfinished));
+            if tasks.is_empty() {
+                return crew.members().try_for_each(|(_, hand)| self.hand_in(&mut hand.gathered));
+            }
+            // The newest are the smallest, which keeps the list short.
+            let newest = tasks.split_off(tasks.len().saturating_sub(16 * threads));
+            self.share(crew, newest.into_iter().rev(), |worker, hand, (place, task)| {
+                self.interpret(worker, hand, states, depth, place, &task)
+            })?;
+        }
+    }
+
+    fn share<'p, J: Send>(
+        &self,
+        crew: &mut Crew<'_, 'p, Hand<M>>,
+        mut jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(&mut Worker<'p>, &mut Hand<M>, J) -> Result<(), Quit> + Sync,
+    ) -> Result<(), Quit> {
+        // The flag belongs to whoever shared out the threads, which may be an outer question.
+        if jobs.len() == 0 || crew.first.is_alone() {
+            let (worker, hand) = crew.lead();
+            return jobs.try_for_each(|job| work(worker, hand, job));
+        }
+        let cancelled = crew.first.machine.cancelled.clone();
+        crew.share(jobs, |worker, hand, job| {
+            if !cancelled.load(Ordering::Relaxed)
+                && let Err(quit) = work(worker, hand, job)
+                && !cancelled.swap(true, Ordering::Relaxed)
+            {
+                hand.failure = Some(quit);
+            }
+        });
+        cancelled.store(false, Ordering::Relaxed);
+        crew.members().find_map(|(_, hand)| hand.failure.take()).map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    fn expand(
+        &self,
+        worker: &mut Worker<'_>,
+        hand: &mut Hand<M>,
+        states: &Table<M>,
+        depth: usize,
+        place: usize,
+    ) -> Result<(), Quit> {
+        let may_hurry = self.effort != Effort::Pilot
+            && self.goal != Goal::Outcomes
+            && depth + 1 >= self.horizon.load(Ordering::Relaxed);
+        let (from, gathered) = (&states.values()[place], &mut hand.gathered);
+        let arrive = |key: &[u8], factor: Option<&Weight>, change: &Change| {
+            self.arrive(gathered, depth + 1, key, |measure| measure.add_along(from, factor, change))
+        };
+        if !may_hurry || !hand.hurry.expand(worker, self.origin, states.key(place), arrive)? {
+            return self.interpret(worker, hand, states, depth, place, &Task::default());
+        }
+        while let Some(options) = hand.hurry.left.pop() {
+            self.interpret(worker, hand, states, depth, place, &Task::of_options(options))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn arrive(
+        &self,
+        gathered: &mut Gathered<M>,
+        depth: usize,
+        key: &[u8],
+        add: impl FnOnce(&mut M),
+    ) -> Result<(), Quit> {
+        if depth != gathered.depth {
+            self.hand_in(gathered)?;
+            gathered.depth = depth;
+        }
+        let (place, is_new) = gathered.layer.states.place(key);
+        add(&mut gathered.layer.states.values_mut()[place]);
+        gathered.layer.arrivals += 1;
+        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES.get() {
+            self.hand_in(gathered)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn interpret(
+        &self,
+        worker: &mut Worker<'_>,
+        hand: &mut Hand<M>,
+        states: &Table<M>,
+        depth: usize,
+        place: usize,
+        task: &Task,
+    ) -> Result<(), Quit> {
+        let (rules, work_before) = (self.origin.rules(), worker.machine.work);
+        let mut visitor = Expansion {
+            walk: self,
+            gathered: &mut hand.gathered,
+            key: &mut hand.key,
+            from: &states.values()[place],
+            depth,
+        };
+        worker.machine.clear_to(&self.origin.base);
+        let stop = worker.resume(self.origin.codec, states.key(place))?;
+        hand.explorer.begin(worker, rules, stop, task, &mut visitor)?;
+        let slice = if worker.is_alone() {
+            u64::MAX
+        } else {
+            SLICE.get().max(8 * (worker.machine.work - work_before))
+        };
+        if !hand.explorer.explore(worker, rules, &mut visitor, task.deadline(worker.machine.work, slice))? {
+            hand.unfinished.extend(hand.explorer.split(16).into_iter().rev().map(|task| (place, task)));
+        }
+        Ok(())
+    }
+
+    fn hand_in(&self, gathered: &mut Gathered<M>) -> Result<(), Quit> {
+        if gathered.layer.states.len() == 0 {
+            return Ok(());
+        }
+        let mut ahead = self.ahead();
+        let layer = ahead.layers.entry(gathered.depth).or_default();
+        let known = layer.states.len();
+        layer.states.absorb(&mut gathered.layer.states, M::merge);
+        self.progress.add_states(layer.states.len() - known);
+        layer.arrivals += std::mem::take(&mut gathered.layer.arrivals);
+        let (bytes, merging) = (layer.bytes(), layer.arrivals as f64 / layer.states.len() as f64);
+        let is_flat = bytes > ahead.patience && merging < 1.1 || bytes > self.memory / 4 && merging < 2.0;
+        if is_flat && self.effort != Effort::Full {
+            return Err(Quit::Hopeless);
+        } else if is_flat && self.horizon.fetch_max(gathered.depth + 1, Ordering::Relaxed) == gathered.depth {
+            trial::reach("a horizon that moves");
+            ahead.patience = LAST_PATIENCE.get().max(ahead.patience / 2);
+        }
+        Ok(())
+    }
+}
+
+/// Carries one state's measure to the states and endings that it leads to.
+struct Expansion<'e, M> {
+    walk: &'e Walk<'e, M>,
+    gathered: &'e mut Gathered<M>,
+    key: &'e mut Vec<u8>,
+    from: &'e M,
+    depth: usize,
+}
+
+impl<M: Measure> Visitor for Expansion<'_, M> {
+    #[inline]
+    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+        let (endings, key) = (&mut self.gathered.endings, &mut *self.key);
+        key.clear();
+        if let Some(change) = worker.end_walked_way(self.walk.origin.codec, self.walk.goal, result, key)? {
+            endings.add(worker, (self.walk.goal, key), self.from, explorer.factor(), &change)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
+        let depth = self.depth + explorer.depth();
+        if depth < self.walk.horizon.load(Ordering::Relaxed) {
+            return Ok(false);
+        }
+        self.key.clear();
+        let shift = self.walk.origin.codec.write_state(&mut worker.machine, self.key)?;
+        let change = Change::of(&worker.machine.heap, shift);
+        let add = |measure: &mut M| measure.add_along(self.from, explorer.factor(), &change);
+        self.walk.arrive(self.gathered, depth, self.key, add).map(|()| true)
+    }
+}

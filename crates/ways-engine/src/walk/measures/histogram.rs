@@ -1,0 +1,263 @@
+//! The weights of consecutive totals, side by side in one array and over one denominator.
+//!
+//! Every weight has the same number of words, enough for their sum. So no addition carries from one weight into
+//! the next, and rolling one more die is six additions of very long integers.
+
+use hashbrown::HashMap;
+use ways_math::Natural;
+use ways_math::ops::Gcd;
+
+use crate::numbers::{Amount, Weight, common_denominator};
+
+/// A histogram gives way to a map when it would span this many totals for each one that occurs.
+const MOST_SPARSE: usize = 16;
+
+#[derive(Clone)]
+pub struct Histogram {
+    /// The least total, and how many it spans. One that does not occur has the weight 0.
+    first: i64,
+    len: usize,
+    /// For each total, a numerator of `width` words. They start after `room` unused ones.
+    words: Vec<u64>,
+    width: usize,
+    room: usize,
+    sum: Natural,
+    denominator: Natural,
+    /// Whether the weights are probabilities, which a denominator of 1 does not tell.
+    has_odds: bool,
+    /// The span up to which it is known not to be too sparse.
+    trusted: usize,
+}
+
+impl Default for Histogram {
+    fn default() -> Histogram {
+        let (words, sum, denominator) = (Vec::new(), Natural::ZERO, Natural::ONE);
+        Histogram {
+            first: 0,
+            len: 0,
+            words,
+            width: 1,
+            room: 0,
+            sum,
+            denominator,
+            has_odds: false,
+            trusted: 0,
+        }
+    }
+}
+
+impl Histogram {
+    /// `None` unless the totals are small integers that lie close together.
+    pub fn of(weights: &HashMap<Amount, Weight>) -> Option<Histogram> {
+        let small = weights.iter().map(|(total, weight)| match total {
+            Amount::Small(total) => Some((*total, weight)),
+            Amount::Large(_) => None,
+        });
+        let mut rows = small.collect::<Option<Vec<_>>>()?;
+        rows.sort_unstable_by_key(|&(total, _)| total);
+        let trusted = MOST_SPARSE / 4 * rows.len();
+        if rows.last()?.0.abs_diff(rows[0].0) >= trusted as u64 {
+            return None;
+        }
+        let mut histogram = Histogram { trusted, ..Histogram::default() };
+        rows.into_iter().all(|(total, weight)| histogram.add_one(total, weight, None)).then_some(histogram)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    fn used(&self) -> &[u64] {
+        &self.words[self.room * self.width..]
+    }
+
+    fn numerators(&self) -> impl Iterator<Item = (usize, &[u64])> {
+        self.used()
+            .chunks_exact(self.width)
+            .enumerate()
+            .filter(|(_, words)| words.iter().any(|&word| word != 0))
+    }
+
+    fn weight_of(&self, numerator: Natural) -> Weight {
+        if self.has_odds {
+            Weight::ratio(numerator, self.denominator.clone())
+        } else {
+            Weight::Whole(numerator)
+        }
+    }
+
+    pub fn totals(&self) -> impl Iterator<Item = (Amount, Weight)> {
+        self.numerators().map(|(place, words)| {
+            (Amount::Small(self.first + place as i64), self.weight_of(Natural::from_words(words)))
+        })
+    }
+
+    /// That of all its totals together.
+    pub fn weight(&self) -> Weight {
+        self.weight_of(self.sum.clone())
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Histogram>() + 8 * self.words.capacity()
+    }
+
+    pub fn grain(&self) -> usize {
+        self.denominator.as_words().len()
+    }
+
+    pub fn reduce(&mut self) {
+        let mut common = self.denominator.clone();
+        for (_, words) in self.numerators() {
+            common = common.gcd(Natural::from_words(words));
+            if common.is_one() {
+                return;
+            }
+        }
+        self.sum /= &common;
+        self.denominator /= &common;
+        let width = self.sum.as_words().len();
+        let mut words = vec![0; self.len * width];
+        for (place, numerator) in self.numerators() {
+            add_words(
+                &mut words[place * width..][..width],
+                (Natural::from_words(numerator) / &common).as_words(),
+            );
+        }
+        (self.words, self.width, self.room) = (words, width, 0);
+    }
+
+    /// Says whether it could. If not, the totals would be too sparse, and no weight has changed.
+    pub fn add_one(&mut self, total: i64, weight: &Weight, factor: Option<&Weight>) -> bool {
+        if !self.takes_in(total, 1, || 1) {
+            return false;
+        }
+        self.has_odds |= matches!(weight, Weight::Ratio(_));
+        let (numerator, times) = (weight.parts().0, self.make_way(weight.parts(), factor));
+        self.cover(total, 1);
+        let width = self.width;
+        add_product(&mut self.words_from(total)[..width], numerator.as_words(), times.as_words());
+        true
+    }
+
+    /// Adds another, with `by` added to each of its totals. Says whether it could.
+    pub fn add(&mut self, other: &Histogram, factor: Option<&Weight>, by: i64) -> bool {
+        self.trusted = self.trusted.max(other.trusted);
+        let fits = |&first: &i64| self.takes_in(first, other.len, || other.numerators().count());
+        let Some(first) = other.first.checked_add(by).filter(fits) else { return false };
+        self.has_odds |= other.has_odds;
+        let times = self.make_way((&other.sum, &other.denominator), factor);
+        self.cover(first, other.len);
+        let width = self.width;
+        let own = &mut self.words_from(first)[..other.len * width];
+        if width == other.width {
+            add_product(own, other.used(), times.as_words());
+        } else {
+            for (own, numerator) in own.chunks_exact_mut(width).zip(other.used().chunks_exact(other.width)) {
+                add_product(own, numerator, times.as_words());
+            }
+        }
+        true
+    }
+
+    fn words_from(&mut self, total: i64) -> &mut [u64] {
+        &mut self.words[(self.room + (total - self.first) as usize) * self.width..]
+    }
+
+    /// Whether it stays dense enough with these totals, of which `occurring` have a weight.
+    fn takes_in(&mut self, first: i64, len: usize, occurring: impl Fn() -> usize) -> bool {
+        let Some(end) = first.checked_add(len as i64) else { return false };
+        let span = match self.len {
+            0 => len,
+            _ => end.max(self.first + self.len as i64).abs_diff(first.min(self.first)) as usize,
+        };
+        if span <= self.trusted {
+            return true;
+        }
+        self.trusted = MOST_SPARSE * (self.numerators().count() + occurring());
+        // The margin keeps the next count far off.
+        span <= self.trusted / 2
+    }
+
+    /// Gets ready for weights that add up to a fraction, and gives what to multiply their numerators by.
+    fn make_way(&mut self, (above, below): (&Natural, &Natural), factor: Option<&Weight>) -> Natural {
+        self.has_odds |= matches!(factor, Some(Weight::Ratio(_)));
+        let (times, over) = Weight::parts_of(factor);
+        let (own, times) = match common_denominator(&mut self.denominator, below, over) {
+            Some((own, other)) => (own, other * times),
+            None => (Natural::ONE, times.clone()),
+        };
+        self.sum *= &own;
+        self.sum += above * &times;
+        let width = self.sum.as_words().len();
+        if self.len > 0 && (width > self.width || !own.is_one()) {
+            let mut words = vec![0; self.len * width];
+            for (wider, numerator) in words.chunks_exact_mut(width).zip(self.used().chunks_exact(self.width))
+            {
+                add_product(wider, numerator, own.as_words());
+            }
+            (self.words, self.room) = (words, 0);
+        }
+        self.width = width;
+        times
+    }
+
+    fn cover(&mut self, first: i64, len: usize) {
+        if self.len == 0 {
+            self.first = first;
+            // Its neighbours are likely to follow.
+            self.words.reserve_exact((len + len / 8 + 2) * self.width);
+        } else if first < self.first {
+            let missing = (self.first - first) as usize;
+            if missing > self.room {
+                let more = missing + self.len / 8;
+                self.words.splice(..0, std::iter::repeat_n(0, more * self.width));
+                self.room += more;
+            }
+            (self.first, self.len, self.room) = (first, self.len + missing, self.room - missing);
+        }
+        self.len = self.len.max((first - self.first) as usize + len);
+        self.words.resize((self.room + self.len) * self.width, 0);
+    }
+}
+
+/// Adds `number * times`. The result must fit.
+fn add_product(sum: &mut [u64], number: &[u64], times: &[u64]) {
+    if times == [1] {
+        return add_words(sum, number);
+    }
+    for (shift, &times) in times.iter().enumerate() {
+        let (sum, mut carry) = (&mut sum[shift..], 0);
+        for (sum, &word) in sum.iter_mut().zip(number) {
+            (*sum, carry) = word.carrying_mul_add(times, *sum, carry);
+        }
+        add_carry(sum.get_mut(number.len()..).unwrap_or_default(), carry);
+    }
+}
+
+fn add_words(sum: &mut [u64], number: &[u64]) {
+    let (low, high) = sum.split_at_mut(number.len());
+    let ((blocks, rest), (number_blocks, number_rest)) = (low.as_chunks_mut::<8>(), number.as_chunks::<8>());
+    let mut carry = false;
+    // Within a block, the carry stays in the processor's flag.
+    for (block, number) in blocks.iter_mut().zip(number_blocks) {
+        for place in 0..8 {
+            (block[place], carry) = block[place].carrying_add(number[place], carry);
+        }
+    }
+    for (sum, &word) in rest.iter_mut().zip(number_rest) {
+        (*sum, carry) = sum.carrying_add(word, carry);
+    }
+    add_carry(high, carry.into());
+}
+
+#[inline]
+fn add_carry(sum: &mut [u64], mut carry: u64) {
+    for word in sum {
+        let has_overflowed;
+        (*word, has_overflowed) = word.overflowing_add(carry);
+        if !has_overflowed {
+            return;
+        }
+        carry = 1;
+    }
+}

@@ -1,0 +1,111 @@
+//! Makes one run again from its choices, in the plain interpreter.
+
+use ways_compile::Pick;
+use ways_machine::{Checkpoint, Halt, Stop};
+use ways_runtime::iterate::Options;
+use ways_runtime::{Heap, Value, show};
+use ways_trace::Choice;
+
+use super::Worker;
+
+/// Names one option of a pick: plain runs by its position, and the search by a [`Choice`].
+pub trait NamesOption {
+    /// Whether a run has one also for a pick that raised an exception which the puzzle caught.
+    const COUNTS_FAILED_PICKS: bool;
+
+    fn among(&self, options: Options, heap: &mut Heap) -> Option<Value>;
+}
+
+impl NamesOption for u64 {
+    const COUNTS_FAILED_PICKS: bool = true;
+
+    #[inline]
+    fn among(&self, mut options: Options, heap: &mut Heap) -> Option<Value> {
+        options.skip(*self);
+        options.next(heap)
+    }
+}
+
+impl NamesOption for Choice {
+    const COUNTS_FAILED_PICKS: bool = false;
+
+    #[inline]
+    fn among(&self, options: Options, heap: &mut Heap) -> Option<Value> {
+        match self {
+            Choice::Index(index) => index.among(options, heap),
+            Choice::Spelling(positions) => options.spell(heap, positions),
+        }
+    }
+}
+
+/// Takes the options in turn, and says whether the run had them all. `each` sees each before it is taken.
+fn follow<C: NamesOption>(
+    worker: &mut Worker<'_>,
+    mut choices: &[C],
+    mut each: impl FnMut(&Worker<'_>, Value),
+) -> Result<bool, Halt> {
+    while let Some((choice, rest)) = choices.split_first() {
+        let Stop::Pick = worker.advance()? else { return Ok(false) };
+        match worker.machine.offer()? {
+            Some(offer) => {
+                let Some(option) = choice.among(offer.options, &mut worker.machine.heap) else {
+                    return Ok(false);
+                };
+                each(worker, option);
+                worker.machine.deliver(option);
+            }
+            None if C::COUNTS_FAILED_PICKS => {}
+            None => continue,
+        }
+        choices = rest;
+    }
+    Ok(true)
+}
+
+/// Makes the rest of the current run. `None` if these choices do not make it a way.
+pub fn finish(worker: &mut Worker<'_>, choices: &[impl NamesOption]) -> Result<Option<Value>, Halt> {
+    if !follow(worker, choices, |_, _| {})? {
+        return Ok(None);
+    }
+    loop {
+        match worker.advance()? {
+            Stop::Finished(result) => return Ok(Some(result)),
+            Stop::Pick if worker.machine.offer()?.is_none() => {}
+            _ => return Ok(None),
+        }
+    }
+}
+
+/// The result of the way with these choices, if they are those of one. The run is left at its end.
+pub fn try_replay(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    choices: &[impl NamesOption],
+) -> Result<Option<Value>, Halt> {
+    worker.machine.restore(start);
+    finish(worker, choices).map_err(|halt| worker.with_picks(start, choices, halt))
+}
+
+/// The result of a way that plain runs or the walk have found.
+pub fn replay(worker: &mut Worker<'_>, start: &Checkpoint, choices: &[u64]) -> Result<Value, Halt> {
+    let result = try_replay(worker, start, choices)?.expect("the choices are those of a way");
+    worker.keep_witness(result).map(|()| result)
+}
+
+impl Worker<'_> {
+    /// Adds to an error the picks that led there.
+    pub fn with_picks(&mut self, start: &Checkpoint, choices: &[impl NamesOption], halt: Halt) -> Halt {
+        let Halt::Error(mut diagnostic) = halt else { return halt };
+        let mut picks = Vec::new();
+        self.machine.restore(start);
+        // A plain run can fail sooner than the walk did, in code that only builds the result.
+        let _ = follow(self, choices, |worker, option| {
+            let mut text = String::new();
+            let span =
+                show::write_repr(&worker.machine.heap, option, &mut text).ok().and(worker.machine.place());
+            picks.extend(span.map(|span| Pick { span, option: text }));
+        });
+        diagnostic.picks.splice(..0, picks);
+        Halt::Error(diagnostic)
+    }
+}

@@ -1,0 +1,207 @@
+//! Lets the search and the other methods take turns, on counted work.
+//!
+//! The search has a thread of its own, but only so that it can stop anywhere and go on later: just one side
+//! runs at a time, and that side may use all the cores.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use ways_machine::Halt;
+use ways_math::trial::Threshold;
+
+use super::Worker;
+
+/// The least that the search gets at first, unless states merge. It is about a millisecond.
+const FIRST_TURN: Threshold<u64> = Threshold { usual: 1 << 14, on_trial: 256 };
+pub const SHORTEST_TURN: Threshold<u64> = Threshold { usual: 1 << 13, on_trial: 128 };
+const LONGEST_TURN: u64 = 1 << 20;
+/// Until the others have done this much work, the search gets as much again.
+const OPENING: Threshold<u64> = Threshold { usual: 1 << 19, on_trial: 4096 };
+/// A walk that has done this much work may only be filling the memory, however well it merges.
+const LONG_WALK: u64 = 1 << 27;
+/// So many runs before the first clue are beyond a walk that does not merge.
+const TOO_MANY_RUNS: Threshold<f64> = Threshold { usual: 1e9, on_trial: 500.0 };
+const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4096 };
+
+/// The other methods have settled the question, or the work that was allowed is used up.
+pub struct Outrun;
+
+#[derive(Default)]
+struct Standing {
+    is_settled: AtomicBool,
+    is_out: AtomicBool,
+    walk_merges: AtomicBool,
+    has_too_many_runs: AtomicBool,
+    turn_for_classes: OnceLock<()>,
+    /// Of the walk and the plain runs.
+    work: AtomicU64,
+}
+
+/// The side of the walk and the plain runs.
+pub struct Turns {
+    line: Mutex<Option<(Sender<u64>, Receiver<()>)>>,
+    standing: Arc<Standing>,
+}
+
+/// The side of the search.
+#[derive(Default)]
+pub struct Pace {
+    /// `None` if it has no rival.
+    line: Option<(Receiver<u64>, Sender<()>)>,
+    credit: u64,
+    /// What is left of the work, if the question has a budget and the search no rival to keep it.
+    budget: Option<u64>,
+    standing: Arc<Standing>,
+}
+
+impl Pace {
+    /// Pays for work that has been done, and waits for another turn if this one is used up.
+    pub fn spend(&mut self, mut work: u64) -> Result<(), Outrun> {
+        self.budget = self.budget.map(|left| left.saturating_sub(work));
+        if self.budget == Some(0) {
+            return Err(Outrun);
+        }
+        let Some((turns, pauses)) = &self.line else { return Ok(()) };
+        while work >= self.credit {
+            work -= std::mem::take(&mut self.credit);
+            self.credit = pauses.send(()).ok().and_then(|()| turns.recv().ok()).ok_or(Outrun)?;
+        }
+        self.credit -= work;
+        Ok(())
+    }
+
+    /// Waits for the first turn.
+    pub fn begin(&mut self) -> Result<(), Outrun> {
+        self.credit = self.line.as_ref().and_then(|(turns, _)| turns.recv().ok()).ok_or(Outrun)?;
+        Ok(())
+    }
+
+    /// The search has the answer, so the others are to stop.
+    pub fn settle(&self) {
+        self.standing.is_settled.store(true, Relaxed);
+    }
+
+    pub fn work_left(&self) -> Option<u64> {
+        self.budget
+    }
+
+    /// The search is out after this much more work.
+    pub fn allow(&mut self, work: u64) {
+        self.budget = Some(work);
+    }
+
+    /// How much work to do next, on a step that has had `spent`.
+    pub fn portion(&self, spent: u64) -> u64 {
+        let portion = (spent / 2).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
+        if self.line.is_some() { portion.min(self.credit) } else { portion }
+    }
+
+    pub fn note_blind_runs(&self, runs: f64) {
+        self.standing.has_too_many_runs.store(runs > TOO_MANY_RUNS.get(), Relaxed);
+    }
+}
+
+impl Turns {
+    /// The two ends of a line.
+    pub fn pair() -> (Arc<Turns>, Pace) {
+        let ((give, take), (pause, wait), standing) = (channel(), channel(), Arc::<Standing>::default());
+        let turns = Turns { line: Mutex::new(Some((give, wait))), standing: standing.clone() };
+        (Arc::new(turns), Pace { line: Some((take, pause)), standing, ..Pace::default() })
+    }
+
+    /// One that has no search, and cancels the others at its first turn.
+    pub fn alarm() -> Arc<Turns> {
+        let standing = Arc::new(Standing { is_settled: true.into(), ..Standing::default() });
+        Arc::new(Turns { line: Mutex::new(None), standing })
+    }
+
+    /// The search gets no more turns.
+    pub fn close(&self) {
+        *self.line.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
+    /// Lets the search do this much work, and waits for it.
+    pub fn grant(&self, work: u64) -> Result<(), Halt> {
+        let mut line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
+        if line
+            .as_ref()
+            .is_some_and(|(turns, pauses)| turns.send(work.max(1)).is_err() || pauses.recv().is_err())
+        {
+            *line = None;
+            self.standing.is_out.store(true, Relaxed);
+        }
+        if self.standing.is_settled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// What the search gets for work of the others.
+    fn share(&self, work: u64) -> u64 {
+        let standing = &self.standing;
+        let so_far = standing.work.fetch_add(work, Relaxed);
+        match (standing.walk_merges.load(Relaxed), standing.has_too_many_runs.load(Relaxed)) {
+            (true, _) if so_far > LONG_WALK => work / 3,
+            (true, true) => work / if so_far < OPENING.get() / 4 { 2 } else { 4 },
+            (true, false) => work / if so_far < OPENING.get() { 16 } else { 64 },
+            (false, true) => work.saturating_mul(if so_far < OPENING.get() / 4 { 16 } else { 64 }),
+            (false, false) if so_far == 0 => work.max(FIRST_TURN.get()),
+            (false, false) if so_far < OPENING.get() => work,
+            (false, false) => work / 3,
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// Gives the search its share for so much work. `Cancelled` means that it has the answer.
+    pub fn give_turn(&mut self, work: u64, is_merging: bool) -> Result<(), Halt> {
+        let Some(turns) = &self.turns else { return Ok(()) };
+        turns.standing.walk_merges.fetch_or(is_merging, Relaxed);
+        turns.grant(turns.share(work))
+    }
+
+    /// The same for plain runs, beside which the walk makes attempts. They gain nothing by its merging, which a late
+    /// lesson may yet undo. So the search gets no less than they have had.
+    pub fn give_turn_for_runs(&mut self, picks: u64) -> Result<(), Halt> {
+        self.turns.as_ref().map_or(Ok(()), |turns| {
+            let least = if turns.standing.walk_merges.load(Relaxed) { picks } else { 0 };
+            turns.grant(turns.share(picks).max(least))
+        })
+    }
+
+    /// The walk has left too much out of its keys, so it is no sign of success that they were equal.
+    pub fn take_back_merging(&mut self) {
+        self.turns.iter().for_each(|turns| turns.standing.walk_merges.store(false, Relaxed));
+    }
+
+    /// Plain runs have met `up_to`, and would have to file every way. The search may not, so it gets one long turn.
+    pub fn give_turn_for_classes(&mut self) -> Result<(), Halt> {
+        let Some(turns) = &self.turns else { return Ok(()) };
+        turns.standing.turn_for_classes.get_or_init(|| _ = turns.grant(TURN_FOR_CLASSES.get()));
+        if turns.standing.is_settled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// Call this when the machine's work has reached `next_turn`.
+    #[cold]
+    pub fn give_steady_turn(&mut self) -> Result<(), Halt> {
+        let Some(standing) = self.turns.as_ref().map(|turns| turns.standing.clone()) else { return Ok(()) };
+        let length = (standing.work.load(Relaxed) / 8).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
+        self.give_turn(length + (self.machine.work - self.next_turn), self.notes.was_merging)?;
+        self.next_turn = if standing.is_out.load(Relaxed) { u64::MAX } else { self.machine.work + length };
+        Ok(())
+    }
+
+    /// Whether the search is still in the race, and a walk that does not merge has no chance against it.
+    pub fn search_is_only_hope(&self) -> bool {
+        let standing = self.turns.as_ref().map(|turns| &turns.standing);
+        standing.is_some_and(|it| it.has_too_many_runs.load(Relaxed) && !it.is_out.load(Relaxed))
+    }
+
+    /// Does the work, and gives the search a turn after `first` of it, and then steadily.
+    pub fn with_turns<T>(&mut self, turns: &Arc<Turns>, first: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.machine.work.saturating_add(first);
+        let outer = (self.turns.replace(turns.clone()), std::mem::replace(&mut self.next_turn, first));
+        let outcome = work(self);
+        (self.turns, self.next_turn) = outer;
+        outcome
+    }
+}
