@@ -8,7 +8,7 @@ pub use ways_engine::{
 
 /// An error as the program writes it, without colours: with its source lines, its choices and what to do.
 pub fn report(error: &Error) -> String {
-    anstream::adapter::strip_str(&crate::report::render(error.diagnostic())).to_string()
+    anstream::adapter::strip_str(&crate::output::report::render(error.diagnostic())).to_string()
 }
 
 /// For the Python package alone.
@@ -16,6 +16,6 @@ pub fn report(error: &Error) -> String {
 pub mod internal {
     pub use ways_engine::{Class, MAX_THREADS, Progress, SoFar, module_names};
 
-    pub use crate::free_memory::default_memory;
-    pub use crate::limits::parse_size;
+    pub use crate::process::free_memory::default_memory;
+    pub use crate::process::limits::parse_size;
 }

@@ -1,41 +1,23 @@
 #![doc = include_str!("../../../docs/rust.md")]
 
-mod allocator;
-mod answer;
 mod api;
-mod asking;
-mod b_file;
-mod clues;
-mod completions;
-mod console;
-mod drawing;
-mod examples;
-mod failure;
-mod free_memory;
-mod json;
-mod limits;
-mod options;
-mod parameters;
-mod progress;
-mod report;
-mod sequences;
-mod sweep;
-mod target;
-mod terminal;
-mod text_file;
-mod verbs;
-mod verify;
-mod watch;
+mod commands;
+mod input;
+mod output;
+mod process;
 
 use std::ffi::OsString;
 use std::{panic, thread};
 
+use crate::commands::watch;
+use crate::input::options::Options;
+use crate::process::console::{self, Ending};
+use crate::process::failure;
+use crate::process::limits::Limits;
+
 pub use api::*;
 
-pub use crate::allocator::Allocator;
-use crate::console::Ending;
-use crate::limits::Limits;
-use crate::options::Options;
+pub use crate::process::allocator::Allocator;
 
 /// Acts as the program, and ends the process. `launcher` is the command that starts it again, for `--watch`.
 ///
@@ -51,7 +33,9 @@ pub fn command_line(launcher: &[OsString], arguments: &[OsString]) -> ! {
     let limits = Limits::new(&options);
     let kept = limits.clone();
     let work = move || {
-        console::end(kept.with_progress(verbs::perform(&options, kept.memory).unwrap_or_else(Ending::from)))
+        console::end(
+            kept.with_progress(commands::perform(&options, kept.memory).unwrap_or_else(Ending::from)),
+        )
     };
     let stop = match thread::Builder::new().stack_size(STACK_SIZE).spawn(work) {
         Ok(_) => limits.wait_until_reached(),

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 use ways_engine::{Audit, Datum, Diagnostic, Rational, Shown, Span};
 
-use crate::answer::{Answer, count_text};
-use crate::clues;
-use crate::parameters::At;
-use crate::report::fold_calls;
+use super::answer::{Answer, count_text};
+use super::clues;
+use super::report::fold_calls;
+use crate::input::parameters::At;
 
 /// Up to here, a reader that keeps numbers as doubles tells every integer from its neighbours.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;

@@ -8,7 +8,7 @@ use std::{process, thread};
 
 use mimalloc::MiMalloc;
 
-use crate::console::Status;
+use super::console::Status;
 
 static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 

@@ -11,12 +11,12 @@ use std::{fmt, thread};
 use clap::ValueEnum;
 use ways_engine::{Call, Canceller, Datum, Error, Rational, Script, Settings, Shown};
 
-use crate::answer::Answer;
-use crate::asking;
-use crate::failure::diagnostic;
-use crate::options::{Method, Options};
-use crate::target::Target;
-use crate::terminal::{GOOD, NOTABLE};
+use super::asking;
+use crate::input::options::{Method, Options};
+use crate::input::target::Target;
+use crate::output::answer::Answer;
+use crate::output::terminal::{GOOD, NOTABLE};
+use crate::process::failure::diagnostic;
 
 const FIRST_TURN: Duration = Duration::from_millis(125);
 /// A method's last turn is at least this long, and at least so many times as long as the answer took.
@@ -103,7 +103,9 @@ impl<'a> Verifier<'a> {
                 canceller.cancel();
             }
         };
-        thread::Builder::new().spawn(keep_time).map_err(|cause| crate::failure::no_thread(&cause))?;
+        thread::Builder::new()
+            .spawn(keep_time)
+            .map_err(|cause| crate::process::failure::no_thread(&cause))?;
         let importer = |module: &str| self.target.import(module);
         asking::ask(&mut Script::load(self.target.file.clone(), &importer, false, settings)?, call, options)
     }

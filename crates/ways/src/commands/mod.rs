@@ -1,19 +1,27 @@
 //! Carries out a command: finds its file, loads it, and hands it to whichever part serves the verb.
 
+mod asking;
+mod drawing;
+mod sweep;
+mod verify;
+pub mod watch;
+
 use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
 
 use ways_engine::{Error, Method, Script, Settings};
 
-use crate::asking::Asker;
-use crate::console::{self, Ending};
-use crate::drawing::{Drawing, Extent};
-use crate::options::{Options, Verb};
-use crate::parameters::Sweep;
-use crate::target::Target;
-use crate::verify::Verifier;
-use crate::{clues, completions, examples, failure, parameters, progress, sweep};
+use crate::input::options::{Options, Verb};
+use crate::input::parameters::{self, Sweep};
+use crate::input::target::Target;
+use crate::input::{completions, examples};
+use crate::output::clues;
+use crate::process::console::{self, Ending};
+use crate::process::{failure, progress};
+use asking::Asker;
+use drawing::{Drawing, Extent};
+use verify::Verifier;
 
 pub fn perform(options: &Options, memory: usize) -> Result<Ending, Error> {
     match (options.verb, options.target.as_deref()) {
@@ -101,7 +109,7 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
     let drawing = Drawing::open(options, script, &call, extent)?;
     let mut asker = Asker { script, call, options, verifier, drawing, file: &target.file };
     let mut ending = match (options.verb, sweeps.is_empty()) {
-        (Verb::Clues, true) => clues::audit(&mut asker),
+        (Verb::Clues, true) => Ok(clues::audit(&asker.script.audit(&asker.call)?, asker.file, options.json)),
         (Verb::Clues, false) => {
             Err(failure::usage("`clues` takes no sweep", "give each parameter one value"))
         }

@@ -9,8 +9,8 @@ mod table;
 use anstyle::{AnsiColor, Style};
 use ways_engine::{Count, Datum, Rational, Shown, Solutions};
 
-use crate::answer::{Answer, count_text};
-use crate::console::escape_controls;
+use crate::output::answer::{Answer, count_text};
+use crate::process::console::escape_controls;
 
 pub use numbers::grouped;
 pub use table::{Align, Margin, Triangle, columns};

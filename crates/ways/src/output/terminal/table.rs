@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use ways_engine::Integer;
 
 use super::{ACCENT, DIM, one_line};
-use crate::parameters::{At, Sweep};
+use crate::input::parameters::{At, Sweep};
 
 #[derive(Clone, Copy)]
 pub enum Align {

@@ -5,8 +5,9 @@ use clap::{Arg, Command, CommandFactory, ValueEnum, ValueHint};
 use clap_complete::Shell;
 use ways_engine::Error;
 
-use crate::options::{Options, Verb, verbs_for};
-use crate::{examples, failure};
+use super::examples;
+use super::options::{Options, Verb, verbs_for};
+use crate::process::failure;
 
 pub fn script(shell: Option<&str>) -> Result<String, Error> {
     let shell = shell.and_then(|name| Shell::from_str(name, true).ok()).ok_or_else(|| {

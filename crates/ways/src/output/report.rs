@@ -10,8 +10,8 @@ use std::sync::Arc;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use ways_engine::{Diagnostic, Label, Pick, SourceFile, Span};
 
-use crate::console::escape_controls;
-use crate::failure::USAGE;
+use crate::process::console::escape_controls;
+use crate::process::failure::USAGE;
 
 /// How many entries a long list keeps at each end.
 const KEPT_AT_EACH_END: usize = 6;

@@ -4,15 +4,16 @@ use std::time::Instant;
 
 use ways_engine::{Argument, Error, Integer, Rational};
 
-use crate::answer::{self, Answer};
-use crate::asking::{self, Asker};
-use crate::b_file::BFile;
-use crate::console::{self, Ending};
-use crate::options::{Options, Verb};
-use crate::parameters::{At, Sweep};
-use crate::terminal::{Margin, Triangle};
-use crate::verify::{Check, Tab};
-use crate::{failure, progress, sequences};
+use super::asking::{self, Asker};
+use super::verify::{Check, Tab};
+use crate::input::options::{Options, Verb};
+use crate::input::parameters::{At, Sweep};
+use crate::output::answer::{self, Answer};
+use crate::output::b_file::BFile;
+use crate::output::sequences;
+use crate::output::terminal::{Margin, Triangle};
+use crate::process::console::{self, Ending};
+use crate::process::{failure, progress};
 
 enum Layout {
     Lines,

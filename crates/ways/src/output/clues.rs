@@ -2,26 +2,25 @@
 
 use std::sync::Arc;
 
-use ways_engine::{Audit, Blame, Count, Error, Gist, Mismatch, Need, SourceFile, Span};
+use ways_engine::{Audit, Blame, Count, Gist, Mismatch, Need, SourceFile, Span};
 
-use crate::answer::count_text;
-use crate::asking::Asker;
-use crate::console::{self, Ending};
-use crate::json;
-use crate::report::{code_of, line_of};
-use crate::terminal::{Align, DIM, NOTABLE, columns};
+use super::answer::count_text;
+use super::json;
+use super::report::{code_of, line_of};
+use super::terminal::{Align, DIM, NOTABLE, columns};
+use crate::process::console::{self, Ending};
 
 const CODE_WIDTH: usize = 60;
 /// How many lines a list of reasons may have.
 const MOST_REASONS: usize = 12;
 
-pub fn audit(asker: &mut Asker<'_>) -> Result<Ending, Error> {
-    let (audit, home) = (asker.script.audit(&asker.call)?, Some(asker.file));
+pub fn audit(audit: &Audit, file: &Arc<SourceFile>, is_json: bool) -> Ending {
+    let home = Some(file);
     let rows = audit.clues.iter().map(|(clue, need)| {
         [line_of(clue, home), verdict(need).to_owned(), code_of(clue, CODE_WIDTH), without_it(need)]
     });
-    let output = if asker.options.json {
-        json::audit(&audit) + "\n"
+    let output = if is_json {
+        json::audit(audit) + "\n"
     } else if console::is_terminal() {
         let painted = rows.map(|[line, verdict, code, why]| {
             let verdict =
@@ -35,7 +34,7 @@ pub fn audit(asker: &mut Asker<'_>) -> Result<Ending, Error> {
     } else {
         rows.map(|row| row.join("\t") + "\n").collect()
     };
-    Ok(Ending { remark: Some(summary(&audit, asker.file)), ..Ending::answered(output) })
+    Ending { remark: Some(summary(audit, file)), ..Ending::answered(output) }
 }
 
 pub fn verdict(need: &Need) -> &'static str {

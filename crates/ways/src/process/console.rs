@@ -12,7 +12,8 @@ use std::{process, thread};
 
 use ways_engine::Error;
 
-use crate::{failure, json, report};
+use super::failure;
+use crate::output::{json, report};
 
 const BUFFER_SIZE: usize = 64 << 10;
 /// How long nothing must have been written before the progress line is shown.

@@ -11,11 +11,11 @@ use std::{process, thread};
 use signal_hook::consts::SIGINT;
 use ways_engine::Error;
 
-use crate::console::{Ending, Status};
-use crate::failure::diagnostic;
-use crate::free_memory::default_memory;
-use crate::options::{Options, Verb};
-use crate::{allocator, progress};
+use super::console::{Ending, Status};
+use super::failure::diagnostic;
+use super::free_memory::default_memory;
+use super::{allocator, progress};
+use crate::input::options::{Options, Verb};
 
 const POLL: Duration = Duration::from_millis(4);
 /// Near the memory limit, where 4 ms of growth could pass it by far.

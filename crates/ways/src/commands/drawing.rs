@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use ways_engine::{Call, Count, Error, Script, Shown, Solutions};
 use ways_pictures::{Album, Format, MOST_RESULTS, Place};
 
-use crate::answer::Answer;
-use crate::options::{Options, Verb};
-use crate::{console, failure};
+use crate::input::options::{Options, Verb};
+use crate::output::answer::Answer;
+use crate::process::{console, failure};
 
 pub struct Drawing {
     path: PathBuf,

@@ -2,7 +2,7 @@
 
 use ways_engine::{Count, Datum, Natural, Odds, Rational, Shown, Solutions};
 
-use crate::terminal::{BAD, GOOD};
+use super::terminal::{BAD, GOOD};
 
 pub fn no_way() -> String {
     format!("{BAD}none{BAD:#}: no way exists")

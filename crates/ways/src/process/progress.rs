@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use ways_engine::{Error, Progress, SoFar};
 
-use crate::console::{self, escape_controls};
-use crate::limits::write_size;
-use crate::parameters::At;
-use crate::report::shorten;
-use crate::terminal::grouped;
+use super::console::{self, escape_controls};
+use super::limits::write_size;
+use crate::input::parameters::At;
+use crate::output::report::shorten;
+use crate::output::terminal::grouped;
 
 const REDRAW: Duration = Duration::from_millis(100);
 const BEST_WIDTH: usize = 40;

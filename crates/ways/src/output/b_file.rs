@@ -2,8 +2,8 @@
 
 use ways_engine::{Error, Integer};
 
-use crate::answer::Answer;
-use crate::failure;
+use super::answer::Answer;
+use crate::process::failure;
 
 #[derive(Default)]
 pub struct BFile {

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use ways_engine::{Call, Error, Query, Script, SourceFile};
 
-use crate::answer::{self, Answer};
-use crate::console::{self, Ending, Status};
-use crate::drawing::Drawing;
-use crate::options::{Options, Verb};
-use crate::parameters::At;
-use crate::terminal::{self, Margin};
-use crate::verify::{Check, Verifier};
-use crate::{clues, json};
+use super::drawing::Drawing;
+use super::verify::{Check, Verifier};
+use crate::input::options::{Options, Verb};
+use crate::input::parameters::At;
+use crate::output::answer::{self, Answer};
+use crate::output::terminal::{self, Margin};
+use crate::output::{clues, json};
+use crate::process::console::{self, Ending, Status};
 
 const PATIENCE_FOR_REASONS: Duration = Duration::from_secs(5);
 

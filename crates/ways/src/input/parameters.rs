@@ -6,9 +6,9 @@ use std::path::Path;
 
 use ways_engine::{Argument, Call, Error, Integer, Puzzle};
 
-use crate::failure;
-use crate::target::is_word;
-use crate::text_file::read_text;
+use super::target::is_word;
+use super::text_file::read_text;
+use crate::process::failure;
 
 /// Where a sweep stands: each swept parameter with its number.
 pub type At = [(String, Integer)];

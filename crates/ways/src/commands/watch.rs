@@ -11,11 +11,11 @@ use std::{fs, thread};
 
 use ways_engine::Error;
 
-use crate::console::{self, Ending, Status};
-use crate::options::Options;
-use crate::target::Target;
-use crate::terminal::DIM;
-use crate::{failure, limits};
+use crate::input::options::Options;
+use crate::input::target::Target;
+use crate::output::terminal::DIM;
+use crate::process::console::{self, Ending, Status};
+use crate::process::{failure, limits};
 
 /// Looking at a few times of change needs no help from the system, and works on every kind of disk.
 const POLL: Duration = Duration::from_millis(100);

@@ -10,8 +10,8 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use ways_engine::{Error, Extreme, MAX_THREADS, Query, did_you_mean};
 
-use crate::console::{self, Ending};
-use crate::{failure, limits};
+use crate::process::console::{self, Ending};
+use crate::process::{failure, limits};
 
 const SOLUTIONS_SHOWN: usize = 20;
 

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use ways_engine::{Error, SourceFile, did_you_mean};
 
-use crate::text_file::read_text;
-use crate::{console, examples};
+use super::examples;
+use super::text_file::read_text;
+use crate::process::console;
 
 pub struct Target {
     pub file: Arc<SourceFile>,

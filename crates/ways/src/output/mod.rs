@@ -1,0 +1,9 @@
+//! Answers and errors in words: for a pipe, a terminal or a reader of JSON.
+
+pub mod answer;
+pub mod b_file;
+pub mod clues;
+pub mod json;
+pub mod report;
+pub mod sequences;
+pub mod terminal;
