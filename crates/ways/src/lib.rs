@@ -10,7 +10,6 @@ use std::ffi::OsString;
 use std::{panic, thread};
 
 use crate::commands::watch;
-use crate::input::options::Options;
 use crate::process::console::{self, Ending};
 use crate::process::failure;
 use crate::process::limits::Limits;
@@ -26,15 +25,15 @@ pub use crate::process::allocator::Allocator;
 #[doc(hidden)]
 pub fn command_line(launcher: &[OsString], arguments: &[OsString]) -> ! {
     panic::set_hook(Box::new(|panic| console::end(failure::bug(panic).into())));
-    let options = Options::from_command_line(arguments).unwrap_or_else(|ending| console::end(ending));
-    if options.watch {
-        console::end(watch::answer_on_each_save(&options, launcher, arguments).unwrap_or_else(Ending::from));
+    let request = input::read(arguments).unwrap_or_else(|ending| console::end(ending));
+    if request.watches {
+        console::end(watch::answer_on_each_save(&request, launcher, arguments).unwrap_or_else(Ending::from));
     }
-    let limits = Limits::new(&options);
+    let limits = Limits::new(request.timeout, request.memory, request.job);
     let kept = limits.clone();
     let work = move || {
         console::end(
-            kept.with_progress(commands::perform(&options, kept.memory).unwrap_or_else(Ending::from)),
+            kept.with_progress(commands::perform(&request, kept.memory).unwrap_or_else(Ending::from)),
         )
     };
     let stop = match thread::Builder::new().stack_size(STACK_SIZE).spawn(work) {

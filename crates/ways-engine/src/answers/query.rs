@@ -1,5 +1,6 @@
 //! Which question is asked, and by which method.
 
+use std::fmt;
 use std::str::FromStr;
 
 use ways_machine::keys::Demand;
@@ -13,6 +14,12 @@ pub enum Method {
     Walk,
     /// Run it once on unknowns, and solve its clues.
     Search,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 impl FromStr for Method {

@@ -9,8 +9,8 @@ use ways_engine::{Call, Error, Query, Script, SourceFile};
 
 use super::drawing::Drawing;
 use super::verify::{Check, Verifier};
-use crate::input::options::{Options, Verb};
 use crate::input::parameters::At;
+use crate::input::request::{Question, Style};
 use crate::output::answer::{self, Answer};
 use crate::output::terminal::{self, Margin};
 use crate::output::{clues, json};
@@ -21,7 +21,9 @@ const PATIENCE_FOR_REASONS: Duration = Duration::from_secs(5);
 pub struct Asker<'a> {
     pub script: &'a mut Script,
     pub call: Call,
-    pub options: &'a Options,
+    pub question: Question,
+    pub style: &'a Style,
+    pub is_shard: bool,
     pub verifier: Option<Verifier<'a>>,
     pub drawing: Option<Drawing>,
     pub file: &'a Arc<SourceFile>,
@@ -34,12 +36,12 @@ impl Asker<'_> {
         // What follows is extra, and a limit may cut it short.
         self.drawing.take().iter().try_for_each(Drawing::save)?;
         let mut check = None;
-        if self.options.verify {
+        if self.question.verifies {
             console::settle(self.ending(&answer, Some(&Check::cut_short())));
             check = self.verify(&answer, start)?;
         }
         let mut ending = self.ending(&answer, check.as_ref());
-        if !answer.has_way() && self.options.shard.is_none() {
+        if !answer.has_way() && !self.is_shard {
             console::settle(self.ending(&answer, check.as_ref()));
             give_up_extras_after(start.elapsed().max(PATIENCE_FOR_REASONS));
             // The answer stands, whatever becomes of the reasons for it.
@@ -51,33 +53,35 @@ impl Asker<'_> {
     }
 
     fn ending(&self, answer: &Answer, check: Option<&Check>) -> Ending {
-        let output = match self.options.json {
+        let output = match self.style.is_json() {
             true => self.json(answer, &[], check).map(|document| document + "\n").unwrap_or_default(),
             false => text(answer, &[], &Margin::default()),
         };
         // One shard cannot know that a result is unique, or that there is none.
-        let remark = if self.options.shard.is_some() { answer.caveat() } else { answer.remark() };
+        let remark = if self.is_shard { answer.caveat() } else { answer.remark() };
         let remarks: Vec<_> = check.map(Check::to_string).into_iter().chain(remark).collect();
         let remark = (!remarks.is_empty()).then(|| remarks.join("\n"));
         Ending { status: self.status(answer.has_way()), output, remark, error: None }
     }
 
     pub fn json(&self, answer: &Answer, at: &At, check: Option<&Check>) -> Option<String> {
-        json::answer(answer, at, self.options.show, check.map(|check| check.is_verified))
+        json::answer(answer, at, self.style.shows_locals, check.map(|check| check.is_verified))
     }
 
     /// `start` is when the work on the answer began.
     pub fn verify(&mut self, answer: &Answer, start: Instant) -> Result<Option<Check>, Error> {
-        let check = |it: &mut Verifier<'_>| it.check(&self.call, self.options, answer, start.elapsed());
+        let check = |it: &mut Verifier<'_>| it.check(&self.call, self.question, answer, start.elapsed());
         self.verifier.as_mut().map(check).transpose()
     }
 
     pub fn ask(&mut self, at: &At, margin: &Margin) -> Result<Answer, Error> {
-        let mut answer = match self.options.verb {
-            Verb::List => Answer::Listed(self.list(at, margin)?),
-            _ => ask(self.script, &self.call, self.options)?,
+        let mut answer = match self.question.answered() {
+            Some(Query::List) => Answer::Listed(self.list(at, margin)?),
+            _ => ask(self.script, &self.call, self.question)?,
         };
-        if let Some(drawing) = self.drawing.as_mut().filter(|_| answer.has_way() || !self.options.first) {
+        if let Some(drawing) =
+            self.drawing.as_mut().filter(|_| answer.has_way() || !self.question.stops_at_first)
+        {
             drawing.add(self.script, &self.call, &at.to_vec(), &mut answer)?;
         }
         Ok(answer)
@@ -85,7 +89,7 @@ impl Asker<'_> {
 
     /// Streams the results, and tells how many there were.
     fn list(&mut self, at: &At, margin: &Margin) -> Result<usize, Error> {
-        let Options { json, limit, show, .. } = *self.options;
+        let (json, limit, show) = (self.style.is_json(), self.question.limit, self.style.shows_locals);
         let (prefix, is_terminal) = (prefix(at), console::is_terminal());
         let mut lines = String::new();
         let mut ways = 0;
@@ -113,30 +117,26 @@ impl Asker<'_> {
     }
 
     pub fn status(&self, has_way: bool) -> Status {
-        let needs_way =
-            matches!(self.options.verb, Verb::Solve | Verb::Min | Verb::Max | Verb::Mean | Verb::Sample);
-        if needs_way && !has_way && self.options.shard.is_none() { Status::NoWay } else { Status::Answered }
+        let needs_way = matches!(
+            self.question.answered(),
+            Some(Query::Solve(_) | Query::Extreme(..) | Query::Mean | Query::Sample)
+        );
+        if needs_way && !has_way && !self.is_shard { Status::NoWay } else { Status::Answered }
     }
 }
 
 /// Any question whose answer comes in one piece.
-pub fn ask(script: &mut Script, call: &Call, options: &Options) -> Result<Answer, Error> {
-    Ok(match options.query() {
-        Some(query) if options.verb == Verb::Explain => {
-            Answer::Explanation(script.explain_query(call, query)?)
-        }
-        Some(Query::CountDifferent) => Answer::Count(script.count_different(call)?),
-        Some(Query::Count) => Answer::Count(script.count(call)?),
-        Some(Query::Solve(limit)) => Answer::Solutions(script.solve(call, limit)?),
-        Some(Query::Tally) => Answer::Tally(script.tally(call)?),
-        Some(Query::Extreme(which, by)) => {
-            Answer::Results(script.extreme(call, which, by)?.into_iter().collect())
-        }
-        Some(Query::Mean) => Answer::Mean(script.mean(call)?),
-        Some(Query::Sample) => {
-            Answer::Results(script.sample(call, options.limit.unwrap_or(1), options.seed.unwrap_or(0))?)
-        }
-        _ => unreachable!("`{}` has no answer in one piece", options.verb),
+pub fn ask(script: &mut Script, call: &Call, question: Question) -> Result<Answer, Error> {
+    Ok(match question.query {
+        query if question.is_explained => Answer::Explanation(script.explain_query(call, query)?),
+        Query::CountDifferent => Answer::Count(script.count_different(call)?),
+        Query::Count => Answer::Count(script.count(call)?),
+        Query::Solve(limit) => Answer::Solutions(script.solve(call, limit)?),
+        Query::Tally => Answer::Tally(script.tally(call)?),
+        Query::Extreme(which, by) => Answer::Results(script.extreme(call, which, by)?.into_iter().collect()),
+        Query::Mean => Answer::Mean(script.mean(call)?),
+        Query::Sample => Answer::Results(script.sample(call, question.limit.unwrap_or(1), question.seed)?),
+        query => unreachable!("{query:?} has no answer in one piece"),
     })
 }
 

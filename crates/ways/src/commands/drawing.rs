@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ways_engine::{Call, Count, Error, Script, Shown, Solutions};
+use ways_engine::{Call, Count, Error, Extreme, Query, Script, Shown, Solutions};
 use ways_pictures::{Album, Format, MOST_RESULTS, Place};
 
-use crate::input::options::{Options, Verb};
+use crate::input::request::{Question, Style};
 use crate::output::answer::Answer;
 use crate::process::{console, failure};
 
@@ -30,39 +30,42 @@ pub enum Extent {
 impl Drawing {
     /// `None` without `--draw`. Refuses now what would otherwise fail after all the work.
     pub fn open(
-        options: &Options,
+        question: Question,
+        style: &Style,
         script: &mut Script,
         call: &Call,
         extent: Extent,
     ) -> Result<Option<Drawing>, Error> {
-        let Some(path) = options.draw.clone() else { return Ok(None) };
-        let verb = options.verb;
+        let Some(path) = style.picture.clone() else { return Ok(None) };
+        let (query, verb) = (question.query, question.verb());
         let Some(format) = Format::of(&path) else {
             let message = format!("`--draw` cannot write `{}`", path.display());
             return Err(failure::usage(message, "give it a name that ends in `.svg` or `.html`"));
         };
         if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("") && !folder.is_dir()) {
             return Err(unwritable(&path, &format!("there is no folder `{}`", folder.display())));
-        } else if extent == Extent::NoSweep && matches!(verb, Verb::Count | Verb::Mean) {
+        } else if extent == Extent::NoSweep
+            && matches!(query, Query::Count | Query::CountDifferent | Query::Mean)
+        {
             let help = "sweep a parameter (`n=1..12`), or draw a `list`, a `sample` or a `tally`";
             return Err(failure::usage(format!("`{verb}` gives one number, which makes no picture"), help));
-        } else if extent == Extent::Endless && !options.first {
+        } else if extent == Extent::Endless && !question.stops_at_first {
             let help = "give it a last number, as in `n=1..12`, or add `--first`";
             return Err(failure::usage("a sweep without an end cannot be drawn", help));
         }
-        let quantity = match verb {
-            Verb::Count if options.different => "different results",
-            Verb::Count => "ways",
-            Verb::Min => "least result",
-            Verb::Max => "greatest result",
-            Verb::Mean => "mean result",
+        let quantity = match query {
+            Query::CountDifferent => "different results",
+            Query::Count => "ways",
+            Query::Extreme(Extreme::Least, _) => "least result",
+            Query::Extreme(Extreme::Greatest, _) => "greatest result",
+            Query::Mean => "mean result",
             _ => "result",
         };
-        let album = match verb {
-            Verb::Tally => Album::open_for_tally(script, call)?,
+        let album = match query {
+            Query::Tally => Album::open_for_tally(script, call)?,
             _ => Album::open(script, call, quantity)?,
         };
-        Ok(Some(Drawing { path, format, album, listed: Vec::new(), shows_locals: options.show }))
+        Ok(Some(Drawing { path, format, album, listed: Vec::new(), shows_locals: style.shows_locals }))
     }
 
     /// Keeps a result of `list`, and gives what is to be printed of it.

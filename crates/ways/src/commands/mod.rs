@@ -10,12 +10,12 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
 
-use ways_engine::{Error, Method, Script, Settings};
+use ways_engine::{Call, Error, Script, Settings};
 
-use crate::input::options::{Options, Verb};
 use crate::input::parameters::{self, Sweep};
+use crate::input::request::{Format, Job, Question, Request};
 use crate::input::target::Target;
-use crate::input::{completions, examples};
+use crate::input::{self, completions, examples};
 use crate::output::clues;
 use crate::process::console::{self, Ending};
 use crate::process::{failure, progress};
@@ -23,41 +23,38 @@ use asking::Asker;
 use drawing::{Drawing, Extent};
 use verify::Verifier;
 
-pub fn perform(options: &Options, memory: usize) -> Result<Ending, Error> {
-    match (options.verb, options.target.as_deref()) {
-        (Verb::Help, _) => Ok(Ending::answered(Options::help())),
-        (Verb::Examples, None) => Ok(Ending::answered(examples::listing())),
-        (Verb::Examples, Some(name)) => examples::text(name).map(Ending::answered),
-        (Verb::Completions, shell) => completions::script(shell).map(Ending::answered),
-        (verb, None) => {
-            let help = format!("write `ways {verb} FILE`; `ways examples` lists some puzzles to try");
-            Err(failure::usage(format!("`{verb}` needs a file"), help))
+pub fn perform(request: &Request, memory: usize) -> Result<Ending, Error> {
+    let settings = || settings(request, memory);
+    match (request.job, request.target.as_deref()) {
+        (Job::Help, _) => Ok(Ending::answered(input::help())),
+        (Job::Examples, None) => Ok(Ending::answered(examples::listing())),
+        (Job::Examples, Some(name)) => examples::text(name).map(Ending::answered),
+        (Job::Completions, shell) => completions::script(shell).map(Ending::answered),
+        (job, None) => {
+            let help = format!("write `ways {} FILE`; `ways examples` lists some puzzles to try", job.verb());
+            Err(failure::usage(format!("`{}` needs a file", job.verb()), help))
         }
-        (Verb::Run, Some(name)) => run(name, settings(options, memory)?),
-        (_, Some(target)) => question(&Target::find(target)?, settings(options, memory)?, options),
+        (Job::Run, Some(name)) => run(name, settings()),
+        (Job::Clues, Some(target)) => audit(&Target::find(target)?, settings(), request),
+        (Job::Ask(question), Some(target)) => ask(&Target::find(target)?, settings(), question, request),
     }
 }
 
-fn settings(options: &Options, memory: usize) -> Result<Settings, Error> {
-    let method = options.method.map(Method::from);
-    let threads = options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
-    let print = if options.verb == Verb::Run { console::print } else { console::write_aside };
-    Ok(Settings {
-        method,
+fn settings(request: &Request, memory: usize) -> Settings {
+    let threads = request.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let print = if matches!(request.job, Job::Run) { console::print } else { console::write_aside };
+    let looks_at_answer = matches!(request.job, Job::Ask(question) if question.guesses || question.verifies);
+    Settings {
+        method: request.method,
         threads,
         memory,
-        wants_data: options.json
-            || options.terms
-            || options.b_file
-            || options.guess
-            || options.verify
-            || console::is_terminal(),
-        wants_locals: options.show,
-        shard: options.shard,
+        wants_data: request.style.format != Format::Text || looks_at_answer || console::is_terminal(),
+        wants_locals: request.style.shows_locals,
+        shard: request.shard,
         progress: progress::FIGURES.clone(),
         printer: Some(Arc::new(print)),
         ..Settings::default()
-    })
+    }
 }
 
 /// The script is never dropped: the process is about to end, and freeing a large heap takes time.
@@ -83,17 +80,34 @@ fn run(name: &str, settings: Settings) -> Result<Ending, Error> {
     Ok(Ending { remark, ..Ending::answered(String::new()) })
 }
 
-fn question(target: &Target, settings: Settings, options: &Options) -> Result<Ending, Error> {
-    let given =
-        options.parameters.iter().map(|word| parameters::split(word)).collect::<Result<Vec<_>, _>>()?;
-    let verifier = options.verify.then(|| Verifier::new(target, &settings));
+/// The loaded file, and the call of its puzzle with the sweeps among its parameters.
+fn load_call(
+    target: &Target,
+    settings: Settings,
+    words: &[String],
+) -> Result<(&'static mut Script, Call, Vec<Sweep>), Error> {
+    let given = words.iter().map(|word| parameters::split(word)).collect::<Result<Vec<_>, _>>()?;
     let script = load(target, false, settings)?;
     let (call, sweeps) = parameters::bind(script.puzzle(target.puzzle.as_deref())?, &given)?;
+    Ok((script, call, sweeps))
+}
+
+fn audit(target: &Target, settings: Settings, request: &Request) -> Result<Ending, Error> {
+    let (script, call, sweeps) = load_call(target, settings, &request.parameters)?;
+    if !sweeps.is_empty() {
+        return Err(failure::usage("`clues` takes no sweep", "give each parameter one value"));
+    }
+    Ok(clues::audit(&script.audit(&call)?, &target.file, request.style.is_json()))
+}
+
+fn ask(target: &Target, settings: Settings, question: Question, request: &Request) -> Result<Ending, Error> {
+    let (style, verifier) = (&request.style, question.verifies.then(|| Verifier::new(target, &settings)));
+    let (script, call, sweeps) = load_call(target, settings, &request.parameters)?;
     let for_sweeps = [
-        ("--first", options.first),
-        ("--terms", options.terms),
-        ("--b-file", options.b_file),
-        ("--guess", options.guess),
+        ("--first", question.stops_at_first),
+        ("--terms", style.format == Format::Terms),
+        ("--b-file", style.format == Format::BFile),
+        ("--guess", question.guesses),
     ];
     if let Some((option, _)) = for_sweeps.iter().find(|(_, is_given)| *is_given && sweeps.is_empty()) {
         return Err(failure::usage(format!("`{option}` needs a sweep"), "add one, such as `n=1..12`"));
@@ -103,19 +117,13 @@ fn question(target: &Target, settings: Settings, options: &Options) -> Result<En
         Some(Some(_)) => Extent::Bounded,
         Some(None) => Extent::Endless,
     };
-    if let Some(shard) = options.shard {
+    if let Some(shard) = request.shard {
         console::remark(&format!("shard {shard}: this is only a part of the answer"));
     }
-    let drawing = Drawing::open(options, script, &call, extent)?;
-    let mut asker = Asker { script, call, options, verifier, drawing, file: &target.file };
-    let mut ending = match (options.verb, sweeps.is_empty()) {
-        (Verb::Clues, true) => Ok(clues::audit(&asker.script.audit(&asker.call)?, asker.file, options.json)),
-        (Verb::Clues, false) => {
-            Err(failure::usage("`clues` takes no sweep", "give each parameter one value"))
-        }
-        (_, true) => asker.once(),
-        (_, false) => sweep::answer(&mut asker, &sweeps),
-    }?;
+    let (drawing, is_shard) =
+        (Drawing::open(question, style, script, &call, extent)?, request.shard.is_some());
+    let mut asker = Asker { script, call, question, style, is_shard, verifier, drawing, file: &target.file };
+    let mut ending = if sweeps.is_empty() { asker.once() } else { sweep::answer(&mut asker, &sweeps) }?;
     if asker.script.has_counted_verdicts() {
         let remarks: Vec<_> = ending.remark.into_iter().chain([clues::verdicts_were_counted()]).collect();
         ending.remark = Some(remarks.join("\n"));

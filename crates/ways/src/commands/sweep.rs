@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use ways_engine::{Argument, Error, Integer, Rational};
+use ways_engine::{Argument, Error, Integer, Query, Rational};
 
 use super::asking::{self, Asker};
 use super::verify::{Check, Tab};
-use crate::input::options::{Options, Verb};
 use crate::input::parameters::{At, Sweep};
+use crate::input::request::{Format, Question, Style};
 use crate::output::answer::{self, Answer};
 use crate::output::b_file::BFile;
 use crate::output::sequences;
@@ -24,18 +24,19 @@ enum Layout {
 }
 
 pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> {
-    let Options { verb, json, first, terms, b_file, guess, .. } = *asker.options;
+    let (question, format) = (asker.question, asker.style.format);
+    let Question { stops_at_first: first, guesses: guess, .. } = question;
     if guess && !matches!(sweeps, [only] if only.last().is_some()) {
         return Err(failure::usage("`--guess` needs one sweep with an end", "write it like `n=1..12`"));
     }
-    if b_file && sweeps.len() > 1 {
+    if format == Format::BFile && sweeps.len() > 1 {
         let help = "sweep one parameter; `--terms` reads two sweeps by rows";
         return Err(failure::usage("`--b-file` takes one sweep, since a b-file has one index", help));
     }
-    let (mut layout, margin) = (Layout::new(asker.options, sweeps), Margin::of(sweeps));
+    let (mut layout, margin) = (Layout::new(question, asker.style, sweeps), Margin::of(sweeps));
     if matches!(layout, Layout::Lines) && console::is_terminal() {
-        console::write(&margin.heading(&verb.to_string()));
-    } else if json && verb != Verb::List {
+        console::write(&margin.heading(question.verb()));
+    } else if format == Format::Json && question.answered() != Some(Query::List) {
         console::open_json_sweep();
     }
     let (mut any_way, mut is_empty, mut known, mut checks) = (false, true, Vec::new(), Tab::default());
@@ -52,8 +53,8 @@ pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> 
         if first && !any_way {
             continue;
         }
-        if terms || guess {
-            let term = term(&answer, asker.options).map_err(progress::locate)?;
+        if format == Format::Terms || guess {
+            let term = term(&answer, format).map_err(progress::locate)?;
             known.extend(guess.then(|| (at[0].1.clone(), term)));
         }
         layout.write(asker, &at, &margin, &answer, check.as_ref()).map_err(progress::locate)?;
@@ -75,14 +76,14 @@ pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> 
     remarks.extend(has_caveats.then(|| "given that the run ends and every `require` holds".to_owned()));
     if is_empty {
         remarks.push(format!("the sweep of {} is empty: it ends before it starts", names.join(" and ")));
-    } else if !any_way && asker.options.shard.is_none() {
+    } else if !any_way && !asker.is_shard {
         remarks.push(format!("{} for any {} of the sweep", answer::no_way(), names.join(" and ")));
     }
     let mut output = String::new();
     if guess {
         let (found, remark) = sequences::guess(&sweeps[0].name, &known);
         remarks.push(remark);
-        match json {
+        match format == Format::Json {
             true => console::add_to_json_sweep("guess", found.into()),
             false => output.extend(found.map(|formula| format!("guess: {formula}\n"))),
         }
@@ -107,9 +108,9 @@ fn places(sweeps: &[Sweep]) -> impl Iterator<Item = Vec<(String, Integer)>> {
 }
 
 /// A sequence with a gap would be another sequence, so every answer has to be a number.
-fn term(answer: &Answer, options: &Options) -> Result<Rational, Error> {
+fn term(answer: &Answer, format: Format) -> Result<Rational, Error> {
     answer.number().ok_or_else(|| {
-        let option = if options.terms { "--terms" } else { "--guess" };
+        let option = if format == Format::Terms { "--terms" } else { "--guess" };
         match answer.has_way() {
             true => failure::usage(
                 format!("`{option}` needs whole numbers or fractions, and this answer is neither"),
@@ -124,16 +125,22 @@ fn term(answer: &Answer, options: &Options) -> Result<Rational, Error> {
 }
 
 impl Layout {
-    fn new(options: &Options, sweeps: &[Sweep]) -> Layout {
-        let is_one_line = matches!(options.verb, Verb::Count | Verb::Min | Verb::Max | Verb::Mean);
-        match sweeps {
-            _ if options.json => Layout::Json,
-            _ if options.terms => Layout::Terms { separator: "" },
-            _ if options.b_file => Layout::BFile(BFile::default()),
-            [rows, columns] if console::is_terminal() && is_one_line && !options.show && !options.first => {
+    fn new(question: Question, style: &Style, sweeps: &[Sweep]) -> Layout {
+        let is_one_line = !style.shows_locals
+            && matches!(
+                question.answered(),
+                Some(Query::Count | Query::CountDifferent | Query::Extreme(..) | Query::Mean)
+            );
+        match (style.format, sweeps) {
+            (Format::Json, _) => Layout::Json,
+            (Format::Terms, _) => Layout::Terms { separator: "" },
+            (Format::BFile, _) => Layout::BFile(BFile::default()),
+            (Format::Text, [rows, columns])
+                if console::is_terminal() && is_one_line && !question.stops_at_first =>
+            {
                 Layout::Triangle(Triangle::new(&rows.name, &columns.name))
             }
-            _ => Layout::Lines,
+            (Format::Text, _) => Layout::Lines,
         }
     }
 

@@ -8,11 +8,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use clap::ValueEnum;
-use ways_engine::{Call, Canceller, Datum, Error, Rational, Script, Settings, Shown};
+use ways_engine::{Call, Canceller, Datum, Error, Method, Query, Rational, Script, Settings, Shown};
 
 use super::asking;
-use crate::input::options::{Method, Options};
+use crate::input::request::Question;
 use crate::input::target::Target;
 use crate::output::answer::Answer;
 use crate::output::terminal::{GOOD, NOTABLE};
@@ -45,19 +44,20 @@ impl<'a> Verifier<'a> {
     pub fn check(
         &mut self,
         call: &Call,
-        options: &Options,
+        question: Question,
         answer: &Answer,
         took: Duration,
     ) -> Result<Check, Error> {
-        let (mut agreed, mut notes) = (Vec::from_iter(options.method), Vec::new());
-        let mut waiting = Method::value_variants().to_vec();
+        let (mut agreed, mut notes) = (Vec::from_iter(self.settings.method), Vec::new());
+        let mut waiting = vec![Method::Brute, Method::Walk, Method::Search];
         waiting.retain(|method| !agreed.contains(method));
+        let by = if let Query::Extreme(_, by) = question.query { by } else { None };
         let mut turn = FIRST_TURN.max(took * 2);
         while !waiting.is_empty() {
             let is_last = turn >= LAST_TURN.max(took * LAST_TURN_FACTOR);
             for method in std::mem::take(&mut waiting) {
-                match self.attempt(method, call, options, turn) {
-                    Ok(other) if agree(answer, &other, options.by) => agreed.push(method),
+                match self.attempt(method, call, question, turn) {
+                    Ok(other) if agree(answer, &other, by) => agreed.push(method),
                     Ok(other) => return Err(disagreement(method, answer, &other)),
                     Err(Error::Limit(stop)) if stop.name != "CancelledError" => {
                         notes.push(format!("`{method}` reached a limit"));
@@ -91,12 +91,12 @@ impl<'a> Verifier<'a> {
         &self,
         method: Method,
         call: &Call,
-        options: &Options,
+        question: Question,
         turn: Duration,
     ) -> Result<Answer, Error> {
         let canceller = Canceller::default();
         let settings =
-            Settings { method: Some(method.into()), canceller: canceller.clone(), ..self.settings.clone() };
+            Settings { method: Some(method), canceller: canceller.clone(), ..self.settings.clone() };
         let (_running, has_ended) = mpsc::channel::<()>();
         let keep_time = move || {
             if has_ended.recv_timeout(turn) == Err(RecvTimeoutError::Timeout) {
@@ -107,7 +107,7 @@ impl<'a> Verifier<'a> {
             .spawn(keep_time)
             .map_err(|cause| crate::process::failure::no_thread(&cause))?;
         let importer = |module: &str| self.target.import(module);
-        asking::ask(&mut Script::load(self.target.file.clone(), &importer, false, settings)?, call, options)
+        asking::ask(&mut Script::load(self.target.file.clone(), &importer, false, settings)?, call, question)
     }
 }
 

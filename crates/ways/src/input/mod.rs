@@ -2,7 +2,10 @@
 
 pub mod completions;
 pub mod examples;
-pub mod options;
+mod options;
 pub mod parameters;
+pub mod request;
 pub mod target;
 pub mod text_file;
+
+pub use options::{help, read};

@@ -10,6 +10,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use ways_engine::{Error, Extreme, MAX_THREADS, Query, did_you_mean};
 
+use super::request::{Format, Job, Question, Request, Style};
 use crate::process::console::{self, Ending};
 use crate::process::{failure, limits};
 
@@ -77,12 +78,6 @@ pub enum Method {
     Search,
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
 impl From<Method> for ways_engine::Method {
     fn from(method: Method) -> Self {
         match method {
@@ -99,94 +94,120 @@ impl From<Method> for ways_engine::Method {
 #[command(override_usage = "ways VERB FILE[:PUZZLE] [name=value ...] [OPTIONS]")]
 pub struct Options {
     /// What to ask
-    pub verb: Verb,
+    verb: Verb,
     /// A Python file or a built-in example, and which of its puzzles if it has several
     #[arg(value_name = "FILE[:PUZZLE]")]
-    pub target: Option<String>,
+    target: Option<String>,
     /// The puzzle's parameters: n=12, rows=6,12, p=1/3, words=@file, or a sweep: n=1..12, n=1..
     #[arg(value_name = "name=value")]
-    pub parameters: Vec<String>,
+    parameters: Vec<String>,
     /// The verb after `explain`.
     #[arg(skip)]
-    pub explained: Option<Verb>,
+    explained: Option<Verb>,
 
     /// How many results to give (solve: 20, sample: 1, list: all)
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
-    pub limit: Option<usize>,
+    limit: Option<usize>,
     /// Give every different result (solve)
     #[arg(long, conflicts_with = "limit")]
-    pub all: bool,
+    all: bool,
     /// Compare only item K of each result; -1 is the last (min, max)
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
-    pub by: Option<i64>,
+    by: Option<i64>,
     /// Count the different results instead of the ways (count)
     #[arg(long)]
-    pub different: bool,
+    different: bool,
     /// Stop a sweep at the first number that has a way
     #[arg(long)]
-    pub first: bool,
+    first: bool,
     /// Draw with this seed instead of 0 (sample)
     #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
     /// Give the variables behind each result
     #[arg(long)]
-    pub show: bool,
+    show: bool,
     /// Write a sweep as one line of terms, to search the OEIS with
     #[arg(long, conflicts_with_all = ["first", "json", "show"])]
-    pub terms: bool,
+    terms: bool,
     /// Write a sweep as an OEIS b-file: each number, a space and its term
     #[arg(long, conflicts_with_all = ["first", "json", "show", "terms", "guess", "shard"])]
-    pub b_file: bool,
+    b_file: bool,
     /// Look for a formula or a recurrence that fits a sweep
     #[arg(long, conflicts_with = "first")]
-    pub guess: bool,
+    guess: bool,
     /// Answer again by other methods, and compare
     #[arg(long)]
-    pub verify: bool,
+    verify: bool,
     /// Answer again each time that a file is saved
     #[arg(long)]
-    pub watch: bool,
+    watch: bool,
     /// Write the answer, or the error, as JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     /// Also draw the answer, in a file that ends in .svg or .html
     #[arg(long, value_name = "FILE")]
-    pub draw: Option<std::path::PathBuf>,
+    draw: Option<std::path::PathBuf>,
     /// Answer about part I of N of the ways; the parts add up
     #[arg(long, value_name = "I/N", conflicts_with_all = ["different", "first", "guess", "draw", "show", "verify"])]
-    pub shard: Option<ways_engine::Shard>,
+    shard: Option<ways_engine::Shard>,
     /// Force a method
     #[arg(long)]
-    pub method: Option<Method>,
+    method: Option<Method>,
     /// How many threads to use, from 1 to 1024, instead of one for each core
     #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
-    pub threads: Option<usize>,
+    threads: Option<usize>,
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", value_parser = limits::parse_seconds, allow_negative_numbers = true)]
-    pub timeout: Option<Duration>,
+    timeout: Option<Duration>,
     /// Give up above this much memory, such as 500M or 4G
     #[arg(long, value_name = "SIZE", value_parser = limits::parse_size)]
-    pub memory: Option<usize>,
+    memory: Option<usize>,
+}
+
+/// The request, or the ending of a call that is mistaken or only asks for help.
+pub fn read(arguments: &[OsString]) -> Result<Request, Ending> {
+    // Known before parsing, so that a call which cannot be parsed gets its error as JSON too.
+    if arguments.iter().take_while(|&word| word != "--").any(|word| word == "--json") {
+        console::write_errors_as_json();
+    }
+    let words = [&["ways".into()], arguments].concat();
+    let matches = Options::command().try_get_matches_from(words).map_err(clap_ending)?;
+    let mut options = Options::from_arg_matches(&matches).map_err(clap_ending)?;
+    options.take_explained_verb()?;
+    options.check_suitability(&matches)?;
+    Ok(options.into_request())
+}
+
+pub fn help() -> String {
+    Options::command().render_long_help().to_string()
 }
 
 impl Options {
-    /// The options, or the ending of a call that is mistaken or only asks for help.
-    pub fn from_command_line(arguments: &[OsString]) -> Result<Options, Ending> {
-        // Known before parsing, so that a call which cannot be parsed gets its error as JSON too.
-        if arguments.iter().take_while(|&word| word != "--").any(|word| word == "--json") {
-            console::write_errors_as_json();
+    fn into_request(self) -> Request {
+        let formats = [(self.json, Format::Json), (self.terms, Format::Terms), (self.b_file, Format::BFile)];
+        let format =
+            formats.into_iter().find(|&(is_given, _)| is_given).map_or(Format::Text, |(_, format)| format);
+        Request {
+            job: self.job(),
+            target: self.target,
+            parameters: self.parameters,
+            style: Style { format, shows_locals: self.show, picture: self.draw },
+            watches: self.watch,
+            method: self.method.map(Into::into),
+            threads: self.threads,
+            shard: self.shard,
+            timeout: self.timeout,
+            memory: self.memory,
         }
-        let words = [&["ways".into()], arguments].concat();
-        let matches = Options::command().try_get_matches_from(words).map_err(clap_ending)?;
-        let mut options = Options::from_arg_matches(&matches).map_err(clap_ending)?;
-        options.take_explained_verb()?;
-        options.check_suitability(&matches)?;
-        Ok(options)
     }
 
-    /// The question that is asked, or explained.
-    pub fn query(&self) -> Option<Query> {
-        Some(match self.explained.unwrap_or(self.verb) {
+    fn job(&self) -> Job {
+        let query = match self.explained.unwrap_or(self.verb) {
+            Verb::Help => return Job::Help,
+            Verb::Examples => return Job::Examples,
+            Verb::Completions => return Job::Completions,
+            Verb::Run => return Job::Run,
+            Verb::Clues => return Job::Clues,
             Verb::Count if self.different => Query::CountDifferent,
             Verb::Count | Verb::Explain => Query::Count,
             Verb::Solve => Query::Solve((!self.all).then_some(self.limit.unwrap_or(SOLUTIONS_SHOWN))),
@@ -196,12 +217,16 @@ impl Options {
             Verb::Max => Query::Extreme(Extreme::Greatest, self.by),
             Verb::Mean => Query::Mean,
             Verb::Sample => Query::Sample,
-            _ => return None,
+        };
+        Job::Ask(Question {
+            query,
+            is_explained: self.verb == Verb::Explain,
+            limit: self.limit,
+            seed: self.seed.unwrap_or(0),
+            verifies: self.verify,
+            stops_at_first: self.first,
+            guesses: self.guess,
         })
-    }
-
-    pub fn help() -> String {
-        Options::command().render_long_help().to_string()
     }
 
     /// In `ways explain min FILE`, the file comes one word later. A parameter has an `=`, and so cannot be it.

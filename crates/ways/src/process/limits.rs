@@ -15,7 +15,7 @@ use super::console::{Ending, Status};
 use super::failure::diagnostic;
 use super::free_memory::default_memory;
 use super::{allocator, progress};
-use crate::input::options::{Options, Verb};
+use crate::input::request::Job;
 
 const POLL: Duration = Duration::from_millis(4);
 /// Near the memory limit, where 4 ms of growth could pass it by far.
@@ -37,11 +37,12 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new(options: &Options) -> Limits {
-        let (timeout, memory) = (options.timeout, options.memory.unwrap_or_else(default_memory));
-        let is_question = options.query().is_some() && options.verb != Verb::Explain;
-        let explain =
-            if is_question { format!("ways explain {}", options.verb) } else { "ways explain".to_owned() };
+    pub fn new(timeout: Option<Duration>, memory: Option<usize>, job: Job) -> Limits {
+        let explain = match job {
+            Job::Ask(question) if !question.is_explained => format!("ways explain {}", question.verb()),
+            _ => "ways explain".to_owned(),
+        };
+        let memory = memory.unwrap_or_else(default_memory);
         Limits { start: Instant::now(), timeout, memory, is_interrupted: catch_interrupts(), explain }
     }
 
