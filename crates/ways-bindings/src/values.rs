@@ -6,7 +6,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyTuple, PyType};
-use ways::internal::Class;
+use ways::internal::PythonType;
 use ways::{Datum, Integer, Rational, Shown};
 
 pub type Object<'py> = Bound<'py, PyAny>;
@@ -32,7 +32,7 @@ pub fn result<'py>(shown: &Shown, rebuild: &Object<'py>) -> PyResult<Object<'py>
 }
 
 struct Builder<'b, 'py> {
-    classes: slice::Iter<'b, Class>,
+    classes: slice::Iter<'b, PythonType>,
     rebuild: &'b Object<'py>,
 }
 

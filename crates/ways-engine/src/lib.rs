@@ -18,7 +18,7 @@ mod walk;
 mod worker;
 
 pub use answers::{
-    Canceller, Class, Count, Datum, Error, Extreme, Local, Method, Odds, Progress, Query, Shown, SoFar,
+    Canceller, Count, Datum, Error, Extreme, Local, Method, Odds, Progress, PythonType, Query, Shown, SoFar,
     Solutions,
 };
 pub use questions::Dropped;

@@ -1,4 +1,4 @@
-//! Finds out whether the equations among the rules contradict one another, which no search would ever finish.
+//! Finds out whether the equations among the propagators contradict one another, which no search would ever finish.
 //!
 //! If the row sums of a table add up to 40 and its column sums to 41, there is no table. Whole numbers that solve
 //! the equations also solve them modulo any prime, where Gaussian elimination is exact. Small primes catch
@@ -6,7 +6,7 @@
 
 use hashbrown::HashMap;
 
-use crate::rules::{Equation, inverse};
+use crate::propagators::{Equation, inverse};
 use crate::state::State;
 use crate::store::Var;
 
@@ -59,7 +59,11 @@ fn contradict(state: &State, equations: &[Equation], prime: i64) -> bool {
 }
 
 pub fn is_contradictory(state: &State) -> bool {
-    let equations: Vec<Equation> =
-        state.model.rules.iter().filter_map(|posted| posted.rule.equation(&state.store)).collect();
+    let equations: Vec<Equation> = state
+        .model
+        .propagators
+        .iter()
+        .filter_map(|posted| posted.propagator.equation(&state.store))
+        .collect();
     equations.len() > 1 && PRIMES.iter().any(|&prime| contradict(state, &equations, prime))
 }

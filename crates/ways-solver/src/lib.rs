@@ -2,28 +2,28 @@
 //!
 //! This crate knows no Python. What it cannot work out itself it asks an oracle.
 //!
-//! A network is lowered (`lower`) to a `model`: variables with domains (`store`), and `rules` that narrow
+//! A network is lowered (`lower`) to a `model`: variables with domains (`store`), and `propagators` that narrow
 //! them, which `state` runs until nothing changes. Then methods take turns (`race`) at one of the `questions`:
 //!
 //! - `search` finds solutions one by one, on all cores;
 //! - `count` splits what is left into independent parts, and remembers their counts;
-//! - `sweep` is a dynamic program along an `order` with narrow cuts;
-//! - `tables` and `balance` answer little themselves, but make the rules stronger or find them contradictory.
+//! - `frontier` is a dynamic program along an `order` with narrow cuts;
+//! - `tables` and `balance` answer little themselves, but make the propagators stronger or find them contradictory.
 
 mod balance;
 mod count;
+mod frontier;
 mod lower;
 mod model;
 mod order;
+mod propagators;
 mod questions;
 mod race;
-mod rules;
 mod search;
 mod sets;
 mod solver;
 mod state;
 mod store;
-mod sweep;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -1,13 +1,13 @@
-//! What stays the same while a problem is searched: its rules, who watches what, and how to read a solution.
+//! What stays the same while a problem is searched: its propagators, who watches what, and how to read a solution.
 //!
-//! The picks are the first variables. Every other variable is a constant, or has one rule that defines it from
-//! earlier variables and comes before all rules that use it. So the picks decide everything.
+//! The picks are the first variables. Every other variable is a constant, or has one propagator that defines it from
+//! earlier variables and comes before all propagators that use it. So the picks decide everything.
 
 use std::sync::{Arc, OnceLock};
 
 use ways_network::Solution;
 
-use crate::rules::{Key, Remainder, Rule, Term};
+use crate::propagators::{Key, Propagator, Remainder, Term};
 use crate::store::{Event, Store, Var};
 
 /// A variable that depends on more picks than this is said to depend on too many to list.
@@ -15,7 +15,7 @@ const MOST_SOURCES: usize = 32;
 
 #[derive(Clone)]
 pub struct Posted {
-    pub rule: Arc<dyn Rule>,
+    pub propagator: Arc<dyn Propagator>,
     /// Its variables that were open when the model was made, rising.
     pub scope: Vec<Var>,
     pub defines: Option<Var>,
@@ -23,18 +23,18 @@ pub struct Posted {
 }
 
 impl Posted {
-    pub fn new(rule: Arc<dyn Rule>, defines: Option<Var>) -> Posted {
-        let mut scope = rule.scope();
+    pub fn new(propagator: Arc<dyn Propagator>, defines: Option<Var>) -> Posted {
+        let mut scope = propagator.scope();
         scope.sort_unstable();
         scope.dedup();
-        Posted { scope, defines, remainder: rule.remainder(), rule }
+        Posted { scope, defines, remainder: propagator.remainder(), propagator }
     }
 
     pub fn write_remainder(&self, store: &Store, key: &mut Key) {
         match self.remainder {
             Remainder::Nothing => {}
             Remainder::Values => self.scope.iter().for_each(|&var| key.value_if_fixed(store, var)),
-            Remainder::Summary => self.rule.write_remainder(store, key),
+            Remainder::Summary => self.propagator.write_remainder(store, key),
         }
     }
 
@@ -65,22 +65,22 @@ impl Outline {
 
 #[derive(Clone, Copy, Default)]
 pub struct Watcher {
-    pub rule: u32,
+    pub propagator: u32,
     pub is_costly: bool,
 }
 
-/// The picks that a rule depends on.
+/// The picks that a propagator depends on.
 pub struct Sources {
     pub picks: Vec<Var>,
     pub is_complete: bool,
 }
 
 pub struct Model {
-    pub rules: Vec<Posted>,
+    pub propagators: Vec<Posted>,
     pub outline: Arc<Outline>,
-    /// For each variable, the rule that defines it.
+    /// For each variable, the propagator that defines it.
     pub definitions: Vec<Option<usize>>,
-    /// The rules that offer alternatives to branch on, each with the cell that counts them.
+    /// The propagators that offer alternatives to branch on, each with the cell that counts them.
     pub coverings: Vec<(usize, usize)>,
     /// By variable, and then by the least event that wakes them.
     watchers: Vec<Watcher>,
@@ -89,12 +89,12 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(store: &Store, mut rules: Vec<Posted>, outline: Arc<Outline>) -> Model {
+    pub fn new(store: &Store, mut propagators: Vec<Posted>, outline: Arc<Outline>) -> Model {
         let mut definitions = vec![None; store.var_count()];
         let mut watcher_starts = vec![0; 3 * store.var_count() + 1];
-        for (index, posted) in rules.iter_mut().enumerate() {
+        for (index, posted) in propagators.iter_mut().enumerate() {
             posted.scope.retain(|&var| !store.is_fixed(var));
-            let event = posted.rule.wakes_on() as usize;
+            let event = posted.propagator.wakes_on() as usize;
             posted.scope.iter().for_each(|var| watcher_starts[3 * var + event] += 1);
             if let Some(var) = posted.defines {
                 definitions[var] = Some(index);
@@ -106,17 +106,25 @@ impl Model {
             *start = total;
         }
         let mut watchers = vec![Watcher::default(); total as usize];
-        for (index, posted) in rules.iter().enumerate().rev() {
-            let watcher = Watcher { rule: index as u32, is_costly: posted.rule.is_costly() };
-            let event = posted.rule.wakes_on() as usize;
+        for (index, posted) in propagators.iter().enumerate().rev() {
+            let watcher = Watcher { propagator: index as u32, is_costly: posted.propagator.is_costly() };
+            let event = posted.propagator.wakes_on() as usize;
             for var in &posted.scope {
                 watcher_starts[3 * var + event] -= 1;
                 watchers[watcher_starts[3 * var + event] as usize] = watcher;
             }
         }
-        let cells = rules.iter().map(|posted| posted.rule.alternatives_cell()).enumerate();
+        let cells = propagators.iter().map(|posted| posted.propagator.alternatives_cell()).enumerate();
         let coverings = cells.filter_map(|(index, cell)| Some((index, cell?))).collect();
-        Model { rules, outline, definitions, coverings, watchers, watcher_starts, sources: OnceLock::new() }
+        Model {
+            propagators,
+            outline,
+            definitions,
+            coverings,
+            watchers,
+            watcher_starts,
+            sources: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -125,8 +133,8 @@ impl Model {
         &self.watchers[starts[3 * var] as usize..starts[3 * var + event as usize + 1] as usize]
     }
 
-    pub fn rules_of(&self, var: Var) -> impl ExactSizeIterator<Item = usize> {
-        self.watchers(var, Event::Fixed).iter().map(|watcher| watcher.rule as usize)
+    pub fn propagators_of(&self, var: Var) -> impl ExactSizeIterator<Item = usize> {
+        self.watchers(var, Event::Fixed).iter().map(|watcher| watcher.propagator as usize)
     }
 
     pub fn is_pick(&self, var: Var) -> bool {
@@ -134,7 +142,7 @@ impl Model {
     }
 
     /// Leaves out the definitions of variables that nothing reads, shows or constrains.
-    pub fn needed(store: &Store, rules: Vec<Posted>, outline: &Outline) -> Vec<Posted> {
+    pub fn needed(store: &Store, propagators: Vec<Posted>, outline: &Outline) -> Vec<Posted> {
         let mut is_read = vec![false; store.var_count()];
         outline.shown.iter().for_each(|&var| is_read[var] = true);
         let is_needed = |posted: &Posted| {
@@ -144,19 +152,19 @@ impl Model {
             }
             is_needed
         };
-        let mut needed: Vec<Posted> = rules.into_iter().rev().filter(is_needed).collect();
+        let mut needed: Vec<Posted> = propagators.into_iter().rev().filter(is_needed).collect();
         needed.reverse();
         needed
     }
 
-    /// By rule.
+    /// By propagator.
     pub fn sources(&self) -> &[Sources] {
         self.sources.get_or_init(|| {
-            let mut all: Vec<Sources> = Vec::with_capacity(self.rules.len());
-            for posted in &self.rules {
+            let mut all: Vec<Sources> = Vec::with_capacity(self.propagators.len());
+            for posted in &self.propagators {
                 let mut sources = Sources { picks: Vec::new(), is_complete: true };
                 for var in posted.inputs() {
-                    match self.definitions[var].map(|rule| &all[rule]) {
+                    match self.definitions[var].map(|propagator| &all[propagator]) {
                         None => sources.picks.push(var),
                         Some(inner) => {
                             sources.is_complete &= inner.is_complete && inner.picks.len() <= MOST_SOURCES;

@@ -25,9 +25,9 @@ enum Tactic {
     /// Column by column, if the picks were written as rows of this length.
     Transposed(usize),
 
-    /// Goes on with the rule that was begun first.
+    /// Goes on with the propagator that was begun first.
     OldestRule,
-    /// Goes on with the rule that is nearest to its end.
+    /// Goes on with the propagator that is nearest to its end.
     ShortestRule,
 }
 
@@ -36,8 +36,8 @@ struct Builder<'m> {
     tactic: Tactic,
     vars: Vec<Var>,
     is_placed: Vec<bool>,
-    /// By rule: how many of its variables are not placed, and when it was begun.
-    rules: Vec<(usize, Option<usize>)>,
+    /// By propagator: how many of its variables are not placed, and when it was begun.
+    propagators: Vec<(usize, Option<usize>)>,
     begun: BinaryHeap<Reverse<(usize, usize, usize)>>,
 }
 
@@ -48,10 +48,10 @@ impl Builder<'_> {
         while let Some(var) = ready.pop() {
             self.is_placed[var] = true;
             self.vars.push(var);
-            for rule in self.model.rules_of(var) {
-                let (left, began) = &mut self.rules[rule];
+            for propagator in self.model.propagators_of(var) {
+                let (left, began) = &mut self.propagators[propagator];
                 *left -= 1;
-                let posted = &self.model.rules[rule];
+                let posted = &self.model.propagators[propagator];
                 let output = posted
                     .defines
                     .filter(|&output| !self.is_placed[output] && posted.scope.last() == Some(&output));
@@ -60,28 +60,28 @@ impl Builder<'_> {
                 let began = *began.get_or_insert(self.vars.len());
                 match self.tactic {
                     Tactic::OldestRule if is_new => {
-                        self.begun.push(Reverse((posted.scope.len() / 32, began, rule)))
+                        self.begun.push(Reverse((posted.scope.len() / 32, began, propagator)))
                     }
-                    Tactic::ShortestRule => self.begun.push(Reverse((*left, began, rule))),
+                    Tactic::ShortestRule => self.begun.push(Reverse((*left, began, propagator))),
                     _ => {}
                 }
             }
         }
     }
 
-    /// A pick that brings one of the begun rules nearer to its end.
+    /// A pick that brings one of the begun propagators nearer to its end.
     fn wanted(&mut self, cursors: &mut [usize]) -> Option<Var> {
         loop {
-            let Reverse((_, _, mut rule)) = *self.begun.peek()?;
+            let Reverse((_, _, mut propagator)) = *self.begun.peek()?;
             loop {
-                let scope = &self.model.rules[rule].scope;
-                cursors[rule] +=
-                    scope[cursors[rule]..].iter().take_while(|&&var| self.is_placed[var]).count();
-                let Some(&var) = scope.get(cursors[rule]) else { break };
+                let scope = &self.model.propagators[propagator].scope;
+                cursors[propagator] +=
+                    scope[cursors[propagator]..].iter().take_while(|&&var| self.is_placed[var]).count();
+                let Some(&var) = scope.get(cursors[propagator]) else { break };
                 match self.model.definitions[var] {
                     None => return Some(var),
-                    Some(definition) if definition == rule => return Some(var),
-                    Some(definition) => rule = definition,
+                    Some(definition) if definition == propagator => return Some(var),
+                    Some(definition) => propagator = definition,
                 }
             }
             self.begun.pop();
@@ -91,10 +91,11 @@ impl Builder<'_> {
 
 fn build(state: &State, tactic: Tactic, first: Option<Var>) -> Vec<Var> {
     let model = &*state.model;
-    let rules = model.rules.iter().map(|posted| (posted.scope.len(), None)).collect();
+    let propagators = model.propagators.iter().map(|posted| (posted.scope.len(), None)).collect();
     let is_placed = vec![false; state.store.var_count()];
-    let mut builder = Builder { model, tactic, vars: Vec::new(), is_placed, rules, begun: BinaryHeap::new() };
-    let mut cursors = vec![0; model.rules.len()];
+    let mut builder =
+        Builder { model, tactic, vars: Vec::new(), is_placed, propagators, begun: BinaryHeap::new() };
+    let mut cursors = vec![0; model.propagators.len()];
     let mut picks: Vec<Var> = state.open_picks().collect();
     if let Tactic::Transposed(length) = tactic {
         picks.sort_by_key(|pick| pick % length);
@@ -109,7 +110,7 @@ fn build(state: &State, tactic: Tactic, first: Option<Var>) -> Vec<Var> {
     builder.vars
 }
 
-/// The most usual distance, above 1, between neighbours among the picks of a rule.
+/// The most usual distance, above 1, between neighbours among the picks of a propagator.
 fn row_length(model: &Model) -> Option<usize> {
     let mut counts = vec![0; model.outline.picks.len()];
     for sources in model.sources() {
@@ -118,17 +119,17 @@ fn row_length(model: &Model) -> Option<usize> {
     (2..counts.len()).filter(|&length| counts[length] > 0).max_by_key(|&length| counts[length])
 }
 
-/// A rule is remembered by its own summary where that is shorter than its variables' values.
+/// A propagator is remembered by its own summary where that is shorter than its variables' values.
 fn count_states(model: &Model, store: &Store, vars: &[Var], ranks: &[u32]) -> f64 {
     let bits = |var: Var| (store.size(var) as f64).log2();
     let mut changes = vec![0.0; vars.len() + 1];
     let mut needed_until: Vec<u32> = ranks.to_vec();
-    for posted in &model.rules {
+    for posted in &model.propagators {
         let mut scope = posted.scope.clone();
         scope.sort_unstable_by_key(|&var| ranks[var]);
         let Some((&last, earlier)) = scope.split_last() else { continue };
         let (summary, all) =
-            (f64::from(posted.rule.remainder_bits(store)), earlier.iter().map(|&var| bits(var)).sum());
+            (f64::from(posted.propagator.remainder_bits(store)), earlier.iter().map(|&var| bits(var)).sum());
         if summary >= all {
             earlier.iter().for_each(|&var| needed_until[var] = needed_until[var].max(ranks[last]));
             continue;
@@ -141,12 +142,12 @@ fn count_states(model: &Model, store: &Store, vars: &[Var], ranks: &[u32]) -> f6
         }
         changes[ranks[last] as usize] -= held;
     }
-    // Values that are remembered side by side must also obey the rules among them.
-    for posted in &model.rules {
+    // Values that are remembered side by side must also obey the propagators among them.
+    for posted in &model.propagators {
         let from = posted.scope.iter().map(|&var| ranks[var]).max().unwrap_or(0) as usize;
         let until = posted.scope.iter().map(|&var| needed_until[var]).min().unwrap_or(0) as usize;
         if from < until {
-            let saved = posted.defines.map_or_else(|| posted.rule.tightness(store).into(), bits);
+            let saved = posted.defines.map_or_else(|| posted.propagator.tightness(store).into(), bits);
             changes[from] -= saved;
             changes[until] += saved;
         }

@@ -12,7 +12,7 @@ use ways_network::Oracle;
 use crate::balance::is_contradictory;
 use crate::order::Order;
 use crate::state::State;
-use crate::store::{Halt, Step};
+use crate::store::{Interrupt, Step};
 use crate::tables::Tabulation;
 
 /// Most puzzles are over before it would pay to set up more than a plain search.
@@ -127,8 +127,8 @@ impl<Q: Question> Race<Q> {
         let outcome = self.take(&mut turn);
         self.spent_by_runners += turn.spent + 10;
         match outcome {
-            Err(Halt::OutOfWork) => {}
-            Ok(()) | Err(Halt::Conflict) => {
+            Err(Interrupt::OutOfWork) => {}
+            Ok(()) | Err(Interrupt::Conflict) => {
                 (self.root, self.tabulation) = (None, None);
                 self.runners.clear();
             }
@@ -153,7 +153,7 @@ impl<Q: Question> Race<Q> {
             && self.spent_by_runners > HEAD_START.get().max(root.size_in_ticks())
         {
             if is_contradictory(root) {
-                return Err(Halt::Conflict);
+                return Err(Interrupt::Conflict);
             }
             let rivals = self.question.rivals(&Start { state: root, memory }, Arc::new(Order::new(root)));
             self.runners[0].charged = 0.0;
@@ -172,7 +172,7 @@ impl<Q: Question> Race<Q> {
 
     fn run_neediest(&mut self, turn: &mut Turn) -> Step {
         let runners = self.runners.iter().map(|runner| runner.charged).enumerate();
-        let (index, charged) = runners.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Halt::OutOfMemory)?;
+        let (index, charged) = runners.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Interrupt::OutOfMemory)?;
         let top_share =
             self.runners.iter().map(|runner| runner.method.share(&self.question)).fold(0.0, f64::max);
         if let Some((tabulation, own)) = self.tabulation.as_mut().filter(|(_, own)| *own <= charged) {
@@ -183,7 +183,7 @@ impl<Q: Question> Race<Q> {
                 (self.root, self.stage) = (Some(stronger), Stage::Propagating);
             }
             self.tabulation.take_if(|(tabulation, _)| tabulation.is_done());
-            return Err(Halt::OutOfWork);
+            return Err(Interrupt::OutOfWork);
         }
         let runner = &mut self.runners[index];
         let share = runner.method.share(&self.question);
@@ -191,9 +191,9 @@ impl<Q: Question> Race<Q> {
         let outcome = runner.method.advance(&mut self.question, turn);
 
         runner.charged += (turn.spent + 10) as f64 / runner.method.share(&self.question);
-        if outcome == Err(Halt::OutOfMemory) {
+        if outcome == Err(Interrupt::OutOfMemory) {
             self.runners.remove(index);
-            return Err(if self.runners.is_empty() { Halt::OutOfMemory } else { Halt::OutOfWork });
+            return Err(if self.runners.is_empty() { Interrupt::OutOfMemory } else { Interrupt::OutOfWork });
         }
         outcome
     }

@@ -10,7 +10,7 @@ use ways_network::{Id, Node, Oracle, Problem, Solution, Unfinished};
 use crate::lower::lower;
 use crate::questions::{Best, Count, Different, Sample, Tally};
 use crate::race::{Question, Race, Turn};
-use crate::store::Halt;
+use crate::store::Interrupt;
 
 const TICKS_PER_UNIT: u64 = 16;
 
@@ -156,7 +156,7 @@ impl<'n> Solver<'n> {
         while drawn.len() < how_many && !sample.total.is_zero() {
             match sample.solution(rank.get_or_insert_with(|| below(&sample.total)), &mut turn) {
                 Ok(solution) => drawn.push(solution),
-                Err(Halt::OutOfWork) => return Err(Unfinished::OutOfWork),
+                Err(Interrupt::OutOfWork) => return Err(Unfinished::OutOfWork),
                 Err(_) => return Err(Unfinished::GaveUp),
             }
             *rank = None;

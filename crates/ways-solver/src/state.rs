@@ -1,4 +1,4 @@
-//! A model's rules, run on a store until none has anything more to say.
+//! A model's propagators, run on a store until none has anything more to say.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,15 +7,15 @@ use ways_math::trial::Threshold;
 use ways_network::{Oracle, Solution};
 
 use crate::model::{Model, Outline, Posted};
-use crate::rules::Status;
+use crate::propagators::Status;
 use crate::sets::Dense;
-use crate::store::{self, Halt, Step, Store, Var, WIDEST_WITH_HOLES};
+use crate::store::{self, Interrupt, Step, Store, Var, WIDEST_WITH_HOLES};
 
 /// `x < y` and `y < x` would take turns to move the ends of wide domains by one, almost for ever. After about
-/// this many moves, such a move wakes no rule, and the search goes on by deciding.
+/// this many moves, such a move wakes no propagator, and the search goes on by deciding.
 const MOST_CREEPS: Threshold<usize> = Threshold { usual: 200, on_trial: 10 };
 
-/// A moment at which every rule had had its say, to go back to once.
+/// A moment at which every propagator had had its say, to go back to once.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
     store: store::Mark,
@@ -33,13 +33,13 @@ enum Standing {
 pub struct State {
     pub model: Arc<Model>,
     pub store: Store,
-    /// The rules that might still be broken.
+    /// The propagators that might still be broken.
     active: Dense,
     standings: Vec<Standing>,
     retired: Vec<usize>,
-    /// Cheap rules run before costly ones.
+    /// Cheap propagators run before costly ones.
     queues: [VecDeque<u32>; 2],
-    /// The rule that found the last conflict.
+    /// The propagator that found the last conflict.
     pub culprit: usize,
     /// How often an end of a wide domain has moved since the last mark or undo.
     creeps: usize,
@@ -47,7 +47,7 @@ pub struct State {
 
 impl State {
     pub fn new(model: Model, store: Store) -> State {
-        let count = model.rules.len();
+        let count = model.propagators.len();
         State {
             model: Arc::new(model),
             store,
@@ -60,7 +60,7 @@ impl State {
         }
     }
 
-    /// A fresh start from here, without the rules that no longer matter and with the added ones, which have yet
+    /// A fresh start from here, without the propagators that no longer matter and with the added ones, which have yet
     /// to have their say.
     pub fn rebuilt(&self, added: Vec<Posted>) -> State {
         self.rebuilt_as(added, self.model.outline.clone())
@@ -70,16 +70,16 @@ impl State {
         let mut store = self.store.clone();
         store.forget_history();
         let (added_count, model) = (added.len(), &self.model);
-        let kept = self.active.below(model.rules.len()).map(|index| model.rules[index].clone());
-        let rules = Model::needed(&store, kept.chain(added).collect(), &outline);
-        let settled = rules.len() - added_count;
-        let mut state = State::new(Model::new(&store, rules, outline), store);
+        let kept = self.active.below(model.propagators.len()).map(|index| model.propagators[index].clone());
+        let propagators = Model::needed(&store, kept.chain(added).collect(), &outline);
+        let settled = propagators.len() - added_count;
+        let mut state = State::new(Model::new(&store, propagators, outline), store);
         state.queues[0].drain(..settled);
         state.standings[..settled].fill(Standing::Asleep);
         state
     }
 
-    /// Whether every rule is sure to hold.
+    /// Whether every propagator is sure to hold.
     pub fn is_free(&self) -> bool {
         self.retired.len() == self.standings.len()
     }
@@ -102,21 +102,21 @@ impl State {
         &self.active
     }
 
-    pub fn retire(&mut self, rule: usize) {
-        self.active.set(rule, false);
-        self.standings[rule] = Standing::Retired;
-        self.retired.push(rule);
+    pub fn retire(&mut self, propagator: usize) {
+        self.active.set(propagator, false);
+        self.standings[propagator] = Standing::Retired;
+        self.retired.push(propagator);
     }
 
-    /// Switches a rule off, whatever is undone.
-    pub fn silence(&mut self, rule: usize) {
-        self.active.set(rule, false);
-        self.standings[rule] = Standing::Retired;
+    /// Switches a propagator off, whatever is undone.
+    pub fn silence(&mut self, propagator: usize) {
+        self.active.set(propagator, false);
+        self.standings[propagator] = Standing::Retired;
     }
 
-    pub fn revive(&mut self, rule: usize) {
-        self.active.set(rule, true);
-        self.standings[rule] = Standing::Asleep;
+    pub fn revive(&mut self, propagator: usize) {
+        self.active.set(propagator, true);
+        self.standings[propagator] = Standing::Asleep;
     }
 
     /// Roughly what it costs to look at the whole model a few times.
@@ -134,16 +134,16 @@ impl State {
         self.creeps = 0;
         self.store.undo(mark.store);
         self.clear_queues();
-        for rule in self.retired.drain(mark.retired..) {
-            self.active.set(rule, true);
-            self.standings[rule] = Standing::Asleep;
+        for propagator in self.retired.drain(mark.retired..) {
+            self.active.set(propagator, true);
+            self.standings[propagator] = Standing::Asleep;
         }
     }
 
     fn clear_queues(&mut self) {
         for queue in &mut self.queues {
-            while let Some(rule) = queue.pop_back() {
-                self.standings[rule as usize] = Standing::Asleep;
+            while let Some(propagator) = queue.pop_back() {
+                self.standings[propagator as usize] = Standing::Asleep;
             }
         }
     }
@@ -163,10 +163,10 @@ impl State {
             let watchers = self.model.watchers(var, event);
             self.store.ticks += 5 + watchers.len() as u64 / 2;
             for watcher in watchers {
-                let standing = &mut self.standings[watcher.rule as usize];
+                let standing = &mut self.standings[watcher.propagator as usize];
                 if *standing == Standing::Asleep {
                     *standing = Standing::Queued;
-                    self.queues[usize::from(watcher.is_costly)].push_back(watcher.rule);
+                    self.queues[usize::from(watcher.is_costly)].push_back(watcher.propagator);
                 }
             }
         }
@@ -177,15 +177,15 @@ impl State {
         self.wake(None);
         loop {
             if self.store.ticks >= deadline {
-                return Err(Halt::OutOfWork);
+                return Err(Interrupt::OutOfWork);
             }
             let Some(index) = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front()) else {
                 return Ok(());
             };
             let index = index as usize;
-            let posted = &self.model.rules[index];
+            let posted = &self.model.propagators[index];
             self.store.ticks += 5 + posted.scope.len() as u64;
-            match posted.rule.narrow(&mut self.store, oracle) {
+            match posted.propagator.narrow(&mut self.store, oracle) {
                 Ok(Status::Unsettled) => {
                     self.standings[index] = Standing::Asleep;
                     self.wake(Some(index));

@@ -1,8 +1,8 @@
-//! Replaces the rules on a few picks by one table of the values that satisfy them all.
+//! Replaces the propagators on a few picks by one table of the values that satisfy them all.
 //!
-//! "This line of towers is all different, and three are seen from the left" becomes dozens of weak rules, and
+//! "This line of towers is all different, and three are seen from the left" becomes dozens of weak propagators, and
 //! a check by the oracle prunes nothing until the end. A table prunes all that can be pruned. Its rows are
-//! found by a search with only those rules, which takes turns with the search for the answer.
+//! found by a search with only those propagators, which takes turns with the search for the answer.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -12,10 +12,10 @@ use ways_math::trial::Threshold;
 use ways_network::Oracle;
 
 use crate::model::Posted;
+use crate::propagators::{Pair, Propagator, Table};
 use crate::race::Turn;
-use crate::rules::{Pair, Rule, Table};
 use crate::state::{Mark, State};
-use crate::store::{Halt, Step, Var};
+use crate::store::{Interrupt, Step, Var};
 
 /// No table is tried for picks with more combinations than this.
 const MOST_COMBINATIONS: u64 = 500_000_000;
@@ -28,8 +28,8 @@ const FIRST_RELEASE: Threshold<u64> = Threshold { usual: 4_000_000, on_trial: 20
 /// The search for one table.
 struct Listing {
     picks: Vec<Var>,
-    /// The rules that depend on those picks alone.
-    rules: Vec<usize>,
+    /// The propagators that depend on those picks alone.
+    propagators: Vec<usize>,
     /// For each decision, its variable, its value and the way back.
     path: Vec<(Var, i64, Mark)>,
     start: Mark,
@@ -41,13 +41,13 @@ struct Listing {
 pub struct Tabulation {
     /// The start with the tables of the rounds before.
     root: State,
-    /// The same, with every rule silenced but those of the listing.
+    /// The same, with every propagator silenced but those of the listing.
     state: State,
     /// The smallest comes last. `None` while the root is being propagated.
     groups: Option<Vec<Vec<Var>>>,
     tried: HashSet<Vec<Var>>,
     listing: Option<Listing>,
-    /// Of this round, with the rules that they replace.
+    /// Of this round, with the propagators that they replace.
     tables: Vec<Posted>,
     replaced: Vec<usize>,
     /// The ticks in all, and when this round began.
@@ -62,12 +62,13 @@ pub struct Tabulation {
 fn groups(root: &State, tried: &HashSet<Vec<Var>>) -> Vec<Vec<Var>> {
     let (model, store) = (&root.model, &root.store);
     let mut weakness = HashMap::<&Vec<Var>, u32>::new();
-    for (posted, sources) in model.rules.iter().zip(model.sources()) {
-        // A table cannot replace a definition that other rules read.
-        let is_clue =
-            posted.defines.is_none_or(|var| store.is_constrained(var) && model.rules_of(var).len() <= 1);
+    for (posted, sources) in model.propagators.iter().zip(model.sources()) {
+        // A table cannot replace a definition that other propagators read.
+        let is_clue = posted
+            .defines
+            .is_none_or(|var| store.is_constrained(var) && model.propagators_of(var).len() <= 1);
         if is_clue && sources.is_complete && sources.picks.len() >= 2 {
-            let is_weak = posted.rule.is_weak() || posted.scope.iter().any(|&var| !model.is_pick(var));
+            let is_weak = posted.propagator.is_weak() || posted.scope.iter().any(|&var| !model.is_pick(var));
             *weakness.entry(&sources.picks).or_default() += 1 + u32::from(is_weak);
         }
     }
@@ -129,7 +130,7 @@ impl Tabulation {
             let is_complete =
                 turn.run(&mut self.state, |state, deadline, oracle| listing.run(state, deadline, oracle))?;
             self.state.undo(listing.start);
-            listing.rules.iter().for_each(|&rule| self.state.silence(rule));
+            listing.propagators.iter().for_each(|&propagator| self.state.silence(propagator));
             let complete = self.listing.take().filter(|_| is_complete);
             return complete.map_or(Ok(()), |listing| self.add_table(listing, turn));
         }
@@ -150,36 +151,36 @@ impl Tabulation {
         turn.spent += self.root.size_in_ticks();
         self.root = self.root.rebuilt(Vec::new());
         self.state = self.root.clone();
-        (0..self.root.model.rules.len()).for_each(|rule| self.state.silence(rule));
+        (0..self.root.model.propagators.len()).for_each(|propagator| self.state.silence(propagator));
         (self.groups, self.round_began) = (Some(groups(&self.root, &self.tried)), self.spent);
         Ok(())
     }
 
     fn end_round(&mut self) {
-        for rule in self.replaced.drain(..) {
-            match self.root.model.rules[rule].defines {
+        for propagator in self.replaced.drain(..) {
+            match self.root.model.propagators[propagator].defines {
                 Some(var) => self.root.store.set_unconstrained(var),
-                None => self.root.silence(rule),
+                None => self.root.silence(propagator),
             }
         }
         self.root = self.root.rebuilt(std::mem::take(&mut self.tables));
         (self.groups, self.has_news) = (None, true);
     }
 
-    fn add_table(&mut self, Listing { picks, rules, cells, .. }: Listing, turn: &mut Turn) -> Step {
+    fn add_table(&mut self, Listing { picks, propagators, cells, .. }: Listing, turn: &mut Turn) -> Step {
         let store = &mut self.root.store;
         let is_narrow = |var: Var| store.greatest(var) - store.least(var) < 64;
         turn.spent += 5 * cells.len() as u64;
-        let rule: Arc<dyn Rule> = match picks[..] {
-            _ if cells.is_empty() => return Err(Halt::Conflict),
+        let propagator: Arc<dyn Propagator> = match picks[..] {
+            _ if cells.is_empty() => return Err(Interrupt::Conflict),
             [x, y] if is_narrow(x) && is_narrow(y) => Arc::new(Pair::new(store, [x, y], &cells)),
             _ => match Table::new(store, &picks, &cells) {
                 Some(table) => Arc::new(table),
                 None => return Ok(()),
             },
         };
-        self.tables.push(Posted::new(rule, None));
-        self.replaced.extend(rules);
+        self.tables.push(Posted::new(propagator, None));
+        self.replaced.extend(propagators);
         Ok(())
     }
 }
@@ -187,20 +188,20 @@ impl Tabulation {
 impl Listing {
     fn new(state: &mut State, picks: Vec<Var>) -> Listing {
         let model = state.model.clone();
-        let (mut rules, mut reached) = (Vec::new(), picks.clone());
+        let (mut propagators, mut reached) = (Vec::new(), picks.clone());
         while let Some(var) = reached.pop() {
-            state.store.ticks += 10 * model.rules_of(var).len() as u64;
-            for rule in model.rules_of(var) {
-                let sources = &model.sources()[rule];
+            state.store.ticks += 10 * model.propagators_of(var).len() as u64;
+            for propagator in model.propagators_of(var) {
+                let sources = &model.sources()[propagator];
                 let is_inside = sources.is_complete && sources.picks.iter().all(|pick| picks.contains(pick));
-                if is_inside && !state.active().contains(rule) {
-                    state.revive(rule);
-                    rules.push(rule);
-                    reached.extend(model.rules[rule].defines);
+                if is_inside && !state.active().contains(propagator) {
+                    state.revive(propagator);
+                    propagators.push(propagator);
+                    reached.extend(model.propagators[propagator].defines);
                 }
             }
         }
-        Listing { picks, rules, path: Vec::new(), start: state.mark(), cells: Vec::new(), nodes: 0 }
+        Listing { picks, propagators, path: Vec::new(), start: state.mark(), cells: Vec::new(), nodes: 0 }
     }
 
     /// Returns whether it found all rows, rather than too many.
@@ -212,7 +213,7 @@ impl Listing {
                     Some(&var) => next = Some((var, state.store.least(var))),
                     None => self.cells.extend(self.picks.iter().map(|&var| state.store.least(var))),
                 },
-                Err(Halt::Conflict) => {}
+                Err(Interrupt::Conflict) => {}
                 Err(halt) => return Err(halt),
             }
             while next.is_none() {

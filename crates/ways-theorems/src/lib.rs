@@ -36,12 +36,12 @@ pub trait Search {
 }
 
 /// What one turn may use, in the solver's units of work and in bytes. Closed formulas are free.
-pub struct Effort {
+pub struct Budget {
     pub work: u64,
     pub memory: usize,
 }
 
-impl Effort {
+impl Budget {
     fn spend(&mut self, work: usize) -> Result<(), Unfinished> {
         self.work = self.work.checked_sub(work as u64).ok_or(Unfinished::OutOfWork)?;
         Ok(())

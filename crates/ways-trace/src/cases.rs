@@ -8,7 +8,7 @@ use ways_runtime::{Fault, Kind, Value};
 use super::logic::Truth;
 use super::operation::Operation;
 use super::terms::{Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 /// The most cases that are worked out before anything shows that they are needed.
 const FEW_CASES: usize = 1 << 10;
@@ -129,8 +129,8 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn by_cases(&mut self, operation: &Operation, operands: &[Value]) -> Traced<Option<Value>> {
         let pivot = match self.pivot(operation, operands) {
             Ok(Some(pivot)) => pivot,
-            Ok(None) | Err(Snag::TooLarge) => return Ok(None),
-            Err(snag) => return Err(snag),
+            Ok(None) | Err(TraceError::TooLarge) => return Ok(None),
+            Err(error) => return Err(error),
         };
         let (least, mut results, mut fails) =
             (self.network.bounds(pivot.index).least, Vec::new(), Vec::new());
@@ -151,14 +151,19 @@ impl Tracer<'_, '_, '_> {
                 });
             fails.push(i64::from(matches!(outcome, Some(Err(_)))));
             results.push(match outcome {
-                None | Some(Err(Snag::Fails | Snag::Fault(Fault::Raise(_) | Fault::Refuse(_)))) => None,
-                Some(Err(Snag::Fault(Fault::Defer(_) | Fault::Lazy(_) | Fault::TooLarge))) => {
+                None
+                | Some(Err(TraceError::Fails | TraceError::Fault(Fault::Raise(_) | Fault::Refuse(_)))) => {
+                    None
+                }
+                Some(Err(TraceError::Fault(Fault::Defer(_) | Fault::Lazy(_) | Fault::TooLarge))) => {
                     return Ok(None);
                 }
                 Some(outcome) => Some(outcome?),
             });
         }
-        let Some(mut filler) = results.iter().copied().flatten().next() else { return Err(Snag::Fails) };
+        let Some(mut filler) = results.iter().copied().flatten().next() else {
+            return Err(TraceError::Fails);
+        };
         if fails.contains(&1) {
             let fails = self.table(&[pivot.index], fails, true)?;
             self.truth(fails).and_then(|fails| self.fails_if(fails))?;

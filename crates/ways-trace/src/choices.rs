@@ -6,7 +6,7 @@ use ways_network::{Id, Network, Node, Oracle};
 
 use super::Trace;
 use super::logic::Truth;
-use super::opaque::{Judge, cone, work_out};
+use super::opaque::{TraceOracle, cone, work_out};
 
 /// Which option a run takes.
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ pub(super) fn picks_of(network: &Network) -> Vec<Id> {
 /// Turns solutions into choices.
 pub struct Chooser<'t, 'p> {
     trace: &'t Trace<'p>,
-    judge: Judge<'t, 'p>,
+    judge: TraceOracle<'t, 'p>,
     picks: Vec<Id>,
     needed: Vec<Id>,
     values: Vec<i64>,
@@ -89,7 +89,7 @@ impl<'t, 'p> Chooser<'t, 'p> {
         }
         let picks = picks_of(network);
         let needed = cone(network, &read, usize::MAX).unwrap_or_default().1;
-        Chooser { trace, judge: Judge::new(trace), picks, needed, values: vec![0; network.ids().len()] }
+        Chooser { trace, judge: TraceOracle::new(trace), picks, needed, values: vec![0; network.ids().len()] }
     }
 
     fn work_out(&mut self, solution: &[i64]) {

@@ -1,4 +1,4 @@
-//! Which runs a thread of the trace speaks for.
+//! Which runs an arm of the trace speaks for.
 //!
 //! A branch on an unknown splits a guard in two. Where the halves meet they give the old guard back, and so does
 //! one half alone once a clue or a hazard has ruled out the other.
@@ -8,7 +8,7 @@ use ways_network::Id;
 use ways_runtime::{Kind, Value};
 
 use super::logic::Truth;
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Guard(usize);
@@ -18,7 +18,7 @@ impl Guard {
 }
 
 #[derive(Clone)]
-enum Shape {
+enum GuardForm {
     All,
     Half {
         whole: Guard,
@@ -30,7 +30,7 @@ enum Shape {
 }
 
 pub(super) struct Guards {
-    shapes: Vec<Shape>,
+    shapes: Vec<GuardForm>,
     ruled_out: HashSet<Guard>,
     truths: HashMap<(Guard, Guard), Truth>,
     /// The guard under which the objects from each address on were made.
@@ -43,14 +43,16 @@ pub(super) struct Guards {
 impl Guards {
     pub fn new() -> Guards {
         let (ruled_out, truths, readers) = Default::default();
-        Guards { shapes: vec![Shape::All], ruled_out, truths, births: vec![(0, Guard::ALL)], readers }
+        Guards { shapes: vec![GuardForm::All], ruled_out, truths, births: vec![(0, Guard::ALL)], readers }
     }
 
     /// The runs in which the test holds, and the others.
     pub fn split(&mut self, whole: Guard, test: Truth) -> (Guard, Guard) {
         let (yes, no) = (Guard(self.shapes.len()), Guard(self.shapes.len() + 1));
-        self.shapes
-            .extend([Shape::Half { whole, test, other: no }, Shape::Half { whole, test: !test, other: yes }]);
+        self.shapes.extend([
+            GuardForm::Half { whole, test, other: no },
+            GuardForm::Half { whole, test: !test, other: yes },
+        ]);
         (yes, no)
     }
 
@@ -59,8 +61,10 @@ impl Guards {
         while let Some(guard) = waiting.pop() {
             self.ruled_out.insert(guard);
             match &self.shapes[guard.0] {
-                Shape::Half { whole, other, .. } if self.ruled_out.contains(other) => waiting.push(*whole),
-                Shape::Union(halves) => waiting.extend(halves),
+                GuardForm::Half { whole, other, .. } if self.ruled_out.contains(other) => {
+                    waiting.push(*whole)
+                }
+                GuardForm::Union(halves) => waiting.extend(halves),
                 _ => {}
             }
         }
@@ -71,27 +75,27 @@ impl Guards {
         let mut last_union = None;
         while let Some(guard) = waiting.pop() {
             match &self.shapes[guard.0] {
-                Shape::All => return Guard::ALL,
-                Shape::Union(parts) => {
+                GuardForm::All => return Guard::ALL,
+                GuardForm::Union(parts) => {
                     last_union = Some(guard);
                     waiting.extend(parts);
                 }
-                Shape::Half { whole, other, .. }
+                GuardForm::Half { whole, other, .. }
                     if halves.remove(other) || self.ruled_out.contains(other) =>
                 {
                     waiting.push(*whole);
                 }
-                Shape::Half { .. } => drop(halves.insert(guard)),
+                GuardForm::Half { .. } => drop(halves.insert(guard)),
             }
         }
         let mut halves: Vec<Guard> = halves.into_iter().collect();
         halves.sort_unstable();
         let is_same =
-            |union: &Guard| matches!(&self.shapes[union.0], Shape::Union(parts) if **parts == *halves);
+            |union: &Guard| matches!(&self.shapes[union.0], GuardForm::Union(parts) if **parts == *halves);
         if let Some(known) = last_union.filter(is_same).or((halves.len() == 1).then(|| halves[0])) {
             return known;
         }
-        self.shapes.push(Shape::Union(halves.into()));
+        self.shapes.push(GuardForm::Union(halves.into()));
         Guard(self.shapes.len() - 1)
     }
 
@@ -101,15 +105,15 @@ impl Guards {
             return true;
         }
         let outer = self.join(&[outer]);
-        let goals = if let Shape::Union(halves) = &self.shapes[outer.0] { &halves[..] } else { &[outer] };
+        let goals = if let GuardForm::Union(halves) = &self.shapes[outer.0] { &halves[..] } else { &[outer] };
         let (mut waiting, mut seen) = (vec![inner], HashSet::new());
         while let Some(guard) = waiting.pop() {
             match &self.shapes[guard.0] {
                 _ if guard == outer || goals.binary_search(&guard).is_ok() || !seen.insert(guard) => {}
                 _ if guard < goals[0] => return false,
-                Shape::All => return false,
-                Shape::Half { whole, .. } => waiting.push(*whole),
-                Shape::Union(halves) => waiting.extend(halves),
+                GuardForm::All => return false,
+                GuardForm::Half { whole, .. } => waiting.push(*whole),
+                GuardForm::Union(halves) => waiting.extend(halves),
             }
         }
         true
@@ -118,7 +122,7 @@ impl Guards {
     /// Whether the last few branches have settled the truth.
     pub fn settles(&self, mut guard: Guard, truth: Truth) -> Option<bool> {
         for _ in 0..8 {
-            let Shape::Half { whole, test, .. } = self.shapes[guard.0] else { break };
+            let GuardForm::Half { whole, test, .. } = self.shapes[guard.0] else { break };
             if test.id == truth.id {
                 return Some(test == truth);
             }
@@ -145,12 +149,12 @@ impl Tracer<'_, '_, '_> {
                 break;
             }
             match self.guards.shapes[at.0].clone() {
-                Shape::All => break,
-                Shape::Half { whole, test, .. } => {
+                GuardForm::All => break,
+                GuardForm::Half { whole, test, .. } => {
                     tests.push(test);
                     at = whole;
                 }
-                Shape::Union(halves) => {
+                GuardForm::Union(halves) => {
                     let each = halves.iter().map(|&half| self.truth_within(half, outer));
                     let each = each.collect::<Traced<Vec<_>>>()?;
                     let truth = self.any(each)?;
@@ -158,7 +162,7 @@ impl Tracer<'_, '_, '_> {
                 }
             }
         }
-        self.effort.owe(tests.len());
+        self.cost.owe(tests.len());
         let truth = self.all(tests)?;
         if guard != outer {
             self.guards.truths.insert((guard, outer), truth);
@@ -225,7 +229,7 @@ impl Tracer<'_, '_, '_> {
             let earlier = self.guards.readers.insert(stream, reader);
             if earlier.is_some_and(|earlier| earlier.is_none_or(|it| !self.guards.is_within(self.guard, it)))
             {
-                return Err(Snag::Stuck("an unknown decides how much of this iterator is used up"));
+                return Err(TraceError::Stuck("an unknown decides how much of this iterator is used up"));
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use ways_runtime::ops::CompareOp;
 
 use super::logic::Truth;
 use super::terms::{Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 /// The most items that are sorted by a network of comparisons.
 const MOST_TO_RANK: usize = 100;
@@ -24,7 +24,7 @@ pub(super) struct Form {
 }
 
 fn small(n: &Integer) -> Traced<i64> {
-    i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= Bounds::LIMIT as u64).ok_or(Snag::TooLarge)
+    i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= Bounds::LIMIT as u64).ok_or(TraceError::TooLarge)
 }
 
 impl Form {
@@ -109,7 +109,7 @@ impl Tracer<'_, '_, '_> {
         let (mut form, mut sums, mut opened) = (Form::default(), BTreeMap::<u64, Integer>::new(), 0);
         loop {
             for (factor, part) in parts.drain(..) {
-                self.effort.look();
+                self.cost.look();
                 match self.term(part) {
                     None => form.constant += factor * self.machine.heap.expect_integer(part)?,
                     Some(Term::Sum(_)) => *sums.entry(part.payload()).or_default() += factor,
@@ -135,7 +135,7 @@ impl Tracer<'_, '_, '_> {
             }
             None => !factor.is_zero(),
         });
-        self.effort.owe(opened / 2);
+        self.cost.owe(opened / 2);
         Ok((form, opened))
     }
 
@@ -160,7 +160,7 @@ impl Tracer<'_, '_, '_> {
             }
             Some(Term::Ranked(items, rank)) => self.ranked(&items, rank),
             Some(Term::Sum(_)) | None => self.form(value).and_then(|form| self.node_of_form(&form)),
-            Some(_) => Err(Snag::Stuck("this needs a whole number")),
+            Some(_) => Err(TraceError::Stuck("this needs a whole number")),
         }
     }
 
@@ -178,7 +178,7 @@ impl Tracer<'_, '_, '_> {
                 .network
                 .add(if rank == 0 { Node::Least } else { Node::Greatest }(items.into()))?);
         } else if items.len() > MOST_TO_RANK {
-            return Err(Snag::Stuck("this sorts too many unknowns"));
+            return Err(TraceError::Stuck("this sorts too many unknowns"));
         }
         let mut sorted: Vec<Id> = Vec::new();
         for &item in items {
@@ -253,7 +253,7 @@ impl Tracer<'_, '_, '_> {
         let fitted =
             form.small_terms().and_then(|terms| self.relate(terms, relation, -small(&form.constant)?));
         match fitted {
-            Err(Snag::TooLarge) => self.compare_by_columns(&form, relation),
+            Err(TraceError::TooLarge) => self.compare_by_columns(&form, relation),
             fitted => fitted,
         }
     }
@@ -297,7 +297,7 @@ impl Tracer<'_, '_, '_> {
             let is_out_of_reach =
                 !base.is_one() && form.constant.clone().abs() > Integer::from(Bounds::LIMIT / 2);
             let holds = relation == Relation::AtMost && form.constant < Integer::ZERO;
-            return if is_out_of_reach { Ok(Truth::known(holds)) } else { Err(Snag::TooLarge) };
+            return if is_out_of_reach { Ok(Truth::known(holds)) } else { Err(TraceError::TooLarge) };
         }
         let (mut high, mut low) = (form.map(|n| n / &base), form.map(|n| n % &base));
         if relation == Relation::AtMost {

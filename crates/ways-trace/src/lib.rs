@@ -14,10 +14,11 @@
 //!
 //! The network has exactly one solution for each way, provided that no [`Hazard`] can happen.
 
-mod blind;
+mod arms;
 mod cases;
 mod choices;
-mod effort;
+mod concrete;
+mod cost;
 mod guards;
 mod integers;
 mod logic;
@@ -32,7 +33,6 @@ mod selection;
 mod step;
 mod symmetry;
 mod terms;
-mod threads;
 mod writes;
 
 use std::sync::{Arc, Mutex};
@@ -46,16 +46,16 @@ use ways_math::Natural;
 use ways_network::{Id, Network, Node, TooLarge};
 use ways_runtime::{Fault, Kind, Value};
 
+use arms::Level;
 use choices::Pick;
-use effort::Effort;
+use cost::TraceCost;
 use guards::{Guard, Guards};
 use opaque::{Check, Stretches};
 use ragged::Ragged;
 use terms::Term;
-use threads::Level;
 
 pub use choices::{Choice, Chooser};
-pub use opaque::Judge;
+pub use opaque::TraceOracle;
 pub use outcome::Reading;
 pub use symmetry::Symmetry;
 
@@ -64,12 +64,12 @@ pub type Ask = Arc<dyn Fn(&mut Machine<'_>) -> Result<(), Halt> + Send + Sync>;
 
 /// A line of the puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Place(CodeId, Pc);
+pub struct CodeSite(CodeId, Pc);
 
 #[derive(Clone, Copy)]
 pub struct Clue {
     pub truth: Id,
-    pub place: Place,
+    pub place: CodeSite,
 }
 
 /// A condition under which a run would raise an exception. The network pretends that it does not.
@@ -108,7 +108,7 @@ pub struct Trace<'p> {
     pub result: Reading,
     pub symmetry: Option<Symmetry>,
     /// How many runs, about, get as far as the first clue.
-    pub blind_runs: f64,
+    pub runs_before_first_clue: f64,
     /// The places that are checked only once their unknowns are fixed.
     pub opaque: Vec<Obstacle>,
     picks: Vec<Pick>,
@@ -126,13 +126,13 @@ impl Trace<'_> {
         choices::picks_of(&self.network)
     }
 
-    pub fn span(&self, Place(code, pc): Place) -> Option<Span> {
+    pub fn span(&self, CodeSite(code, pc): CodeSite) -> Option<Span> {
         self.program.span(code, pc)
     }
 }
 
 /// What interrupts the tracing of an instruction.
-enum Snag {
+enum TraceError {
     /// The instruction cannot be traced, for this reason.
     Stuck(&'static str),
     /// A number could leave the solver's range.
@@ -145,19 +145,19 @@ enum Snag {
     Hopeless(&'static str),
 }
 
-impl From<TooLarge> for Snag {
-    fn from(_: TooLarge) -> Snag {
-        Snag::TooLarge
+impl From<TooLarge> for TraceError {
+    fn from(_: TooLarge) -> TraceError {
+        TraceError::TooLarge
     }
 }
 
-impl From<Fault> for Snag {
-    fn from(fault: Fault) -> Snag {
-        Snag::Fault(fault)
+impl From<Fault> for TraceError {
+    fn from(fault: Fault) -> TraceError {
+        TraceError::Fault(fault)
     }
 }
 
-type Traced<T = Value> = Result<T, Snag>;
+type Traced<T = Value> = Result<T, TraceError>;
 
 struct Tracer<'p, 't, 'r> {
     machine: Machine<'p>,
@@ -169,7 +169,7 @@ struct Tracer<'p, 't, 'r> {
     hazards: Vec<Hazard>,
     picks: Vec<Pick>,
     factor: Natural,
-    blind_runs: f64,
+    runs_before_first_clue: f64,
     has_required: bool,
     checks: Vec<Check>,
     /// The value and the moves that the run gave `up_to`.
@@ -197,7 +197,7 @@ struct Tracer<'p, 't, 'r> {
     memo_inputs: HashSet<Value>,
     /// A value for each node, while an opaque operation is evaluated.
     scratch: Vec<i64>,
-    effort: Effort,
+    cost: TraceCost,
 }
 
 /// How often the tracer starts again with more code marked as opaque.
@@ -213,10 +213,10 @@ pub fn trace<'p>(machine: &Machine<'p>, request: &mut Request<'_>) -> Result<Tra
         let mut tracer = Tracer::new(machine.clone(), request, &stretches);
         let (reason, is_final) = match tracer.run().and_then(|result| tracer.conclude(result)) {
             Ok((result, symmetry)) => return Ok(tracer.into_trace(result, symmetry)),
-            Err(Snag::Stuck(reason)) => (reason, false),
-            Err(Snag::Hopeless(reason)) => (reason, true),
-            Err(Snag::TooLarge) => ("a number here can have more than 18 digits", false),
-            Err(Snag::Fault(_) | Snag::Fails) => ("this line raises an exception", true),
+            Err(TraceError::Stuck(reason)) => (reason, false),
+            Err(TraceError::Hopeless(reason)) => (reason, true),
+            Err(TraceError::TooLarge) => ("a number here can have more than 18 digits", false),
+            Err(TraceError::Fault(_) | TraceError::Fails) => ("this line raises an exception", true),
         };
         let machine = tracer.machine;
         let obstacle = stretches.cause_at(&machine).unwrap_or(Obstacle { reason, span: machine.place() });
@@ -244,7 +244,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             hazards: Vec::new(),
             picks: Vec::new(),
             factor: Natural::ONE,
-            blind_runs: 1.0,
+            runs_before_first_clue: 1.0,
             has_required: false,
             checks: Vec::new(),
             up_to: None,
@@ -259,18 +259,29 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             frozen_depths: HashMap::new(),
             memo_inputs: HashSet::new(),
             scratch: Vec::new(),
-            effort: Effort::default(),
+            cost: TraceCost::default(),
         }
     }
 
     /// The current line of the user's own code.
-    fn place(&self) -> Place {
+    fn place(&self) -> CodeSite {
         let frame = self.machine.frames.iter().rfind(|frame| frame.code.module.is_some());
-        frame.map_or(Place(0, Pc::MAX), |frame| Place(frame.code.id, frame.pc))
+        frame.map_or(CodeSite(0, Pc::MAX), |frame| CodeSite(frame.code.id, frame.pc))
     }
 
     fn into_trace(self, result: Reading, symmetry: Option<Symmetry>) -> Trace<'p> {
-        let Tracer { machine, network, clues, hazards, picks, factor, blind_runs, terms, checks, .. } = self;
+        let Tracer {
+            machine,
+            network,
+            clues,
+            hazards,
+            picks,
+            factor,
+            runs_before_first_clue,
+            terms,
+            checks,
+            ..
+        } = self;
         let opaque = Check::obstacles(&checks, &machine);
         let (ask, program, machine) = (self.request.ask.clone(), machine.program, Mutex::new(machine));
         Trace {
@@ -281,7 +292,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             factor,
             result,
             symmetry,
-            blind_runs,
+            runs_before_first_clue,
             opaque,
             program,
             machine,

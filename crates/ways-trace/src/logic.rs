@@ -5,7 +5,7 @@ use ways_network::{Bounds, Id, Node, Relation};
 use ways_runtime::Value;
 
 use super::terms::Term;
-use super::{Clue, Hazard, Snag, Traced, Tracer};
+use super::{Clue, Hazard, TraceError, Traced, Tracer};
 
 /// A node that is 0 or 1, or its opposite. An opposite gets a node of its own only when one is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -116,7 +116,7 @@ impl Tracer<'_, '_, '_> {
                 None => parts.push(truth),
             }
         }
-        self.effort.owe(parts.len() / 4);
+        self.cost.owe(parts.len() / 4);
         parts.sort_unstable();
         parts.dedup();
         match parts[..] {
@@ -196,7 +196,9 @@ impl Tracer<'_, '_, '_> {
         if truth == Truth::NEVER {
             return Ok(());
         } else if self.machine.frame().is_guarded() {
-            return Err(Snag::Stuck("an unknown decides whether this raises an exception that is caught"));
+            return Err(TraceError::Stuck(
+                "an unknown decides whether this raises an exception that is caught",
+            ));
         }
         let here = self.here()?;
         let fails = self.all([here, truth])?;

@@ -10,7 +10,7 @@ use super::cases::MOST_CASES;
 use super::logic::Truth;
 use super::ragged::Entry;
 use super::terms::{Among, Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 /// Members that can have no more values than this are told apart by value, and not by comparing them in pairs.
 const FEW_MEMBERS: usize = 128;
@@ -203,10 +203,10 @@ impl Tracer<'_, '_, '_> {
         for (case, entry) in
             cases.iter().enumerate().flat_map(|(case, all)| all.iter().map(move |it| (case, it)))
         {
-            let code = self.code_of_known(entry.item).ok_or(Snag::TooLarge)?;
+            let code = self.code_of_known(entry.item).ok_or(TraceError::TooLarge)?;
             let (first, flags) = holders.entry(code).or_insert_with(|| (entry.item, vec![0; cases.len()]));
             if !ops::identical(&self.machine.heap, *first, entry.item).unwrap_or(*first == entry.item) {
-                return Err(Snag::TooLarge);
+                return Err(TraceError::TooLarge);
             }
             flags[case] = 1;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ways_compile::bytecode::{Conversion, Shape};
+use ways_compile::bytecode::{BuildKind, Conversion};
 use ways_machine::general::{self, Values};
 use ways_machine::{Machine, Question};
 use ways_runtime::library::{Iterates, Native};
@@ -12,7 +12,7 @@ use ways_runtime::{Fault, Kind, Outcome, Value, iterate};
 use super::logic::Truth;
 use super::opaque::Stretch;
 use super::terms::{Among, Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 /// The operands are those of the instruction, in the order of [`ways_compile::bytecode::Op::reads`].
 #[derive(Clone)]
@@ -34,7 +34,7 @@ pub(super) enum Operation {
     /// The items as a tuple, provided that there are this many.
     Exactly(usize),
     Attribute(u32),
-    Build(Shape),
+    Build(BuildKind),
     Format(Conversion),
     /// The callee, and then its arguments. The last few go by these names.
     Call(Arc<[Value]>),
@@ -154,14 +154,14 @@ impl Tracer<'_, '_, '_> {
                 let bound = [0, 1].map(|field| self.machine.heap.field(operands[0], field));
                 return self.apply(operation, &[&bound, &operands[1..]].concat());
             }
-            _ if self.is_plain_sailing(operation, operands) => return self.perform(operation, operands),
+            _ if self.can_run_concretely(operation, operands) => return self.perform(operation, operands),
             _ => self.list_generators(operation, operands)?,
         }
         let operands = self.with_iterators_listed(operation, operands)?;
         match self.by_rule(operation, &operands) {
             Ok(Some(value)) => return Ok(value),
-            Ok(None) | Err(Snag::TooLarge) => {}
-            Err(snag) => return Err(snag),
+            Ok(None) | Err(TraceError::TooLarge) => {}
+            Err(error) => return Err(error),
         }
         self.by_cases(operation, &operands)?.map_or_else(|| self.defer(operation, &operands), Ok)
     }
@@ -189,7 +189,7 @@ impl Tracer<'_, '_, '_> {
         {
             Err(Fault::Lazy(generator).into())
         } else {
-            Err(Snag::Stuck("an unknown decides how far this generator runs"))
+            Err(TraceError::Stuck("an unknown decides how far this generator runs"))
         }
     }
 
@@ -216,7 +216,7 @@ impl Tracer<'_, '_, '_> {
             Some(Term::Among(among)) if among.values.iter().all(|&case| self.is_bool(case)) => {
                 let Among { index, values, .. } = among.clone();
                 let truth = self.select_by(index, values.to_vec())?;
-                if self.is_bool(truth) { self.truth(truth) } else { Err(Snag::TooLarge) }
+                if self.is_bool(truth) { self.truth(truth) } else { Err(TraceError::TooLarge) }
             }
             None if self.has_known_shape(value) => Ok(Truth::known(ops::truthy(&self.machine.heap, value))),
             _ => self.apply(&Operation::Truth, &[value]).and_then(|truth| self.truth(truth)),
@@ -228,7 +228,7 @@ impl Tracer<'_, '_, '_> {
             return Ok(Truth::known(op.accepts(a.cmp(&b))));
         } else if self.is_integer(a) && self.is_integer(b) {
             match self.compare_integers(op, a, b) {
-                Err(Snag::TooLarge) => {}
+                Err(TraceError::TooLarge) => {}
                 truth => return truth,
             }
         }
@@ -241,7 +241,7 @@ impl Tracer<'_, '_, '_> {
         if a == b {
             Ok(Truth::ALWAYS)
         } else if may_be_nan(a) && may_be_nan(b) {
-            Err(Snag::Stuck("an unknown decides which `nan` this is"))
+            Err(TraceError::Stuck("an unknown decides which `nan` this is"))
         } else {
             self.compare(CompareOp::Equal, a, b)
         }

@@ -5,7 +5,7 @@ use ways_network::{Id, Node};
 use ways_runtime::{Kind, Value, ops};
 
 use super::operation::Operation;
-use super::{Snag, Symmetry, Traced, Tracer};
+use super::{Symmetry, TraceError, Traced, Tracer};
 
 /// The nodes behind the result, as far as the question needs it.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Tracer<'_, '_, '_> {
         match self.snapshot(values).ok().and_then(|snapshot| snapshot.leaves) {
             Some(leaves) => nodes.extend(leaves),
             None if self.factor.is_one() => nodes = super::choices::picks_of(&self.network),
-            None => return Err(Snag::Hopeless("`up_to` reads a pick that has too many options")),
+            None => return Err(TraceError::Hopeless("`up_to` reads a pick that has too many options")),
         }
         nodes.retain(|&id| self.network.fixed(id).is_none());
         nodes.sort_unstable();

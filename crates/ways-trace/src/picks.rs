@@ -18,7 +18,7 @@ use super::guards::Guard;
 use super::logic::Truth;
 use super::ragged::Entry;
 use super::terms::{Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 impl Tracer<'_, '_, '_> {
     /// The option that is picked. `None` if there is none in any of the current runs.
@@ -31,14 +31,15 @@ impl Tracer<'_, '_, '_> {
                 self.claim(options)?;
                 let options = Options::of(&mut self.machine.heap, options)?;
                 if !self.has_required && self.guard == Guard::ALL {
-                    self.blind_runs *= options.total().map_or(f64::INFINITY, |total| total as f64);
+                    self.runs_before_first_clue *=
+                        options.total().map_or(f64::INFINITY, |total| total as f64);
                 }
                 self.pick_option(options)?
             }
             _ => {
                 let entries = self
                     .items_of(options)?
-                    .ok_or(Snag::Stuck("unknowns decide what the options are here"))?;
+                    .ok_or(TraceError::Stuck("unknowns decide what the options are here"))?;
                 self.pick_entry(&entries)?
             }
         };
@@ -97,7 +98,7 @@ impl Tracer<'_, '_, '_> {
 
     fn pick_listed(&mut self, options: &mut Options) -> Traced<Option<(Value, Decoding)>> {
         if options.total().is_none_or(|total| total > 16 * MOST_CASES as u64) {
-            return Err(Snag::Hopeless("this pick has too many options to list"));
+            return Err(TraceError::Hopeless("this pick has too many options to list"));
         }
         let pool: Vec<_> = std::iter::from_fn(|| options.next(&mut self.machine.heap)).collect();
         let (slot, item) = self.pick_item(&pool, self.positions(&pool), 0)?;
@@ -105,7 +106,7 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn pick_number(&mut self, first: Integer, step: Integer, count: Integer) -> Traced<(Value, Decoding)> {
-        let last = i64::try_from(count - 1).map_err(|_| Snag::TooLarge)?;
+        let last = i64::try_from(count - 1).map_err(|_| TraceError::TooLarge)?;
         let is_small =
             |first: &i64| step.is_one() && first.unsigned_abs().max(last as u64) < Bounds::LIMIT as u64 / 2;
         let least = i64::try_from(&first).ok().filter(is_small);
@@ -285,7 +286,7 @@ impl Tracer<'_, '_, '_> {
             item == pool[kind] || ops::identical(heap, item, pool[kind]).unwrap_or(false)
         };
         if !pool.iter().zip(first).all(is_twin) || pool.iter().any(|&item| is_symbol(item)) {
-            return Err(Snag::Hopeless("these items are equal without being the same"));
+            return Err(TraceError::Hopeless("these items are equal without being the same"));
         }
         let mut kinds = first.to_vec();
         kinds.dedup();

@@ -8,7 +8,7 @@ use ways_runtime::{Kind, Lock, Value};
 
 use super::logic::Truth;
 use super::terms::is_own;
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -91,7 +91,7 @@ impl Tracer<'_, '_, '_> {
     /// A sequence for a loop to go through in the value's place.
     pub(super) fn copy_for_loop(&mut self, value: Value) -> Traced {
         let entries =
-            self.items_of(value)?.ok_or(Snag::Stuck("unknowns decide what this loop goes through"))?;
+            self.items_of(value)?.ok_or(TraceError::Stuck("unknowns decide what this loop goes through"))?;
         self.pin_cases(value);
         let source = self.viewed(value);
         let origin = Some((source, self.ragged.get(&source).map_or(0, |ragged| ragged.version)));

@@ -1,4 +1,4 @@
-//! Values that are one of several: where threads merge, and where an unknown is an index.
+//! Values that are one of several: where arms merge, and where an unknown is an index.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use ways_runtime::{Kind, Value};
 
 use super::logic::Truth;
 use super::terms::{Among, Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 /// The most values that several selections are merged into one of.
 const FEW_VALUES: usize = 64;
@@ -28,7 +28,7 @@ impl Tracer<'_, '_, '_> {
             return Ok(self.bool(truth));
         } else if [then, otherwise].iter().all(|&it| self.is_integer(it) && !self.is_bool(it)) {
             match self.select_integer(test, then, otherwise) {
-                Err(Snag::TooLarge) => {}
+                Err(TraceError::TooLarge) => {}
                 selected => return selected,
             }
         } else if let Some(selected) = self.select_parts(test, then, otherwise)? {
@@ -160,7 +160,7 @@ impl Tracer<'_, '_, '_> {
     /// The value of a variable that may never have been set.
     pub(super) fn bound(&mut self, value: Value) -> Traced {
         match self.optional(value, Value::UNBOUND) {
-            (Truth::NEVER, _) => Err(Snag::Fails),
+            (Truth::NEVER, _) => Err(TraceError::Fails),
             (is_set, value) => self.fails_if(!is_set).map(|()| value),
         }
     }
@@ -194,12 +194,12 @@ impl Tracer<'_, '_, '_> {
         let are_bools = self.is_bool(values[0]);
         if values.iter().all(|&value| self.is_integer(value) && self.is_bool(value) == are_bools) {
             match self.select_integer_by(index, &values, are_bools) {
-                Err(Snag::TooLarge) => {}
+                Err(TraceError::TooLarge) => {}
                 Ok(value) => {
                     self.selected.entry(value).or_insert((index, values.into()));
                     return Ok(value);
                 }
-                Err(snag) => return Err(snag),
+                Err(error) => return Err(error),
             }
         }
         // Few different values get an index of their own, which keeps the tables that read them small.
@@ -287,7 +287,7 @@ impl Tracer<'_, '_, '_> {
                 let mut places = (least..).zip(&outputs).filter(|&(_, &output)| output == odd);
                 if let (Some((only, _)), None) = (places.next(), places.next()) {
                     match self.node_is(input, only) {
-                        Err(Snag::TooLarge) => {}
+                        Err(TraceError::TooLarge) => {}
                         truth => return truth.map(|truth| self.bool(truth.unless(odd == 0))),
                     }
                 }

@@ -1,21 +1,21 @@
 //! The tracer's main loop: what each instruction does when unknowns are about.
 
 use smallvec::SmallVec;
-use ways_compile::bytecode::{Intrinsic, ListId, Op, Operand, Pc, PickKind, Reg, Role, Shape};
+use ways_compile::bytecode::{BuildKind, Intrinsic, ListId, Op, Operand, Pc, PickKind, Reg, Role};
 use ways_machine::general::{Values, holds};
-use ways_machine::{Halt, Seal, Stop, Trouble};
+use ways_machine::{Halt, Seal, StepError, Stop};
 use ways_runtime::iterate::{check_not_lazy, is_endless};
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{ExceptionType, Fault, Kind, Value};
 
+use super::arms::{Level, Progress};
 use super::guards::Guard;
 use super::logic::Truth;
 use super::opaque::STALE_MEMO;
 use super::operation::Operation;
 use super::terms::is_symbol;
-use super::threads::{Level, Progress};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 impl Tracer<'_, '_, '_> {
     /// Traces up to the end of the first frame. `None` if no run gets there.
@@ -25,14 +25,14 @@ impl Tracer<'_, '_, '_> {
             self.pay_for_step()?;
             let (waiting, is_everywhere) = (self.machine.run.waiting, self.guard == Guard::ALL);
             let progress = match self.step() {
-                Err(Snag::Fault(Fault::Lazy(generator))) => self.recover(Fault::Lazy(generator)),
-                Err(Snag::Fault(Fault::Locked(object))) if self.memo_inputs.contains(&object) => {
+                Err(TraceError::Fault(Fault::Lazy(generator))) => self.recover(Fault::Lazy(generator)),
+                Err(TraceError::Fault(Fault::Locked(object))) if self.memo_inputs.contains(&object) => {
                     Err(STALE_MEMO)
                 }
-                Err(Snag::Fault(Fault::Locked(_))) => {
-                    Err(Snag::Stuck("this changes something that is frozen, or that an opaque line has used"))
-                }
-                Err(Snag::Fault(_) | Snag::Fails) => {
+                Err(TraceError::Fault(Fault::Locked(_))) => Err(TraceError::Stuck(
+                    "this changes something that is frozen, or that an opaque line has used",
+                )),
+                Err(TraceError::Fault(_) | TraceError::Fails) => {
                     self.cases.clear();
                     self.fails_if(Truth::ALWAYS).and_then(|()| self.abandon())
                 }
@@ -43,7 +43,7 @@ impl Tracer<'_, '_, '_> {
             if self.machine.run.waiting != waiting && !is_everywhere
                 || is_over && self.machine.owes_cleanups()
             {
-                return Err(Snag::Hopeless("a generator may be left waiting inside a `try`"));
+                return Err(TraceError::Hopeless("a generator may be left waiting inside a `try`"));
             }
             if let Progress::Finished(result) = progress? {
                 return Ok(result);
@@ -146,7 +146,9 @@ impl Tracer<'_, '_, '_> {
             }
             Op::Return { src } => return self.leave_with(self.read(src)),
             Op::Yield { .. } if self.level().is_alone() => return self.interpret(),
-            Op::Yield { .. } => return Err(Snag::Stuck("an unknown decides what this generator yields")),
+            Op::Yield { .. } => {
+                return Err(TraceError::Stuck("an unknown decides what this generator yields"));
+            }
 
             Op::Pick { kind: PickKind::Choose, options, .. } if self.may_steer() => {
                 return self.choose(self.read(options)).and_then(|option| match option {
@@ -154,24 +156,24 @@ impl Tracer<'_, '_, '_> {
                     None => self.drop_runs(),
                 });
             }
-            Op::Pick { kind: PickKind::Chance, .. } => return Err(Snag::Hopeless("it uses `chance`")),
+            Op::Pick { kind: PickKind::Chance, .. } => return Err(TraceError::Hopeless("it uses `chance`")),
             Op::Require { conditions } if self.may_steer() => {
                 return self.require_all(&self.read_list(conditions));
             }
             Op::Drop if self.may_steer() => return self.drop_runs(),
             Op::Pick { kind: PickKind::Choose, .. } | Op::Require { .. } | Op::Drop => {
-                return Err(Snag::Fails);
+                return Err(TraceError::Fails);
             }
             Op::Intrinsic { which: Intrinsic::UpTo, arguments, .. } => {
                 let arguments = self.read_list(arguments);
                 return self.note_up_to(arguments[0], arguments[1]).and_then(|()| self.give(Value::NONE));
             }
             Op::Raise { .. } if !frame.is_guarded() && !self.machine.survives_stop_iteration() => {
-                return Err(Snag::Fails);
+                return Err(TraceError::Fails);
             }
             _ if self.operands().iter().all(|&operand| self.is_known(operand)) => return self.interpret(),
-            Op::Intrinsic { .. } => return Err(Snag::Stuck("this asks a question about unknowns")),
-            _ => return Err(Snag::Stuck("this line cannot be run on unknowns")),
+            Op::Intrinsic { .. } => return Err(TraceError::Stuck("this asks a question about unknowns")),
+            _ => return Err(TraceError::Stuck("this line cannot be run on unknowns")),
         };
         self.operate(&operation, &self.operands())
     }
@@ -182,7 +184,7 @@ impl Tracer<'_, '_, '_> {
         let is_small = |operand: Operand| operand.read(self.machine.registers()).is_small();
         match op {
             Op::Add { a, b, .. } | Op::Subtract { a, b, .. } => is_small(a) && is_small(b),
-            Op::Build { shape: Shape::Tuple, items, .. } => {
+            Op::Build { shape: BuildKind::Tuple, items, .. } => {
                 self.machine.frame().code.list(items).iter().copied().all(is_small)
             }
             Op::GetItem { container, key, .. } if self.ragged.is_empty() => {
@@ -228,7 +230,7 @@ impl Tracer<'_, '_, '_> {
     fn operate(&mut self, operation: &Operation, operands: &[Value]) -> Traced<Progress> {
         match self.apply(operation, operands) {
             Ok(value) => self.give(value),
-            Err(Snag::Fault(Fault::Defer(name))) => {
+            Err(TraceError::Fault(Fault::Defer(name))) => {
                 let (arguments, keywords) = operation.for_prelude(operands);
                 let function = self.machine.prelude_function(name);
                 self.machine.heap.mark();
@@ -236,15 +238,15 @@ impl Tracer<'_, '_, '_> {
                 self.follow(step)
             }
             // An exception that every run raises can be caught as usual.
-            Err(Snag::Fault(fault @ Fault::Raise(_))) if self.raises_alike(operation, operands) => {
+            Err(TraceError::Fault(fault @ Fault::Raise(_))) if self.raises_alike(operation, operands) => {
                 self.recover(fault)
             }
-            Err(snag) => Err(snag),
+            Err(error) => Err(error),
         }
     }
 
     fn raises_alike(&self, operation: &Operation, operands: &[Value]) -> bool {
-        self.cases.is_empty() && self.is_plain_sailing(operation, operands)
+        self.cases.is_empty() && self.can_run_concretely(operation, operands)
     }
 
     /// Leaves the instruction to the interpreter.
@@ -255,14 +257,14 @@ impl Tracer<'_, '_, '_> {
         self.follow(step)
     }
 
-    fn follow(&mut self, step: Result<Option<Stop>, Trouble>) -> Traced<Progress> {
+    fn follow(&mut self, step: Result<Option<Stop>, StepError>) -> Traced<Progress> {
         match step {
-            Ok(Some(Stop::Ask)) => (self.request.ask)(&mut self.machine).map_err(Snag::of_halt)?,
+            Ok(Some(Stop::Ask)) => (self.request.ask)(&mut self.machine).map_err(TraceError::of_halt)?,
             Ok(_) => {}
-            Err(Trouble::Fault(fault @ Fault::Raise(_))) => return self.recover(fault),
-            Err(Trouble::Fault(fault)) => return Err(fault.into()),
-            Err(Trouble::Endless) => unreachable!("a single step is no long run"),
-            Err(Trouble::Halt(halt)) => return Err(Snag::of_halt(halt)),
+            Err(StepError::Fault(fault @ Fault::Raise(_))) => return self.recover(fault),
+            Err(StepError::Fault(fault)) => return Err(fault.into()),
+            Err(StepError::Endless) => unreachable!("a single step is no long run"),
+            Err(StepError::Halt(halt)) => return Err(TraceError::of_halt(halt)),
         }
         if self.machine.frames.len() - self.machine.root < self.levels.len() {
             self.check_unwound()?;
@@ -281,15 +283,17 @@ impl Tracer<'_, '_, '_> {
         self.machine.heap.mark();
         match self.machine.recover(fault.into()) {
             Ok(_) => self.check_unwound().map(|()| Progress::Going),
-            Err(_) => Err(Snag::Hopeless("an exception leaves the question")),
+            Err(_) => Err(TraceError::Hopeless("an exception leaves the question")),
         }
     }
 
-    /// An exception must not take other threads with it as it leaves frames.
+    /// An exception must not take other arms with it as it leaves frames.
     fn check_unwound(&self) -> Traced<()> {
         let left = self.levels.iter().skip(self.machine.frames.len() - self.machine.root);
         let is_clean = left.into_iter().all(Level::is_alone);
-        is_clean.then_some(()).ok_or(Snag::Stuck("an unknown decides whether an exception is caught here"))
+        is_clean
+            .then_some(())
+            .ok_or(TraceError::Stuck("an unknown decides whether an exception is caught here"))
     }
 
     fn jump_if(&mut self, test: Truth, to: Pc, otherwise: Pc) -> Traced<Progress> {
@@ -354,7 +358,7 @@ impl Tracer<'_, '_, '_> {
             return self.claim(source).and_then(|()| self.interpret());
         }
         let Some((entries, at)) = self.entries_for_loop(source).zip(position.as_small()) else {
-            return Err(Snag::Stuck("unknowns change what this loop is going through"));
+            return Err(TraceError::Stuck("unknowns change what this loop is going through"));
         };
         let Some(&entry) = entries.get(at as usize) else { return self.jump_if(Truth::ALWAYS, pc + 1, 0) };
         self.machine.set_register(state + 1, Value::small(at + 1));
@@ -376,7 +380,7 @@ impl Tracer<'_, '_, '_> {
         if self.has_known_shape(source) && source == src.read(self.machine.registers()) {
             return self.claim(source).and_then(|()| self.interpret());
         } else if has_star {
-            return Err(Snag::Stuck("an unknown decides how many values are unpacked here"));
+            return Err(TraceError::Stuck("an unknown decides how many values are unpacked here"));
         }
         let targets = frame.code.list(targets);
         let items = self.apply(&Operation::Exactly(targets.len()), &[source])?;
@@ -415,25 +419,25 @@ impl Tracer<'_, '_, '_> {
 
     fn call_spread(&mut self, callee: Value, parts: &[Value]) -> Traced<Progress> {
         if !parts.iter().all(|&part| self.has_known_shape(part)) {
-            return Err(Snag::Stuck("an unknown decides how many arguments this call has"));
+            return Err(TraceError::Stuck("an unknown decides how many arguments this call has"));
         }
         check_not_lazy(parts)?;
         let heap = &self.machine.heap;
         let (names, named): (Vec<_>, Vec<_>) =
             parts[1..].iter().flat_map(|&it| heap.table_entries(it)).unzip();
         if names.iter().any(|name| name.kind() != Kind::Str) {
-            return Err(Snag::Fails);
+            return Err(TraceError::Fails);
         }
         self.call(callee, heap.items(parts[0]).iter().copied().chain(named).collect(), &names)
     }
 }
 
-impl Snag {
-    pub(super) fn of_halt(halt: Halt) -> Snag {
+impl TraceError {
+    pub(super) fn of_halt(halt: Halt) -> TraceError {
         if matches!(halt, Halt::Error(_)) {
-            Snag::Fails
+            TraceError::Fails
         } else {
-            Snag::Hopeless("a part of it reaches a limit")
+            TraceError::Hopeless("a part of it reaches a limit")
         }
     }
 }

@@ -122,7 +122,7 @@ impl Tracer<'_, '_, '_> {
         while let Some(object) = waiting.pop() {
             entered += 1;
             for &child in contents(heap, object) {
-                self.effort.look();
+                self.cost.look();
                 if test(child) {
                     return true;
                 } else if is_own(heap, child) && (entered < QUICK_LOOK || seen.insert(child)) {

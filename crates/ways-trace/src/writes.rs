@@ -1,4 +1,4 @@
-//! Changes to objects. All threads share one heap, so a change that only some runs make becomes a selection
+//! Changes to objects. All arms share one heap, so a change that only some runs make becomes a selection
 //! between the new content and the old.
 
 use ways_runtime::iterate::check_not_lazy;
@@ -11,9 +11,9 @@ use super::logic::Truth;
 use super::operation::Operation;
 use super::ragged::Entry;
 use super::terms::{Term, is_symbol};
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
-const UNSURE: Snag = Snag::Stuck("unknowns decide whether or how this changes a container");
+const UNSURE: TraceError = TraceError::Stuck("unknowns decide whether or how this changes a container");
 
 /// The prelude's function that does the same one item at a time, if the operation fills the target.
 fn filler_of(operation: &Operation, name: &str, target: Value) -> Option<&'static &'static str> {
@@ -30,11 +30,11 @@ fn filler_of(operation: &Operation, name: &str, target: Value) -> Option<&'stati
 impl Tracer<'_, '_, '_> {
     pub(super) fn load_cell(&mut self, cell: Value) -> Traced {
         if is_symbol(cell) {
-            return Err(Snag::Stuck("unknowns decide which variable this is"));
+            return Err(TraceError::Stuck("unknowns decide which variable this is"));
         }
         match self.narrowed(self.machine.heap.field(cell, 0)) {
             forgotten if forgotten.is_stand_in() => {
-                Err(Snag::Hopeless("it reads a variable of an outer question"))
+                Err(TraceError::Hopeless("it reads a variable of an outer question"))
             }
             value => self.bound(value),
         }
@@ -42,7 +42,7 @@ impl Tracer<'_, '_, '_> {
 
     pub(super) fn store_cell(&mut self, cell: Value, value: Value) -> Traced<()> {
         if is_symbol(cell) {
-            return Err(Snag::Stuck("unknowns decide which variable this is"));
+            return Err(TraceError::Stuck("unknowns decide which variable this is"));
         }
         self.machine.heap.check_writable(cell)?;
         let here = self.here_for(cell)?;
@@ -87,7 +87,7 @@ impl Tracer<'_, '_, '_> {
 
     pub(super) fn change(&mut self, operation: &Operation, operands: &[Value]) -> Traced {
         let (name, arguments) = match operation.native_call(operands) {
-            Some((_, [], _)) => return Err(Snag::Fails),
+            Some((_, [], _)) => return Err(TraceError::Fails),
             Some((native, positional, [])) => (native.name, positional),
             Some((_, positional, _)) => ("", positional),
             None => ("", operands),
@@ -99,10 +99,10 @@ impl Tracer<'_, '_, '_> {
         } else if is_symbol(target) {
             return self.by_cases(operation, operands)?.ok_or(UNSURE);
         } else if !target.is_object() || !target.kind().is_mutable() {
-            return Err(Snag::Fails);
+            return Err(TraceError::Fails);
         }
         let here = self.here_for(target)?;
-        if here == Truth::ALWAYS && self.is_plain_sailing(operation, operands) {
+        if here == Truth::ALWAYS && self.can_run_concretely(operation, operands) {
             return self.perform(operation, operands);
         }
         self.machine.heap.check_writable(target)?;
@@ -164,7 +164,7 @@ impl Tracer<'_, '_, '_> {
                 self.machine.heap.list_splice(list, 0..sorted.len(), &sorted)?;
                 Ok(Value::NONE)
             }
-            _ if is_list && self.is_plain_sailing(operation, operands) => {
+            _ if is_list && self.can_run_concretely(operation, operands) => {
                 self.change_copy(operation, operands, target, here)
             }
             _ => Err(UNSURE),
@@ -189,7 +189,7 @@ impl Tracer<'_, '_, '_> {
         let mut operands = operands.to_vec();
         *operands.iter_mut().find(|operand| **operand == list).ok_or(UNSURE)? = copy;
         let value = match self.perform(operation, &operands) {
-            Err(Snag::Fault(Fault::Defer(_))) => return Err(UNSURE),
+            Err(TraceError::Fault(Fault::Defer(_))) => return Err(UNSURE),
             outcome => outcome?,
         };
         let new = self.machine.heap.items(copy).to_vec();

@@ -14,7 +14,7 @@ use ways_runtime::Kind;
 use ways_runtime::library::Native;
 use ways_runtime::ops::BinaryOp;
 
-use super::{Code, Op, Operand, Pc, Program, Shape};
+use super::{BuildKind, Code, Op, Operand, Pc, Program};
 
 /// A set of objects. In a long function several share a bit, which only finds more.
 type Objects = u128;
@@ -187,7 +187,7 @@ impl Analysis<'_> {
     }
 
     fn sets_slices(&self) -> bool {
-        self.code.ops.iter().any(|op| matches!(op, Op::Build { shape: Shape::Slice, .. }))
+        self.code.ops.iter().any(|op| matches!(op, Op::Build { shape: BuildKind::Slice, .. }))
     }
 
     /// What the instruction itself may make longer.

@@ -21,7 +21,7 @@ pub use effects::{Change, Does, Product};
 use feeding::Feeding;
 pub use flow::{Flow, Region};
 pub use op::PickKind;
-pub use op::{Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg, Shape};
+pub use op::{BuildKind, Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg};
 pub use slip::{Slip, SlipKind};
 
 pub type CodeId = u32;

@@ -46,7 +46,7 @@ impl From<Reg> for Operand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum BuildKind {
     Tuple,
     List,
     Set,
@@ -146,7 +146,7 @@ pub enum Op {
     SetItem { container: Operand, key: Operand, value: Operand },
     DeleteItem { container: Operand, key: Operand },
     GetAttribute { dst: Reg, object: Operand, attribute: u32 },
-    Build { shape: Shape, dst: Reg, items: ListId },
+    Build { shape: BuildKind, dst: Reg, items: ListId },
     /// Adds to a list, set or dict under construction, which nothing else can refer to yet.
     Append { target: Reg, item: Operand, value: Operand },
     /// `targets` are registers. The one at `star` takes a list of what is left over.

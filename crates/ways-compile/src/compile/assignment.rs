@@ -3,7 +3,7 @@
 use ruff_python_ast::{Expr, StmtAugAssign};
 use ways_runtime::Value;
 
-use super::builder::Place;
+use super::builder::Location;
 use super::refusals::USE_RECORDS;
 use super::{Compiled, Compiler};
 use crate::Diagnostic;
@@ -39,14 +39,14 @@ impl Compiler<'_, '_> {
             }
             (Some(_), _) => {
                 let items = self.listed(value)?;
-                items.reg().map_or_else(|| Place::Constant(items.read(&[])), Place::Reg)
+                items.reg().map_or_else(|| Location::Constant(items.read(&[])), Location::Reg)
             }
             _ => self.expression(value, self.plain_register(target))?,
         };
         self.assign(target, value)
     }
 
-    pub(super) fn assign(&mut self, target: &Expr, value: Place) -> Compiled {
+    pub(super) fn assign(&mut self, target: &Expr, value: Location) -> Compiled {
         let top = self.current.top;
         self.at(target, |compiler| match (target, elements(target)) {
             (Expr::Name(name), _) => compiler.store(&name.id, value),
@@ -71,7 +71,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    fn unpack(&mut self, targets: &[Expr], value: Place) -> Compiled {
+    fn unpack(&mut self, targets: &[Expr], value: Location) -> Compiled {
         let src = self.current.operand(value);
         let star = targets.iter().position(Expr::is_starred_expr);
         if targets.iter().rposition(Expr::is_starred_expr) != star || targets.len() > 1000 {
@@ -88,7 +88,10 @@ impl Compiler<'_, '_> {
         registers.resize_with(targets.len(), || self.current.temporary());
         let list = self.current.list(&registers.iter().map(|&reg| Operand::from(reg)).collect::<Vec<_>>());
         self.current.emit(Op::Unpack { star: star.map(|index| index as u16), src, targets: list });
-        targets.into_iter().zip(registers).try_for_each(|(target, reg)| self.assign(target, Place::Reg(reg)))
+        targets
+            .into_iter()
+            .zip(registers)
+            .try_for_each(|(target, reg)| self.assign(target, Location::Reg(reg)))
     }
 
     pub(super) fn augmented_assignment(&mut self, assign: &StmtAugAssign) -> Compiled {
@@ -119,7 +122,7 @@ impl Compiler<'_, '_> {
         self.at(target, |compiler| match (target, elements(target)) {
             (Expr::Name(name), _) => {
                 compiler.load(&name.id, None)?;
-                compiler.store(&name.id, Place::Constant(Value::UNBOUND))
+                compiler.store(&name.id, Location::Constant(Value::UNBOUND))
             }
             (Expr::Subscript(subscript), _) => {
                 let (container, key) =

@@ -15,7 +15,7 @@ pub(super) type Label = Pc;
 
 /// Where a compiled expression's value is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Location {
     Reg(Reg),
     Constant(Value),
 }
@@ -69,17 +69,17 @@ impl Builder {
     }
 
     /// Frees the temporaries from `top` on, and emits an instruction whose value goes to `dst` or a new one.
-    pub fn emit_to(&mut self, top: Reg, dst: Option<Reg>, op: impl FnOnce(Reg) -> Op) -> Place {
+    pub fn emit_to(&mut self, top: Reg, dst: Option<Reg>, op: impl FnOnce(Reg) -> Op) -> Location {
         self.top = top;
         let dst = dst.unwrap_or_else(|| self.temporary());
         self.emit(op(dst));
-        Place::Reg(dst)
+        Location::Reg(dst)
     }
 
-    pub fn operand(&mut self, place: Place) -> Operand {
+    pub fn operand(&mut self, place: Location) -> Operand {
         match place {
-            Place::Reg(reg) => reg.into(),
-            Place::Constant(value) => Operand::of_constant(value).unwrap_or_else(|| {
+            Location::Reg(reg) => reg.into(),
+            Location::Constant(value) => Operand::of_constant(value).unwrap_or_else(|| {
                 let dst = self.temporary();
                 self.emit(Op::Const { dst, value });
                 dst.into()
@@ -87,18 +87,18 @@ impl Builder {
         }
     }
 
-    pub fn move_to(&mut self, dst: Reg, place: Place) {
+    pub fn move_to(&mut self, dst: Reg, place: Location) {
         match place {
-            Place::Reg(src) if src == dst => {}
-            Place::Reg(src) => self.emit(Op::Move { dst, src: src.into() }),
-            Place::Constant(value) => self.emit(Op::Const { dst, value }),
+            Location::Reg(src) if src == dst => {}
+            Location::Reg(src) => self.emit(Op::Move { dst, src: src.into() }),
+            Location::Constant(value) => self.emit(Op::Const { dst, value }),
         }
     }
 
     /// The value where no assignment to a variable can change it.
-    pub fn detached(&mut self, place: Place) -> Place {
+    pub fn detached(&mut self, place: Location) -> Location {
         match place {
-            Place::Reg(reg) if usize::from(reg) < self.code.variables => {
+            Location::Reg(reg) if usize::from(reg) < self.code.variables => {
                 self.emit_to(self.top, None, |dst| Op::Move { dst, src: reg.into() })
             }
             _ => place,

@@ -4,9 +4,9 @@ use ruff_python_ast::{BoolOp, Expr, ExprCall, UnaryOp};
 use ways_runtime::library::{Native, find};
 use ways_runtime::{Kind, Value};
 
-use super::builder::Place;
+use super::builder::Location;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Intrinsic, ListId, Op, Operand, PickKind, Reg, Shape};
+use crate::bytecode::{BuildKind, Intrinsic, ListId, Op, Operand, PickKind, Reg};
 
 /// A call with more arguments passes them in a list, so that it needs few registers.
 const MOST_ARGUMENTS: usize = 500;
@@ -33,7 +33,7 @@ fn is_inert(expr: &Expr) -> bool {
 }
 
 impl Compiler<'_, '_> {
-    pub(super) fn call(&mut self, call: &ExprCall, dst: Option<Reg>) -> Compiled<Place> {
+    pub(super) fn call(&mut self, call: &ExprCall, dst: Option<Reg>) -> Compiled<Location> {
         let (top, arguments) = (self.current.top, &call.arguments);
         self.note_call(&call.func, &arguments.args);
         if arguments.len() > MOST_ARGUMENTS
@@ -66,7 +66,7 @@ impl Compiler<'_, '_> {
             .filter(|_| arguments.keywords.is_empty())
             .and_then(|native| self.constant_call(native, list))
         {
-            return Ok(Place::Constant(value));
+            return Ok(Location::Constant(value));
         }
         Ok(self.current.emit_to(top, dst, |dst| match native {
             Some(_) if arguments.keywords.is_empty() => {
@@ -90,9 +90,10 @@ impl Compiler<'_, '_> {
         dst: Option<Reg>,
         name: &str,
         arguments: &[Operand],
-    ) -> Place {
-        let native =
-            self.current.operand(Place::Constant(find("", name).expect("the compiler names real natives")));
+    ) -> Location {
+        let native = self
+            .current
+            .operand(Location::Constant(find("", name).expect("the compiler names real natives")));
         let arguments = self.current.list(arguments);
         self.current.emit_to(top, dst, |dst| Op::CallNative { dst, native, arguments })
     }
@@ -119,7 +120,7 @@ impl Compiler<'_, '_> {
         Ok(self.current.arguments(&operands, &names))
     }
 
-    fn spread_call(&mut self, call: &ExprCall, dst: Option<Reg>) -> Compiled<Place> {
+    fn spread_call(&mut self, call: &ExprCall, dst: Option<Reg>) -> Compiled<Location> {
         let top = self.current.top;
         let callee = self.operand(&call.func)?;
         let mut parts = vec![self.growing_list(&call.arguments.args)?.into()];
@@ -128,7 +129,7 @@ impl Compiler<'_, '_> {
             let dict = match &keyword.arg {
                 Some(name) => {
                     let name = self.text_operand(name);
-                    self.build(first, None, Shape::Dict, &[name, value])
+                    self.build(first, None, BuildKind::Dict, &[name, value])
                 }
                 None => self.call_builtin(first, None, "dict", &[value]),
             };
@@ -169,7 +170,7 @@ impl Compiler<'_, '_> {
         callee: Value,
         arguments: &[Expr],
         dst: Option<Reg>,
-    ) -> Compiled<Option<Place>> {
+    ) -> Compiled<Option<Location>> {
         let top = self.current.top;
         Ok(Some(match (self.library_name(callee), arguments) {
             (Some(word @ ("choose" | "chance")), [options]) => {
@@ -189,7 +190,7 @@ impl Compiler<'_, '_> {
             (Some("require"), conditions) => {
                 self.require(conditions)?;
                 self.current.top = top;
-                Place::Constant(Value::NONE)
+                Location::Constant(Value::NONE)
             }
             (Some(name), [items]) => return self.reduction(name, items),
             _ => return Ok(None),

@@ -9,11 +9,11 @@ use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
 
 use super::bindings::Bindings;
-use super::builder::Place;
+use super::builder::Location;
 use super::function::Head;
 use super::names::Block;
 use super::{Compiled, Compiler};
-use crate::bytecode::{Inlined, Op, Operand, Reg, Role, Shape};
+use crate::bytecode::{BuildKind, Inlined, Op, Operand, Reg, Role};
 
 /// Items that can be made by a loop in place.
 enum Stream<'e> {
@@ -25,11 +25,11 @@ impl Compiler<'_, '_> {
     /// A list, set or dict comprehension.
     pub(super) fn collect(
         &mut self,
-        shape: Shape,
+        shape: BuildKind,
         clauses: &[Comprehension],
         item: &Expr,
         value: Option<&Expr>,
-    ) -> Compiled<Place> {
+    ) -> Compiled<Location> {
         let target = self.start_building(shape);
         self.comprehension(clauses, None, &mut |compiler| {
             let item = compiler.operand(item)?;
@@ -37,14 +37,14 @@ impl Compiler<'_, '_> {
             compiler.current.emit(Op::Append { target, item, value });
             Ok(())
         })?;
-        Ok(Place::Reg(target))
+        Ok(Location::Reg(target))
     }
 
     pub(super) fn generator_expression(
         &mut self,
         generator: &ExprGenerator,
         dst: Option<Reg>,
-    ) -> Compiled<Place> {
+    ) -> Compiled<Location> {
         let top = self.current.top;
         let first = self.iterable(&generator.generators[0].iter)?;
         let first = self.call_builtin(top, None, "iter", &[first]);
@@ -67,7 +67,7 @@ impl Compiler<'_, '_> {
     /// An operand whose items are all about to be taken, so that a stream may as well be a list.
     pub(super) fn listed(&mut self, expr: &Expr) -> Compiled<Operand> {
         let Some(stream) = self.stream(expr) else { return self.iterable(expr) };
-        let target = self.start_building(Shape::List);
+        let target = self.start_building(BuildKind::List);
         self.for_each(&stream, |compiler, item| {
             compiler.current.emit(Op::Append { target, item, value: Operand::NONE });
         })?;
@@ -75,7 +75,7 @@ impl Compiler<'_, '_> {
     }
 
     /// `sum`, `prod`, `any`, `all`, `min` or `max` of a stream. `None` for any other call.
-    pub(super) fn reduction(&mut self, name: &str, items: &Expr) -> Compiled<Option<Place>> {
+    pub(super) fn reduction(&mut self, name: &str, items: &Expr) -> Compiled<Option<Location>> {
         let start = match name {
             "sum" => Value::ZERO,
             "math.prod" => Value::ONE,
@@ -86,7 +86,7 @@ impl Compiler<'_, '_> {
         let Some(stream) = self.stream(items) else { return Ok(None) };
         let (dst, done) = (self.current.temporary(), self.current.label());
         let (a, unbound) = (Operand::from(dst), Operand::UNBOUND);
-        self.current.move_to(dst, Place::Constant(start));
+        self.current.move_to(dst, Location::Constant(start));
         self.for_each(&stream, |compiler, b| {
             let builder = &mut compiler.current;
             match name {
@@ -113,7 +113,7 @@ impl Compiler<'_, '_> {
             }
         })?;
         if start.kind() == Kind::Bool {
-            self.current.move_to(dst, Place::Constant(Value::bool(name == "all")));
+            self.current.move_to(dst, Location::Constant(Value::bool(name == "all")));
         } else if start == Value::UNBOUND {
             self.current.emit(Op::JumpIfCompare {
                 op: CompareOp::Equal,
@@ -126,7 +126,7 @@ impl Compiler<'_, '_> {
             self.call_builtin(dst + 1, Some(dst), "_empty_extreme", &[name]);
         }
         self.current.place_label(done);
-        Ok(Some(Place::Reg(dst)))
+        Ok(Some(Location::Reg(dst)))
     }
 
     fn stream<'e>(&mut self, expr: &'e Expr) -> Option<Stream<'e>> {
@@ -205,7 +205,7 @@ impl Compiler<'_, '_> {
                 if variable.is_cell {
                     self.make_cell(name, variable.reg, Operand::UNBOUND);
                 } else if index > 0 {
-                    self.current.move_to(variable.reg, Place::Constant(Value::UNBOUND));
+                    self.current.move_to(variable.reg, Location::Constant(Value::UNBOUND));
                 }
             }
         }
@@ -238,7 +238,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    pub(super) fn yield_value(&mut self, expr: &Expr) -> Compiled<Place> {
+    pub(super) fn yield_value(&mut self, expr: &Expr) -> Compiled<Location> {
         let top = self.current.top;
         if self.current.code.role != Role::Generator || self.current.blocks.len() > 1 {
             return Err(self.syntax_error(expr, "'yield' outside function, or inside a comprehension"));
@@ -257,6 +257,6 @@ impl Compiler<'_, '_> {
         let src = value.map_or(Ok(Operand::NONE), |value| self.operand(value))?;
         self.current.emit(Op::Yield { src });
         self.current.top = top;
-        Ok(Place::Constant(Value::NONE))
+        Ok(Location::Constant(Value::NONE))
     }
 }

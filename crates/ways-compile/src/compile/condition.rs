@@ -3,7 +3,7 @@
 use ruff_python_ast::{BoolOp, CmpOp, Expr, ExprBoolOp, ExprCompare, ExprIf, UnaryOp};
 use ways_runtime::ops::{self, CompareOp};
 
-use super::builder::{Label, Place};
+use super::builder::{Label, Location};
 use super::{Compiled, Compiler};
 use crate::bytecode::{Op, Operand, Reg};
 
@@ -46,11 +46,11 @@ impl Compiler<'_, '_> {
             Expr::Compare(compare) => compiler.jump_if_comparison(compare, expect, to),
             _ => {
                 match compiler.expression(expr, None)? {
-                    Place::Reg(reg) => compiler.current.emit(Op::JumpIf { expect, a: reg.into(), to }),
-                    Place::Constant(value) if ops::truthy(compiler.linker.heap, value) == expect => {
+                    Location::Reg(reg) => compiler.current.emit(Op::JumpIf { expect, a: reg.into(), to }),
+                    Location::Constant(value) if ops::truthy(compiler.linker.heap, value) == expect => {
                         compiler.current.emit(Op::Jump { to });
                     }
-                    Place::Constant(_) => {}
+                    Location::Constant(_) => {}
                 }
                 Ok(())
             }
@@ -104,7 +104,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    pub(super) fn comparison_value(&mut self, compare: &ExprCompare, dst: Option<Reg>) -> Compiled<Place> {
+    pub(super) fn comparison_value(&mut self, compare: &ExprCompare, dst: Option<Reg>) -> Compiled<Location> {
         let dst = dst.filter(|_| compare.ops.len() == 1).unwrap_or_else(|| self.current.temporary());
         let (top, after) = (self.current.top, self.current.label());
         let mut a = self.operand(&compare.left)?;
@@ -122,10 +122,10 @@ impl Compiler<'_, '_> {
         }
         self.current.place_label(after);
         self.current.top = top;
-        Ok(Place::Reg(dst))
+        Ok(Location::Reg(dst))
     }
 
-    pub(super) fn boolean_value(&mut self, boolean: &ExprBoolOp) -> Compiled<Place> {
+    pub(super) fn boolean_value(&mut self, boolean: &ExprBoolOp) -> Compiled<Location> {
         let (dst, after) = (self.current.temporary(), self.current.label());
         self.expression_into(&boolean.values[0], dst)?;
         for value in &boolean.values[1..] {
@@ -133,10 +133,10 @@ impl Compiler<'_, '_> {
             self.perhaps(|compiler| compiler.expression_into(value, dst))?;
         }
         self.current.place_label(after);
-        Ok(Place::Reg(dst))
+        Ok(Location::Reg(dst))
     }
 
-    pub(super) fn conditional_value(&mut self, choice: &ExprIf) -> Compiled<Place> {
+    pub(super) fn conditional_value(&mut self, choice: &ExprIf) -> Compiled<Location> {
         let (dst, otherwise, after) = (self.current.temporary(), self.current.label(), self.current.label());
         self.jump_if(&choice.test, false, otherwise)?;
         self.perhaps(|compiler| compiler.expression_into(&choice.body, dst))?;
@@ -144,6 +144,6 @@ impl Compiler<'_, '_> {
         self.current.place_label(otherwise);
         self.perhaps(|compiler| compiler.expression_into(&choice.orelse, dst))?;
         self.current.place_label(after);
-        Ok(Place::Reg(dst))
+        Ok(Location::Reg(dst))
     }
 }

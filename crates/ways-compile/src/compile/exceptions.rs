@@ -6,7 +6,7 @@
 use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtAssert, StmtRaise, StmtTry};
 use ways_runtime::{ExceptionType, Value};
 
-use super::builder::Place;
+use super::builder::Location;
 use super::statement::Exit;
 use super::{Compiled, Compiler};
 use crate::bytecode::{Handler, Op, Operand, Pc, Reg, Role};
@@ -102,8 +102,8 @@ impl Compiler<'_, '_> {
 
     /// The body of `except ... as name`. The name is unbound on every way out.
     fn handle_as(&mut self, name: &str, exception: Reg, body: &[Stmt]) -> Compiled {
-        let unbound = Place::Constant(Value::UNBOUND);
-        self.store(name, Place::Reg(exception))?;
+        let unbound = Location::Constant(Value::UNBOUND);
+        self.store(name, Location::Reg(exception))?;
         self.current.exits.push(Exit::Naming(name.into()));
         // Otherwise an exception takes the variable with it.
         if self.current.handler.is_some() || self.own_variable(name).is_none_or(|variable| variable.is_cell) {
@@ -146,7 +146,7 @@ impl Compiler<'_, '_> {
         let held = self.current.label();
         self.jump_if(&assert.test, true, held)?;
         let message = self.perhaps(|compiler| compiler.operands(assert.msg.as_deref()))?;
-        let callee = self.current.operand(Place::Constant(ExceptionType::AssertionError.value()));
+        let callee = self.current.operand(Location::Constant(ExceptionType::AssertionError.value()));
         let (dst, arguments) = (self.current.temporary(), self.current.list(&message));
         self.current.emit(Op::Call { dst, callee, arguments });
         self.current.emit(Op::Raise { src: dst.into() });

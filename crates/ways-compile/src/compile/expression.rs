@@ -1,4 +1,4 @@
-//! Expressions. Each is compiled to a [`Place`], with a hint of the register that is to hold it.
+//! Expressions. Each is compiled to a [`Location`], with a hint of the register that is to hold it.
 //!
 //! The hinted register may be a variable that the expression reads, so only the last instruction writes it.
 
@@ -9,18 +9,18 @@ use ruff_text_size::Ranged;
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Kind, Value};
 
-use super::builder::Place;
+use super::builder::Location;
 use super::literal::literal;
 use super::refusals::{USE_PAIRS, USE_TEXT};
 use super::{Compiled, Compiler};
-use crate::bytecode::{Conversion, Op, Operand, Reg, Shape};
+use crate::bytecode::{BuildKind, Conversion, Op, Operand, Reg};
 use crate::library;
 
 /// A longer display is built item by item, so that it needs few registers.
 const MOST_ITEMS_AT_ONCE: usize = 500;
 
 impl Compiler<'_, '_> {
-    pub(super) fn expression(&mut self, expr: &Expr, dst: Option<Reg>) -> Compiled<Place> {
+    pub(super) fn expression(&mut self, expr: &Expr, dst: Option<Reg>) -> Compiled<Location> {
         self.at(expr, |compiler| compiler.expression_here(expr, dst))
     }
 
@@ -47,14 +47,14 @@ impl Compiler<'_, '_> {
     /// An operand that is only looped over or searched, so that a list display may as well be a tuple.
     pub(super) fn iterable(&mut self, expr: &Expr) -> Compiled<Operand> {
         let Expr::List(list) = expr else { return self.operand(expr) };
-        let place = self.at(expr, |compiler| compiler.display(Shape::Tuple, &list.elts, None))?;
+        let place = self.at(expr, |compiler| compiler.display(BuildKind::Tuple, &list.elts, None))?;
         Ok(self.current.operand(place))
     }
 
-    fn expression_here(&mut self, expr: &Expr, dst: Option<Reg>) -> Compiled<Place> {
+    fn expression_here(&mut self, expr: &Expr, dst: Option<Reg>) -> Compiled<Location> {
         let top = self.current.top;
         if let Some(value) = self.known_value(expr) {
-            return Ok(Place::Constant(value));
+            return Ok(Location::Constant(value));
         }
         match expr {
             Expr::Name(name) => self.load(&name.id, dst),
@@ -64,9 +64,9 @@ impl Compiler<'_, '_> {
             | Expr::NumberLiteral(_) => {
                 let value = literal(self.linker.heap, expr)
                     .ok_or_else(|| self.refusal(expr, "a complex number", USE_PAIRS))?;
-                Ok(Place::Constant(self.linker.heap.share(value, 0)))
+                Ok(Location::Constant(self.linker.heap.share(value, 0)))
             }
-            Expr::EllipsisLiteral(_) => Ok(Place::Constant(library::OMITTED)),
+            Expr::EllipsisLiteral(_) => Ok(Location::Constant(library::OMITTED)),
             Expr::BinOp(binary) => {
                 let (a, b) = (self.expression(&binary.left, None)?, self.expression(&binary.right, None)?);
                 self.binary(top, dst, binary.op, false, a, b)
@@ -80,14 +80,14 @@ impl Compiler<'_, '_> {
                 let value = self.current.detached(value);
                 self.assign(&named.target, value).map(|()| value)
             }
-            Expr::Tuple(tuple) => self.display(Shape::Tuple, &tuple.elts, dst),
-            Expr::List(list) => self.display(Shape::List, &list.elts, dst),
-            Expr::Set(set) => self.display(Shape::Set, &set.elts, dst),
+            Expr::Tuple(tuple) => self.display(BuildKind::Tuple, &tuple.elts, dst),
+            Expr::List(list) => self.display(BuildKind::List, &list.elts, dst),
+            Expr::Set(set) => self.display(BuildKind::Set, &set.elts, dst),
             Expr::Dict(dict) => self.dict_display(dict),
-            Expr::ListComp(list) => self.collect(Shape::List, &list.generators, &list.elt, None),
-            Expr::SetComp(set) => self.collect(Shape::Set, &set.generators, &set.elt, None),
+            Expr::ListComp(list) => self.collect(BuildKind::List, &list.generators, &list.elt, None),
+            Expr::SetComp(set) => self.collect(BuildKind::Set, &set.generators, &set.elt, None),
             Expr::DictComp(dict) => match &dict.key {
-                Some(key) => self.collect(Shape::Dict, &dict.generators, key, Some(&dict.value)),
+                Some(key) => self.collect(BuildKind::Dict, &dict.generators, key, Some(&dict.value)),
                 None => Err(self.syntax_error(expr, "dict unpacking cannot be used in dict comprehension")),
             },
             Expr::Generator(generator) => self.generator_expression(generator, dst),
@@ -110,7 +110,7 @@ impl Compiler<'_, '_> {
             }
             Expr::Slice(slice) => {
                 let bounds = self.bounds(slice)?;
-                Ok(self.build(top, dst, Shape::Slice, &bounds))
+                Ok(self.build(top, dst, BuildKind::Slice, &bounds))
             }
             Expr::FString(text) => self.formatted_string(text, dst),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yield_value(expr),
@@ -127,9 +127,9 @@ impl Compiler<'_, '_> {
         dst: Option<Reg>,
         operator: Operator,
         in_place: bool,
-        a: Place,
-        b: Place,
-    ) -> Compiled<Place> {
+        a: Location,
+        b: Location,
+    ) -> Compiled<Location> {
         let op = match operator {
             Operator::Add => BinaryOp::Add,
             Operator::Sub => BinaryOp::Subtract,
@@ -147,12 +147,12 @@ impl Compiler<'_, '_> {
                 return Err(self.refusal(self.current.span, "`@`", "write the sums out with `sum`"));
             }
         };
-        if let (Place::Constant(x), Place::Constant(y)) = (a, b)
+        if let (Location::Constant(x), Location::Constant(y)) = (a, b)
             && let (true, Some(right)) = (x.is_small(), y.as_small())
             && (right <= 256 || !matches!(op, BinaryOp::Power | BinaryOp::ShiftLeft))
             && let Ok(value) = ops::binary(self.linker.heap, op, x, y)
         {
-            return Ok(Place::Constant(self.linker.heap.share(value, 0)));
+            return Ok(Location::Constant(self.linker.heap.share(value, 0)));
         }
         let (a, b) = (self.current.operand(a), self.current.operand(b));
         Ok(self.current.emit_to(top, dst, |dst| match op {
@@ -162,7 +162,7 @@ impl Compiler<'_, '_> {
         }))
     }
 
-    fn unary(&mut self, unary: &ast::ExprUnaryOp, dst: Option<Reg>) -> Compiled<Place> {
+    fn unary(&mut self, unary: &ast::ExprUnaryOp, dst: Option<Reg>) -> Compiled<Location> {
         let top = self.current.top;
         let place = self.expression(&unary.operand, None)?;
         let op = match unary.op {
@@ -174,10 +174,10 @@ impl Compiler<'_, '_> {
                 return Ok(self.current.emit_to(top, dst, |dst| Op::Not { dst, a }));
             }
         };
-        if let Place::Constant(value) = place
+        if let Location::Constant(value) = place
             && let Ok(value) = ops::unary(self.linker.heap, op, value)
         {
-            return Ok(Place::Constant(self.linker.heap.share(value, 0)));
+            return Ok(Location::Constant(self.linker.heap.share(value, 0)));
         }
         let a = self.current.operand(place);
         Ok(self.current.emit_to(top, dst, |dst| Op::Unary { op, dst, a }))
@@ -189,38 +189,50 @@ impl Compiler<'_, '_> {
         Ok([bound(&slice.lower)?, bound(&slice.upper)?, bound(&slice.step)?])
     }
 
-    pub(super) fn build(&mut self, top: Reg, dst: Option<Reg>, shape: Shape, items: &[Operand]) -> Place {
+    pub(super) fn build(
+        &mut self,
+        top: Reg,
+        dst: Option<Reg>,
+        shape: BuildKind,
+        items: &[Operand],
+    ) -> Location {
         let items = self.current.list(items);
         self.current.emit_to(top, dst, |dst| Op::Build { shape, dst, items })
     }
 
     /// A new, empty container in a register of its own.
-    pub(super) fn start_building(&mut self, shape: Shape) -> Reg {
+    pub(super) fn start_building(&mut self, shape: BuildKind) -> Reg {
         let target = self.current.temporary();
         self.build(self.current.top, Some(target), shape, &[]);
         target
     }
 
-    pub(super) fn display(&mut self, shape: Shape, items: &[Expr], dst: Option<Reg>) -> Compiled<Place> {
+    pub(super) fn display(
+        &mut self,
+        shape: BuildKind,
+        items: &[Expr],
+        dst: Option<Reg>,
+    ) -> Compiled<Location> {
         let top = self.current.top;
         if items.len() > MOST_ITEMS_AT_ONCE || items.iter().any(Expr::is_starred_expr) {
             let list = self.growing_list(items)?;
             return Ok(match shape {
-                Shape::List => Place::Reg(list),
+                BuildKind::List => Location::Reg(list),
                 _ => self.call_builtin(
                     top,
                     dst,
-                    if shape == Shape::Set { "set" } else { "tuple" },
+                    if shape == BuildKind::Set { "set" } else { "tuple" },
                     &[list.into()],
                 ),
             });
         }
         let places = items.iter().map(|item| self.expression(item, None)).collect::<Compiled<Vec<_>>>()?;
-        let constants =
-            places.iter().map(|place| if let Place::Constant(value) = place { Some(*value) } else { None });
-        if let (Shape::Tuple, Some(values)) = (shape, constants.collect::<Option<Vec<_>>>()) {
+        let constants = places
+            .iter()
+            .map(|place| if let Location::Constant(value) = place { Some(*value) } else { None });
+        if let (BuildKind::Tuple, Some(values)) = (shape, constants.collect::<Option<Vec<_>>>()) {
             let tuple = self.linker.heap.make(Kind::Tuple, 0, &values);
-            return Ok(Place::Constant(self.linker.heap.share(tuple, 0)));
+            return Ok(Location::Constant(self.linker.heap.share(tuple, 0)));
         }
         let items: Vec<_> = places.into_iter().map(|place| self.current.operand(place)).collect();
         Ok(self.build(top, dst, shape, &items))
@@ -228,7 +240,7 @@ impl Compiler<'_, '_> {
 
     /// A new list of the items, some of which may be starred.
     pub(super) fn growing_list(&mut self, items: &[Expr]) -> Compiled<Reg> {
-        let target = self.start_building(Shape::List);
+        let target = self.start_building(BuildKind::List);
         for item in items {
             if let Expr::Starred(starred) = item {
                 let b = self.listed(&starred.value)?;
@@ -245,8 +257,8 @@ impl Compiler<'_, '_> {
         Ok(target)
     }
 
-    fn dict_display(&mut self, dict: &ast::ExprDict) -> Compiled<Place> {
-        let target = self.start_building(Shape::Dict);
+    fn dict_display(&mut self, dict: &ast::ExprDict) -> Compiled<Location> {
+        let target = self.start_building(BuildKind::Dict);
         for item in &dict.items {
             let op = match &item.key {
                 Some(key) => {
@@ -260,10 +272,10 @@ impl Compiler<'_, '_> {
             self.current.emit(op);
             self.current.top = target + 1;
         }
-        Ok(Place::Reg(target))
+        Ok(Location::Reg(target))
     }
 
-    fn formatted_string(&mut self, text: &ast::ExprFString, dst: Option<Reg>) -> Compiled<Place> {
+    fn formatted_string(&mut self, text: &ast::ExprFString, dst: Option<Reg>) -> Compiled<Location> {
         let top = self.current.top;
         let mut parts = Vec::new();
         for part in text.value.iter() {
@@ -272,7 +284,7 @@ impl Compiler<'_, '_> {
                 FStringPart::FString(inner) => self.formatted_parts(&inner.elements, &mut parts)?,
             }
         }
-        Ok(self.build(top, dst, Shape::Text, &parts))
+        Ok(self.build(top, dst, BuildKind::Text, &parts))
     }
 
     fn formatted_parts(
@@ -306,9 +318,9 @@ impl Compiler<'_, '_> {
                 .as_ref()
                 .map_or(Ok(()), |spec| self.formatted_parts(&spec.elements, &mut pieces))?;
             let spec = match pieces[..] {
-                [] => Place::Constant(Value::EMPTY_STR),
-                [only] if only.constant().is_some() => Place::Constant(only.read(&[])),
-                _ => self.build(self.current.top, None, Shape::Text, &pieces),
+                [] => Location::Constant(Value::EMPTY_STR),
+                [only] if only.constant().is_some() => Location::Constant(only.read(&[])),
+                _ => self.build(self.current.top, None, BuildKind::Text, &pieces),
             };
             let spec = self.current.operand(spec);
             let text = self.at(field.range(), |compiler| {
@@ -320,7 +332,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn text_operand(&mut self, text: &str) -> Operand {
-        let place = Place::Constant(self.text_constant(text));
+        let place = Location::Constant(self.text_constant(text));
         self.current.operand(place)
     }
 }

@@ -9,7 +9,7 @@ use ways_runtime::objects::FUNCTION_CELLS;
 use ways_runtime::{ExceptionType, Heap, Kind, Value};
 
 use super::bindings::Bindings;
-use super::builder::{Builder, Place};
+use super::builder::{Builder, Location};
 use super::literal::literal;
 use super::names::{Block, Variable};
 use super::{Compiled, Compiler, span};
@@ -101,7 +101,7 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn lambda(&mut self, lambda: &ExprLambda, dst: Option<Reg>) -> Compiled<Place> {
+    pub(super) fn lambda(&mut self, lambda: &ExprLambda, dst: Option<Reg>) -> Compiled<Location> {
         let top = self.current.top;
         let head = Head {
             parameters: lambda.parameters.as_deref(),
@@ -124,9 +124,9 @@ impl Compiler<'_, '_> {
         code: CodeId,
         place: TextRange,
         defaults: &[Operand],
-    ) -> Place {
+    ) -> Location {
         let name = self.linker.program.code(code).name.clone();
-        let name = Place::Constant(self.text_constant(&name));
+        let name = Location::Constant(self.text_constant(&name));
         let mut parts = vec![self.current.operand(name)];
         // A variable is missing here only in an attempt that is stale.
         let cells = self.captures.free.get(&place).into_iter().flatten().map(|name| self.own_variable(name));

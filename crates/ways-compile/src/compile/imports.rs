@@ -6,7 +6,7 @@ use ways_runtime::library::find;
 use ways_runtime::{ExceptionType, Value};
 
 use super::bindings::Bindings;
-use super::builder::Place;
+use super::builder::Location;
 use super::{Compiled, Compiler, module_value};
 use crate::bytecode::{Module, Op};
 use crate::{did_you_mean, library};
@@ -97,13 +97,13 @@ impl Compiler<'_, '_> {
             let top = self.current.top;
             self.at(place, |compiler| match source {
                 Source::Library(value) => {
-                    compiler.store(&name, Place::Constant(value))?;
+                    compiler.store(&name, Location::Constant(value))?;
                     compiler.current.imported.insert(name, value);
                     Ok(())
                 }
                 Source::File(module) => {
                     compiler.run_module(module);
-                    compiler.store(&name, Place::Constant(module_value(module)))
+                    compiler.store(&name, Location::Constant(module_value(module)))
                 }
                 Source::Global { module, global, is_optional } => {
                     compiler.run_module(module);

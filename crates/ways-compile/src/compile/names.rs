@@ -8,7 +8,7 @@ use ruff_python_ast::Expr;
 use ruff_text_size::TextRange;
 use ways_runtime::{Kind, Value};
 
-use super::builder::Place;
+use super::builder::Location;
 use super::{Compiled, Compiler};
 use crate::bytecode::{Global, Local, Module, Op, Operand, Pc, Reg};
 use crate::library;
@@ -172,11 +172,11 @@ impl Compiler<'_, '_> {
         }
     }
 
-    pub(super) fn load(&mut self, name: &str, dst: Option<Reg>) -> Compiled<Place> {
+    pub(super) fn load(&mut self, name: &str, dst: Option<Reg>) -> Compiled<Location> {
         let meaning = self.meaning(name)?;
         let builder = &mut self.current;
         Ok(match meaning {
-            Meaning::Constant(value) => Place::Constant(value),
+            Meaning::Constant(value) => Location::Constant(value),
             Meaning::Global(global) => {
                 builder.emit_to(builder.top, dst, |dst| Op::LoadGlobal { dst, global })
             }
@@ -187,7 +187,7 @@ impl Compiler<'_, '_> {
                 if !builder.bound.contains(reg.into()) || builder.deleted.contains(name) {
                     builder.emit(Op::CheckBound { reg });
                 }
-                let place = Place::Reg(reg);
+                let place = Location::Reg(reg);
                 if builder.reassigned_inline.contains(name) { builder.detached(place) } else { place }
             }
         })
@@ -200,7 +200,7 @@ impl Compiler<'_, '_> {
             .map(|variable| variable.reg)
     }
 
-    pub(super) fn store(&mut self, name: &str, value: Place) -> Compiled {
+    pub(super) fn store(&mut self, name: &str, value: Location) -> Compiled {
         let top = self.current.top;
         self.current.imported.remove(name);
         match self.meaning(name)? {

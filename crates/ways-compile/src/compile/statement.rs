@@ -7,7 +7,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 use ways_runtime::Value;
 
 use super::bindings::Bindings;
-use super::builder::{Label, Place};
+use super::builder::{Label, Location};
 use super::refusals::USE_RECORDS;
 use super::{Compiled, Compiler};
 use crate::bytecode::{Handler, Op, Operand, Reg, Role};
@@ -148,9 +148,9 @@ impl Compiler<'_, '_> {
     /// Counts with `+=`, so that the walk can carry the variable beside the state, which an iterator forbids.
     fn counting_loop(&mut self, repeat: &StmtFor, (dst, first, step): (Reg, i64, i64)) -> Compiled {
         let (next, after) = (self.current.label(), self.current.label());
-        self.assign(&repeat.target, Place::Constant(Value::small(first - step)))?;
+        self.assign(&repeat.target, Location::Constant(Value::small(first - step)))?;
         self.current.place_label(next);
-        let b = self.current.operand(Place::Constant(Value::small(step)));
+        let b = self.current.operand(Location::Constant(Value::small(step)));
         self.current.emit(Op::Add { in_place: false, dst, a: dst.into(), b });
         self.perhaps(|compiler| compiler.inside(Exit::Loop { next, after }, &repeat.body))?;
         self.current.emit(Op::Jump { to: next });
@@ -215,7 +215,7 @@ impl Compiler<'_, '_> {
         let span = self.current.span;
         self.at(iterable, |compiler| {
             compiler.repeat(state, dst, |compiler, next| {
-                compiler.assign(target, Place::Reg(dst))?;
+                compiler.assign(target, Location::Reg(dst))?;
                 compiler.at(span, |compiler| body(compiler, next))
             })
         })
@@ -237,7 +237,7 @@ impl Compiler<'_, '_> {
         }
         self.note_return(value);
         let mut result =
-            value.map_or(Ok(Place::Constant(Value::NONE)), |value| self.expression(value, None))?;
+            value.map_or(Ok(Location::Constant(Value::NONE)), |value| self.expression(value, None))?;
         if self.current.exits.iter().any(|exit| matches!(exit, Exit::Finally { .. } | Exit::Naming(_))) {
             result = self.current.detached(result);
         }
@@ -254,7 +254,7 @@ impl Compiler<'_, '_> {
                     self.current.handler = handler;
                     self.perhaps(|compiler| compiler.statements(&body))?;
                 }
-                Some(Exit::Naming(name)) => self.store(&name, Place::Constant(Value::UNBOUND))?,
+                Some(Exit::Naming(name)) => self.store(&name, Location::Constant(Value::UNBOUND))?,
                 _ => {}
             }
         }

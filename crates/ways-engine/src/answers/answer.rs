@@ -6,7 +6,7 @@ use ways_compile::Diagnostic;
 use ways_math::{Integer, Natural, Rational};
 use ways_runtime::{Heap, Kind, Outcome, Value, show};
 
-use super::python_types::Class;
+use super::python_types::PythonType;
 
 /// Why a question has no answer.
 #[derive(Debug)]
@@ -64,7 +64,7 @@ pub struct Shown {
     pub locals: Option<Vec<Local>>,
     /// The types in `datum`, each container before its items.
     #[doc(hidden)]
-    pub classes: Vec<Class>,
+    pub classes: Vec<PythonType>,
 }
 
 /// A variable at the end of a run. Its text is as `repr` writes it.
@@ -128,11 +128,11 @@ impl Shown {
 }
 
 impl Datum {
-    pub(crate) fn of(heap: &Heap, value: Value, depth: u32, classes: &mut Vec<Class>) -> Outcome<Datum> {
+    pub(crate) fn of(heap: &Heap, value: Value, depth: u32, classes: &mut Vec<PythonType>) -> Outcome<Datum> {
         if depth > ways_runtime::MAX_NESTING {
             return Err(ways_runtime::Fault::too_deep());
         }
-        classes.extend(Class::of(heap, value)?);
+        classes.extend(PythonType::of(heap, value)?);
         let mut inner = |value: Value| Datum::of(heap, value, depth + 1, classes);
         let mut all = |values: &[Value]| values.iter().copied().map(&mut inner).collect::<Outcome<_>>();
         Ok(match value.kind() {

@@ -11,7 +11,7 @@ mod words;
 pub use answer::{Count, Datum, Error, Local, Odds, Shown, Solutions};
 pub use cancel::Canceller;
 pub use progress::Progress;
-pub use python_types::Class;
+pub use python_types::PythonType;
 pub use query::{Extreme, Method, Query};
 pub use so_far::{SoFar, Sought};
 pub use words::{at_line, grouped, listed, several, source_line};

@@ -8,16 +8,16 @@ use super::answer::Datum;
 /// The type of one `Sequence`, `Set`, `Dict` or `Other`.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
-pub struct Class {
+pub struct PythonType {
     /// Empty for something that only the interpreter can hold, such as a function.
     pub name: &'static str,
     /// What it takes, besides the items, to make the value again.
     pub details: Vec<Datum>,
 }
 
-impl Class {
+impl PythonType {
     /// `None` for a value whose datum says it all.
-    pub(crate) fn of(heap: &Heap, value: Value) -> Outcome<Option<Class>> {
+    pub(crate) fn of(heap: &Heap, value: Value) -> Outcome<Option<PythonType>> {
         let (name, details): (_, &[Value]) = match value.kind() {
             kind if kind.is_number() => return Ok(None),
             Kind::None | Kind::Str => return Ok(None),
@@ -39,6 +39,6 @@ impl Class {
             _ => ("", &[]),
         };
         let details = details.iter().map(|&detail| Datum::of(heap, detail, 0, &mut Vec::new()));
-        Ok(Some(Class { name, details: details.collect::<Outcome<_>>()? }))
+        Ok(Some(PythonType { name, details: details.collect::<Outcome<_>>()? }))
     }
 }

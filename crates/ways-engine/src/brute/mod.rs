@@ -7,4 +7,4 @@ mod depth;
 mod ordered;
 
 pub use depth::plunges;
-pub use ordered::{Flow, Harvest, Receiver, Runs};
+pub use ordered::{Collector, Flow, Receiver, Runs};

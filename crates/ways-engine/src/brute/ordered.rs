@@ -12,7 +12,7 @@ use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
 use ways_runtime::Value;
 
-use crate::worker::{Crew, Explorer, Guide, Quit, Rules, Task, Visitor, Worker};
+use crate::worker::{AttemptError, Crew, Explorer, Guide, Rules, Task, Visitor, Worker};
 
 /// How much work a task gets at a time. It starts small, so that a small puzzle starts no thread.
 const FIRST_SLICE: Threshold<u64> = Threshold { usual: 1 << 11, on_trial: 32 };
@@ -21,11 +21,11 @@ const LAST_SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 128 };
 const MOST_WAITING: Threshold<usize> = Threshold { usual: 1 << 16, on_trial: 64 };
 
 /// Turns a way into something that outlasts its run. It is called on any thread.
-pub trait Harvest: Sync {
+pub trait Collector: Sync {
     type Item: Send;
     const NEEDS_ODDS: bool = true;
 
-    fn reap(
+    fn collect(
         &self,
         worker: &mut Worker<'_>,
         explorer: &Explorer,
@@ -60,8 +60,8 @@ struct Found<T> {
     share: Option<f64>,
 }
 
-pub struct Runs<'h, H: Harvest> {
-    harvest: &'h H,
+pub struct Runs<'h, H: Collector> {
+    collector: &'h H,
     guide: Option<Guide>,
     queue: VecDeque<Part<H::Item>>,
     /// The picks of the parts that have left the queue.
@@ -71,28 +71,33 @@ pub struct Runs<'h, H: Harvest> {
     slice: u64,
 }
 
-struct Reaper<'h, H: Harvest> {
-    harvest: &'h H,
+struct Collecting<'h, H: Collector> {
+    collector: &'h H,
     guide: Option<&'h Guide>,
     ways: VecDeque<(u64, H::Item)>,
 }
 
-impl<H: Harvest> Visitor for Reaper<'_, H> {
+impl<H: Collector> Visitor for Collecting<'_, H> {
     #[inline]
-    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+    fn way(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<(), AttemptError> {
         if self.guide.is_some_and(|guide| guide.passes_over(|| explorer.choices())) {
             return Ok(());
         }
-        let item = self.harvest.reap(worker, explorer, result)?;
+        let item = self.collector.collect(worker, explorer, result)?;
         self.ways.extend(item.map(|item| (worker.notes.picks, item)));
         Ok(())
     }
 }
 
-impl<'h, H: Harvest> Runs<'h, H> {
-    pub fn new(harvest: &'h H, guide: Option<Guide>) -> Self {
+impl<'h, H: Collector> Runs<'h, H> {
+    pub fn new(collector: &'h H, guide: Option<Guide>) -> Self {
         Runs {
-            harvest,
+            collector,
             guide,
             queue: [Part::Waiting(Task::default())].into(),
             picks: 0,
@@ -167,7 +172,7 @@ impl<'h, H: Harvest> Runs<'h, H> {
         let mut jobs: Vec<_> = tasks.take(most).collect();
         let (start, cancelled) = (crew.start, crew.first.machine.cancelled.clone());
         let work =
-            Work { harvest: self.harvest, guide: self.guide.as_ref(), start, slice: self.slice, pieces };
+            Work { collector: self.collector, guide: self.guide.as_ref(), start, slice: self.slice, pieces };
         let is_shared = jobs.len() > 1;
         crew.share(jobs.iter_mut(), |worker, explorer, (_, task, outcome)| {
             *outcome = work.on(worker, explorer, task);
@@ -198,14 +203,14 @@ impl<'h, H: Harvest> Runs<'h, H> {
 }
 
 struct Work<'w, H> {
-    harvest: &'w H,
+    collector: &'w H,
     guide: Option<&'w Guide>,
     start: Checkpoint,
     slice: u64,
     pieces: usize,
 }
 
-impl<H: Harvest> Work<'_, H> {
+impl<H: Collector> Work<'_, H> {
     /// Works on a task for a while, and gives what it found and what is left. `None` if it was cancelled.
     fn on(
         &self,
@@ -213,29 +218,31 @@ impl<H: Harvest> Work<'_, H> {
         explorer: &mut Explorer,
         task: &Task,
     ) -> Option<(Found<H::Item>, Vec<Task>)> {
-        let (rules, mut reaper) = (
+        let (rules, mut collecting) = (
             Rules { reading: None, guide: self.guide },
-            Reaper { harvest: self.harvest, guide: self.guide, ways: VecDeque::new() },
+            Collecting { collector: self.collector, guide: self.guide, ways: VecDeque::new() },
         );
         let work_before = worker.machine.work;
         (worker.notes.picks, explorer.ignores_odds) = (0, !H::NEEDS_ODDS);
         worker.machine.restore(&self.start);
-        let is_done = worker.advance().map_err(Quit::from).and_then(|stop| {
-            explorer.begin(worker, rules, stop, task, &mut reaper)?;
+        let is_done = worker.advance().map_err(AttemptError::from).and_then(|stop| {
+            explorer.begin(worker, rules, stop, task, &mut collecting)?;
             // Getting to the task must stay a small part of the time.
             let slice = self.slice.max(8 * (worker.machine.work - work_before));
-            explorer.explore(worker, rules, &mut reaper, task.deadline(worker.machine.work, slice))
+            explorer.explore(worker, rules, &mut collecting, task.deadline(worker.machine.work, slice))
         });
         let share = matches!(is_done, Ok(false)).then(|| explorer.share_done());
         let (rest, failure) = match is_done {
             Ok(true) => (Vec::new(), None),
             Ok(false) => (explorer.split(self.pieces), None),
-            Err(Quit::Halt(Halt::Cancelled)) => return None,
-            Err(Quit::Halt(halt)) => {
+            Err(AttemptError::Halt(Halt::Cancelled)) => return None,
+            Err(AttemptError::Halt(halt)) => {
                 (Vec::new(), Some(worker.with_picks(&self.start, &explorer.choices(), halt)))
             }
-            Err(Quit::OutOfPicks | Quit::Hopeless) => unreachable!("plain runs have no budget of their own"),
+            Err(AttemptError::OutOfPicks | AttemptError::Hopeless) => {
+                unreachable!("plain runs have no budget of their own")
+            }
         };
-        Some((Found { ways: reaper.ways, picks: worker.notes.picks, failure, share }, rest))
+        Some((Found { ways: collecting.ways, picks: worker.notes.picks, failure, share }, rest))
     }
 }

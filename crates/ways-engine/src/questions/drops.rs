@@ -10,7 +10,7 @@ use ways_math::Natural;
 
 use crate::numbers::Table;
 use crate::walk::{Origin, learning};
-use crate::worker::{Goal, Quit, Worker};
+use crate::worker::{AttemptError, Goal, Worker};
 
 #[derive(Clone, Debug)]
 pub struct Dropped {
@@ -29,7 +29,7 @@ pub fn drops(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Vec<D
             drops.sort_by_key(|it| (it.place.file.name.clone(), it.place.bytes.start, it.place.bytes.end));
             Ok(Some(drops))
         }
-        Err(Quit::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
+        Err(AttemptError::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
         Err(_) => Ok(None),
     }
 }
@@ -46,7 +46,7 @@ impl Account {
     }
 }
 
-fn by_layers(worker: &mut Worker<'_>, origin: &Origin<'_>) -> Result<Account, Quit> {
+fn by_layers(worker: &mut Worker<'_>, origin: &Origin<'_>) -> Result<Account, AttemptError> {
     let (mut account, mut layer, mut key) = (Account::default(), Table::<Natural>::default(), Vec::new());
     *layer.entry(&origin.key) = Natural::ONE;
     while layer.len() > 0 {
@@ -75,7 +75,7 @@ fn by_layers(worker: &mut Worker<'_>, origin: &Origin<'_>) -> Result<Account, Qu
                 }
                 worker.machine.work += 1;
                 if worker.machine.work > worker.machine.most_work || layer.bytes() > worker.memory / 8 {
-                    return Err(Quit::OutOfPicks);
+                    return Err(AttemptError::OutOfPicks);
                 }
                 match worker.advance()? {
                     Stop::Dropped => account.add(&worker.machine, runs, false),

@@ -10,7 +10,7 @@ use super::listing::{Each, class_rows, stop_if};
 use super::weighing::unbounded;
 use crate::answers::Extreme;
 use crate::brute::Runs;
-use crate::race::{Rival, Turn, Winner, by_rounds, race};
+use crate::race::{GraphAttempts, Turn, Winner, by_rounds, race};
 use crate::search::Search;
 use crate::walk::Extent;
 use crate::worker::{Crew, Explorer, Goal, Packed, Worker};
@@ -42,17 +42,17 @@ fn extreme_by_runs(
     which: Extreme,
     index: i64,
 ) -> Result<Option<Packed>, Halt> {
-    let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
+    let collector = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
         worker.item(result, index).and_then(|_| worker.packed(result))
     });
     let mut leader = Leader::new(start, index, which);
     let mut has_classes = false;
-    let mut rival = Rival::guiding(worker, Goal::Item(index));
+    let mut attempts = GraphAttempts::guiding(worker, Goal::Item(index));
     if which == Extreme::Least {
-        rival.extent = Extent::ToLeast;
+        attempts.extent = Extent::ToLeast;
     }
     let turn = |worker: &mut Worker<'_>, picks| {
-        let guide = rival.try_graph(worker, start, picks, |worker, origin, graph| match which {
+        let guide = attempts.try_graph(worker, start, picks, |worker, origin, graph| match which {
             Extreme::Least => Ok(graph.guide_to_best::<false>(worker, &origin.total)?),
             Extreme::Greatest => Ok(graph.guide_to_best::<true>(worker, &origin.total)?),
         })?;
@@ -64,15 +64,19 @@ fn extreme_by_runs(
             .map_or(Ok(()), |result| leader.consider(worker, result))
             .and_then(|()| stop_if(has_classes))
     };
-    if let Err(guide) = race(worker, start, &harvest, &mut receive, turn)? {
+    if let Err(guide) = race(worker, start, &collector, &mut receive, turn)? {
         if guide.is_none() {
             return unbounded(worker, which == Extreme::Greatest).map(Some);
         }
         let mut ties = 0;
-        Runs::new(&harvest, guide).advance(&mut Crew::new(worker, start), u64::MAX, &mut |worker, way| {
-            ties += usize::from(way.is_some());
-            receive(worker, way).and_then(|_| stop_if(ties == MOST_TIES))
-        })?;
+        Runs::new(&collector, guide).advance(
+            &mut Crew::new(worker, start),
+            u64::MAX,
+            &mut |worker, way| {
+                ties += usize::from(way.is_some());
+                receive(worker, way).and_then(|_| stop_if(ties == MOST_TIES))
+            },
+        )?;
     }
     for row in if has_classes { class_rows(worker, start)? } else { Vec::new() } {
         leader.consider(worker, row.result)?;
@@ -106,8 +110,8 @@ impl<'l> Leader<'l> {
                 _ => return Ok(()),
             }
         }
-        if worker.is_time_to_sight() {
-            worker.sight(result);
+        if worker.is_time_to_report() {
+            worker.report_result(result);
         }
         self.best = Some(packed);
         Ok(())

@@ -16,9 +16,9 @@ use ways_runtime::Value;
 use super::weighing::{Row, rows};
 use super::witnesses::find_witnesses;
 use crate::answers::{Method, Shown};
-use crate::brute::Harvest;
-use crate::race::{Rival, Turn, Winner, by_rounds, race};
-use crate::search::{Pass, Search, Searched, search};
+use crate::brute::Collector;
+use crate::race::{GraphAttempts, Turn, Winner, by_rounds, race};
+use crate::search::{Search, SearchError, Searched, search};
 use crate::worker::{Explorer, Goal, Pace, Worker};
 
 /// After plain runs have listed this many ways, the search no longer takes over.
@@ -31,11 +31,11 @@ type Listener<'l> = &'l mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>;
 /// Makes an item of each way's result. `None` stands for a way that has a class.
 pub struct Each<F>(pub F);
 
-impl<T: Send, F: Fn(&mut Worker<'_>, &Explorer, Value) -> Result<T, Halt> + Sync> Harvest for Each<F> {
+impl<T: Send, F: Fn(&mut Worker<'_>, &Explorer, Value) -> Result<T, Halt> + Sync> Collector for Each<F> {
     type Item = Option<T>;
 
     #[inline]
-    fn reap(
+    fn collect(
         &self,
         worker: &mut Worker<'_>,
         explorer: &Explorer,
@@ -70,10 +70,11 @@ fn list_by_runs(
         listed.set(listed.get() + u64::from(way.is_some()));
         stop_if(has_classes || each(way.flatten().as_ref()).is_break())
     };
-    let mut rival = Rival::guiding(worker, Goal::Exist);
+    let mut attempts = GraphAttempts::guiding(worker, Goal::Exist);
     let turn = |worker: &mut Worker<'_>, picks: u64| {
         // While ways keep coming, a guide could save little, and would take memory.
-        let guide = if listed.take() > picks / 256 { None } else { rival.try_guide(worker, start, picks)? };
+        let guide =
+            if listed.take() > picks / 256 { None } else { attempts.try_guide(worker, start, picks)? };
         Ok(guide.map_or(Turn::<()>::Nothing, Turn::Guide))
     };
     let _ = race(
@@ -139,7 +140,7 @@ pub fn list(
     let stream =
         |search: &mut Search<'_, '_>| search.list(wants_data, &mut |shown| Ok(hand_over(shown.as_ref())));
     search(worker, start, &mut Pace::default(), Some(Demand::Whole), stream)
-        .map_err(|pass| pass.into_halt(worker))
+        .map_err(|error| error.into_halt(worker))
 }
 
 /// All the ways if they are few, or `None` once the search is well ahead of what has been listed.
@@ -150,7 +151,7 @@ fn try_listing(
 ) -> Searched<Option<Vec<Shown>>> {
     let (mut found, mut is_ahead) = (Vec::new(), false);
     let check_place =
-        || if listed.load(Relaxed) < MOST_REMEMBERED.get() { Ok(()) } else { Err(Pass::Outrun) };
+        || if listed.load(Relaxed) < MOST_REMEMBERED.get() { Ok(()) } else { Err(SearchError::Outrun) };
     search.list(wants_data, &mut |shown| {
         found.extend(shown);
         is_ahead = found.len() > 2 * listed.load(Relaxed) + CLEAR_LEAD.get();

@@ -11,7 +11,7 @@ use ways_math::Natural;
 
 use crate::numbers::Dice;
 use crate::walk::{Extent, Graph, learning};
-use crate::worker::{Goal, Quit, Worker, replay};
+use crate::worker::{AttemptError, Goal, Worker, replay};
 
 /// A graph that takes no more picks than this serves better.
 const SMALL_GRAPH: u64 = 200_000;
@@ -68,11 +68,11 @@ fn starts_with_chance(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<boo
 fn has_small_graph(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<bool, Halt> {
     let mut policy = Policy::new(Goal::Exist.demand());
     let explored = learning(worker, start, &mut policy, Goal::Exist, SMALL_GRAPH, |worker, origin| {
-        Graph::explore(worker, origin, Goal::Exist, Extent::All).map_err(|(quit, _)| quit)
+        Graph::explore(worker, origin, Goal::Exist, Extent::All).map_err(|(error, _)| error)
     });
     match explored {
-        Err(Quit::OutOfPicks | Quit::Hopeless) => Ok(false),
-        Err(Quit::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
+        Err(AttemptError::OutOfPicks | AttemptError::Hopeless) => Ok(false),
+        Err(AttemptError::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
         _ => Ok(true),
     }
 }

@@ -10,7 +10,7 @@ use super::listing::{Each, class_rows};
 use super::playing::play;
 use crate::brute::Runs;
 use crate::numbers::{Dice, Weight, Wheel, common_multiple};
-use crate::race::{HEAD_START, Rival, Turn, Winner, by_rounds, race};
+use crate::race::{GraphAttempts, HEAD_START, Turn, Winner, by_rounds, race};
 use crate::search::Search;
 use crate::walk::{Origin, Sampler};
 use crate::worker::{Crew, Explorer, Goal, Packed, Worker, replay};
@@ -36,7 +36,7 @@ fn sample_without_search(
     if let Some(results) = play(worker, start, how_many, seed)? {
         return Ok(results);
     }
-    let mut rival = Rival::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));
+    let mut attempts = GraphAttempts::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));
     let mut draw = |worker: &mut Worker<'_>, origin: &Origin<'_>, graph| {
         let (mut sampler, mut dice) = (Sampler::new(worker, graph)?, Dice::new(seed));
         (0..how_many)
@@ -48,11 +48,11 @@ fn sample_without_search(
     if worker.search_is_only_hope() {
         worker.give_turn(64 * HEAD_START.get(), false)?;
     }
-    let mut drawn = rival.try_graph(worker, start, HEAD_START.get(), &mut draw)?;
+    let mut drawn = attempts.try_graph(worker, start, HEAD_START.get(), &mut draw)?;
     if drawn.is_none() {
         worker.give_turn(8 * HEAD_START.get(), false)?;
-        if rival.was_merging || !worker.search_is_only_hope() {
-            drawn = rival.try_graph(worker, start, u64::MAX, draw)?;
+        if attempts.was_merging || !worker.search_is_only_hope() {
+            drawn = attempts.try_graph(worker, start, u64::MAX, draw)?;
         }
     }
     match drawn {
@@ -78,7 +78,7 @@ fn in_two_passes(
     how_many: usize,
     mut dice: Dice,
 ) -> Result<Vec<Vec<u8>>, Halt> {
-    let harvest = Each(|_: &mut Worker<'_>, explorer: &Explorer, _| {
+    let collector = Each(|_: &mut Worker<'_>, explorer: &Explorer, _| {
         Ok((explorer.choices(), explorer.factor().map_or(Rational::ONE, Weight::to_rational)))
     });
     let (mut total, mut grain, mut has_classes) = (Rational::ZERO, Natural::ONE, false);
@@ -90,7 +90,7 @@ fn in_two_passes(
         }
         Ok(if has_classes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
-    let _ = race(worker, start, &harvest, &mut receive, |_, _| Ok(Turn::<()>::Nothing))?;
+    let _ = race(worker, start, &collector, &mut receive, |_, _| Ok(Turn::<()>::Nothing))?;
     if has_classes {
         let rows = class_rows(worker, start)?;
         let wheel = Wheel::new(rows.iter().map(|row| row.weight.clone()));
@@ -107,7 +107,7 @@ fn in_two_passes(
     (0..how_many).for_each(|draw| points.push((dice.point_below(&total, &grain), draw)));
     points.sort_unstable_by(|a, b| b.cmp(a));
     let (mut reached, mut ways) = (Rational::ZERO, vec![Vec::new(); how_many]);
-    Runs::new(&harvest, None).advance(&mut Crew::new(worker, start), u64::MAX, &mut |_, way| {
+    Runs::new(&collector, None).advance(&mut Crew::new(worker, start), u64::MAX, &mut |_, way| {
         if let Some((choices, weight)) = way.flatten() {
             reached += weight;
             while let Some((_, draw)) = points.pop_if(|(point, _)| *point < reached) {

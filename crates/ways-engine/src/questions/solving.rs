@@ -9,10 +9,10 @@ use super::listing::{Each, stop_if};
 use super::weighing::{Row, results, sorted, with_classes};
 use crate::answers::Method;
 use crate::brute::{Flow, Runs};
-use crate::race::{Rival, Turn, Winner, by_rounds, race};
+use crate::race::{GraphAttempts, Turn, Winner, by_rounds, race};
 use crate::search::Search;
-use crate::walk::{Effort, Reach, learning, measure};
-use crate::worker::{Crew, Explorer, Goal, Packed, Quit, Repeats, Worker};
+use crate::walk::{Mode, Reach, learning, measure};
+use crate::worker::{AttemptError, Crew, Explorer, Goal, Packed, Repeats, Worker};
 
 /// Whether there is any way.
 pub fn exists(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<bool, Halt> {
@@ -59,7 +59,7 @@ pub fn first_results_by_runs(
     start: &Checkpoint,
     enough: usize,
 ) -> Result<Option<Vec<Packed>>, Halt> {
-    let harvest = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
+    let collector = Each(|worker: &mut Worker<'_>, _: &Explorer, result| {
         Ok((worker.canonical(result, Vec::new())?, worker.packed(result)?))
     });
     let (mut found, mut has_classes) = (HashMap::new(), false);
@@ -68,18 +68,19 @@ pub fn first_results_by_runs(
         if let Some((name, result)) = way.flatten()
             && let Entry::Vacant(place) = found.entry(name)
         {
-            worker.sight_packed(place.insert(result));
+            worker.report_packed(place.insert(result));
         }
         stop_if(has_classes || found.len() == enough)
     };
-    let (mut guiding, mut tallying) = (Rival::guiding(worker, Goal::Exist), Tallying::new(worker, enough));
+    let (mut guiding, mut tallying) =
+        (GraphAttempts::guiding(worker, Goal::Exist), Tallying::new(worker, enough));
     let turn = |worker: &mut Worker<'_>, picks| {
         if let Some(rows) = tallying.attempt(worker, start, picks)? {
             return Ok(Err(rows));
         }
         guiding.try_guide(worker, start, picks).map(Ok)
     };
-    let mut outcome = race(worker, start, &harvest, &mut receive, {
+    let mut outcome = race(worker, start, &collector, &mut receive, {
         let mut turn = turn;
         move |worker, picks| {
             Ok(match turn(worker, picks)? {
@@ -91,7 +92,7 @@ pub fn first_results_by_runs(
     // The guided runs start afresh, so that how far the threads had got makes no difference.
     if let Err(Ok(guide)) = outcome {
         let (mut runs, mut crew, mut picks) =
-            (Runs::new(&harvest, guide), Crew::new(worker, start), 1_u64 << 16);
+            (Runs::new(&collector, guide), Crew::new(worker, start), 1_u64 << 16);
         outcome = loop {
             match runs.advance(&mut crew, picks, &mut receive)? {
                 Flow::Paused => picks = picks.saturating_mul(4),
@@ -139,20 +140,20 @@ impl Tallying {
         if self.is_out {
             return Ok(None);
         }
-        let most_picks = Rival::share(picks, self.was_merging);
+        let most_picks = GraphAttempts::share(picks, self.was_merging);
         let outcome =
             learning(worker, start, &mut self.policy, Goal::Results, most_picks, |worker, origin| {
                 worker.notes.enough_results = Some(self.enough);
-                measure::<Reach>(worker, origin, Goal::Results, Effort::WhileMerging)
+                measure::<Reach>(worker, origin, Goal::Results, Mode::WhileMerging)
             });
         self.was_merging = worker.notes.was_merging;
-        self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
+        self.is_out = !matches!(outcome, Err(AttemptError::OutOfPicks));
         match outcome {
             Ok((endings, _)) if !endings.are_endless => with_classes(worker, start, Goal::Results, endings)
                 .and_then(|all| sorted(worker, &all))
                 .map(Some),
             // An error is left to the runs, which know their picks, or may stop before it.
-            Err(Quit::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
+            Err(AttemptError::Halt(halt @ (Halt::Lesson(_) | Halt::Cancelled))) => Err(halt),
             _ => Ok(None),
         }
     }

@@ -10,13 +10,13 @@ use ways_runtime::{Value, ops};
 
 use super::solving::solve;
 use crate::answers::{Count, Extreme, Method, Odds};
-use crate::brute::{Flow, Harvest, Runs};
+use crate::brute::{Collector, Flow, Runs};
 use crate::numbers::{Amount, Weight};
-use crate::race::{Pacing, Rival, Turn, Winner, race, rivalry, starts_beyond_runs};
+use crate::race::{GraphAttempts, Pacing, Turn, Winner, race, rivalry, starts_beyond_runs};
 use crate::search::{Wanted, search};
-use crate::walk::{Best, Effort, Endings, Measure, Moment, OnLoops, Reach, Spread, Ways, learning, measure};
+use crate::walk::{Best, Endings, Measure, Mode, Moment, OnLoops, Reach, Spread, Ways, learning, measure};
 use crate::worker::{
-    Change, Crew, Explorer, Goal, Guide, Notes, Pace, Packed, Quit, Rules, Task, Visitor, Worker,
+    AttemptError, Change, Crew, Explorer, Goal, Guide, Notes, Pace, Packed, Rules, Task, Visitor, Worker,
 };
 
 /// A puzzle that takes no more work than this is answered by plain runs, which have no cost to start.
@@ -248,7 +248,12 @@ struct Adder<M> {
 }
 
 impl<M: Measure> Visitor for Adder<M> {
-    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+    fn way(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<(), AttemptError> {
         self.ending.clear();
         if let Some(change) = worker.end_way(self.goal, result, &mut self.ending)? {
             self.endings.add(worker, (self.goal, &self.ending), &M::one(), explorer.factor(), &change)?;
@@ -272,8 +277,8 @@ fn if_small<M: Measure>(
     let outcome = begun.and_then(|()| explorer.explore(worker, Rules::default(), &mut adder, until));
     worker.notes.most_orbit_work = u64::MAX;
     match outcome {
-        Err(Quit::Halt(Halt::Cancelled)) => worker.machine.check_wanted().map(|()| None),
-        Err(Quit::Halt(halt)) => Err(worker.with_picks(start, &explorer.choices(), halt)),
+        Err(AttemptError::Halt(Halt::Cancelled)) => worker.machine.check_wanted().map(|()| None),
+        Err(AttemptError::Halt(halt)) => Err(worker.with_picks(start, &explorer.choices(), halt)),
         is_done => Ok(matches!(is_done, Ok(true)).then_some(adder.endings)),
     }
 }
@@ -281,10 +286,10 @@ fn if_small<M: Measure>(
 /// Each way as its ending, its weight and its total.
 struct Ended(Goal);
 
-impl Harvest for Ended {
+impl Collector for Ended {
     type Item = (Vec<u8>, Option<Weight>, Amount);
 
-    fn reap(
+    fn collect(
         &self,
         worker: &mut Worker<'_>,
         explorer: &Explorer,
@@ -318,17 +323,17 @@ fn by_walk<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) 
     loop {
         let outcome = learning(worker, start, &mut policy, goal, u64::MAX, |worker, origin| {
             let is_wary = may_guide && origin.codec.policy().keeps_for_result();
-            measure::<M>(worker, origin, goal, if is_wary { Effort::WhileMerging } else { Effort::Full })
+            measure::<M>(worker, origin, goal, if is_wary { Mode::WhileMerging } else { Mode::Full })
         });
         match outcome {
             Ok((endings, _)) => return Ok(endings),
-            Err(Quit::Halt(Halt::Error(diagnostic))) => {
+            Err(AttemptError::Halt(Halt::Error(diagnostic))) => {
                 return Err(locate(worker, start, goal, policy, Halt::Error(diagnostic)));
             }
-            Err(Quit::Halt(halt)) => return Err(halt),
+            Err(AttemptError::Halt(halt)) => return Err(halt),
             // What the result needs keeps the states apart. Without it they may merge, and show the few ways.
-            Err(Quit::Hopeless | Quit::OutOfPicks) => {
-                let guide = Rival::guiding(worker, Goal::Exist).try_guide(worker, start, u64::MAX)?;
+            Err(AttemptError::Hopeless | AttemptError::OutOfPicks) => {
+                let guide = GraphAttempts::guiding(worker, Goal::Exist).try_guide(worker, start, u64::MAX)?;
                 let is_short = |guide: &Guide| matches!(&guide.ways, Some(Weight::Whole(ways)) if *ways <= Natural::from(FEW_WAYS));
                 if let Some(guide) = guide.filter(is_short) {
                     return one_by_one(worker, start, goal, Some(guide));
@@ -342,11 +347,11 @@ fn by_walk<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) 
 /// Ends each way, only to see whether that raises an error.
 struct Checked(Goal);
 
-impl Harvest for Checked {
+impl Collector for Checked {
     type Item = ();
     const NEEDS_ODDS: bool = false;
 
-    fn reap(&self, worker: &mut Worker<'_>, _: &Explorer, result: Value) -> Result<Option<()>, Halt> {
+    fn collect(&self, worker: &mut Worker<'_>, _: &Explorer, result: Value) -> Result<Option<()>, Halt> {
         worker.end_way(self.0, result, &mut Vec::new()).map(|_| None)
     }
 }
@@ -354,10 +359,10 @@ impl Harvest for Checked {
 /// Layers do not remember how they got to a state, so the run that failed is looked for again, for its picks.
 pub fn locate(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal, policy: Policy, error: Halt) -> Halt {
     const MOST_PICKS: u64 = 200_000_000;
-    let mut rival = Rival::new(worker, goal, policy.without_summaries());
+    let mut attempts = GraphAttempts::new(worker, goal, policy.without_summaries());
     worker.notes = Notes::default();
     let turn = |worker: &mut Worker<'_>, picks| {
-        let is_searched = rival.try_graph(worker, start, picks, |_, _, _| Ok(()))?.is_some();
+        let is_searched = attempts.try_graph(worker, start, picks, |_, _, _| Ok(()))?.is_some();
         Ok(if is_searched || picks > MOST_PICKS { Turn::Answer(()) } else { Turn::Nothing })
     };
     match race(worker, start, &Checked(goal), &mut |_, _| Ok(ControlFlow::Continue(())), turn) {

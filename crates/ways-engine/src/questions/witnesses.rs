@@ -9,8 +9,8 @@ use hashbrown::HashMap;
 use ways_machine::{Checkpoint, Halt};
 use ways_runtime::Value;
 
-use crate::brute::Harvest;
-use crate::race::{Rival, Turn, race};
+use crate::brute::Collector;
+use crate::race::{GraphAttempts, Turn, race};
 use crate::walk::Extent;
 use crate::worker::{Explorer, Goal, Worker, replay};
 
@@ -56,10 +56,10 @@ pub fn find_witnesses<'r>(
 /// Each way as the canonical form of its result, and its choices.
 struct Named;
 
-impl Harvest for Named {
+impl Collector for Named {
     type Item = (Vec<u8>, Vec<u64>);
 
-    fn reap(
+    fn collect(
         &self,
         worker: &mut Worker<'_>,
         run: &Explorer,
@@ -80,10 +80,10 @@ fn first_ways(worker: &mut Worker<'_>, start: &Checkpoint, enough: usize) -> Res
         let is_enough = ways.len() == enough || repeats == MOST_REPEATS;
         Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     };
-    let mut rival = Rival::guiding(worker, Goal::Exist);
-    rival.extent = Extent::ToSomeWays;
+    let mut attempts = GraphAttempts::guiding(worker, Goal::Exist);
+    attempts.extent = Extent::ToSomeWays;
     let turn = |worker: &mut Worker<'_>, picks| {
-        Ok(rival.try_guide(worker, start, picks)?.map_or(Turn::<()>::Nothing, Turn::Guide))
+        Ok(attempts.try_guide(worker, start, picks)?.map_or(Turn::<()>::Nothing, Turn::Guide))
     };
     let _ = race(worker, start, &Named, &mut receive, turn)?;
     Ok(ways.into_values().collect())

@@ -7,5 +7,5 @@
 mod runs_with_walk;
 mod search_against_others;
 
-pub use runs_with_walk::{HEAD_START, Rival, Turn, race};
+pub use runs_with_walk::{GraphAttempts, HEAD_START, Turn, race};
 pub use search_against_others::{Pacing, Winner, by_rounds, rivalry, starts_beyond_runs};

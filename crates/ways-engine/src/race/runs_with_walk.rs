@@ -5,9 +5,9 @@ use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::{self, Threshold};
 
 use crate::answers::Method;
-use crate::brute::{Flow, Harvest, Receiver, Runs, plunges};
-use crate::walk::{Extent, Graph, Origin, Setback, learning};
-use crate::worker::{Crew, Goal, Guide, Quit, Worker};
+use crate::brute::{Collector, Flow, Receiver, Runs, plunges};
+use crate::walk::{Extent, Graph, GraphProgress, Origin, learning};
+use crate::worker::{AttemptError, Crew, Goal, Guide, Worker};
 
 /// The picks that plain runs get before the walk's first turn.
 pub const HEAD_START: Threshold<u64> = Threshold { usual: 20_000, on_trial: 100 };
@@ -17,7 +17,7 @@ const GLANCE: Threshold<u64> = Threshold { usual: 2_000, on_trial: 10 };
 const WORK_OF_A_WHOLE_RUN: u64 = 8;
 
 /// Attempts by the walk, which get a small share of the picks until they show that states merge.
-pub struct Rival {
+pub struct GraphAttempts {
     pub policy: Policy,
     pub extent: Extent,
     goal: Goal,
@@ -25,9 +25,9 @@ pub struct Rival {
     is_out: bool,
 }
 
-impl Rival {
-    pub fn new(worker: &Worker<'_>, goal: Goal, policy: Policy) -> Rival {
-        Rival {
+impl GraphAttempts {
+    pub fn new(worker: &Worker<'_>, goal: Goal, policy: Policy) -> GraphAttempts {
+        GraphAttempts {
             policy,
             extent: Extent::WhileMerging,
             goal,
@@ -37,8 +37,8 @@ impl Rival {
     }
 
     /// One whose paths are plain lists of choices, as a guide needs.
-    pub fn guiding(worker: &Worker<'_>, goal: Goal) -> Rival {
-        Rival::new(worker, goal, Policy::new(goal.demand()).without_summaries())
+    pub fn guiding(worker: &Worker<'_>, goal: Goal) -> GraphAttempts {
+        GraphAttempts::new(worker, goal, Policy::new(goal.demand()).without_summaries())
     }
 
     /// The picks that an attempt gets, once plain runs have had `picks`.
@@ -52,37 +52,43 @@ impl Rival {
         worker: &mut Worker<'p>,
         start: &Checkpoint,
         picks: u64,
-        mut then: impl FnMut(&mut Worker<'p>, &Origin<'_>, Graph) -> Result<T, Quit>,
+        mut then: impl FnMut(&mut Worker<'p>, &Origin<'_>, Graph) -> Result<T, AttemptError>,
     ) -> Result<Option<T>, Halt> {
         if self.is_out {
             return Ok(None);
         }
-        let most_picks = Rival::share(picks, self.was_merging);
-        let (goal, mut setback, classes) =
-            (self.goal, Setback::default(), std::mem::take(&mut worker.notes.classes));
+        let most_picks = GraphAttempts::share(picks, self.was_merging);
+        let (goal, mut progress, classes) =
+            (self.goal, GraphProgress::default(), std::mem::take(&mut worker.notes.classes));
         let outcome = learning(worker, start, &mut self.policy, goal, most_picks, |worker, origin| {
-            let graph = Graph::explore(worker, origin, goal, self.extent).map_err(|(quit, how_far)| {
-                setback = *how_far;
-                quit
+            let graph = Graph::explore(worker, origin, goal, self.extent).map_err(|(error, how_far)| {
+                progress = *how_far;
+                error
             })?;
             // Its ways went to their classes, and left no trace in the graph.
-            if worker.notes.classes.is_used() { Err(Quit::Hopeless) } else { then(worker, origin, graph) }
+            if worker.notes.classes.is_used() {
+                Err(AttemptError::Hopeless)
+            } else {
+                then(worker, origin, graph)
+            }
         });
         worker.notes.classes = classes;
-        self.was_merging = setback.was_merging;
+        self.was_merging = progress.was_merging;
         if self.was_merging && outcome.is_err() {
             worker.give_turn(0, true)?;
         }
-        self.is_out = !matches!(outcome, Err(Quit::OutOfPicks));
+        self.is_out = !matches!(outcome, Err(AttemptError::OutOfPicks));
         match outcome {
             Ok(made) => Ok(Some(made)),
             // Plain runs would only go round and round.
-            Err(Quit::OutOfPicks) if setback.may_be_endless && self.extent != Extent::ToSomeWays => {
+            Err(AttemptError::OutOfPicks) if progress.may_be_endless && self.extent != Extent::ToSomeWays => {
                 self.try_graph(worker, start, u64::MAX, then)
             }
-            Err(Quit::OutOfPicks | Quit::Hopeless | Quit::Halt(Halt::Limit(_))) => Ok(None),
-            Err(Quit::Halt(halt)) if self.policy.summarised().next().is_some() => Err(halt),
-            Err(Quit::Halt(halt)) => Err(worker.with_picks(start, &setback.choices, halt)),
+            Err(AttemptError::OutOfPicks | AttemptError::Hopeless | AttemptError::Halt(Halt::Limit(_))) => {
+                Ok(None)
+            }
+            Err(AttemptError::Halt(halt)) if self.policy.summarised().next().is_some() => Err(halt),
+            Err(AttemptError::Halt(halt)) => Err(worker.with_picks(start, &progress.choices, halt)),
         }
     }
 
@@ -105,10 +111,10 @@ pub enum Turn<T> {
 }
 
 /// Hands over the ways in order, and gives the walk a turn each time that the picks have grown fourfold.
-pub fn race<'p, H: Harvest, T>(
+pub fn race<'p, H: Collector, T>(
     worker: &mut Worker<'p>,
     start: &Checkpoint,
-    harvest: &H,
+    collector: &H,
     receive: Receiver<'_, H::Item>,
     mut turn: impl FnMut(&mut Worker<'p>, u64) -> Result<Turn<T>, Halt>,
 ) -> Result<Result<Flow, T>, Halt> {
@@ -118,7 +124,7 @@ pub fn race<'p, H: Harvest, T>(
         None => GLANCE.get(),
         Some(_) => HEAD_START.get(),
     };
-    let (mut runs, mut crew) = (Runs::new(harvest, None), Crew::new(worker, start));
+    let (mut runs, mut crew) = (Runs::new(collector, None), Crew::new(worker, start));
     loop {
         match if picks == 0 { Flow::Paused } else { runs.advance(&mut crew, picks, receive)? } {
             Flow::Paused => {}

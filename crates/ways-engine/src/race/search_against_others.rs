@@ -8,7 +8,7 @@ use ways_math::trial;
 use ways_runtime::ExceptionType;
 
 use crate::answers::Method;
-use crate::search::{Pass, Search, Searched, search};
+use crate::search::{Search, SearchError, Searched, search};
 use crate::worker::{Pace, SHORTEST_TURN, STACK_SIZE, Turns, Worker};
 
 const SMALL_HEAP: usize = 1 << 19;
@@ -56,9 +56,9 @@ fn alone<'p, S>(
     budget.into_iter().for_each(|work| pace.allow(work));
     let outcome = by_search(worker, &mut pace);
     worker.machine.work += budget.unwrap_or(0).saturating_sub(pace.work_left().unwrap_or(0));
-    outcome.map_err(|pass| match pace.work_left() {
+    outcome.map_err(|error| match pace.work_left() {
         Some(0) => Halt::Limit(worker.machine.diagnostic(ExceptionType::RuntimeError, "this takes too long")),
-        _ => pass.into_halt(worker),
+        _ => error.into_halt(worker),
     })
 }
 
@@ -90,7 +90,7 @@ pub fn rivalry<'p, S: Send, W>(
         pace.begin().ok()?;
         let outcome = match by_search(&mut rival, &mut pace) {
             Ok(answer) => Ok(answer),
-            Err(Pass::Halt(error @ Halt::Error(_))) => Err(error),
+            Err(SearchError::Halt(error @ Halt::Error(_))) => Err(error),
             Err(_) => return None,
         };
         pace.settle();

@@ -258,7 +258,7 @@ impl Script {
         let (show, wants_data) = (self.show(), self.settings.wants_data);
         self.ask_part(call, |worker, start, shard| {
             check_results(worker, start)?;
-            worker.look_out_for(Sought::Results, wants_data);
+            worker.report_on(Sought::Results, wants_data);
             let (results, has_more) = shards::solve(worker, start, shard, limit)?;
             questions::find_witnesses(worker, start, &results)?;
             let results =
@@ -286,7 +286,7 @@ impl Script {
         let (show, wants_data) = (self.show(), self.settings.wants_data);
         self.ask_part(call, |worker, start, shard| {
             worker.machine.check_has_results()?;
-            worker.look_out_for(Sought::Results, wants_data);
+            worker.report_on(Sought::Results, wants_data);
             let Odds { answer, survival } = shards::tally(worker, start, shard)?;
             questions::find_witnesses(worker, start, answer.iter().map(|(result, _)| result))?;
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
@@ -300,7 +300,7 @@ impl Script {
         let (show, wants_data) = (self.show(), self.settings.wants_data);
         self.ask_part(call, |worker, start, shard| {
             check_results(worker, start)?;
-            worker.look_out_for(Sought::Best(which, by), wants_data);
+            worker.report_on(Sought::Best(which, by), wants_data);
             let best = shards::extreme(worker, start, shard, (which, by), |worker, start| match by {
                 Some(index) => questions::extreme_by(worker, start, which, index),
                 None => questions::extreme(worker, start, which),

@@ -88,7 +88,7 @@ impl Search<'_, '_> {
             if let Some(best) = solver.best_so_far().filter(|&best| reported.as_ref() != Some(best)) {
                 // Whatever goes wrong here does so again, where it matters.
                 if let Ok(Some(result)) = search.try_replay(best) {
-                    search.worker.sight(result);
+                    search.worker.report_result(result);
                 }
                 reported = Some(best.clone());
             }
@@ -117,7 +117,7 @@ impl Search<'_, '_> {
                 worker.canonical(result, Vec::new())
             };
             if let Entry::Vacant(place) = found.entry(name?) {
-                worker.sight(result);
+                worker.report_result(result);
                 worker.keep_witness(result)?;
                 place.insert(worker.packed(result)?);
             }

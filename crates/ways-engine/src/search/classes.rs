@@ -22,13 +22,13 @@ use crate::numbers::Dice;
 const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 21, on_trial: 256 };
 
 /// Evaluates the checks of the trace, and the one that a pruned network adds.
-pub struct Umpire<'s, 'p> {
+pub struct ClassOracle<'s, 'p> {
     pub judge: Box<dyn Oracle + 's>,
     pub test: Option<&'p LeastTest>,
     pub last_cost: u64,
 }
 
-impl Oracle for Umpire<'_, '_> {
+impl Oracle for ClassOracle<'_, '_> {
     fn check(&mut self, number: u32, values: &[i64]) -> Option<bool> {
         let verdict;
         (verdict, self.last_cost) = match number {
@@ -43,7 +43,7 @@ impl Oracle for Umpire<'_, '_> {
     }
 
     fn fork(&self) -> Box<dyn Oracle + '_> {
-        Box::new(Umpire { judge: self.judge.fork(), ..*self })
+        Box::new(ClassOracle { judge: self.judge.fork(), ..*self })
     }
 }
 
@@ -129,7 +129,7 @@ impl<'s, 'p> Search<'s, 'p> {
             };
             Ok(found.is_some())
         };
-        let ways = self.by_theorem(&mut contender, |effort, search| classes.count(effort, search))?;
+        let ways = self.by_theorem(&mut contender, |budget, search| classes.count(budget, search))?;
         self.worker.notes = Default::default();
         if let Some(ways) = ways {
             return Ok((ways, Counted::ByTheorem(classes.explain())));
@@ -218,7 +218,7 @@ impl<'s, 'p> Search<'s, 'p> {
             self.pace.spend(16 * network.ids().len() as u64)?;
             let Ok(mut classes) = self.classes_in(&network, &clues) else { return Ok(None) };
             let count =
-                self.by_theorem(&mut |_, _| Ok(false), |effort, search| classes.count(effort, search))?;
+                self.by_theorem(&mut |_, _| Ok(false), |budget, search| classes.count(budget, search))?;
             let Some(count) = count else { return Ok(None) };
             rows.push((self.packed(way)?, count));
         }
@@ -232,8 +232,8 @@ impl<'s, 'p> Search<'s, 'p> {
         dice: &mut Dice,
     ) -> Searched<Option<Vec<Solution>>> {
         let Ok(mut classes) = self.group() else { return Ok(None) };
-        let drawn = self.by_theorem(&mut |_, _| Ok(false), |effort, search| {
-            classes.sample(how_many, effort, search, &mut |bound| dice.below(bound))
+        let drawn = self.by_theorem(&mut |_, _| Ok(false), |budget, search| {
+            classes.sample(how_many, budget, search, &mut |bound| dice.below(bound))
         })?;
         drawn.map_or_else(
             || self.among_least(|least| least.sample_by_solver(how_many, dice)),

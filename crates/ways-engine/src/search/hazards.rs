@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use hashbrown::HashSet;
 
-use super::{Pass, Search, Searched};
+use super::{Search, SearchError, Searched};
 
 impl Search<'_, '_> {
     /// Looks into the exceptions that checks have run into. Call this when the solver has finished.
@@ -33,7 +33,7 @@ impl Search<'_, '_> {
             })?;
             if let Some(solution) = witness {
                 self.try_replay(&solution)?;
-                return Err(Pass::because("it cannot be told whether a run raises an exception"));
+                return Err(SearchError::because("it cannot be told whether a run raises an exception"));
             }
         }
         Ok(())

@@ -7,7 +7,7 @@ use ways_network::Unfinished;
 use ways_trace::Chooser;
 
 use super::replay::{Fork, vouched};
-use super::{Pass, Search, Searched};
+use super::{Search, SearchError, Searched};
 use crate::answers::Shown;
 use crate::worker::{Crew, Worker, try_replay};
 
@@ -70,7 +70,7 @@ impl Search<'_, '_> {
                     None => {
                         // A run from the start undoes the fork.
                         fork = None;
-                        try_replay(worker, start, &choices).map_err(Pass::from).and_then(vouched)
+                        try_replay(worker, start, &choices).map_err(SearchError::from).and_then(vouched)
                     }
                 };
                 job.shown.push(result.and_then(|result| Ok(worker.show_way(result, wants_data)?)));
@@ -113,7 +113,7 @@ impl Search<'_, '_> {
                 Ok(()) => return Ok(()),
                 Err(Unfinished::OutOfWork) if each(None)?.is_break() => return Ok(()),
                 Err(Unfinished::OutOfWork) => pace.spend(work)?,
-                Err(Unfinished::GaveUp) => return Err(Pass::gave_up()),
+                Err(Unfinished::GaveUp) => return Err(SearchError::gave_up()),
             }
             spent += work;
         }

@@ -21,10 +21,10 @@ use ways_network::{Id, Network, Problem, Unfinished};
 use ways_runtime::{ExceptionType, Fault, Value};
 use ways_solver::Solver;
 use ways_theorems::LeastTest;
-use ways_trace::{Chooser, Judge, Obstacle, Request, Trace};
+use ways_trace::{Chooser, Obstacle, Request, Trace, TraceOracle};
 
 use crate::worker::{Outrun, Pace, Worker};
-use classes::Umpire;
+use classes::ClassOracle;
 
 pub use answers::Wanted;
 
@@ -33,40 +33,40 @@ const TRACE_SHARE: usize = 2;
 const MEMORY_SHARE: usize = 3;
 
 /// Why the search gives no answer.
-pub enum Pass {
+pub enum SearchError {
     Halt(Halt),
     DoesNotApply(Obstacle),
     /// The other methods have settled the question.
     Outrun,
 }
 
-impl From<Halt> for Pass {
-    fn from(halt: Halt) -> Pass {
-        Pass::Halt(halt)
+impl From<Halt> for SearchError {
+    fn from(halt: Halt) -> SearchError {
+        SearchError::Halt(halt)
     }
 }
 
-impl From<Outrun> for Pass {
-    fn from(_: Outrun) -> Pass {
-        Pass::Outrun
+impl From<Outrun> for SearchError {
+    fn from(_: Outrun) -> SearchError {
+        SearchError::Outrun
     }
 }
 
-impl Pass {
-    fn because(reason: &'static str) -> Pass {
-        Pass::DoesNotApply(Obstacle { reason, span: None })
+impl SearchError {
+    fn because(reason: &'static str) -> SearchError {
+        SearchError::DoesNotApply(Obstacle { reason, span: None })
     }
 
-    fn gave_up() -> Pass {
-        Pass::because("the search runs out of memory, or into code that it cannot check")
+    fn gave_up() -> SearchError {
+        SearchError::because("the search runs out of memory, or into code that it cannot check")
     }
 
     /// For when no other method may take over.
     pub fn into_halt(self, worker: &mut Worker<'_>) -> Halt {
         let obstacle = match self {
-            Pass::Halt(halt) => return halt,
-            Pass::Outrun => return Halt::Cancelled,
-            Pass::DoesNotApply(obstacle) => obstacle,
+            SearchError::Halt(halt) => return halt,
+            SearchError::Outrun => return Halt::Cancelled,
+            SearchError::DoesNotApply(obstacle) => obstacle,
         };
         let message = format!("`--method search` does not apply: {}", obstacle.reason);
         let fault = Fault::refuse(ExceptionType::NotImplementedError, message)
@@ -81,7 +81,7 @@ impl Pass {
     }
 }
 
-pub type Searched<T> = Result<T, Pass>;
+pub type Searched<T> = Result<T, SearchError>;
 
 /// The solutions that a question is about: those of the trace, or only those that stand for their classes.
 #[derive(Clone, Copy)]
@@ -123,15 +123,15 @@ pub fn search<'p, T>(
         only_counts: demand.is_none(),
         memory: worker.memory / TRACE_SHARE,
         ask: Arc::new(nested),
-        pace: &mut |work, blind_runs| {
-            pace.note_blind_runs(blind_runs);
+        pace: &mut |work, runs_before_first_clue| {
+            pace.note_runs_before_first_clue(runs_before_first_clue);
             pace.spend(work).is_ok()
         },
     };
-    let trace = ways_trace::trace(&worker.machine, &mut request).map_err(Pass::DoesNotApply);
+    let trace = ways_trace::trace(&worker.machine, &mut request).map_err(SearchError::DoesNotApply);
     worker.machine.check_wanted()?;
     let trace = trace?;
-    pace.note_blind_runs(trace.blind_runs);
+    pace.note_runs_before_first_clue(trace.runs_before_first_clue);
     let clues: Vec<_> = trace.clues.iter().map(|clue| clue.truth).collect();
     let shown = trace.symmetry.as_ref().map_or(&trace.result.shown, |symmetry| &symmetry.shown);
     let space = Space {
@@ -174,9 +174,12 @@ impl<'s, 'p> Search<'s, 'p> {
     where
         's: 'n,
     {
-        let (memory, judge) = (self.worker.memory / MEMORY_SHARE, Box::new(Judge::new(self.trace)));
-        Solver::new(Problem { network, clues, shown, memory }, Box::new(Umpire { judge, test, last_cost: 0 }))
-            .with_threads(self.worker.threads)
+        let (memory, judge) = (self.worker.memory / MEMORY_SHARE, Box::new(TraceOracle::new(self.trace)));
+        Solver::new(
+            Problem { network, clues, shown, memory },
+            Box::new(ClassOracle { judge, test, last_cost: 0 }),
+        )
+        .with_threads(self.worker.threads)
     }
 
     /// Gives `step` more and more work, as the turns allow, until it is done.
@@ -191,7 +194,7 @@ impl<'s, 'p> Search<'s, 'p> {
             match outcome {
                 Ok(answer) => return Ok(answer),
                 Err(Unfinished::OutOfWork) => self.pace.spend(work)?,
-                Err(Unfinished::GaveUp) => return Err(Pass::gave_up()),
+                Err(Unfinished::GaveUp) => return Err(SearchError::gave_up()),
             }
             spent += work;
         }
@@ -207,8 +210,8 @@ impl<'s, 'p> Search<'s, 'p> {
         self.in_turns(|search, work| {
             let mut hand_over = |search: &mut Self, solution: Option<&[i64]>| {
                 let result = solution.map(|solution| search.replay(solution)).transpose();
-                result.and_then(|result| each(search.worker, result)).unwrap_or_else(|pass| {
-                    failure = Some(pass);
+                result.and_then(|result| each(search.worker, result)).unwrap_or_else(|error| {
+                    failure = Some(error);
                     ControlFlow::Break(())
                 })
             };

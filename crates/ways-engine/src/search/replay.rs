@@ -5,7 +5,7 @@ use ways_runtime::Value;
 use ways_runtime::iterate::Options;
 use ways_trace::{Choice, Chooser};
 
-use super::{Pass, Search, Searched};
+use super::{Search, SearchError, Searched};
 use crate::worker::{NamesOption, Worker, finish, try_replay};
 
 impl Search<'_, '_> {
@@ -51,5 +51,5 @@ impl Fork {
 /// The result of a run that the network holds to be a way.
 pub(super) fn vouched(result: Option<Value>) -> Searched<Value> {
     debug_assert!(result.is_some(), "a solution of the network is no way");
-    result.ok_or_else(|| Pass::because("its network disagrees with its runs, which is a bug in ways"))
+    result.ok_or_else(|| SearchError::because("its network disagrees with its runs, which is a bug in ways"))
 }

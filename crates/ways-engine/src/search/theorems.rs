@@ -4,9 +4,9 @@ use ways_math::Natural;
 use ways_math::trial::Threshold;
 use ways_network::{Id, Network, Solution, Unfinished};
 use ways_solver::Solver;
-use ways_theorems::{Below, Effort, Formulas};
+use ways_theorems::{Below, Budget, Formulas};
 
-use super::{MEMORY_SHARE, Pass, Search, Searched, Space};
+use super::{MEMORY_SHARE, Search, SearchError, Searched, Space};
 use crate::numbers::Dice;
 
 const FIRST_EFFORT: Threshold<u64> = Threshold { usual: 1 << 14, on_trial: 64 };
@@ -14,14 +14,14 @@ const FIRST_EFFORT: Threshold<u64> = Threshold { usual: 1 << 14, on_trial: 64 };
 /// Another way to the same answer, which gets turns while the solver works for a theorem. True once it is done.
 pub type Contender<'c, 's, 'p> = &'c mut dyn FnMut(&mut Search<'s, 'p>, u64) -> Searched<bool>;
 
-struct Assistant<'a, 'c, 's, 'p> {
+struct SolverForTheorems<'a, 'c, 's, 'p> {
     search: &'a mut Search<'s, 'p>,
     contender: Contender<'c, 's, 'p>,
     /// Why the whole question is over, if it is.
-    failure: Option<Pass>,
+    failure: Option<SearchError>,
 }
 
-impl<'s> Assistant<'_, '_, 's, '_> {
+impl<'s> SolverForTheorems<'_, '_, 's, '_> {
     fn ask<'n, T>(
         &mut self,
         network: &'n Network,
@@ -39,11 +39,11 @@ impl<'s> Assistant<'_, '_, 's, '_> {
             },
             outcome => Ok(Ok(outcome.ok())),
         });
-        answer.flatten().map_err(|pass| self.failure = Some(pass)).ok().flatten().ok_or(Unfinished::GaveUp)
+        answer.flatten().map_err(|error| self.failure = Some(error)).ok().flatten().ok_or(Unfinished::GaveUp)
     }
 }
 
-impl ways_theorems::Search for Assistant<'_, '_, '_, '_> {
+impl ways_theorems::Search for SolverForTheorems<'_, '_, '_, '_> {
     fn count(&mut self, network: &Network, clues: &[Id]) -> Result<Natural, Unfinished> {
         let threads = self.search.worker.threads;
         self.ask(network, clues, |solver, work| solver.count(work, threads))
@@ -61,23 +61,23 @@ impl ways_theorems::Search for Assistant<'_, '_, '_, '_> {
 }
 
 impl<'s, 'p> Search<'s, 'p> {
-    /// Gives a theorem more and more effort. `None` if it gives up, or if the contender is done first.
+    /// Gives a theorem a larger and larger budget. `None` if it gives up, or if the contender is done first.
     pub(super) fn by_theorem<T>(
         &mut self,
         contender: Contender<'_, 's, 'p>,
-        mut step: impl FnMut(&mut Effort, &mut dyn ways_theorems::Search) -> Result<T, Unfinished>,
+        mut step: impl FnMut(&mut Budget, &mut dyn ways_theorems::Search) -> Result<T, Unfinished>,
     ) -> Searched<Option<T>> {
         let (memory, mut work) = (self.worker.memory / MEMORY_SHARE, FIRST_EFFORT.get());
-        let mut assistant = Assistant { search: self, contender, failure: None };
+        let mut assistant = SolverForTheorems { search: self, contender, failure: None };
         loop {
-            let mut effort = Effort { work, memory };
-            let outcome = step(&mut effort, &mut assistant);
+            let mut budget = Budget { work, memory };
+            let outcome = step(&mut budget, &mut assistant);
             assistant.failure.take().map_or(Ok(()), Err)?;
             assistant.search.worker.machine.check_wanted()?;
             if !matches!(outcome, Err(Unfinished::OutOfWork)) {
                 return Ok(outcome.ok());
             }
-            assistant.search.pace.spend(work - effort.work)?;
+            assistant.search.pace.spend(work - budget.work)?;
             work = work.saturating_mul(2);
         }
     }
@@ -95,7 +95,7 @@ impl<'s, 'p> Search<'s, 'p> {
     /// The number of solutions, and the formulas that have given it.
     pub(super) fn count_by_formulas(&mut self) -> Searched<Option<(Natural, Formulas<'s>)>> {
         let Some(mut formulas) = self.formulas()? else { return Ok(None) };
-        let ways = self.by_theorem(&mut |_, _| Ok(false), |effort, search| formulas.count(effort, search))?;
+        let ways = self.by_theorem(&mut |_, _| Ok(false), |budget, search| formulas.count(budget, search))?;
         Ok(ways.map(|ways| (ways, formulas)))
     }
 
@@ -105,8 +105,8 @@ impl<'s, 'p> Search<'s, 'p> {
         dice: &mut Dice,
     ) -> Searched<Option<Vec<Solution>>> {
         let Some(mut formulas) = self.formulas()? else { return Ok(None) };
-        self.by_theorem(&mut |_, _| Ok(false), |effort, search| {
-            formulas.sample(how_many, effort, search, &mut |bound| dice.below(bound))
+        self.by_theorem(&mut |_, _| Ok(false), |budget, search| {
+            formulas.sample(how_many, budget, search, &mut |bound| dice.below(bound))
         })
     }
 }

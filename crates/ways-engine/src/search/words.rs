@@ -6,11 +6,11 @@ use ways_compile::Span;
 use ways_math::Natural;
 use ways_network::{Id, Network, Node, Relation};
 use ways_theorems::number;
-use ways_trace::{Obstacle, Place};
+use ways_trace::{CodeSite, Obstacle};
 
 use super::answers::Wanted;
 use super::classes::Counted;
-use super::{Pass, Search, Searched};
+use super::{Search, SearchError, Searched};
 use crate::answers::{Query, at_line, several};
 
 /// The most lines of the puzzle that are listed.
@@ -109,7 +109,7 @@ impl Search<'_, '_> {
         let (unknowns, clues) =
             (several(trace.unknowns().len(), "unknown"), several(trace.clues.len(), "clue"));
         let mut lines = vec![format!("It was run once on {unknowns}, and gave {clues}.")];
-        let mut by_place = BTreeMap::<Place, BTreeMap<&str, usize>>::new();
+        let mut by_place = BTreeMap::<CodeSite, BTreeMap<&str, usize>>::new();
         for clue in &trace.clues {
             *by_place.entry(clue.place).or_default().entry(sort_of(network, clue.truth)).or_default() += 1;
         }
@@ -143,10 +143,10 @@ impl Search<'_, '_> {
     }
 }
 
-impl Pass {
+impl SearchError {
     /// Why the search cannot take the puzzle.
     pub fn describe(&self) -> Option<String> {
-        let Pass::DoesNotApply(Obstacle { reason, span }) = self else { return None };
+        let SearchError::DoesNotApply(Obstacle { reason, span }) = self else { return None };
         let place = span.as_ref().map_or(".".to_owned(), |span| format!(", at {}", at_line(span)));
         Some(format!("The search does not apply: {reason}{place}"))
     }

@@ -23,13 +23,13 @@ use ways_machine::keys::{Codec, Policy, Rising};
 use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
 
-use crate::worker::{Change, Goal, Notes, Quit, Reading, Rules, Summaries, Worker};
+use crate::worker::{AttemptError, Change, Goal, Notes, Reading, Rules, Summaries, Worker};
 use growth::look_for_long_run;
 use layers::walk_by_layers;
 use summary::summary;
 
-pub use graph::{Extent, Graph, OnLoops, Sampler, Setback};
-pub use layers::{Effort, Statistics};
+pub use graph::{Extent, Graph, GraphProgress, OnLoops, Sampler};
+pub use layers::{Mode, Statistics};
 pub use measures::{Best, Endings, Measure, Moment, Reach, Spread, Ways};
 
 /// Where a walk starts: a state, and the checkpoint whose heap keys are read onto.
@@ -71,23 +71,23 @@ pub fn learning<'p, T>(
     policy: &mut Policy,
     goal: Goal,
     most_picks: u64,
-    mut attempt: impl FnMut(&mut Worker<'p>, &Origin<'_>) -> Result<T, Quit>,
-) -> Result<T, Quit> {
+    mut attempt: impl FnMut(&mut Worker<'p>, &Origin<'_>) -> Result<T, AttemptError>,
+) -> Result<T, AttemptError> {
     let picks_before = std::mem::take(&mut worker.notes.picks);
     let outcome = loop {
         worker.machine.restore(start);
         let codec = Codec::new(&mut worker.machine, std::mem::take(policy));
-        let outcome = Origin::here(worker, &codec).map_err(Quit::from).and_then(|origin| {
+        let outcome = Origin::here(worker, &codec).map_err(AttemptError::from).and_then(|origin| {
             // A narrow walk to the end finds most lessons for next to nothing.
             worker.notes = Notes { most_picks: PILOT_PICKS.get(), ..Notes::default() };
             if most_picks == u64::MAX {
                 // However dear its picks are, a lesson that comes later is dearer.
                 worker.notes.free_work = u64::MAX;
             }
-            if let Err(quit @ Quit::Halt(Halt::Lesson(_) | Halt::Cancelled)) =
-                walk_by_layers::<Ways>(worker, &origin, goal, Effort::Pilot)
+            if let Err(error @ AttemptError::Halt(Halt::Lesson(_) | Halt::Cancelled)) =
+                walk_by_layers::<Ways>(worker, &origin, goal, Mode::Pilot)
             {
-                return Err(quit);
+                return Err(error);
             }
             worker.notes = Notes {
                 most_picks,
@@ -98,7 +98,7 @@ pub fn learning<'p, T>(
         });
         *policy = codec.finish(&mut worker.machine);
         match outcome {
-            Err(Quit::Halt(Halt::Lesson(lesson))) => {
+            Err(AttemptError::Halt(Halt::Lesson(lesson))) => {
                 worker.take_back_merging();
                 policy.learn(*lesson)?
             }
@@ -116,26 +116,26 @@ pub fn measure<M: OnLoops>(
     worker: &mut Worker<'_>,
     origin: &Origin<'_>,
     goal: Goal,
-    effort: Effort,
-) -> Result<(Endings<M>, Statistics), Quit> {
+    mode: Mode,
+) -> Result<(Endings<M>, Statistics), AttemptError> {
     let mut explored = None;
     if M::WANTS == Some(Ordering::Less) && origin.rising_counter(worker)?.is_some() {
         explored = Some(Graph::explore(worker, origin, goal, Extent::ToLeast));
     }
     // Layers need less memory, and have a chance unless the states are endless.
-    let explored = match explored.filter(|explored| !matches!(explored, Err((Quit::Hopeless, _)))) {
+    let explored = match explored.filter(|explored| !matches!(explored, Err((AttemptError::Hopeless, _)))) {
         Some(explored) => explored,
-        None => match walk_by_layers(worker, origin, goal, effort)? {
+        None => match walk_by_layers(worker, origin, goal, mode)? {
             Some(measured) => return Ok(measured),
             None => Graph::explore(worker, origin, goal, Extent::All),
         },
     };
-    let graph = explored.map_err(|(quit, mut setback)| match quit {
-        Quit::Hopeless => {
-            look_for_long_run(&mut setback.growth, worker, origin);
-            worker.too_many_states(setback.growth.culprits()).into()
+    let graph = explored.map_err(|(error, mut progress)| match error {
+        AttemptError::Hopeless => {
+            look_for_long_run(&mut progress.growth, worker, origin);
+            worker.too_many_states(progress.growth.culprits()).into()
         }
-        quit => quit,
+        error => error,
     })?;
     let statistics = Statistics { states: graph.states() as u64, recurs: true, ..Statistics::default() };
     worker.machine.restore(&origin.base);

@@ -17,10 +17,10 @@ use std::sync::Arc;
 use ways_machine::Halt;
 use ways_machine::keys::{Codec, Lesson};
 
-use super::layers::Effort;
+use super::layers::Mode;
 use super::measures::Ways;
 use super::{Origin, measure};
-use crate::worker::{Goal, Quit, Summaries, Summary, Worker};
+use crate::worker::{AttemptError, Goal, Summaries, Summary, Worker};
 
 /// Each call under way takes some of the Rust stack.
 const MAX_DEPTH: usize = 10_000;
@@ -28,11 +28,11 @@ const MAX_DEPTH: usize = 10_000;
 const ON_TRIAL: usize = 20_000;
 
 /// The summary of the call at which the run has stopped.
-pub fn summary(worker: &mut Worker<'_>, codec: &Codec) -> Result<Arc<Summary>, Quit> {
+pub fn summary(worker: &mut Worker<'_>, codec: &Codec) -> Result<Arc<Summary>, AttemptError> {
     let summaries = &mut worker.notes.summaries;
     summaries.key.clear();
     let code = codec.write_call(&mut worker.machine, &mut summaries.key)?;
-    let inline = || Quit::Halt(Lesson::Inline(code).into());
+    let inline = || AttemptError::Halt(Lesson::Inline(code).into());
     let (made, reused) = summaries.uses.entry(code).or_default();
     if let Some(place) = summaries.table.find(&summaries.key) {
         *reused += 1;
@@ -51,15 +51,17 @@ pub fn summary(worker: &mut Worker<'_>, codec: &Codec) -> Result<Arc<Summary>, Q
 
     summaries.depth += 1;
     let measured = inside_call(worker, codec, &call, |worker, origin| {
-        measure::<Ways>(worker, origin, Goal::Outcomes, Effort::WhileMerging)
+        measure::<Ways>(worker, origin, Goal::Outcomes, Mode::WhileMerging)
     });
     worker.notes.summaries.depth -= 1;
     let endings = match measured {
         Ok((endings, _)) if !endings.are_endless => endings,
-        Err(Quit::Halt(Halt::Lesson(lesson))) if !matches!(*lesson, Lesson::Changes(_)) => {
+        Err(AttemptError::Halt(Halt::Lesson(lesson))) if !matches!(*lesson, Lesson::Changes(_)) => {
             return Err(abandon(worker, Halt::Lesson(lesson).into()));
         }
-        Err(quit @ (Quit::OutOfPicks | Quit::Halt(Halt::Cancelled))) => return Err(abandon(worker, quit)),
+        Err(error @ (AttemptError::OutOfPicks | AttemptError::Halt(Halt::Cancelled))) => {
+            return Err(abandon(worker, error));
+        }
         // An error is met again once the call is inline, and then with the picks that led to it.
         _ => return Err(inline()),
     };
@@ -74,9 +76,9 @@ pub fn summary(worker: &mut Worker<'_>, codec: &Codec) -> Result<Arc<Summary>, Q
 }
 
 /// Drops the summaries, since one that was begun will not be finished.
-fn abandon(worker: &mut Worker<'_>, quit: Quit) -> Quit {
+fn abandon(worker: &mut Worker<'_>, error: AttemptError) -> AttemptError {
     worker.notes.summaries = Summaries { depth: worker.notes.summaries.depth, ..Summaries::default() };
-    quit
+    error
 }
 
 /// Makes a call from its key, as a run of its own.
@@ -84,14 +86,13 @@ pub fn inside_call<T>(
     worker: &mut Worker<'_>,
     codec: &Codec,
     call: &[u8],
-    walk: impl FnOnce(&mut Worker<'_>, &Origin<'_>) -> Result<T, Quit>,
-) -> Result<T, Quit> {
+    walk: impl FnOnce(&mut Worker<'_>, &Origin<'_>) -> Result<T, AttemptError>,
+) -> Result<T, AttemptError> {
     let scope = codec.enter_call(&mut worker.machine, call)?;
-    let outcome = Origin::here(worker, codec).map_err(Quit::from).and_then(|origin| walk(worker, &origin));
+    let outcome =
+        Origin::here(worker, codec).map_err(AttemptError::from).and_then(|origin| walk(worker, &origin));
     worker.machine.leave(scope);
-    outcome.map_err(
-        |quit| {
-            if let Quit::Halt(halt) = quit { worker.lesson_for_this_run(halt).into() } else { quit }
-        },
-    )
+    outcome.map_err(|error| {
+        if let AttemptError::Halt(halt) = error { worker.lesson_for_this_run(halt).into() } else { error }
+    })
 }

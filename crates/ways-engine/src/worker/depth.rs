@@ -4,18 +4,18 @@ use ways_machine::Checkpoint;
 use ways_runtime::Value;
 
 use super::explorer::{Explorer, Rules, Task, Visitor};
-use super::{Quit, Worker};
+use super::{AttemptError, Worker};
 
 /// Ends the look as soon as a run has made more picks than this.
 struct Plumb(usize);
 
 impl Visitor for Plumb {
-    fn way(&mut self, _: &mut Worker<'_>, _: &Explorer, _: Value) -> Result<(), Quit> {
+    fn way(&mut self, _: &mut Worker<'_>, _: &Explorer, _: Value) -> Result<(), AttemptError> {
         Ok(())
     }
 
-    fn takes(&mut self, _: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
-        if explorer.depth() > self.0 { Err(Quit::Hopeless) } else { Ok(false) }
+    fn takes(&mut self, _: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, AttemptError> {
+        if explorer.depth() > self.0 { Err(AttemptError::Hopeless) } else { Ok(false) }
     }
 }
 
@@ -25,11 +25,11 @@ pub fn reaches_depth(worker: &mut Worker<'_>, start: &Checkpoint, depth: usize, 
     let most_picks = std::mem::replace(&mut worker.notes.most_picks, u64::MAX);
     explorer.ignores_odds = true;
     worker.machine.restore(start);
-    let is_done = worker.advance().map_err(Quit::from).and_then(|stop| {
+    let is_done = worker.advance().map_err(AttemptError::from).and_then(|stop| {
         explorer.begin(worker, rules, stop, &Task::default(), &mut Plumb(depth))?;
         explorer.explore(worker, rules, &mut Plumb(depth), worker.machine.work + work)
     });
-    let is_lost = matches!(is_done, Err(Quit::Hopeless)) && !worker.machine.sizes().is_empty();
+    let is_lost = matches!(is_done, Err(AttemptError::Hopeless)) && !worker.machine.sizes().is_empty();
     (worker.notes.picks, worker.notes.most_picks) = (picks, most_picks);
     worker.machine.restore(start);
     is_lost

@@ -11,7 +11,7 @@ use ways_runtime::Value;
 use super::growth::Growth;
 use super::guide::Guide;
 use super::summary::Summary;
-use super::{Quit, Worker};
+use super::{AttemptError, Worker};
 use crate::numbers::Weight;
 
 /// A run with more picks than this is taken to be endless.
@@ -20,11 +20,16 @@ const MAX_DEPTH: usize = 1_000_000;
 /// What is done with the runs that an [`Explorer`] makes.
 pub trait Visitor {
     /// The run is a way.
-    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit>;
+    fn way(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<(), AttemptError>;
 
     /// The run has stopped at a pick or a call. Says whether the visitor takes it over, so that the explorer
     /// goes no deeper.
-    fn takes(&mut self, _worker: &mut Worker<'_>, _explorer: &Explorer) -> Result<bool, Quit> {
+    fn takes(&mut self, _worker: &mut Worker<'_>, _explorer: &Explorer) -> Result<bool, AttemptError> {
         Ok(false)
     }
 }
@@ -34,7 +39,7 @@ pub trait Visitor {
 pub struct Reading<'r> {
     pub codec: &'r Codec,
     /// Gives the summary of the call at which the run has stopped.
-    pub summarise: fn(&mut Worker<'_>, &Codec) -> Result<Arc<Summary>, Quit>,
+    pub summarise: fn(&mut Worker<'_>, &Codec) -> Result<Arc<Summary>, AttemptError>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -134,7 +139,7 @@ impl Explorer {
         mut stop: Stop,
         task: &Task,
         visitor: &mut impl Visitor,
-    ) -> Result<(), Quit> {
+    ) -> Result<(), AttemptError> {
         self.levels.clear();
         self.busy = usize::MAX;
         match stop {
@@ -165,7 +170,7 @@ impl Explorer {
         rules: Rules<'_>,
         visitor: &mut impl Visitor,
         until: u64,
-    ) -> Result<bool, Quit> {
+    ) -> Result<bool, AttemptError> {
         while let Some(level) = self.levels.last() {
             if worker.machine.work >= until {
                 return Ok(false);
@@ -178,7 +183,7 @@ impl Explorer {
             worker.machine.work += 1;
             worker.notes.picks += 1;
             if worker.notes.picks > worker.notes.most_picks {
-                return Err(Quit::OutOfPicks);
+                return Err(AttemptError::OutOfPicks);
             } else if worker.machine.work >= worker.next_turn {
                 worker.give_steady_turn()?;
             }
@@ -195,7 +200,7 @@ impl Explorer {
         Ok(true)
     }
 
-    fn open(&mut self, worker: &mut Worker<'_>, rules: Rules<'_>, stop: Stop) -> Result<(), Quit> {
+    fn open(&mut self, worker: &mut Worker<'_>, rules: Rules<'_>, stop: Stop) -> Result<(), AttemptError> {
         if self.levels.len() == MAX_DEPTH {
             return Err(self.endless(worker).into());
         }

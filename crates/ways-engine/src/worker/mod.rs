@@ -7,10 +7,10 @@ mod ending;
 mod explorer;
 mod growth;
 mod guide;
-mod lookout;
 mod packed;
 mod refusals;
 mod replay;
+mod reporter;
 mod summary;
 mod turns;
 mod witnesses;
@@ -23,7 +23,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
 use crate::answers::{Method, Progress};
 use classes::{Classes, Strays};
-use lookout::Lookout;
+use reporter::Reporter;
 
 pub use crew::{Crew, STACK_SIZE};
 pub use depth::reaches_depth;
@@ -44,7 +44,7 @@ pub const MAX_THREADS: usize = 1024;
 
 /// Why an attempt at a question ended without an answer.
 #[derive(Debug)]
-pub enum Quit {
+pub enum AttemptError {
     Halt(Halt),
     /// It used up the picks that it was allowed.
     OutOfPicks,
@@ -52,9 +52,9 @@ pub enum Quit {
     Hopeless,
 }
 
-impl From<Halt> for Quit {
-    fn from(halt: Halt) -> Quit {
-        Quit::Halt(halt)
+impl From<Halt> for AttemptError {
+    fn from(halt: Halt) -> AttemptError {
+        AttemptError::Halt(halt)
     }
 }
 
@@ -71,7 +71,7 @@ pub struct Worker<'p> {
     nesting: usize,
     pub notes: Notes,
     pub progress: Arc<Progress>,
-    pub lookout: Lookout,
+    pub reporter: Reporter,
     /// Whether the outermost question is a `min` or a `max` whose results have no bound.
     pub is_unbounded: bool,
     /// Present if results are to be shown with their variables.
@@ -135,7 +135,7 @@ impl<'p> Worker<'p> {
             nesting: 0,
             notes: Notes::default(),
             progress: Arc::default(),
-            lookout: Lookout::default(),
+            reporter: Reporter::default(),
             is_unbounded: false,
             witnesses: None,
             turns: None,

@@ -98,7 +98,7 @@ impl Pace {
         if self.line.is_some() { portion.min(self.credit) } else { portion }
     }
 
-    pub fn note_blind_runs(&self, runs: f64) {
+    pub fn note_runs_before_first_clue(&self, runs: f64) {
         self.standing.has_too_many_runs.store(runs > TOO_MANY_RUNS.get(), Relaxed);
     }
 }

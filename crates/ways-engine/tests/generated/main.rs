@@ -36,7 +36,7 @@ const CPYTHON_STRIDE: u64 = 5;
 
 #[test]
 fn statements() {
-    try_family(&["statements"], 200, &[("merged states", 40), ("shortcuts", 50), ("strands", 2)]);
+    try_family(&["statements"], 200, &[("merged states", 40), ("recipes", 50), ("strands", 2)]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn necklaces() {
 
 #[test]
 fn networks() {
-    try_family(&["networks"], 60, &[("Search", 80), ("a count by parts", 20), ("a sweep", 5)]);
+    try_family(&["networks"], 60, &[("Search", 80), ("a count by parts", 20), ("a frontier count", 5)]);
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -13,7 +13,7 @@ use super::policy::{Lesson, Need, Policy, Slot, Variable};
 use super::reader::Reader;
 use super::stand_ins::{Forgetting, forgotten, is_own};
 use super::writer::{Purpose, Writer};
-use crate::machine::{Frame, Halt, Machine, Run, Scope, Seal, Trouble};
+use crate::machine::{Frame, Halt, Machine, Run, Scope, Seal, StepError};
 
 /// What happened to the running total since the run was read from a key.
 #[derive(Clone, Copy, Debug)]
@@ -131,7 +131,7 @@ impl Codec {
     #[inline]
     pub(super) fn write_run(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<Shift, Halt> {
         let written = self.write_frames(machine, machine.root, Purpose::State, machine.heap.floor(), out);
-        written.map_err(|trouble| machine.settle(trouble))
+        written.map_err(|error| machine.settle(error))
     }
 
     fn check_recursion(&self, machine: &Machine<'_>) -> Result<(), Halt> {
@@ -158,7 +158,7 @@ impl Codec {
         purpose: Purpose,
         floor: usize,
         out: &mut Vec<u8>,
-    ) -> Result<Shift, Trouble> {
+    ) -> Result<Shift, StepError> {
         let flags = out.len();
         let mut writer = Writer::new(machine, Some(self), purpose, floor, out);
         if purpose == Purpose::Call {
@@ -230,7 +230,7 @@ impl Codec {
     /// Appends the key of the call at which the run has stopped, and gives the function's code.
     pub fn write_call(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<CodeId, Halt> {
         let written = self.write_frames(machine, machine.frames.len() - 1, Purpose::Call, self.floor, out);
-        written.map(|_| machine.frame().code.id).map_err(|trouble| machine.settle(trouble))
+        written.map(|_| machine.frame().code.id).map_err(|error| machine.settle(error))
     }
 
     /// Makes a call from its key as a run of its own, which cannot change its arguments. The caller's heap
@@ -277,7 +277,7 @@ impl Codec {
             return Ok(());
         }
         let written = Writer::new(machine, Some(self), Purpose::Call, self.floor, out).value(result, 0);
-        written.map_err(|trouble| machine.settle(trouble))
+        written.map_err(|error| machine.settle(error))
     }
 
     /// Ends the call at which the run has stopped, with one of its outcomes.
@@ -317,17 +317,17 @@ impl Codec {
 impl Machine<'_> {
     /// Appends a value in a form that outlasts the current question's runs, and that any thread can unpack.
     pub fn pack(&mut self, value: Value, out: &mut Vec<u8>) -> Result<(), Halt> {
-        self.pack_above(self.heap.floor(), value, out).map_err(|trouble| self.settle(trouble))
+        self.pack_above(self.heap.floor(), value, out).map_err(|error| self.settle(error))
     }
 
-    pub(crate) fn pack_above(&self, floor: usize, value: Value, out: &mut Vec<u8>) -> Result<(), Trouble> {
+    pub(crate) fn pack_above(&self, floor: usize, value: Value, out: &mut Vec<u8>) -> Result<(), StepError> {
         Writer::new(self, None, Purpose::Result, floor, out).value(value, 0)
     }
 
     /// Appends bytes that are the same for hashable values that are equal. They cannot be unpacked.
     pub fn pack_canonically(&mut self, value: Value, out: &mut Vec<u8>) -> Result<(), Halt> {
         let written = Writer::new(self, None, Purpose::Canonical, self.heap.floor(), out).value(value, 0);
-        written.map_err(|trouble| self.settle(trouble))
+        written.map_err(|error| self.settle(error))
     }
 
     pub fn unpack(&mut self, bytes: &[u8]) -> Result<Value, Halt> {

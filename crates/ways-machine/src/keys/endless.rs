@@ -21,7 +21,7 @@ use ways_runtime::{Fault, Kind, Value};
 
 use super::Codec;
 use super::policy::{Demand, Lesson, Policy};
-use crate::machine::{Checkpoint, Halt, Machine, Seal, Trouble};
+use crate::machine::{Checkpoint, Halt, Machine, Seal, StepError};
 
 /// The work after which a run is looked at: at first, and once an endless run has been found.
 const FIRST_PATIENCE: u64 = 1 << 13;
@@ -33,7 +33,7 @@ const KEY_BYTES_FOR_A_STEP: u64 = 8;
 
 /// Keeps watch over the run that the machine is making.
 #[derive(Clone)]
-pub(crate) struct Vigil {
+pub(crate) struct LoopWatch {
     /// The machine's work when the run last stopped.
     pub since: u64,
     /// It grows with each look that finds nothing, so that loops which end pay for only a few looks.
@@ -46,9 +46,9 @@ pub(crate) struct Vigil {
     codec: Option<Arc<Codec>>,
 }
 
-impl Default for Vigil {
-    fn default() -> Vigil {
-        Vigil { since: 0, patience: FIRST_PATIENCE, until: None, doomed: None, codec: None }
+impl Default for LoopWatch {
+    fn default() -> LoopWatch {
+        LoopWatch { since: 0, patience: FIRST_PATIENCE, until: None, doomed: None, codec: None }
     }
 }
 
@@ -67,16 +67,16 @@ enum Course {
 }
 
 impl Machine<'_> {
-    /// Call this between instructions, when the run has used up the vigil's patience.
+    /// Call this between instructions, when the run has used up the watch's patience.
     #[cold]
-    pub(crate) fn mind_long_run(&mut self) -> Result<(), Trouble> {
-        let (since, lingered) = (self.vigil.since, self.work - self.vigil.since);
-        match self.vigil.doomed {
+    pub(crate) fn mind_long_run(&mut self) -> Result<(), StepError> {
+        let (since, lingered) = (self.loop_watch.since, self.work - self.loop_watch.since);
+        match self.loop_watch.doomed {
             Some((run, last_lap)) if run == since && self.work < last_lap => return Ok(()),
             Some((run, _)) if run == since => {
-                (self.vigil.patience, self.vigil.doomed) = (SHORT_PATIENCE, None);
+                (self.loop_watch.patience, self.loop_watch.doomed) = (SHORT_PATIENCE, None);
                 self.void_meter();
-                return Err(Trouble::Endless);
+                return Err(StepError::Endless);
             }
             _ if !self.may_go_round() => return Ok(()),
             _ => {}
@@ -89,11 +89,11 @@ impl Machine<'_> {
         self.turn_meter_back(reading);
         self.restore(&look.start);
         self.release(&look.start);
-        (self.forgetting, self.vigil.since) = (forgetting, since);
+        (self.forgetting, self.loop_watch.since) = (forgetting, since);
         match lap? {
-            Some(lap) => self.vigil.doomed = Some((since, self.work + 2 * lap)),
+            Some(lap) => self.loop_watch.doomed = Some((since, self.work + 2 * lap)),
             None => {
-                self.vigil.patience =
+                self.loop_watch.patience =
                     4 * lingered.max(WORK_FOR_A_STEP * look.steps.saturating_sub(most_steps))
             }
         }
@@ -113,7 +113,7 @@ impl Machine<'_> {
     /// No less than the work of one lap, if the run repeats.
     fn find_lap(&mut self, look: &mut Look) -> Result<Option<u64>, Halt> {
         let new = |machine: &Self, policy| Arc::new(Codec::without_pins(machine.program, policy));
-        let mut codec = self.vigil.codec.take().unwrap_or_else(|| new(self, Policy::new(Demand::Whole)));
+        let mut codec = self.loop_watch.codec.take().unwrap_or_else(|| new(self, Policy::new(Demand::Whole)));
         let mut is_suspect = false;
         let lap = loop {
             self.restore(&look.start);
@@ -140,7 +140,7 @@ impl Machine<'_> {
             }
         };
         // A run that leaves its loop may well need the counter, which would hide the laps of the next run.
-        self.vigil.codec = lap.map(|_| codec);
+        self.loop_watch.codec = lap.map(|_| codec);
         Ok(lap)
     }
 
@@ -177,11 +177,13 @@ impl Machine<'_> {
 
     /// Carries out one instruction, and says whether the run goes on.
     fn step_copy(&mut self, risk: &mut Option<Lesson>) -> Result<bool, Halt> {
-        if self.frames.len() == self.root + 1 && self.vigil.until == Some(self.frame().pc) {
+        if self.frames.len() == self.root + 1 && self.loop_watch.until == Some(self.frame().pc) {
             return Ok(false);
         }
         let step = self.single_step();
-        if matches!(step, Err(Trouble::Fault(Fault::StandIn))) && risk.is_none() && !self.fails_by_type_only()
+        if matches!(step, Err(StepError::Fault(Fault::StandIn)))
+            && risk.is_none()
+            && !self.fails_by_type_only()
         {
             let frame = self.frame();
             frame.op().reads(frame.code, |operand| {
@@ -191,7 +193,7 @@ impl Machine<'_> {
                 }
             });
         }
-        Ok(step.or_else(|trouble| self.recover(trouble))?.is_none())
+        Ok(step.or_else(|error| self.recover(error))?.is_none())
     }
 
     /// Whether the current instruction, once it has worked, works for all forgotten values of the same types.

@@ -30,7 +30,7 @@ pub(crate) mod stand_ins;
 mod writer;
 
 pub use codec::{Codec, Shift};
-pub(crate) use endless::Vigil;
+pub(crate) use endless::LoopWatch;
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
 pub use rising::Rising;
 pub use settled::Settled;

@@ -11,7 +11,7 @@
 //! the code instead. When in doubt it fails, and `min` then needs every state.
 
 use fixedbitset::FixedBitSet;
-use ways_compile::bytecode::{Code, Op, Operand, Pc, Reg, Role, Shape};
+use ways_compile::bytecode::{BuildKind, Code, Op, Operand, Pc, Reg, Role};
 use ways_math::Rational;
 use ways_runtime::library::Native;
 use ways_runtime::objects::DictFlavour;
@@ -143,7 +143,7 @@ impl Machine<'_> {
                 b,
                 ..
             } => plain(&[a, b]),
-            Op::Build { shape: Shape::Tuple, items, .. } => plain(code.list(items)),
+            Op::Build { shape: BuildKind::Tuple, items, .. } => plain(code.list(items)),
             Op::GetItem { container: source, .. }
             | Op::Pick { options: source, .. }
             | Op::Unpack { star: None, src: source, .. } => item_of(source),
@@ -205,7 +205,7 @@ fn returns(
     });
     match (demand, maker.map(|maker| code.ops[maker as usize])) {
         (Demand::Whole, _) => src.reg() == Some(counter) || maker.is_some_and(raises),
-        (Demand::Item(index), Some(Op::Build { shape: Shape::Tuple | Shape::List, items, .. })) => {
+        (Demand::Item(index), Some(Op::Build { shape: BuildKind::Tuple | BuildKind::List, items, .. })) => {
             let items = code.list(items);
             let place = usize::try_from(if index < 0 { index + items.len() as i64 } else { index });
             place.ok().and_then(|place| items.get(place)).is_some_and(|item| item.reg() == Some(counter))

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
-use ways_compile::bytecode::{CodeId, Op, Pc, Product, Shape};
+use ways_compile::bytecode::{BuildKind, CodeId, Op, Pc, Product};
 use ways_runtime::library::{Effect, Native};
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Heap, Kind, Value};
@@ -24,7 +24,7 @@ use super::harm::{Harm, Traits};
 use super::policy::{Demand, Lesson, Need, Policy, Slot};
 use super::skip::Stretch;
 use crate::keys::Shift;
-use crate::machine::{Halt, Machine, Run, Step, Trouble};
+use crate::machine::{Halt, Machine, Run, Step, StepError};
 
 /// What the interpreter must know while it runs for a walk.
 #[derive(Clone, Default)]
@@ -120,11 +120,11 @@ impl Machine<'_> {
         Lesson::OuterNeeds { cell, lesson: Box::new(self.lesson_of(stand_in)) }.into()
     }
 
-    pub(crate) fn settle(&mut self, trouble: Trouble) -> Halt {
-        match trouble {
-            Trouble::Fault(fault) => self.halt(fault),
-            Trouble::Halt(halt) => halt,
-            Trouble::Endless => unreachable!("only a run that is being made is found to be endless"),
+    pub(crate) fn settle(&mut self, error: StepError) -> Halt {
+        match error {
+            StepError::Fault(fault) => self.halt(fault),
+            StepError::Halt(halt) => halt,
+            StepError::Endless => unreachable!("only a run that is being made is found to be endless"),
         }
     }
 
@@ -162,7 +162,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn add_to_total(&mut self, op: Op, operands: &[Value]) -> Result<bool, Trouble> {
+    fn add_to_total(&mut self, op: Op, operands: &[Value]) -> Result<bool, StepError> {
         let (op, sum, term) = match (op, operands) {
             (Op::Add { .. }, &[sum, term] | &[term, sum]) if sum.is(Kind::Total) => {
                 (BinaryOp::Add, sum, term)
@@ -183,7 +183,9 @@ impl Machine<'_> {
     /// `return moves, route` under `--by 0`: the one tuple that may hold stand-ins, since the run ends with it.
     fn build_witnessed_result(&mut self, items: &[Value]) -> bool {
         let frame = self.frame();
-        let Op::Build { shape: Shape::Tuple | Shape::List, dst, .. } = frame.op() else { return false };
+        let Op::Build { shape: BuildKind::Tuple | BuildKind::List, dst, .. } = frame.op() else {
+            return false;
+        };
         let is_returned =
             matches!(frame.code.ops[frame.pc as usize + 1], Op::Return { src } if src.reg() == Some(dst));
         let is_last =

@@ -12,7 +12,7 @@ use super::format::*;
 use super::harm::Traits;
 use super::policy::{Need, Slot};
 use super::stand_ins::{is_forgotten_own, is_own, total_offset};
-use crate::machine::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS, Machine, Trouble};
+use crate::machine::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS, Machine, StepError};
 
 const MAX_DEPTH: u32 = 100_000;
 /// Down to this depth, a value cannot be much larger written out than it is.
@@ -20,7 +20,7 @@ const SHALLOW: u32 = 2;
 /// An immutable object of up to this many words is always written out, so that its origin makes no difference.
 const SMALL: usize = 12;
 
-pub(super) type Written = Result<(), Trouble>;
+pub(super) type Written = Result<(), StepError>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -125,7 +125,7 @@ impl<'w, 'p> Writer<'w, 'p> {
 
     /// Once all else is written, finds what the forgotten values share with it, and says whether they do.
     #[inline]
-    pub fn find_aliases(&mut self) -> Result<bool, Trouble> {
+    pub fn find_aliases(&mut self) -> Result<bool, StepError> {
         let (heap, mut is_entangled) = (&self.machine.heap, false);
         for &(value, slot, traits, tag) in &self.forgotten {
             let is_shared = |object: Value| {

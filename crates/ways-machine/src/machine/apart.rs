@@ -13,7 +13,7 @@ type Ask<'a> = &'a (dyn Fn(&mut Machine<'_>) -> Result<(), Halt> + Send + Sync);
 impl Machine<'_> {
     /// Carries out one instruction, and leaves any fault to the caller.
     pub fn single_step(&mut self) -> Step {
-        self.vigil.since = self.work;
+        self.loop_watch.since = self.work;
         self.next_step()
     }
 
@@ -129,7 +129,7 @@ impl Machine<'_> {
         let stop = pushed.and_then(|()| {
             inputs.for_each(|(reg, value)| self.set_register(reg, value));
             self.jump(from);
-            (self.vigil.since, self.vigil.until) = (self.work, until);
+            (self.loop_watch.since, self.loop_watch.until) = (self.work, until);
             let stop = match until {
                 Some(until) => self.run_until(until, ask)?,
                 None => Some(self.run_asking(ask)?),
@@ -161,7 +161,7 @@ impl Machine<'_> {
                 self.surcharge_step();
                 self.counted_step()
             };
-            match step.or_else(|trouble| self.recover(trouble))? {
+            match step.or_else(|error| self.recover(error))? {
                 Some(Stop::Ask) => ask(self)?,
                 Some(stop) => return Ok(Some(stop)),
                 None => {}

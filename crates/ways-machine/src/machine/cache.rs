@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use hashbrown::HashMap;
 use ways_runtime::{Fault, Heap, Kind, Lock, Value, ops};
 
-use super::{Machine, Trouble};
+use super::{Machine, StepError};
 
 type Results = HashMap<Box<[u8]>, Value>;
 
@@ -118,7 +118,7 @@ impl Machine<'_> {
         function: Value,
         memo: Value,
         key: Value,
-    ) -> Result<Option<(usize, Vec<u8>)>, Trouble> {
+    ) -> Result<Option<(usize, Vec<u8>)>, StepError> {
         // A function that the walk could not pin may read variables that differ between runs.
         let is_constant = |object: Value| !object.is_object() || self.heap.is_fixed(object);
         let is_serving = |table: &Table| memo.is_in_shared_space() || memo.address() < table.floor;
@@ -144,7 +144,7 @@ impl Machine<'_> {
         function: Value,
         memo: Value,
         key: Value,
-    ) -> Result<Option<Value>, Trouble> {
+    ) -> Result<Option<Value>, StepError> {
         // A frozen memo is mostly empty. It then only has to refuse what has no hash.
         let entry = if self.heap.table_length(memo) == 0 { key } else { self.heap.memo_key(key)? };
         let (older, bound) = (self.heap.table_get(memo, entry)?, self.heap.memo_bound(memo));
@@ -178,7 +178,7 @@ impl Machine<'_> {
         memo: Value,
         key: Value,
         result: Value,
-    ) -> Result<Value, Trouble> {
+    ) -> Result<Value, StepError> {
         let table = self.table_for(function, memo, key)?;
         let Some((table, name)) = table.filter(|_| !self.is_owed_to_caller(function)) else {
             self.heap.check_writable(memo)?;

@@ -7,7 +7,7 @@ use ways_runtime::objects::{FUNCTION_CELLS, FUNCTION_CODE, FUNCTION_NAME};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 
 use super::general::{Values, known};
-use super::{Frame, Machine, Seal, Step, Stop, Trouble};
+use super::{Frame, Machine, Seal, Step, StepError, Stop};
 
 const MAX_FRAMES: usize = 100_000;
 
@@ -104,7 +104,7 @@ impl<'p> Machine<'p> {
         arguments: &[Value],
         keywords: &[(Value, Value)],
         seal: Seal,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), StepError> {
         let base = self.stack.len();
         self.bind(function, arguments, keywords)?;
         self.begin(function, base, seal).map(drop)

@@ -10,7 +10,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
 use super::{
-    GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, Stop, Trouble, Verb,
+    GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, StepError, Stop, Verb,
 };
 
 const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
@@ -47,7 +47,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn count_work(&mut self) -> Result<(), Trouble> {
+    pub(super) fn count_work(&mut self) -> Result<(), StepError> {
         self.work += 1;
         if self.work >= self.next_pause || self.heap.wants_collection() { self.pause() } else { Ok(()) }
     }
@@ -63,10 +63,10 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn pause(&mut self) -> Result<(), Trouble> {
+    fn pause(&mut self) -> Result<(), StepError> {
         self.check_wanted()?;
-        self.work += self.heap.take_toil();
-        self.next_pause = self.work + WORK_BETWEEN_PAUSES.min(self.vigil.patience);
+        self.work += self.heap.take_charges();
+        self.next_pause = self.work + WORK_BETWEEN_PAUSES.min(self.loop_watch.patience);
         if self.heap.wants_collection() {
             // One turn of a loop may copy a huge value, so a budget also pays for what is made.
             if self.most_work < u64::MAX {
@@ -88,7 +88,11 @@ impl Machine<'_> {
         } else if self.cancelled.load(Ordering::Relaxed) {
             return Err(Halt::Cancelled.into());
         }
-        if self.work - self.vigil.since > self.vigil.patience { self.mind_long_run() } else { Ok(()) }
+        if self.work - self.loop_watch.since > self.loop_watch.patience {
+            self.mind_long_run()
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]
@@ -159,7 +163,7 @@ impl Machine<'_> {
         self.frame().code.list(list).iter().map(|operand| known(operand.read(self.registers()))).collect()
     }
 
-    fn load_cell(&self, cell: Value) -> Result<Value, Trouble> {
+    fn load_cell(&self, cell: Value) -> Result<Value, StepError> {
         match self.heap.field(cell, 0) {
             Value::UNBOUND => Err(self.unbound_cell(cell).into()),
             // It stands in for something of an outer run, which this run knows nothing about.

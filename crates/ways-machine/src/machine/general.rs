@@ -3,7 +3,7 @@
 //! The runtime must never see a stand-in, so every operand that is looked at passes [`known`] first.
 
 use smallvec::SmallVec;
-use ways_compile::bytecode::{Conversion, Op, Operand, Pc, Program, Shape};
+use ways_compile::bytecode::{BuildKind, Conversion, Op, Operand, Pc, Program};
 use ways_runtime::library::Native;
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Fault, Heap, Kind, Outcome, Value, iterate, show};
@@ -228,18 +228,18 @@ fn set_item(heap: &mut Heap, container: Value, key: Value, value: Value) -> Outc
 }
 
 #[inline(never)]
-pub fn build(heap: &mut Heap, shape: Shape, items: &[Value]) -> Outcome {
+pub fn build(heap: &mut Heap, shape: BuildKind, items: &[Value]) -> Outcome {
     Ok(match shape {
-        Shape::Tuple => heap.tuple(items),
-        Shape::List => heap.list(items),
-        Shape::Slice => heap.make(Kind::Slice, 0, items),
-        Shape::Set => heap.set_of(Kind::Set, items)?,
-        Shape::Dict => {
+        BuildKind::Tuple => heap.tuple(items),
+        BuildKind::List => heap.list(items),
+        BuildKind::Slice => heap.make(Kind::Slice, 0, items),
+        BuildKind::Set => heap.set_of(Kind::Set, items)?,
+        BuildKind::Dict => {
             let dict = heap.table(Kind::Dict, items.len() / 2);
             items.chunks(2).try_for_each(|pair| heap.table_set(dict, pair[0], pair[1]))?;
             dict
         }
-        Shape::Text => {
+        BuildKind::Text => {
             heap.afford(items.iter().map(|part| heap.text(part).len() / 8).sum())?;
             let text: String = items.iter().map(|part| heap.text(part)).collect();
             heap.str(&text)

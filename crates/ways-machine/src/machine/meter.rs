@@ -20,7 +20,7 @@ pub struct Reading(u64);
 impl Machine<'_> {
     #[inline]
     pub fn read_meter(&mut self) -> Reading {
-        self.work += self.heap.take_toil();
+        self.work += self.heap.take_charges();
         Reading(self.work.wrapping_sub(self.meter.incidental))
     }
 
@@ -32,7 +32,7 @@ impl Machine<'_> {
 
     /// All the work since then was incidental.
     pub(crate) fn turn_meter_back(&mut self, to: Reading) {
-        self.work += self.heap.take_toil();
+        self.work += self.heap.take_charges();
         self.meter.incidental = self.work.wrapping_sub(to.0);
     }
 

@@ -34,7 +34,7 @@ use ways_compile::{Diagnostic, Span};
 use ways_runtime::iterate::{Odds, Options};
 use ways_runtime::{Fault, Heap, Value};
 
-use crate::keys::{Forgetting, Lesson, Vigil};
+use crate::keys::{Forgetting, Lesson, LoopWatch};
 use cache::Caches;
 use meter::Meter;
 use profile::Profile;
@@ -72,27 +72,27 @@ pub enum Halt {
 }
 
 /// What can interrupt an instruction. The run may recover from a fault.
-pub enum Trouble {
+pub enum StepError {
     Fault(Fault),
     Halt(Halt),
     /// The run is in a loop that it will never leave.
     Endless,
 }
 
-impl From<Fault> for Trouble {
-    fn from(fault: Fault) -> Trouble {
-        Trouble::Fault(fault)
+impl From<Fault> for StepError {
+    fn from(fault: Fault) -> StepError {
+        StepError::Fault(fault)
     }
 }
 
-impl From<Halt> for Trouble {
-    fn from(halt: Halt) -> Trouble {
-        Trouble::Halt(halt)
+impl From<Halt> for StepError {
+    fn from(halt: Halt) -> StepError {
+        StepError::Halt(halt)
     }
 }
 
 /// The outcome of one instruction: `None` to carry on.
-pub type Step = Result<Option<Stop>, Trouble>;
+pub type Step = Result<Option<Stop>, StepError>;
 
 /// What a pick offers.
 pub struct Offer {
@@ -215,7 +215,7 @@ pub struct Machine<'p> {
     saved_frames: Vec<Frame<'p>>,
     pub(crate) caches: Caches,
     pub(crate) forgetting: Forgetting,
-    pub(crate) vigil: Vigil,
+    pub(crate) loop_watch: LoopWatch,
     meter: Meter,
     profile: Option<Box<Profile>>,
     /// Counts turns of loops, calls, picks and long operations: a measure of time that is the same on every machine.
@@ -249,7 +249,7 @@ impl<'p> Machine<'p> {
             saved_frames,
             caches,
             forgetting,
-            vigil: Vigil::default(),
+            loop_watch: LoopWatch::default(),
             meter: Meter::default(),
             profile: None,
             work: 0,
@@ -264,7 +264,7 @@ impl<'p> Machine<'p> {
     /// All scopes must have been left.
     pub fn into_top_level(mut self) -> TopLevel {
         self.heap.collect(&mut [&mut self.globals]);
-        self.heap.take_toil();
+        self.heap.take_charges();
         TopLevel { heap: self.heap, globals: self.globals, imported: self.imported }
     }
 
@@ -292,7 +292,7 @@ impl<'p> Machine<'p> {
     /// Runs until the next stop.
     #[inline(always)]
     pub fn run(&mut self) -> Result<Stop, Halt> {
-        self.vigil.since = self.work;
+        self.loop_watch.since = self.work;
         if self.profile.is_some() {
             return self.run_profiled();
         }
@@ -302,7 +302,7 @@ impl<'p> Machine<'p> {
                 Ok(None) => self.control(),
                 Err(fault) => Err(fault.into()),
             };
-            if let Some(stop) = step.or_else(|trouble| self.recover(trouble))? {
+            if let Some(stop) = step.or_else(|error| self.recover(error))? {
                 return self.stop_at(stop);
             }
         }

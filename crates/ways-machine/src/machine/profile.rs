@@ -31,12 +31,12 @@ impl Machine<'_> {
             let users = self.frames.iter().rev().find(|frame| frame.code.module.is_some());
             let place = users.map(|frame| (frame.code.id, frame.pc));
             let step = self.counted_step();
-            let toil = self.heap.take_toil();
-            self.work += toil;
+            let charges = self.heap.take_charges();
+            self.work += charges;
             if let Some((profile, place)) = self.profile.as_mut().zip(place) {
-                *profile.0.entry(place).or_default() += 1 + STEPS_IN_A_UNIT * toil;
+                *profile.0.entry(place).or_default() += 1 + STEPS_IN_A_UNIT * charges;
             }
-            if let Some(stop) = step.or_else(|trouble| self.recover(trouble))? {
+            if let Some(stop) = step.or_else(|error| self.recover(error))? {
                 return self.stop_at(stop);
             }
         }

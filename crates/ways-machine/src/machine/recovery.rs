@@ -5,7 +5,7 @@ use ways_runtime::objects::{EXCEPTION_HELP, EXCEPTION_ORIGIN};
 use ways_runtime::{Exception, ExceptionType, Fault, Kind, Value};
 
 use super::general::Values;
-use super::{Halt, Machine, Seal, Step, Stop, Trouble};
+use super::{Halt, Machine, Seal, Step, StepError, Stop};
 
 /// What a frame does with an exception that goes no further.
 enum Landing {
@@ -18,39 +18,39 @@ enum Landing {
 
 impl Machine<'_> {
     #[inline(never)]
-    pub fn recover(&mut self, mut trouble: Trouble) -> Result<Option<Stop>, Halt> {
+    pub fn recover(&mut self, mut error: StepError) -> Result<Option<Stop>, Halt> {
         loop {
-            let step = match trouble {
-                Trouble::Halt(halt) => return Err(halt),
-                Trouble::Endless if self.frames[self.root].seal == Seal::Move => {
+            let step = match error {
+                StepError::Halt(halt) => return Err(halt),
+                StepError::Endless if self.frames[self.root].seal == Seal::Move => {
                     let fault = Fault::refuse(ExceptionType::RuntimeError, "this loop in a move never ends");
                     return Err(self.halt(fault.help("a move must give a value for every value")));
                 }
-                Trouble::Endless => return Ok(Some(Stop::Dropped)),
-                Trouble::Fault(Fault::StandIn) => self.step_over_stand_in(),
-                Trouble::Fault(Fault::Lazy(generator))
+                StepError::Endless => return Ok(Some(Stop::Dropped)),
+                StepError::Fault(Fault::StandIn) => self.step_over_stand_in(),
+                StepError::Fault(Fault::Lazy(generator))
                     if let Op::Unpack { star: None, targets, .. } = self.frame().op() =>
                 {
                     let most = Value::size(self.frame().code.list(targets).len() + 1);
                     self.call(self.prelude_function("_drain_some"), &[generator, most], &[])
                 }
-                Trouble::Fault(Fault::Lazy(generator)) => {
+                StepError::Fault(Fault::Lazy(generator)) => {
                     self.call(self.prelude_function("_drain"), &[generator], &[])
                 }
-                Trouble::Fault(Fault::Defer(name)) => {
+                StepError::Fault(Fault::Defer(name)) => {
                     let (frame, mut operands) = (self.frame(), Values::new());
                     frame.op().reads(frame.code, |operand| operands.push(operand.read(self.registers())));
                     self.call(self.prelude_function(name), &operands, &[])
                 }
-                Trouble::Fault(Fault::Raise(exception)) => {
+                StepError::Fault(Fault::Raise(exception)) => {
                     let exception = self.exception_object(&exception);
                     self.raise(exception)
                 }
-                Trouble::Fault(fault) => return Err(self.halt(fault)),
+                StepError::Fault(fault) => return Err(self.halt(fault)),
             };
             match step {
                 Ok(stop) => return Ok(stop),
-                Err(next) => trouble = next,
+                Err(next) => error = next,
             }
         }
     }

@@ -96,7 +96,7 @@ impl Machine<'_> {
             stack: self.frames.get(root).map_or(self.stack.len(), |frame| frame.base as usize),
             frames: root,
             saved: (self.saved_stack.len(), self.saved_frames.len()),
-            until: self.vigil.until.take(),
+            until: self.loop_watch.until.take(),
             outside: None,
         }
     }
@@ -160,7 +160,7 @@ impl Machine<'_> {
             let arguments = [&[*function], &arguments[..]].concat();
             self.push_call(self.prelude_function("_apply"), &arguments, keywords, seal)
         };
-        pushed.map_err(|trouble| self.settle(trouble))
+        pushed.map_err(|error| self.settle(error))
     }
 
     pub fn leave(&mut self, scope: Scope) {
@@ -174,7 +174,7 @@ impl Machine<'_> {
                 None => self.forgetting.leave_summary(),
             }
         }
-        (self.root, self.run, self.vigil.until) = (scope.root, scope.run, scope.until);
+        (self.root, self.run, self.loop_watch.until) = (scope.root, scope.run, scope.until);
         self.stack.truncate(scope.stack);
         self.frames.truncate(scope.frames);
         self.saved_stack.truncate(scope.saved.0);

@@ -40,7 +40,7 @@ impl Machine<'_> {
         loop {
             self.watch(comparisons);
             let step = self.count_work().and_then(|()| self.single_step());
-            if let Some(stop) = step.or_else(|trouble| self.recover(trouble))? {
+            if let Some(stop) = step.or_else(|error| self.recover(error))? {
                 return Ok(stop);
             }
         }

@@ -9,7 +9,7 @@ use ways_runtime::{Heap, Kind, Value};
 use crate::keys::format::{INT, LEAST_TINY, TINY, WORD, unzigzag, zigzag};
 
 /// An index into a recipe's values.
-pub(super) type Place = u32;
+pub(super) type ValueIndex = u32;
 
 /// No real exception type has such a number. As a key holds it, it takes `WRITTEN` bytes.
 const MAGIC: u64 = 0xb5_93d7 << 32;
@@ -17,13 +17,13 @@ const WRITTEN: usize = 11;
 /// How deep in lists and tuples integers are looked for.
 const DEEPEST: u32 = 4;
 
-pub(super) fn mark(place: Place) -> Value {
+pub(super) fn mark(place: ValueIndex) -> Value {
     Value::immediate(Kind::ExceptionType, MAGIC | u64::from(place))
 }
 
 #[inline]
-pub(super) fn place_of(value: Value) -> Option<Place> {
-    let place = value.payload() as Place;
+pub(super) fn place_of(value: Value) -> Option<ValueIndex> {
+    let place = value.payload() as ValueIndex;
     (value == mark(place)).then_some(place)
 }
 
@@ -64,7 +64,7 @@ pub(super) fn replace_integers(
 pub(super) struct Hole {
     pub offset: u32,
     pub width: u32,
-    pub place: Place,
+    pub place: ValueIndex,
 }
 
 #[inline(always)]
@@ -124,7 +124,7 @@ pub(super) fn fill(mut marked: &[u8], values: &[i64]) -> Option<(Vec<u8>, Vec<Ho
 }
 
 /// The keys that are the same but for the integers in some holes.
-pub(super) struct Shape {
+pub(super) struct KeyPattern {
     /// The bits that all these keys share, and what they are.
     pub mask: Box<[u8]>,
     pub pattern: Box<[u8]>,
@@ -132,14 +132,14 @@ pub(super) struct Shape {
     limits: Box<[u8]>,
     pub holes: Vec<Hole>,
     /// For each integer that could have been a hole, in the order in which they are replaced, its place if it is.
-    pub places: Vec<Option<Place>>,
+    pub places: Vec<Option<ValueIndex>>,
     /// `None` if the pick is not one for a recipe.
     pub options: Option<usize>,
     pub odds: Option<Odds>,
 }
 
-impl Shape {
-    pub fn new(key: &[u8], holes: Vec<Hole>, places: Vec<Option<Place>>) -> Shape {
+impl KeyPattern {
+    pub fn new(key: &[u8], holes: Vec<Hole>, places: Vec<Option<ValueIndex>>) -> KeyPattern {
         let (mut mask, mut limits) = (vec![u8::MAX; key.len()], vec![u8::MAX; key.len()]);
         for hole in &holes {
             let offset = hole.offset as usize;
@@ -149,7 +149,15 @@ impl Shape {
             }
         }
         let pattern = key.iter().zip(&mask).map(|(byte, mask)| byte & mask).collect();
-        Shape { mask: mask.into(), pattern, limits: limits.into(), holes, places, options: None, odds: None }
+        KeyPattern {
+            mask: mask.into(),
+            pattern,
+            limits: limits.into(),
+            holes,
+            places,
+            options: None,
+            odds: None,
+        }
     }
 
     #[inline]

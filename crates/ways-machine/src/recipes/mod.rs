@@ -25,9 +25,9 @@ use ways_runtime::iterate::Odds;
 
 use crate::keys::Codec;
 use crate::machine::{Checkpoint, Machine};
-use marks::Shape;
+use marks::KeyPattern;
 use recipe::Recipe;
-use recorder::Bench;
+use recorder::Recorder;
 
 /// What a state, and an option that a recipe takes, each add to the credit, and what it costs to record.
 /// Recording stops while there is none, so it never takes much of the time.
@@ -42,7 +42,7 @@ const LONGEST_KEY: usize = 1024;
 
 /// What one option of a state comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shortcut {
+pub enum RecipeStep {
     Dropped,
     /// The run stops at the key that was written, with this change to the running total.
     Arrived {
@@ -57,8 +57,8 @@ pub enum Shortcut {
 type Mask = (Box<[u8]>, HashMap<Box<[u8]>, usize>);
 
 /// The recipes that one thread has recorded in one walk.
-pub struct Shortcuts {
-    recipes: Vec<(Shape, Recipe)>,
+pub struct Recipes {
+    recipes: Vec<(KeyPattern, Recipe)>,
     /// By the length of key.
     masks: Vec<Vec<Mask>>,
     current: usize,
@@ -68,10 +68,10 @@ pub struct Shortcuts {
     room: usize,
 }
 
-impl Shortcuts {
-    pub fn new(room: usize) -> Shortcuts {
+impl Recipes {
+    pub fn new(room: usize) -> Recipes {
         let (recipes, masks, current, masked) = Default::default();
-        Shortcuts { recipes, masks, current, masked, credit: FIRST_CREDIT, room }
+        Recipes { recipes, masks, current, masked, credit: FIRST_CREDIT, room }
     }
 
     /// Gets ready for the options of a state. Gives the number of its recipe, and how many options it has.
@@ -85,7 +85,8 @@ impl Shortcuts {
     ) -> Option<(usize, usize)> {
         self.credit = MOST_CREDIT.min(self.credit + EARNED_BY_STATE);
         if !self.recipes.get(self.current).is_some_and(|(shape, _)| shape.fits(key)) {
-            self.current = self.find(key).or_else(|| self.add(&mut Bench { machine, codec, base, key }))?;
+            self.current =
+                self.find(key).or_else(|| self.add(&mut Recorder { machine, codec, base, key }))?;
         }
         let (shape, recipe) = &mut self.recipes[self.current];
         shape.read(key, &mut recipe.values);
@@ -105,12 +106,12 @@ impl Shortcuts {
         key: &[u8],
         option: usize,
         out: &mut Vec<u8>,
-    ) -> Shortcut {
+    ) -> RecipeStep {
         let shortcut = match self.recipes[self.current].1.follow(option, key, out) {
             Some(shortcut) => shortcut,
-            None => self.record(&mut Bench { machine, codec, base, key }, option, out),
+            None => self.record(&mut Recorder { machine, codec, base, key }, option, out),
         };
-        self.credit += if shortcut == Shortcut::Unknown { 0 } else { EARNED_BY_SHORTCUT };
+        self.credit += if shortcut == RecipeStep::Unknown { 0 } else { EARNED_BY_SHORTCUT };
         shortcut
     }
 
@@ -133,12 +134,12 @@ impl Shortcuts {
     }
 
     #[cold]
-    fn add(&mut self, bench: &mut Bench<'_, '_>) -> Option<usize> {
-        let length = bench.key.len();
+    fn add(&mut self, recorder: &mut Recorder<'_, '_>) -> Option<usize> {
+        let length = recorder.key.len();
         if length > LONGEST_KEY || !self.may_record() {
             return None;
         }
-        let shape = bench.shape()?;
+        let shape = recorder.shape()?;
         self.masks.resize_with(self.masks.len().max(length + 1), Vec::new);
         let masks = &mut self.masks[length];
         let place = masks.iter().position(|(mask, _)| *mask == shape.mask).unwrap_or(masks.len());
@@ -153,13 +154,13 @@ impl Shortcuts {
     }
 
     #[cold]
-    fn record(&mut self, bench: &mut Bench<'_, '_>, option: usize, out: &mut Vec<u8>) -> Shortcut {
+    fn record(&mut self, recorder: &mut Recorder<'_, '_>, option: usize, out: &mut Vec<u8>) -> RecipeStep {
         if !self.may_record() {
-            return Shortcut::Unknown;
+            return RecipeStep::Unknown;
         }
         let (shape, recipe) = &mut self.recipes[self.current];
-        let bytes = bench.record(shape, recipe, option);
+        let bytes = recorder.record(shape, recipe, option);
         self.room = self.room.saturating_sub(bytes);
-        recipe.follow(option, bench.key, out).unwrap_or(Shortcut::Unknown)
+        recipe.follow(option, recorder.key, out).unwrap_or(RecipeStep::Unknown)
     }
 }

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use ways_runtime::ops::BinaryOp;
 
-use super::Shortcut;
-use super::marks::{Hole, Place};
+use super::RecipeStep;
+use super::marks::{Hole, ValueIndex};
 
 /// The index of a step. The first step stands for all that has not been recorded.
 type Link = u32;
@@ -15,23 +15,23 @@ const UNRECORDED: Link = 0;
 pub(super) enum Event {
     Computed {
         op: BinaryOp,
-        dst: Place,
-        a: Place,
-        b: Place,
+        dst: ValueIndex,
+        a: ValueIndex,
+        b: ValueIndex,
     },
     Less {
-        a: Place,
-        b: Place,
+        a: ValueIndex,
+        b: ValueIndex,
         outcome: bool,
     },
     Equal {
-        a: Place,
-        b: Place,
+        a: ValueIndex,
+        b: ValueIndex,
         outcome: bool,
     },
     /// What follows holds only for this value.
     Pinned {
-        place: Place,
+        place: ValueIndex,
         value: i64,
     },
 }
@@ -49,7 +49,7 @@ pub(super) struct Arrival {
     pub patches: Vec<(usize, u8)>,
     pub holes: Vec<Hole>,
     pub keeps: bool,
-    pub by: Place,
+    pub by: ValueIndex,
 }
 
 /// A step goes on to the next unless it says otherwise.
@@ -57,30 +57,30 @@ pub(super) struct Arrival {
 enum Step {
     Unrecorded,
     Add {
-        dst: Place,
-        a: Place,
-        b: Place,
+        dst: ValueIndex,
+        a: ValueIndex,
+        b: ValueIndex,
     },
     Compute {
         op: BinaryOp,
-        dst: Place,
-        a: Place,
-        b: Place,
+        dst: ValueIndex,
+        a: ValueIndex,
+        b: ValueIndex,
     },
     Less {
         expect: bool,
-        a: Place,
-        b: Place,
+        a: ValueIndex,
+        b: ValueIndex,
         otherwise: Link,
     },
     Equal {
         expect: bool,
-        a: Place,
-        b: Place,
+        a: ValueIndex,
+        b: ValueIndex,
         otherwise: Link,
     },
     Switch {
-        place: Place,
+        place: ValueIndex,
     },
     Drop,
     /// `otherwise` is for numbers whose widths do not fit the holes.
@@ -94,8 +94,8 @@ enum Step {
 pub(super) struct Recipe {
     /// First the integers of the key, then constants and what has been computed, each in a place of its own.
     pub values: Vec<i64>,
-    constants: HashMap<i64, Place>,
-    computations: HashMap<(u8, Place, Place), Place>,
+    constants: HashMap<i64, ValueIndex>,
+    computations: HashMap<(u8, ValueIndex, ValueIndex), ValueIndex>,
     entries: Vec<Link>,
     steps: Vec<Step>,
     cases: HashMap<(Link, i64), Link>,
@@ -143,24 +143,24 @@ impl Recipe {
         Recipe { values, constants, computations, entries, steps, cases, arrivals }
     }
 
-    pub fn place_of_constant(&mut self, value: i64) -> Place {
+    pub fn place_of_constant(&mut self, value: i64) -> ValueIndex {
         *self.constants.entry(value).or_insert_with(|| {
             self.values.push(value);
-            self.values.len() as Place - 1
+            self.values.len() as ValueIndex - 1
         })
     }
 
     /// The same computation has the same place on every branch.
-    pub fn place_of_result(&mut self, op: BinaryOp, a: Place, b: Place) -> Place {
+    pub fn place_of_result(&mut self, op: BinaryOp, a: ValueIndex, b: ValueIndex) -> ValueIndex {
         *self.computations.entry((op as u8, a, b)).or_insert_with(|| {
             self.values.push(0);
-            self.values.len() as Place - 1
+            self.values.len() as ValueIndex - 1
         })
     }
 
     /// `None` if the values lead to a branch that has not been recorded.
     #[inline]
-    pub fn follow(&mut self, option: usize, key: &[u8], out: &mut Vec<u8>) -> Option<Shortcut> {
+    pub fn follow(&mut self, option: usize, key: &[u8], out: &mut Vec<u8>) -> Option<RecipeStep> {
         let (values, steps, mut at) = (&mut self.values[..], &self.steps[..], self.entries[option]);
         loop {
             let next = at.wrapping_add(1);
@@ -189,16 +189,16 @@ impl Recipe {
                     out.extend_from_slice(fresh.as_deref().unwrap_or(key));
                     patches.iter().for_each(|&(offset, byte)| out[offset] = byte);
                     if holes.iter().all(|hole| hole.write(values[hole.place as usize], out)) {
-                        return Some(Shortcut::Arrived { keeps: *keeps, by: values[*by as usize] });
+                        return Some(RecipeStep::Arrived { keeps: *keeps, by: values[*by as usize] });
                     }
                     otherwise
                 }
-                Step::Drop => return Some(Shortcut::Dropped),
+                Step::Drop => return Some(RecipeStep::Dropped),
                 Step::Unknown => break,
                 Step::Unrecorded => return None,
             };
         }
-        Some(Shortcut::Unknown)
+        Some(RecipeStep::Unknown)
     }
 
     /// Adds a run, from where it leaves the tree. One that does not go the tree's way up to there cannot be

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use ways_compile::bytecode::Op;
 use ways_runtime::{Kind, Value};
 
-use super::marks::{Hole, Place, Shape, fill, mark, place_of, replace_integers};
+use super::marks::{Hole, KeyPattern, ValueIndex, fill, mark, place_of, replace_integers};
 use super::recipe::{Arrival, End, Recipe};
 use super::rules::MarkedRun;
 use crate::keys::{Codec, Shift};
@@ -15,14 +15,14 @@ const MOST_OPTIONS: u64 = 1 << 12;
 const MOST_STEPS: usize = 1 << 13;
 
 /// A state to experiment on.
-pub(super) struct Bench<'b, 'p> {
+pub(super) struct Recorder<'b, 'p> {
     pub machine: &'b mut Machine<'p>,
     pub codec: &'b Codec,
     pub base: &'b Checkpoint,
     pub key: &'b [u8],
 }
 
-impl Bench<'_, '_> {
+impl Recorder<'_, '_> {
     /// Reads the state afresh, with each of its integers replaced. `None` unless it stops at a pick.
     fn read(&mut self, mut with: impl FnMut(Value) -> Value) -> Option<()> {
         let machine = &mut *self.machine;
@@ -35,7 +35,7 @@ impl Bench<'_, '_> {
         (stop.is_none() && matches!(machine.frame().op(), Op::Pick { .. })).then_some(())
     }
 
-    fn read_marked(&mut self, places: &[Option<Place>]) -> Option<()> {
+    fn read_marked(&mut self, places: &[Option<ValueIndex>]) -> Option<()> {
         let mut places = places.iter();
         self.read(|integer| places.next().copied().flatten().map_or(integer, mark))
     }
@@ -46,14 +46,14 @@ impl Bench<'_, '_> {
     }
 
     /// Finds the holes of the key. The integers that settle the options or their odds are none of them.
-    pub fn shape(&mut self) -> Option<Shape> {
+    pub fn shape(&mut self) -> Option<KeyPattern> {
         let mut integers = Vec::new();
         let is_pick = self.read(|integer| {
             integers.push(integer.bits() as i64 >> 1);
-            mark(integers.len() as Place - 1)
+            mark(integers.len() as ValueIndex - 1)
         });
         if is_pick.is_none() {
-            return Some(Shape::new(self.key, Vec::new(), Vec::new()));
+            return Some(KeyPattern::new(self.key, Vec::new(), Vec::new()));
         }
         let (frame, heap, mut operands) = (self.machine.frame(), &self.machine.heap, Vec::new());
         frame.op().reads(frame.code, |operand| operands.push(operand.read(self.machine.registers())));
@@ -63,19 +63,19 @@ impl Bench<'_, '_> {
             .reachable(seen, |object| !heap.is_fixed(object))
             .into_iter()
             .flat_map(|object| heap.children(object));
-        let settling: HashSet<Place> = inside.chain(seen).filter_map(|&value| place_of(value)).collect();
+        let settling: HashSet<ValueIndex> = inside.chain(seen).filter_map(|&value| place_of(value)).collect();
 
         let (mut values, mut places) = (Vec::new(), Vec::new());
         for (number, integer) in (0..).zip(integers) {
-            places.push((!settling.contains(&number)).then_some(values.len() as Place));
+            places.push((!settling.contains(&number)).then_some(values.len() as ValueIndex));
             values.extend((!settling.contains(&number)).then_some(integer));
         }
         self.read_marked(&places)?;
         let (key, holes) = fill(&self.write()?.0, &values)?;
-        let filled: HashSet<Place> = holes.iter().map(|hole| hole.place).collect();
+        let filled: HashSet<ValueIndex> = holes.iter().map(|hole| hole.place).collect();
         (key == self.key && holes.len() == values.len() && filled.len() == values.len()).then_some(())?;
 
-        let mut shape = Shape::new(self.key, holes, places);
+        let mut shape = KeyPattern::new(self.key, holes, places);
         if let Some(offer) = self.stop_at_pick().and_then(|()| self.machine.offer().ok().flatten()) {
             shape.options =
                 offer.options.total().filter(|&total| total <= MOST_OPTIONS).map(|total| total as usize);
@@ -109,7 +109,7 @@ impl Bench<'_, '_> {
     }
 
     /// Gives roughly the bytes that the recipe grew by.
-    pub fn record(&mut self, shape: &Shape, recipe: &mut Recipe, option: usize) -> usize {
+    pub fn record(&mut self, shape: &KeyPattern, recipe: &mut Recipe, option: usize) -> usize {
         let expected = self.plain_run(option);
         let mut run = MarkedRun::new(recipe);
         let end = self.marked_run(shape, &mut run, option, expected).unwrap_or(End::Unknown);
@@ -120,7 +120,7 @@ impl Bench<'_, '_> {
 
     fn marked_run(
         &mut self,
-        shape: &Shape,
+        shape: &KeyPattern,
         run: &mut MarkedRun<'_>,
         option: usize,
         expected: Option<Option<(Vec<u8>, bool, i64)>>,
@@ -141,7 +141,7 @@ impl Bench<'_, '_> {
 }
 
 /// Most of a key usually stays as it was, and is then copied rather than written.
-fn arrival(shape: &Shape, key: Vec<u8>, mut holes: Vec<Hole>, keeps: bool, by: Place) -> Arrival {
+fn arrival(shape: &KeyPattern, key: Vec<u8>, mut holes: Vec<Hole>, keeps: bool, by: ValueIndex) -> Arrival {
     if key.len() == shape.mask.len() {
         let mut is_written = vec![false; key.len()];
         holes.iter().for_each(|hole| is_written[hole.offset as usize..][..hole.width as usize].fill(true));

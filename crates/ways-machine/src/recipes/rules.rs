@@ -7,12 +7,12 @@
 
 use hashbrown::HashSet;
 use smallvec::SmallVec;
-use ways_compile::bytecode::{Op, Pc, Reg, Shape};
+use ways_compile::bytecode::{BuildKind, Op, Pc, Reg};
 use ways_runtime::library::Native;
 use ways_runtime::ops::{BinaryOp, CompareOp, UnaryOp};
 use ways_runtime::{Heap, Kind, Value};
 
-use super::marks::{Place, mark, place_of};
+use super::marks::{ValueIndex, mark, place_of};
 use super::recipe::{Event, Recipe, compute};
 use crate::keys::stand_ins::{total, total_offset};
 use crate::machine::{Machine, Stop};
@@ -25,7 +25,7 @@ pub(super) struct MarkedRun<'r> {
     pub recipe: &'r mut Recipe,
     pub events: Vec<Event>,
     noted: HashSet<Event>,
-    pinned: HashSet<Place>,
+    pinned: HashSet<ValueIndex>,
 }
 
 fn is_integer(value: Value) -> bool {
@@ -63,7 +63,7 @@ impl<'r> MarkedRun<'r> {
         }
         machine
             .single_step()
-            .or_else(|trouble| machine.recover(trouble))
+            .or_else(|error| machine.recover(error))
             .ok()
             .filter(|_| !machine.owes_cleanups())
     }
@@ -75,7 +75,7 @@ impl<'r> MarkedRun<'r> {
     }
 
     /// The place of an integer or a bool.
-    pub fn place(&mut self, value: Value) -> Option<Place> {
+    pub fn place(&mut self, value: Value) -> Option<ValueIndex> {
         place_of(value).or_else(|| Some(self.recipe.place_of_constant(value.as_small_or_bool()?)))
     }
 
@@ -293,7 +293,7 @@ fn seen_operands(machine: &Machine<'_>, operands: &[Value]) -> std::ops::Range<u
         (Op::NewCell { .. } | Op::LoadCell { .. } | Op::StoreCell { .. } | Op::MakeFunction { .. }, _) => {
             none
         }
-        (Op::Build { shape: Shape::Tuple | Shape::List, .. }, _) => none,
+        (Op::Build { shape: BuildKind::Tuple | BuildKind::List, .. }, _) => none,
         // These only stop the run. The next state's shape says which integers settle its options.
         (Op::Pick { .. }, _) => none,
         (Op::Call { .. }, [.., callee]) if callee.is(Kind::Function) => none,

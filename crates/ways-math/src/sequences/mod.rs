@@ -17,32 +17,32 @@ const MOST_SKIPPED: usize = 3;
 const MOST_UNKNOWNS: usize = 42;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Shape {
+pub enum RuleForm {
     /// `c a(n) + p(n) = 0`
     Polynomial { degree: usize },
     /// `p0(n) a(n) + p1(n) a(n-1) + ... = 0`
     Recurrence { order: usize, degree: usize },
 }
 
-impl Shape {
+impl RuleForm {
     fn order(self) -> usize {
-        if let Shape::Recurrence { order, .. } = self { order } else { 0 }
+        if let RuleForm::Recurrence { order, .. } = self { order } else { 0 }
     }
 
     fn unknowns(self) -> usize {
         match self {
-            Shape::Polynomial { degree } => degree + 2,
-            Shape::Recurrence { order, degree } => (order + 1) * (degree + 1),
+            RuleForm::Polynomial { degree } => degree + 2,
+            RuleForm::Recurrence { order, degree } => (order + 1) * (degree + 1),
         }
     }
 
     /// What each unknown is multiplied by: a power of `n`, and the term so many places back, if any.
     fn factors(self) -> Vec<(usize, Option<usize>)> {
         match self {
-            Shape::Polynomial { degree } => {
+            RuleForm::Polynomial { degree } => {
                 [(0, Some(0))].into_iter().chain((0..=degree).map(|power| (power, None))).collect()
             }
-            Shape::Recurrence { order, degree } => {
+            RuleForm::Recurrence { order, degree } => {
                 (0..=order).flat_map(|back| (0..=degree).map(move |power| (power, Some(back)))).collect()
             }
         }
@@ -50,12 +50,12 @@ impl Shape {
 
     /// How many of the coefficients make the polynomial beside `a(n)`.
     pub fn leading(self) -> usize {
-        if let Shape::Recurrence { degree, .. } = self { degree + 1 } else { 1 }
+        if let RuleForm::Recurrence { degree, .. } = self { degree + 1 } else { 1 }
     }
 }
 
 pub struct Rule {
-    pub shape: Shape,
+    pub shape: RuleForm,
     pub coefficients: Vec<Integer>,
     /// The first `n` that it gives.
     pub from: Integer,
@@ -65,11 +65,11 @@ pub struct Rule {
 /// The plainest kind of rule wins, and within a kind the one that needs the fewest terms.
 pub fn find(terms: &[(Integer, Rational)]) -> Option<Rule> {
     let sizes = || 0..MOST_UNKNOWNS;
-    let polynomials = sizes().map(|degree| Shape::Polynomial { degree });
+    let polynomials = sizes().map(|degree| RuleForm::Polynomial { degree });
     let recurrences =
-        sizes().flat_map(|order| sizes().map(move |degree| Shape::Recurrence { order, degree }));
+        sizes().flat_map(|order| sizes().map(move |degree| RuleForm::Recurrence { order, degree }));
     let shapes = polynomials.chain(recurrences.filter(|shape| shape.order() > 0));
-    let needed = |(shape, skipped): &(Shape, usize)| skipped + shape.order() + shape.unknowns() - 1;
+    let needed = |(shape, skipped): &(RuleForm, usize)| skipped + shape.order() + shape.unknowns() - 1;
     let mut trials: Vec<_> = shapes
         .filter(|shape| shape.unknowns() <= MOST_UNKNOWNS)
         .flat_map(|shape| (0..=MOST_SKIPPED).map(move |skipped| (shape, skipped)))
@@ -91,7 +91,7 @@ pub fn find(terms: &[(Integer, Rational)]) -> Option<Rule> {
 }
 
 /// The coefficients, and how many terms they were checked on.
-fn fit<F: Field>(shape: Shape, terms: &[(F, F)]) -> Option<(Vec<F>, usize)> {
+fn fit<F: Field>(shape: RuleForm, terms: &[(F, F)]) -> Option<(Vec<F>, usize)> {
     let (coefficients, checks) = equations::solve_and_check(rows(shape, terms))?;
     // Where the factor beside `a(n)` is 0, the rule says nothing about that term.
     let leading = &coefficients[..shape.leading()];
@@ -100,7 +100,7 @@ fn fit<F: Field>(shape: Shape, terms: &[(F, F)]) -> Option<(Vec<F>, usize)> {
 }
 
 /// One equation for each term that has enough before it.
-fn rows<F: Field>(shape: Shape, terms: &[(F, F)]) -> impl Iterator<Item = Vec<F>> {
+fn rows<F: Field>(shape: RuleForm, terms: &[(F, F)]) -> impl Iterator<Item = Vec<F>> {
     let factors = shape.factors();
     (shape.order()..terms.len()).map(move |index| {
         let entry = |&(power, back): &(usize, Option<usize>)| {

@@ -78,7 +78,7 @@ pub struct Heap {
     allowance: usize,
     max_words: usize,
     /// The work of long operations that the interpreter has yet to count.
-    toil: u64,
+    charges: u64,
     printer: Option<Printer>,
 }
 
@@ -98,7 +98,7 @@ impl Heap {
             floor: 0,
             allowance: collect::LEAST_ALLOWANCE,
             max_words: max_bytes / 8,
-            toil: 0,
+            charges: 0,
             printer,
         }
     }
@@ -122,12 +122,12 @@ impl Heap {
     /// Call this in an operation that goes through so many items, so that the race can charge for it.
     #[inline]
     pub(crate) fn charge(&mut self, items: usize) {
-        self.toil += (items / ITEMS_FOR_A_UNIT) as u64;
+        self.charges += (items / ITEMS_FOR_A_UNIT) as u64;
     }
 
     #[inline]
-    pub fn take_toil(&mut self) -> u64 {
-        std::mem::take(&mut self.toil)
+    pub fn take_charges(&mut self) -> u64 {
+        std::mem::take(&mut self.charges)
     }
 
     /// Makes an object. `detail` is 24 bits that belong to its kind.

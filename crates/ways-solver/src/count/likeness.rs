@@ -1,9 +1,9 @@
-//! Keys that name no variable and no rule, so that parts which are the same but for names share one count.
+//! Keys that name no variable and no propagator, so that parts which are the same but for names share one count.
 //!
 //! In a table with given row and column sums, it matters how many columns still lack two, and not which. And
 //! where all that is asked is that things differ, the values have no names either.
 //!
-//! Rules and variables are sorted by what can be said of them, and the part is then written out in full. A poor
+//! Propagators and variables are sorted by what can be said of them, and the part is then written out in full. A poor
 //! order can miss a likeness, but never make one up.
 
 use std::ops::Range;
@@ -12,43 +12,43 @@ use hashbrown::HashSet;
 
 use ways_math::trial::Threshold;
 
-use crate::rules::{Key, Kind};
+use crate::propagators::{Key, Kind};
 use crate::sets::ones;
 use crate::state::State;
 use crate::store::{Store, Var};
 
-/// With fewer rules of each sort, few parts are alike.
+/// With fewer propagators of each sort, few parts are alike.
 const RULES_OF_A_SORT: Threshold<usize> = Threshold { usual: 3, on_trial: 0 };
 
 #[derive(Default)]
 pub struct Likeness {
-    /// By variable: each of its rules, with its role there.
+    /// By variable: each of its propagators, with its role there.
     roles: Vec<Vec<(u32, i64)>>,
-    /// Where all rules treat all values alike: a value from which they all lie within one word.
+    /// Where all propagators treat all values alike: a value from which they all lie within one word.
     values_from: Option<i64>,
-    /// Whether the rules are few and long, so that no cut is narrow and the order of branching may be changed.
+    /// Whether the propagators are few and long, so that no cut is narrow and the order of branching may be changed.
     is_dense: bool,
-    /// The part's rules, each after what it is sorted by.
-    rules: Vec<(Kind, i64, u64, u32)>,
-    /// By rule: its place in that list, if it is there.
+    /// The part's propagators, each after what it is sorted by.
+    propagators: Vec<(Kind, i64, u64, u32)>,
+    /// By propagator: its place in that list, if it is there.
     places: Vec<Option<u32>>,
     /// The part's variables, each with a range of `ties`.
     vars: Vec<(Range<usize>, Var)>,
-    /// Places of rules, with roles.
+    /// Places of propagators, with roles.
     ties: Vec<(u32, i64)>,
     /// For each value, a bit for each variable.
     columns: Vec<u64>,
 }
 
 impl Likeness {
-    /// `None` unless every rule can be described, and many are alike. The state must be a fresh start.
+    /// `None` unless every propagator can be described, and many are alike. The state must be a fresh start.
     pub fn new(state: &State) -> Option<Likeness> {
-        let (store, rules) = (&state.store, &state.model.rules);
+        let (store, propagators) = (&state.store, &state.model.propagators);
         let (mut roles, mut sorts, mut are_values_alike) =
             (vec![Vec::new(); store.var_count()], HashSet::new(), true);
-        for (index, posted) in rules.iter().enumerate() {
-            let (kind, _) = posted.rule.describe(store).filter(|_| posted.defines.is_none())?;
-            let mut terms = posted.rule.roles();
+        for (index, posted) in propagators.iter().enumerate() {
+            let (kind, _) = posted.propagator.describe(store).filter(|_| posted.defines.is_none())?;
+            let mut terms = posted.propagator.roles();
             terms.retain(|&(_, var)| !store.is_fixed(var));
             terms.iter().for_each(|&(role, var)| roles[var].push((index as u32, role)));
             are_values_alike &= kind == Kind::Distinct && terms.iter().all(|&(role, _)| role == 0);
@@ -57,11 +57,11 @@ impl Likeness {
         let ends = (0..roles.len()).filter(|&var| !roles[var].is_empty()).map(|var| store.ends(var));
         let (least, greatest) = ends.clone().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let values_from = (are_values_alike && greatest - least < 64).then_some(least);
-        let is_promising = values_from.is_some() || RULES_OF_A_SORT.get() * sorts.len() <= rules.len();
+        let is_promising = values_from.is_some() || RULES_OF_A_SORT.get() * sorts.len() <= propagators.len();
         let is_narrow = ends.into_iter().all(|(least, greatest)| greatest - least < 64);
-        let is_dense = rules.iter().all(|posted| posted.scope.len() > 2)
-            && rules.len() < 4 * state.open_picks().count().isqrt();
-        let places = vec![None; rules.len()];
+        let is_dense = propagators.iter().all(|posted| posted.scope.len() > 2)
+            && propagators.len() < 4 * state.open_picks().count().isqrt();
+        let places = vec![None; propagators.len()];
         (is_promising && is_narrow).then(|| Likeness {
             roles,
             values_from,
@@ -71,19 +71,19 @@ impl Likeness {
         })
     }
 
-    pub fn write_key(&mut self, state: &mut State, vars: &[u32], rules: &[u32], key: &mut Key) {
+    pub fn write_key(&mut self, state: &mut State, vars: &[u32], propagators: &[u32], key: &mut Key) {
         let store = &state.store;
-        self.rules.clear();
-        for &rule in rules {
-            let posted = &state.model.rules[rule as usize];
-            let (kind, rest) = posted.rule.describe(store).expect("it could be described at the start");
+        self.propagators.clear();
+        for &propagator in propagators {
+            let posted = &state.model.propagators[propagator as usize];
+            let (kind, rest) = posted.propagator.describe(store).expect("it could be described at the start");
             let room = posted.scope.iter().map(|&var| store.size(var).pow(2) - 1).sum();
-            self.rules.push((kind, rest, room, rule));
+            self.propagators.push((kind, rest, room, propagator));
         }
-        self.rules.sort_unstable();
-        key.unsigned(rules.len() as u64);
-        for (place, &(kind, rest, _, rule)) in self.rules.iter().enumerate() {
-            self.places[rule as usize] = Some(place as u32);
+        self.propagators.sort_unstable();
+        key.unsigned(propagators.len() as u64);
+        for (place, &(kind, rest, _, propagator)) in self.propagators.iter().enumerate() {
+            self.places[propagator as usize] = Some(place as u32);
             key.unsigned(kind as u64);
             key.signed(rest);
         }
@@ -105,21 +105,22 @@ impl Likeness {
         if let Some(from) = self.values_from {
             self.write_values(state, from, key);
         }
-        state.store.ticks += 60 + 12 * (rules.len() + vars.len()) as u64 + 5 * self.ties.len() as u64;
+        state.store.ticks += 60 + 12 * (propagators.len() + vars.len()) as u64 + 5 * self.ties.len() as u64;
     }
 
-    /// A variable of the last key to branch on in place of the given one: the first in its tightest rule. So parts
+    /// A variable of the last key to branch on in place of the given one: the first in its tightest propagator. So parts
     /// that are alike are also taken apart alike.
     pub fn stand_in(&self, var: Var) -> Var {
         let tightest = |ties: &Range<usize>| {
             self.ties[ties.clone()]
                 .iter()
                 .map(|&(place, _)| place)
-                .min_by_key(|&place| self.rules[place as usize].2)
+                .min_by_key(|&place| self.propagators[place as usize].2)
         };
-        let rule = self.vars.iter().find(|entry| entry.1 == var).and_then(|(ties, _)| tightest(ties));
-        let is_inside =
-            |entry: &&(Range<usize>, Var)| self.ties[entry.0.clone()].iter().any(|tie| Some(tie.0) == rule);
+        let propagator = self.vars.iter().find(|entry| entry.1 == var).and_then(|(ties, _)| tightest(ties));
+        let is_inside = |entry: &&(Range<usize>, Var)| {
+            self.ties[entry.0.clone()].iter().any(|tie| Some(tie.0) == propagator)
+        };
         self.vars.iter().find(is_inside).filter(|_| self.is_dense).map_or(var, |entry| entry.1)
     }
 
@@ -129,12 +130,14 @@ impl Likeness {
         for &var in vars {
             let start = self.ties.len();
             let roles = self.roles[var as usize].iter();
-            self.ties.extend(roles.filter_map(|&(rule, role)| Some((self.places[rule as usize]?, role))));
+            self.ties.extend(
+                roles.filter_map(|&(propagator, role)| Some((self.places[propagator as usize]?, role))),
+            );
             self.ties[start..].sort_unstable();
             self.vars.push((start..self.ties.len(), var as Var));
         }
         self.vars.sort_by_key(|(ties, var)| (&self.ties[ties.clone()], store.size(*var), store.least(*var)));
-        self.rules.iter().for_each(|&(.., rule)| self.places[rule as usize] = None);
+        self.propagators.iter().for_each(|&(.., propagator)| self.places[propagator as usize] = None);
     }
 
     /// Writes which variables may take each value, in an order that owes nothing to the values.

@@ -17,9 +17,9 @@ use ways_network::Oracle;
 use self::cache::Cache;
 use self::parts::Parts;
 use crate::order::Order;
-use crate::rules::Key;
+use crate::propagators::Key;
 use crate::state::{Mark, State};
-use crate::store::{Halt, Step, Store, Var};
+use crate::store::{Interrupt, Step, Store, Var};
 
 pub use guide::Guide;
 
@@ -97,7 +97,7 @@ impl Counter {
     pub fn count(&mut self, state: &mut State, deadline: u64, oracle: &mut dyn Oracle) -> Step<Natural> {
         if self.frames.is_empty() {
             match state.propagate(deadline, oracle) {
-                Err(Halt::Conflict) => return Ok(Natural::ZERO),
+                Err(Interrupt::Conflict) => return Ok(Natural::ZERO),
                 other => other?,
             }
             self.parts.reset(state);
@@ -110,7 +110,7 @@ impl Counter {
                     let first = self.parts.list.len();
                     frame.product = match state.propagate(deadline, oracle) {
                         Ok(()) => self.parts.split(state, frame.part),
-                        Err(Halt::Conflict) => Natural::ZERO,
+                        Err(Interrupt::Conflict) => Natural::ZERO,
                         Err(halt) => return Err(halt),
                     };
                     frame.pieces = Some((first, first));
@@ -153,7 +153,7 @@ impl Counter {
         }
         self.misses += 1;
         if self.parts.bytes() + self.keys.0.len() > (self.memory / 8).max(1 << 20) {
-            return Err(Halt::OutOfMemory);
+            return Err(Interrupt::OutOfMemory);
         }
         let picks = self.parts.vars(part).take_while(|&var| state.model.is_pick(var));
         let var = picks.min_by_key(|&var| self.order.ranks[var]).expect("an open variable has an open pick");

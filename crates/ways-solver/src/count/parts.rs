@@ -1,22 +1,22 @@
 //! Splits what is left of a problem into parts that share no open variable, and writes a key for each.
 //!
-//! Equal keys must mean equal counts. A key names the part's variables and rules, and gives the domains that
-//! have changed and what each rule remembers of its fixed variables.
+//! Equal keys must mean equal counts. A key names the part's variables and propagators, and gives the domains that
+//! have changed and what each propagator remembers of its fixed variables.
 
 use std::ops::Range;
 
 use ways_math::Natural;
 
 use super::likeness::Likeness;
-use crate::rules::{Key, Remainder};
+use crate::propagators::{Key, Remainder};
 use crate::state::State;
 use crate::store::Var;
 
-/// Ranges of [`Parts::numbers`], in which the variables and the rules rise.
+/// Ranges of [`Parts::numbers`], in which the variables and the propagators rise.
 #[derive(Clone)]
 pub struct Part {
     vars: Range<usize>,
-    rules: Range<usize>,
+    propagators: Range<usize>,
 }
 
 const UNUSED: u32 = u32::MAX;
@@ -30,7 +30,7 @@ pub struct Parts {
     leaders: Vec<u32>,
     /// By leader: its part's place in the list.
     places: Vec<u32>,
-    /// The rules that still matter, falling, each with one of its open variables.
+    /// The propagators that still matter, falling, each with one of its open variables.
     live: Vec<(u32, u32)>,
     pub likeness: Option<Likeness>,
 }
@@ -42,20 +42,20 @@ impl Parts {
 
     /// Starts again with one part, which is everything.
     pub fn reset(&mut self, state: &State) {
-        let (vars, rules) = (state.store.var_count(), state.model.rules.len());
+        let (vars, propagators) = (state.store.var_count(), state.model.propagators.len());
         self.numbers.clear();
         self.numbers.extend(state.store.open().below(vars).map(|var| var as u32));
         let middle = self.numbers.len();
-        self.numbers.extend(state.active().below(rules).map(|rule| rule as u32));
+        self.numbers.extend(state.active().below(propagators).map(|propagator| propagator as u32));
         self.list.clear();
-        self.list.push(Part { vars: 0..middle, rules: middle..self.numbers.len() });
+        self.list.push(Part { vars: 0..middle, propagators: middle..self.numbers.len() });
         self.leaders.resize(vars, UNUSED);
         self.places.resize(vars, 0);
     }
 
     pub fn truncate(&mut self, length: usize) {
         self.list.truncate(length);
-        self.numbers.truncate(self.list.last().map_or(0, |part| part.rules.end));
+        self.numbers.truncate(self.list.last().map_or(0, |part| part.propagators.end));
     }
 
     pub fn vars(&self, part: usize) -> impl Iterator<Item = Var> {
@@ -71,15 +71,15 @@ impl Parts {
         var
     }
 
-    /// Joins the open variables of each rule, and retires the definitions that nothing needs any more.
+    /// Joins the open variables of each propagator, and retires the definitions that nothing needs any more.
     fn join(&mut self, state: &mut State, part: &Part) {
         self.live.clear();
-        for position in part.rules.clone().rev() {
+        for position in part.propagators.clone().rev() {
             let index = self.numbers[position] as usize;
             if !state.active().contains(index) {
                 continue;
             }
-            let (posted, store) = (&state.model.rules[index], &state.store);
+            let (posted, store) = (&state.model.propagators[index], &state.store);
             if posted.defines.is_some_and(|var| self.leaders[var] == UNUSED && !store.is_constrained(var)) {
                 state.retire(index);
                 continue;
@@ -106,7 +106,7 @@ impl Parts {
             let var = self.numbers[position] as usize;
             if self.leaders[var] == var as u32 {
                 self.places[var] = self.list.len() as u32;
-                self.list.push(Part { vars: 0..0, rules: 0..0 });
+                self.list.push(Part { vars: 0..0, propagators: 0..0 });
             } else if self.leaders[var] == UNUSED && state.model.is_pick(var) && !state.store.is_fixed(var) {
                 free *= state.store.size(var);
             }
@@ -121,10 +121,10 @@ impl Parts {
             }
         }
         for &(_, var) in &self.live {
-            self.list[self.places[var as usize] as usize].rules.end += 1;
+            self.list[self.places[var as usize] as usize].propagators.end += 1;
         }
         let mut start = self.numbers.len();
-        for range in self.list[first_new..].iter_mut().flat_map(|new| [&mut new.vars, &mut new.rules]) {
+        for range in self.list[first_new..].iter_mut().flat_map(|new| [&mut new.vars, &mut new.propagators]) {
             start += std::mem::replace(range, start..start).end;
         }
         self.numbers.resize(start, 0);
@@ -136,9 +136,9 @@ impl Parts {
                 range.end += 1;
             }
         }
-        for &(rule, var) in self.live.iter().rev() {
-            let range = &mut self.list[self.places[var as usize] as usize].rules;
-            self.numbers[range.end] = rule;
+        for &(propagator, var) in self.live.iter().rev() {
+            let range = &mut self.list[self.places[var as usize] as usize].propagators;
+            self.numbers[range.end] = propagator;
             range.end += 1;
         }
         state.store.ticks += 20 + 3 * part.vars.len() as u64;
@@ -146,13 +146,13 @@ impl Parts {
     }
 
     pub fn write_key(&mut self, state: &mut State, part: usize, key: &mut Key) {
-        let Part { vars, rules } = self.list[part].clone();
-        let (vars, rules, store) = (&self.numbers[vars], &self.numbers[rules], &state.store);
+        let Part { vars, propagators } = self.list[part].clone();
+        let (vars, propagators, store) = (&self.numbers[vars], &self.numbers[propagators], &state.store);
         if let Some(likeness) = &mut self.likeness {
-            return likeness.write_key(state, vars, rules, key);
+            return likeness.write_key(state, vars, propagators, key);
         }
         key.rising(vars);
-        key.rising(rules);
+        key.rising(propagators);
         let mut skipped = 0;
         for &var in vars {
             skipped += 1;
@@ -162,8 +162,8 @@ impl Parts {
             }
         }
         key.unsigned(0);
-        let mut ticks = 40 + 2 * vars.len() + rules.len();
-        for posted in rules.iter().map(|&rule| &state.model.rules[rule as usize]) {
+        let mut ticks = 40 + 2 * vars.len() + propagators.len();
+        for posted in propagators.iter().map(|&propagator| &state.model.propagators[propagator as usize]) {
             if posted.remainder != Remainder::Nothing && posted.scope.iter().any(|&var| store.is_fixed(var)) {
                 posted.write_remainder(store, key);
                 ticks += 3 + posted.scope.len();

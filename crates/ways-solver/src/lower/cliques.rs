@@ -1,6 +1,6 @@
 //! Gathers clues of the form `x != y` into groups that are all different.
 //!
-//! One rule for a group is faster than one for each pair, and sees that six pigeons do not fit in five holes.
+//! One propagator for a group is faster than one for each pair, and sees that six pigeons do not fit in five holes.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use ways_math::trial::Threshold;
 
 use super::Lowering;
 use crate::model::Posted;
-use crate::rules::{Unequal, distinct};
+use crate::propagators::{Unequal, distinct};
 use crate::store::Var;
 
 const SMALLEST_GROUP: Threshold<usize> = Threshold { usual: 4, on_trial: 3 };
@@ -50,7 +50,7 @@ impl Lowering<'_> {
                 covered.extend(group[index + 1..].iter().map(|&b| (a, b)));
             }
             let items = group.into_iter().map(|var| (var, 0)).collect();
-            self.rules.push(Posted::new(distinct(&mut self.store, items), None));
+            self.propagators.push(Posted::new(distinct(&mut self.store, items), None));
         }
     }
 }

@@ -6,19 +6,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Lowering;
 use crate::model::Posted;
-use crate::rules::distinct;
+use crate::propagators::distinct;
 use crate::store::{Step, Var};
 
-/// A rule that holds if just one of its variables has the value, and not if none has.
+/// A propagator that holds if just one of its variables has the value, and not if none has.
 pub struct Covering {
-    pub rule: usize,
+    pub propagator: usize,
     pub value: i64,
     /// Rising.
     pub vars: Vec<Var>,
 }
 
 impl Lowering<'_> {
-    /// Looks at runs of such rules, in the order in which they were written.
+    /// Looks at runs of such propagators, in the order in which they were written.
     pub fn merge_coverings(&mut self) -> Step {
         let (mut by_value, mut vars) = (BTreeMap::<i64, Covering>::new(), BTreeSet::<Var>::new());
 
@@ -29,14 +29,14 @@ impl Lowering<'_> {
             vars.extend(&covering.vars);
             by_value.insert(covering.value, covering);
             if by_value.len() == vars.len() {
-                // Each value is taken just once, so only by a variable that its rule names.
+                // Each value is taken just once, so only by a variable that its propagator names.
                 for &var in &vars {
                     let names = |covering: &Covering| covering.vars.binary_search(&var).is_ok();
                     self.store.retain(var, |_, value| Ok(by_value.get(&value).is_some_and(names)))?;
                 }
                 let items = vars.iter().map(|&var| (var, 0)).collect();
-                self.rules.push(Posted::new(distinct(&mut self.store, items), None));
-                self.replaced.extend(by_value.values().map(|covering| covering.rule));
+                self.propagators.push(Posted::new(distinct(&mut self.store, items), None));
+                self.replaced.extend(by_value.values().map(|covering| covering.propagator));
                 (by_value, vars) = Default::default();
             }
         }

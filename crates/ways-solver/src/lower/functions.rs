@@ -5,7 +5,7 @@ use ways_network::{Bounds, Id, Node};
 use super::Lowering;
 use super::sums::{Atom, Sum};
 use crate::model::Posted;
-use crate::rules::{
+use crate::propagators::{
     Arithmetic, Congruence, Different, Element, Extreme, Function, Opaque, Operation, distinct,
 };
 use crate::store::Var;
@@ -98,17 +98,20 @@ impl Lowering<'_> {
         items.sort_unstable();
         items.dedup();
         let count = self.store.add(1, items.len() as i64);
-        self.censuses.push((self.rules.len(), items.clone()));
+        self.censuses.push((self.propagators.len(), items.clone()));
         self.post(Different { items, count }, Some(count));
         count
     }
 
-    /// `len(set(xs)) == len(xs)` has a stronger rule.
+    /// `len(set(xs)) == len(xs)` has a stronger propagator.
     pub fn sharpen_censuses(&mut self) {
         for (index, items) in std::mem::take(&mut self.censuses) {
-            if self.rules[index].defines.is_some_and(|count| self.store.least(count) == items.len() as i64) {
+            if self.propagators[index]
+                .defines
+                .is_some_and(|count| self.store.least(count) == items.len() as i64)
+            {
                 let items = items.into_iter().map(|var| (var, 0)).collect();
-                self.rules[index] = Posted::new(distinct(&mut self.store, items), None);
+                self.propagators[index] = Posted::new(distinct(&mut self.store, items), None);
             }
         }
     }

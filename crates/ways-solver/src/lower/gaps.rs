@@ -3,7 +3,7 @@
 //! The ends of `a` and `c` alone would not even show that `c - a` is positive.
 
 use super::Lowering;
-use crate::store::{Halt, Step, Var};
+use crate::store::{Interrupt, Step, Var};
 
 /// The work grows with the cube of this.
 const MOST_VARS: usize = 64;
@@ -49,7 +49,7 @@ impl Lowering<'_> {
             }
         }
         if (0..vars.len()).any(|x| most[x][x].is_some_and(|most| most < 0)) {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         let mut has_var = vec![vec![false; vars.len()]; vars.len()];
         for (var, gap) in &self.differences {
@@ -60,7 +60,7 @@ impl Lowering<'_> {
             (has_var[x][y], has_var[y][x]) = (true, true);
         }
         let implied = self.limits.iter().filter(|(_, gap)| place(gap).is_some_and(|(x, y)| has_var[x][y]));
-        self.replaced.extend(implied.map(|&(rule, _)| rule));
+        self.replaced.extend(implied.map(|&(propagator, _)| propagator));
         Ok(())
     }
 }

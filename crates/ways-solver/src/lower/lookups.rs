@@ -1,14 +1,14 @@
-//! Turns a table that must have some output, such as "these letters spell a word", into a rule that prunes at once.
+//! Turns a table that must have some output, such as "these letters spell a word", into a propagator that prunes at once.
 
 use ways_network::{Id, Node};
 
 use super::Lowering;
-use crate::rules::Table;
+use crate::propagators::Table;
 
 const MOST_ROWS: usize = 1 << 14;
 
 impl Lowering<'_> {
-    /// Says whether it has posted a rule. Where most rows pass, the weak rule prunes about as much for less, and
+    /// Says whether it has posted a propagator. Where most rows pass, the weak propagator prunes about as much for less, and
     /// two inputs get a better one from the tabulation.
     pub fn require_lookup(&mut self, node: &Node, output: i64) -> bool {
         let Node::Table(ids, outputs) = node else { return false };

@@ -1,6 +1,6 @@
-//! Turns a network into variables and rules, with as few of each as it can.
+//! Turns a network into variables and propagators, with as few of each as it can.
 //!
-//! Each node becomes a [`Sum`], which costs nothing until a rule needs a variable for it. So `x + 3` and
+//! Each node becomes a [`Sum`], which costs nothing until a propagator needs a variable for it. So `x + 3` and
 //! `not b` are mere views, and whatever depends on one small variable alone, such as `x % 3 == 1`, is a list of
 //! its values. A truth that must hold gets no variable either.
 
@@ -21,9 +21,9 @@ use self::coverings::Covering;
 use self::gaps::Gap;
 use self::sums::{Atom, Map, Sum};
 use crate::model::{Model, Outline, Posted};
-use crate::rules::{Rule, Term};
+use crate::propagators::{Propagator, Term};
 use crate::state::State;
-use crate::store::{Halt, Step, Store, Var};
+use crate::store::{Interrupt, Step, Store, Var};
 
 /// Picks keep holes up to this size, as they often stand for the items of a long list.
 const WIDEST_PICK_WITH_HOLES: u64 = 1 << 15;
@@ -31,7 +31,7 @@ const WIDEST_PICK_WITH_HOLES: u64 = 1 << 15;
 struct Lowering<'n> {
     network: &'n Network,
     store: Store,
-    rules: Vec<Posted>,
+    propagators: Vec<Posted>,
     outline: Outline,
     /// By node.
     forms: Vec<Sum>,
@@ -41,15 +41,15 @@ struct Lowering<'n> {
     /// How many values the maps hold between them.
     mapped_values: u64,
     sum_vars: HashMap<(Vec<Term>, i64), Var>,
-    /// The rules that count different values, each with its items.
+    /// The propagators that count different values, each with its items.
     censuses: Vec<(usize, Vec<Var>)>,
     /// Variables that must differ, the lesser first.
     unequal_pairs: Vec<(Var, Var)>,
     coverings: Vec<Covering>,
-    /// The rules that say `x - y <= number`, and the variables that are `x - y + number`.
+    /// The propagators that say `x - y <= number`, and the variables that are `x - y + number`.
     limits: Vec<(usize, Gap)>,
     differences: Vec<(Var, Gap)>,
-    /// The rules that others have made needless.
+    /// The propagators that others have made needless.
     replaced: HashSet<usize>,
     /// How many open questions compare each sum of several terms with a constant.
     comparisons: HashMap<&'n [(i64, Id)], u32>,
@@ -60,7 +60,7 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
     let mut lowering = Lowering {
         network,
         store: Store::default(),
-        rules: Vec::new(),
+        propagators: Vec::new(),
         outline: Outline::default(),
         forms: vec![Sum::default(); network.ids().len()],
         readers: vec![0; network.ids().len()],
@@ -92,14 +92,14 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         lowering.outline.shown.push(var);
         lowering.outline.shown_sums.push((terms, sum.constant));
     }
-    let Lowering { store, rules, outline, replaced, .. } = lowering;
-    let rules = rules
+    let Lowering { store, propagators, outline, replaced, .. } = lowering;
+    let propagators = propagators
         .into_iter()
         .enumerate()
         .filter(|(index, _)| !replaced.contains(index))
-        .map(|(_, rule)| rule)
+        .map(|(_, propagator)| propagator)
         .collect();
-    Ok(State::new(Model::new(&store, rules, Arc::new(outline)), store))
+    Ok(State::new(Model::new(&store, propagators, Arc::new(outline)), store))
 }
 
 /// Whether a node's truth follows from what its operands are required to be.
@@ -112,7 +112,11 @@ impl Lowering<'_> {
     fn read_backwards(&mut self, clues: &[Id], shown: &[Id]) -> Step<Vec<Option<bool>>> {
         let mut demands = vec![None; self.readers.len()];
         let demand = |demands: &mut [Option<bool>], id: Id, value| {
-            if demands[id.0 as usize].replace(value) == Some(!value) { Err(Halt::Conflict) } else { Ok(()) }
+            if demands[id.0 as usize].replace(value) == Some(!value) {
+                Err(Interrupt::Conflict)
+            } else {
+                Ok(())
+            }
         };
         clues.iter().try_for_each(|&id| demand(&mut demands, id, true))?;
         clues.iter().chain(shown).for_each(|id| self.readers[id.0 as usize] += 1);
@@ -190,11 +194,11 @@ impl Lowering<'_> {
         Ok(Sum::constant(value.into()))
     }
 
-    fn post(&mut self, rule: impl Rule + 'static, defines: Option<Var>) {
-        self.post_shared(Arc::new(rule), defines);
+    fn post(&mut self, propagator: impl Propagator + 'static, defines: Option<Var>) {
+        self.post_shared(Arc::new(propagator), defines);
     }
 
-    fn post_shared(&mut self, rule: Arc<dyn Rule>, defines: Option<Var>) {
-        self.rules.push(Posted::new(rule, defines));
+    fn post_shared(&mut self, propagator: Arc<dyn Propagator>, defines: Option<Var>) {
+        self.propagators.push(Posted::new(propagator, defines));
     }
 }

@@ -7,8 +7,8 @@ use ways_network::{Bounds, Id, Node, Relation};
 
 use super::Lowering;
 use super::gaps::Gap;
-use crate::rules::{Mapping, Member, Term, ValueSet, linear};
-use crate::store::{Halt, Step, Var};
+use crate::propagators::{Mapping, Member, Term, ValueSet, linear};
+use crate::store::{Interrupt, Step, Var};
 
 /// A longer sum that several nodes read gets a variable, rather than being copied into each.
 const LONGEST_COPIED: usize = 12;
@@ -30,7 +30,7 @@ pub struct Map {
     base: i64,
     outputs: Arc<[i64]>,
     pub ends: (i64, i64),
-    /// The variable for its value, once a rule has needed one.
+    /// The variable for its value, once a propagator has needed one.
     result: Option<Var>,
 }
 
@@ -275,7 +275,7 @@ impl Lowering<'_> {
         let rest = value - sum.constant;
         match sum.terms[..] {
             [] if rest == 0 => Ok(()),
-            [] => Err(Halt::Conflict),
+            [] => Err(Interrupt::Conflict),
             [(factor, Atom::Var(var))] if rest % factor == 0 => self.store.fix(var, rest / factor),
             [(factor, Atom::Map(map))] if self.store.keeps_holes(self.maps[map].input) => {
                 let map = &self.maps[map];

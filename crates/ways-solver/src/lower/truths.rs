@@ -1,4 +1,4 @@
-//! Rules for the nodes that are truths. One that must hold, or must not, often has a rule of its own.
+//! Propagators for the nodes that are truths. One that must hold, or must not, often has a propagator of its own.
 
 use smallvec::smallvec;
 use ways_math::trial::Threshold;
@@ -9,7 +9,7 @@ use super::coverings::Covering;
 use super::gaps::Gap;
 use super::sums::{Atom, Sum};
 use crate::model::Posted;
-use crate::rules::{
+use crate::propagators::{
     Among, Clause, Factors, Function, Literal, Opaque, Shifted, Unequal, ValueSet, distinct, gcd, linear,
 };
 use crate::store::{Step, Var};
@@ -45,7 +45,7 @@ impl Lowering<'_> {
             Node::All(ids) => self.clause(ids, true, demand),
             Node::AllDifferent(ids) if demand == Some(true) => {
                 let items = ids.iter().map(|&id| self.shifted(id)).collect();
-                self.rules.push(Posted::new(distinct(&mut self.store, items), None));
+                self.propagators.push(Posted::new(distinct(&mut self.store, items), None));
                 Sum::constant(1)
             }
             Node::AllDifferent(ids) => {
@@ -120,7 +120,7 @@ impl Lowering<'_> {
         let terms = self.terms(&excess);
         if let (Some(gap), Relation::AtMost, Some(holds)) = (Gap::of(&terms, constant), relation, demand) {
             let gap = if holds { gap } else { Gap { x: gap.y, y: gap.x, number: -constant - 1 } };
-            self.limits.push((self.rules.len(), gap));
+            self.limits.push((self.propagators.len(), gap));
         }
         if let (&[(a, x), (b, y)], Relation::Equal, Some(false)) = (&terms[..], relation, demand)
             && a == -b
@@ -138,7 +138,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// Requires a count of truths to be within a range, if a rule for that suits it better than a sum.
+    /// Requires a count of truths to be within a range, if a propagator for that suits it better than a sum.
     fn post_among(&mut self, terms: &[(i64, Atom)], (least, greatest): (i64, i64)) -> bool {
         let is_truth = |&(factor, atom): &(i64, Atom)| {
             factor.abs() == 1 && self.atom_ends(atom) == (0, 1) && self.store.keeps_holes(self.source(atom))
@@ -164,7 +164,7 @@ impl Lowering<'_> {
             let mut vars: Vec<Var> = sets.iter().map(|set| set.var).collect();
             vars.sort_unstable();
             if vars.windows(2).all(|pair| pair[0] != pair[1]) || greatest >= vars.len() as i64 {
-                self.coverings.push(Covering { rule: self.rules.len(), value, vars });
+                self.coverings.push(Covering { propagator: self.propagators.len(), value, vars });
             }
         }
         let among = Among::new(&mut self.store, sets, least, greatest);

@@ -1,8 +1,8 @@
 //! Which solution shows the least values, or the greatest?
 //!
 //! The shown variables are settled one after the other, each by branch and bound. A search with restarts looks
-//! for better solutions near the best so far, while a crew sets out to show that there are none. Their rival is a
-//! sweep, which reads the shown values as the digits of one score.
+//! for better solutions near the best so far, while lanes set out to show that there are none. Their rival is a
+//! frontier count, which reads the shown values as the digits of one score.
 
 use std::sync::Arc;
 
@@ -11,15 +11,15 @@ use ways_math::exact::bit_length;
 use ways_math::trial::Threshold;
 use ways_network::Solution;
 
+use crate::frontier::{Frontier, Task};
 use crate::model::Outline;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
-use crate::search::{Bound, Crew, Goal, Search};
+use crate::search::{Bound, Goal, Lanes, Search};
 use crate::state::State;
-use crate::store::{Halt, Step};
-use crate::sweep::{Sweep, Task};
+use crate::store::{Interrupt, Step};
 
-/// The crew sets out once the search with restarts has gone this long without gain.
+/// The lanes set out once the search with restarts has gone this long without gain.
 const PATIENCE: Threshold<u64> = Threshold { usual: 1_000_000, on_trial: 300 };
 
 const MOST_SCORE_BITS: usize = 4096;
@@ -101,7 +101,7 @@ struct Stage {
     margin: i64,
     /// The finder's ticks since its last solution.
     idle: u64,
-    crew: Option<Crew>,
+    lanes: Option<Lanes>,
 }
 
 impl Stage {
@@ -133,12 +133,12 @@ impl Stage {
 
     fn advance(&mut self, best: &mut Best, base: &State, memory: usize, turn: &mut Turn) -> Step {
         if self.idle > PATIENCE.get() && best.found.is_some() {
-            let crew = self.crew.get_or_insert_with(|| Crew::new(Search::new(base.clone()), memory));
-            match crew.advance(best, turn) {
-                Err(Halt::OutOfWork) => {}
+            let lanes = self.lanes.get_or_insert_with(|| Lanes::new(Search::new(base.clone()), memory));
+            match lanes.advance(best, turn) {
+                Err(Interrupt::OutOfWork) => {}
                 other => return other,
             }
-            turn.ticks = turn.spent + turn.ticks / if crew.work_left() < 1e11 { 24 } else { 2 };
+            turn.ticks = turn.spent + turn.ticks / if lanes.work_left() < 1e11 { 24 } else { 2 };
         }
         self.find(best, turn)
     }
@@ -160,7 +160,12 @@ impl Method<Best> for Bounding {
             if !is_hopeless {
                 let stage = self.stage.get_or_insert_with(|| {
                     turn.spent += self.base.size_in_ticks() / 20;
-                    Stage { finder: Search::with_restarts(self.base.clone()), margin: 1, idle: 0, crew: None }
+                    Stage {
+                        finder: Search::with_restarts(self.base.clone()),
+                        margin: 1,
+                        idle: 0,
+                        lanes: None,
+                    }
                 });
                 stage.advance(best, &self.base, self.memory, turn)?;
             }
@@ -179,7 +184,7 @@ impl Method<Best> for Bounding {
 }
 
 struct Scoring {
-    sweep: Sweep<Integer>,
+    frontier: Frontier<Integer>,
     outline: Arc<Outline>,
 }
 
@@ -202,15 +207,15 @@ impl Scoring {
         let root = state.rebuilt_as(Vec::new(), Arc::new(Outline { shown, ..(*outline).clone() }));
         let (order, task) =
             (Order::new(&root), Task { start: Integer::ZERO, gains, held: Vec::new(), is_linked: true });
-        Some(Scoring { sweep: Sweep::new(root, Arc::new(order), task, *memory)?, outline })
+        Some(Scoring { frontier: Frontier::new(root, Arc::new(order), task, *memory)?, outline })
     }
 }
 
 impl Method<Best> for Scoring {
     fn advance(&mut self, best: &mut Best, turn: &mut Turn) -> Step {
-        self.sweep.advance(turn)?;
-        if !self.sweep.weights().is_empty() {
-            let (solution, values) = self.sweep.solution(0);
+        self.frontier.advance(turn)?;
+        if !self.frontier.weights().is_empty() {
+            let (solution, values) = self.frontier.solution(0);
             let sums = self.outline.shown_sums.iter();
             let shown = sums.map(|(terms, constant)| {
                 terms.iter().fold(*constant, |sum, &(factor, var)| sum + factor * values[var])
@@ -221,6 +226,6 @@ impl Method<Best> for Scoring {
     }
 
     fn share(&self, _: &Best) -> f64 {
-        self.sweep.share()
+        self.frontier.share()
     }
 }

@@ -6,11 +6,11 @@ use ways_math::{Natural, trial};
 
 use super::{Listing, counting_share, ways_at_leaf};
 use crate::count::Guide;
+use crate::frontier::{Frontier, Task};
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
 use crate::store::Step;
-use crate::sweep::{Sweep, Task};
 
 #[derive(Default)]
 pub struct Count(pub Natural);
@@ -24,9 +24,9 @@ impl Question for Count {
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Count>>> {
         let task = Task { start: Natural::ONE, gains: Vec::new(), held: Vec::new(), is_linked: false };
-        let sweep = Sweep::new(start.state.clone(), order.clone(), task, start.memory);
+        let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
         let guide = Guide::new(start.state.clone(), order, start.memory);
-        sweep.map(|sweep| Box::new(sweep) as _).into_iter().chain([Box::new(guide) as _]).collect()
+        frontier.map(|frontier| Box::new(frontier) as _).into_iter().chain([Box::new(guide) as _]).collect()
     }
 }
 
@@ -43,7 +43,7 @@ impl Goal for Count {
 
 impl Method<Count> for Listing<Count> {
     fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
-        self.crew.advance(&mut self.goal, turn)?;
+        self.lanes.advance(&mut self.goal, turn)?;
         *count = std::mem::take(&mut self.goal);
         Ok(())
     }
@@ -65,14 +65,14 @@ impl Method<Count> for Guide {
     }
 }
 
-impl Method<Count> for Sweep<Natural> {
+impl Method<Count> for Frontier<Natural> {
     fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
-        Sweep::advance(self, turn)?;
+        Frontier::advance(self, turn)?;
         count.0 = self.weights().iter().sum::<Natural>() * self.free_ways();
         Ok(())
     }
 
     fn share(&self, _: &Count) -> f64 {
-        Sweep::share(self)
+        Frontier::share(self)
     }
 }

@@ -14,7 +14,7 @@ use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::Search;
-use crate::store::{Halt, Step};
+use crate::store::{Interrupt, Step};
 
 /// The most numbers that are remembered, where remembering is of little use.
 const MOST_REMEMBERED: Threshold<usize> = Threshold { usual: 1 << 18, on_trial: 40 };
@@ -46,7 +46,7 @@ impl Different {
             self.known.insert(shown);
         }
         self.found = Some(solution());
-        Err(Halt::OutOfWork)
+        Err(Interrupt::OutOfWork)
     }
 }
 
@@ -114,14 +114,14 @@ impl Method<Different> for Listing<Tally> {
     fn advance(&mut self, different: &mut Different, turn: &mut Turn) -> Step {
         if different.is_committed() {
             // It would find results again that are no longer remembered.
-            return Err(Halt::OutOfMemory);
+            return Err(Interrupt::OutOfMemory);
         }
         let outcome = if self.goal.rows.is_empty() {
-            self.crew.advance(&mut self.goal, turn)
+            self.lanes.advance(&mut self.goal, turn)
         } else {
-            Err(Halt::OutOfWork)
+            Err(Interrupt::OutOfWork)
         };
-        if outcome.is_ok() || outcome == Err(Halt::OutOfWork) {
+        if outcome.is_ok() || outcome == Err(Interrupt::OutOfWork) {
             while let Some((shown, (solution, _))) = self.goal.rows.pop_first() {
                 different.offer(shown, || solution)?;
             }

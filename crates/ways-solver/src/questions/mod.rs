@@ -15,7 +15,7 @@ use ways_math::Natural;
 use ways_math::trial::Threshold;
 
 use crate::count::Guide;
-use crate::search::{Crew, Search};
+use crate::search::{Lanes, Search};
 use crate::state::State;
 
 /// On trial the end is always near, and the other methods must get their wins too.
@@ -23,18 +23,18 @@ const SHARE_NEAR_THE_END: Threshold<f64> = Threshold { usual: 8.0, on_trial: 0.2
 
 /// A search of the whole tree, and what it has gathered.
 struct Listing<G> {
-    crew: Crew,
+    lanes: Lanes,
     goal: G,
 }
 
 impl<G: Default> Listing<G> {
     fn new(search: Search, memory: usize) -> Listing<G> {
-        Listing { crew: Crew::new(search, memory), goal: G::default() }
+        Listing { lanes: Lanes::new(search, memory), goal: G::default() }
     }
 
     /// It deserves more the nearer its end seems.
     fn share(&self) -> f64 {
-        match self.crew.work_left() {
+        match self.lanes.work_left() {
             ..2e9 => SHARE_NEAR_THE_END.get(),
             ..1e11 => 2.0,
             ..1e14 => 0.5,

@@ -10,7 +10,7 @@ use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
-use crate::store::{Halt, Step};
+use crate::store::{Interrupt, Step};
 
 #[derive(Default)]
 pub struct Sample {
@@ -63,10 +63,10 @@ impl Goal for Listed {
 impl Method<Sample> for Listing<Listed> {
     fn advance(&mut self, sample: &mut Sample, turn: &mut Turn) -> Step {
         let solutions = &self.goal.0;
-        if solutions.len() * solutions.first().map_or(0, |first| 64 + 8 * first.len()) > self.crew.memory {
-            return Err(Halt::OutOfMemory);
+        if solutions.len() * solutions.first().map_or(0, |first| 64 + 8 * first.len()) > self.lanes.memory {
+            return Err(Interrupt::OutOfMemory);
         }
-        self.crew.advance(&mut self.goal, turn)?;
+        self.lanes.advance(&mut self.goal, turn)?;
         (sample.total, sample.listed) = (self.goal.0.len().into(), std::mem::take(&mut self.goal));
         Ok(())
     }

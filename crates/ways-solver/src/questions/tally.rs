@@ -8,11 +8,11 @@ use ways_network::Solution;
 
 use super::{Listing, counting_share, ways_at_leaf};
 use crate::count::Guide;
+use crate::frontier::{Frontier, Task};
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
-use crate::store::{Halt, Step, Var};
-use crate::sweep::{Sweep, Task};
+use crate::store::{Interrupt, Step, Var};
 
 #[derive(Default)]
 pub struct Tally {
@@ -23,7 +23,7 @@ pub struct Tally {
 impl Tally {
     fn check_size(&self, memory: usize) -> Step {
         let row = self.rows.first_key_value().map_or(0, |(shown, row)| 150 + 8 * (shown.len() + row.0.len()));
-        if row * self.rows.len() > memory { Err(Halt::OutOfMemory) } else { Ok(()) }
+        if row * self.rows.len() > memory { Err(Interrupt::OutOfMemory) } else { Ok(()) }
     }
 }
 
@@ -35,11 +35,12 @@ impl Question for Tally {
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Tally>>> {
         let shown = start.state.model.outline.shown.clone();
         let task = Task { start: Natural::ONE, gains: Vec::new(), held: shown.clone(), is_linked: true };
-        let sweep = Sweep::new(start.state.clone(), order.clone(), task, start.memory);
+        let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
         let guide = Guide::for_results(start.state, order, start.memory);
         let counting = guide
             .map(|guide| Box::new(Counting { guide, tally: Tally::default(), memory: start.memory }) as _);
-        let sweeping = sweep.map(|sweep| Box::new(Sweeping { sweep, shown, memory: start.memory }) as _);
+        let sweeping =
+            frontier.map(|frontier| Box::new(Advancing { frontier, shown, memory: start.memory }) as _);
         sweeping.into_iter().chain(counting).collect()
     }
 }
@@ -63,8 +64,8 @@ impl Goal for Tally {
 
 impl Method<Tally> for Listing<Tally> {
     fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
-        self.goal.check_size(self.crew.memory)?;
-        self.crew.advance(&mut self.goal, turn)?;
+        self.goal.check_size(self.lanes.memory)?;
+        self.lanes.advance(&mut self.goal, turn)?;
         *tally = std::mem::take(&mut self.goal);
         Ok(())
     }
@@ -95,18 +96,18 @@ impl Method<Tally> for Counting {
     }
 }
 
-struct Sweeping {
-    sweep: Sweep<Natural>,
+struct Advancing {
+    frontier: Frontier<Natural>,
     shown: Vec<Var>,
     memory: usize,
 }
 
-impl Method<Tally> for Sweeping {
+impl Method<Tally> for Advancing {
     fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
-        self.sweep.advance(turn)?;
-        let (mut whole, free) = (Tally::default(), self.sweep.free_ways());
-        for (index, count) in self.sweep.weights().iter().enumerate() {
-            let (solution, values) = self.sweep.solution(index);
+        self.frontier.advance(turn)?;
+        let (mut whole, free) = (Tally::default(), self.frontier.free_ways());
+        for (index, count) in self.frontier.weights().iter().enumerate() {
+            let (solution, values) = self.frontier.solution(index);
             whole.rows.insert(self.shown.iter().map(|&var| values[var]).collect(), (solution, count * &free));
             whole.check_size(self.memory)?;
         }
@@ -115,6 +116,6 @@ impl Method<Tally> for Sweeping {
     }
 
     fn share(&self, _: &Tally) -> f64 {
-        self.sweep.share()
+        self.frontier.share()
     }
 }

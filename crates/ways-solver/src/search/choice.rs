@@ -65,7 +65,7 @@ pub struct Chooser {
 
 impl Chooser {
     pub fn new(state: &State) -> Chooser {
-        let degree = |var| state.model.rules_of(var).len().min(1) as f32;
+        let degree = |var| state.model.propagators_of(var).len().min(1) as f32;
         let blame = (0..state.model.outline.picks.len()).map(|var| degree(var).max(1e-20)).collect();
         Chooser { blame, favourites: Vec::new(), restarts: 0, random: 0 }
     }
@@ -128,11 +128,11 @@ impl Chooser {
     }
 }
 
-/// One of the ways to meet the rule that has the fewest left, if those are fewer than `limit`.
+/// One of the ways to meet the propagator that has the fewest left, if those are fewer than `limit`.
 fn scarcer_alternative(state: &State, limit: u64) -> Option<Decision> {
-    let active = state.model.coverings.iter().filter(|&&(rule, _)| state.active().contains(rule));
-    let counted = active.map(|&(rule, cell)| (state.store.cell(cell), rule));
-    let (_, rule) = counted.min().filter(|&(count, _)| count < limit)?;
-    let (var, value) = state.model.rules[rule].rule.first_alternative(&state.store)?;
+    let active = state.model.coverings.iter().filter(|&&(propagator, _)| state.active().contains(propagator));
+    let counted = active.map(|&(propagator, cell)| (state.store.cell(cell), propagator));
+    let (_, propagator) = counted.min().filter(|&(count, _)| count < limit)?;
+    let (var, value) = state.model.propagators[propagator].propagator.first_alternative(&state.store)?;
     Some(Decision { var, test: Test::Is, value })
 }

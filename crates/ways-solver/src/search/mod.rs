@@ -1,18 +1,18 @@
 //! Depth-first search: decide, propagate, and on a conflict take the opposite of the last decision.
 //!
-//! A search can pause at any point, hand its oldest untried branch to a copy of itself (`crew`), and give up
+//! A search can pause at any point, hand its oldest untried branch to a copy of itself (`lanes`), and give up
 //! its newest decisions to start afresh with what it has learnt about where the conflicts are (`choice`).
 
 mod choice;
-mod crew;
+mod lanes;
 
-pub use crew::{Crew, Goal};
+pub use lanes::{Goal, Lanes};
 
 use ways_network::Oracle;
 
 use self::choice::{Chooser, Decision, Test};
 use crate::state::{Mark, State};
-use crate::store::{Halt, Step, Var};
+use crate::store::{Interrupt, Step, Var};
 
 const FIRST_PATIENCE: u64 = 100;
 
@@ -40,7 +40,7 @@ pub struct Search {
     conflicts: u64,
     /// Restarts keep this many frames, as solutions have been found beneath them.
     floor: usize,
-    /// Whether a node at which no rule can fail, and all that is shown is fixed, counts as a leaf.
+    /// Whether a node at which no propagator can fail, and all that is shown is fixed, counts as a leaf.
     pub stops_when_free: bool,
     /// The part of the whole tree that the present node is thought to be.
     part: f64,
@@ -76,7 +76,7 @@ impl Search {
                 return Ok(false);
             }
             match self.state.propagate(deadline, oracle) {
-                Err(Halt::Conflict) => {
+                Err(Interrupt::Conflict) => {
                     self.chooser.blame(&self.state);
                     self.conflicts += 1;
                     self.is_spent = true;
@@ -164,7 +164,7 @@ impl Search {
             return Ok(());
         }
         match self.state.propagate(deadline, oracle) {
-            Err(Halt::Conflict) => self.is_spent = true,
+            Err(Interrupt::Conflict) => self.is_spent = true,
             Err(halt) => return Err(halt),
             Ok(()) => self.confine(hope),
         }

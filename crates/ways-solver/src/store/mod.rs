@@ -1,9 +1,9 @@
 //! The values that each variable may still take, with a trail that takes changes back.
 //!
 //! A narrow range keeps one bit for each value. A wide one keeps only its ends, so removing a value from its
-//! middle does nothing: a rule that relies on a removal must ask [`Store::keeps_holes`].
+//! middle does nothing: a propagator that relies on a removal must ask [`Store::keeps_holes`].
 //!
-//! A domain is never empty. A change that would empty it is a [`Halt::Conflict`].
+//! A domain is never empty. A change that would empty it is a [`Interrupt::Conflict`].
 
 mod narrowing;
 mod verdicts;
@@ -18,7 +18,7 @@ pub type Var = usize;
 
 /// Why work stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub enum Interrupt {
     /// No solution is left within the domains.
     Conflict,
     OutOfWork,
@@ -26,7 +26,7 @@ pub enum Halt {
     OracleFailed,
 }
 
-pub type Step<T = ()> = Result<T, Halt>;
+pub type Step<T = ()> = Result<T, Interrupt>;
 
 /// What happened to a domain. Each implies those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,14 +78,14 @@ pub struct Mark {
 #[derive(Clone, Default)]
 pub struct Store {
     domains: Vec<Domain>,
-    /// Trailed words, for long domains and for what rules remember.
+    /// Trailed words, for long domains and for what propagators remember.
     cells: Vec<u64>,
     old_domains: Vec<(Var, Domain)>,
     old_cells: Vec<(usize, u64)>,
     era: u64,
     eras_begun: u64,
     open: Dense,
-    /// Changes that the rules have yet to hear of.
+    /// Changes that the propagators have yet to hear of.
     pub changes: Vec<(Var, Event)>,
     /// Work done, in ticks of about 3 ns.
     pub ticks: u64,

@@ -1,6 +1,6 @@
 //! The ways to take values out of a domain.
 
-use super::{Event, Halt, Layout, Step, Store, Var, WIDEST_WITH_HOLES, range_mask, shifted};
+use super::{Event, Interrupt, Layout, Step, Store, Var, WIDEST_WITH_HOLES, range_mask, shifted};
 use crate::sets::ones;
 
 impl Store {
@@ -27,7 +27,7 @@ impl Store {
     #[inline]
     fn shrink_word(&mut self, var: Var, bits: u64) -> Step {
         if bits == 0 {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         let base = self.domains[var].base;
         let ends = (base + i64::from(bits.trailing_zeros()), base + i64::from(bits.ilog2()));
@@ -54,12 +54,13 @@ impl Store {
     fn move_ends(&mut self, var: Var, least: i64, greatest: i64) -> Step {
         let domain = &self.domains[var];
         match domain.layout {
-            _ if least > greatest => return Err(Halt::Conflict),
+            _ if least > greatest => return Err(Interrupt::Conflict),
             Layout::Word => self.shrink_word(var, domain.bits & range_mask(domain.base, least, greatest))?,
             Layout::Ends => self.shrink(var, (least, greatest), greatest.abs_diff(least) + 1, 0),
             Layout::Cells(_) => {
-                let least = self.next(var, least).filter(|&least| least <= greatest).ok_or(Halt::Conflict)?;
-                let greatest = self.previous(var, greatest).ok_or(Halt::Conflict)?;
+                let least =
+                    self.next(var, least).filter(|&least| least <= greatest).ok_or(Interrupt::Conflict)?;
+                let greatest = self.previous(var, greatest).ok_or(Interrupt::Conflict)?;
                 if greatest - least < 64 {
                     self.become_word(var, (least, greatest));
                     return Ok(());
@@ -125,7 +126,7 @@ impl Store {
         let (index, by) = (first as usize + word as usize, offset - word * 64);
         self.set_cell(index, self.cells[index] & !shifted(removed, -by));
         self.set_cell(index + 1, self.cells[index + 1] & !shifted(removed, 64 - by));
-        let ends = self.next(var, least).zip(self.previous(var, greatest)).ok_or(Halt::Conflict)?;
+        let ends = self.next(var, least).zip(self.previous(var, greatest)).ok_or(Interrupt::Conflict)?;
         if ends.1 - ends.0 < 64 {
             self.become_word(var, ends);
         } else {
@@ -157,7 +158,11 @@ impl Store {
             (greatest, self.ticks) = (greatest - 1, self.ticks + 2);
         }
         self.keep_within(var, least, greatest)?;
-        if least == greatest && !passes(self, least)? { Err(Halt::Conflict) } else { Ok(least == greatest) }
+        if least == greatest && !passes(self, least)? {
+            Err(Interrupt::Conflict)
+        } else {
+            Ok(least == greatest)
+        }
     }
 
     /// Leaves each only with values that the other has.

@@ -1,4 +1,4 @@
-//! Every rule, method and question against brute force.
+//! Every propagator, method and question against brute force.
 //!
 //! Turns are tiny in tests, so that small networks are paused, split among lanes, tabulated and raced too.
 //! `WAYS_SOLVER_SEEDS=100000` tries more networks.
@@ -21,7 +21,7 @@ use crate::order::Order;
 use crate::questions::{Best, Count, Different, Tally};
 use crate::race::{Question, Start, Turn};
 use crate::state::State;
-use crate::store::Halt;
+use crate::store::Interrupt;
 use crate::tables::Tabulation;
 
 /// The shown values of each solution.
@@ -198,13 +198,13 @@ fn each_method<Q: Question, T: Default>(
                     Turn { ticks: 1 + dice.below(2000), spent: 0, threads: 1, oracle: &mut Scrambler };
                 let outcome = method.advance(&mut question, &mut turn);
                 hear(&mut question, &mut heard);
-                if outcome != Err(Halt::OutOfWork) {
+                if outcome != Err(Interrupt::OutOfWork) {
                     break outcome;
                 }
             };
             match outcome {
                 Ok(()) => check(question, heard),
-                Err(halt) => assert_eq!(halt, Halt::OutOfMemory),
+                Err(halt) => assert_eq!(halt, Interrupt::OutOfMemory),
             }
         }
     }

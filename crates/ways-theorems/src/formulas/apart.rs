@@ -9,12 +9,12 @@ use ways_math::{Integer, Natural};
 use ways_network::Unfinished;
 
 use super::Formula;
-use super::shape::Shape;
+use super::sorted_clues::SortedClues;
 use crate::domain::{Domain, shared};
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below, other_below};
+use crate::{Below, Budget, different_below, other_below};
 
-pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     let picks = shape.domains.len();
     if !shape.only_compares() || !shape.steps.is_empty() {
         return None;
@@ -60,7 +60,7 @@ fn turns_of(neighbours: &[Vec<usize>]) -> Option<Vec<(usize, Vec<usize>)>> {
 }
 
 /// All differ, and each domain lies within the next larger.
-fn nested(shape: &Shape) -> Option<Box<dyn Formula>> {
+fn nested(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     let mut order: Vec<_> = (0..shape.domains.len()).collect();
     order.sort_by_key(|&pick| shape.domains[pick].size());
     let is_within = |pair: &[usize]| match (&shape.domains[pair[0]], &shape.domains[pair[1]]) {
@@ -82,7 +82,7 @@ struct Falling {
 }
 
 impl Formula for Falling {
-    fn count(&mut self, _: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, _: &mut Budget) -> Result<Worked, Unfinished> {
         let (n, values) = (self.picks, self.domain.size());
         let reason = format!("{n} different picks among {values} values");
         let sum = match values.checked_sub(n) {
@@ -96,7 +96,7 @@ impl Formula for Falling {
         Ok(Worked::new(falling(&values.into(), n as u64), reason, sum))
     }
 
-    fn draw(&mut self, _: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let ranks = different_below(self.domain.size(), self.picks, below);
         Ok(Some(ranks.into_iter().map(|rank| self.domain.at(rank)).collect()))
     }
@@ -109,7 +109,7 @@ struct InTurn {
 }
 
 impl Formula for InTurn {
-    fn count(&mut self, _: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, _: &mut Budget) -> Result<Worked, Unfinished> {
         let left =
             self.turns.iter().map(|(pick, avoided)| self.domains[*pick].size().saturating_sub(avoided.len()));
         let sizes = words::repeats(left);
@@ -120,7 +120,7 @@ impl Formula for InTurn {
         Ok(Worked::new(ways, reason, words::powers(sizes)))
     }
 
-    fn draw(&mut self, _: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let mut values = vec![0; self.turns.len()];
         for (pick, avoided) in &self.turns {
             let domain = &self.domains[*pick];
@@ -139,7 +139,7 @@ struct Ring {
 }
 
 impl Formula for Ring {
-    fn count(&mut self, _: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, _: &mut Budget) -> Result<Worked, Unfinished> {
         let (others, n) = (self.colours - 1, self.picks);
         let (sign, symbol) = if n % 2 == 0 { (1, '+') } else { (-1, '-') };
         let ways: Integer = Integer::from(others).pow(n) + Integer::from(others) * sign;

@@ -7,10 +7,10 @@ use ways_math::counts::multisets;
 use ways_network::Unfinished;
 
 use super::Formula;
-use super::shape::Shape;
+use super::sorted_clues::SortedClues;
 use crate::domain::{Domain, shared};
 use crate::words::Worked;
-use crate::{Below, Effort, different_below};
+use crate::{Below, Budget, different_below};
 
 struct Chain {
     /// The picks from the lowest on, each with the sum of the gaps below it.
@@ -22,7 +22,7 @@ struct Chain {
     ranked: Option<Domain>,
 }
 
-pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     let n = shape.domains.len();
     if !shape.only_compares() || shape.steps.len() + 1 < n || n < 2 {
         return None;
@@ -69,7 +69,7 @@ pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
 }
 
 /// The picks in the order that the steps give them, if there is exactly one.
-fn only_order(shape: &Shape) -> Option<Vec<usize>> {
+fn only_order(shape: &SortedClues) -> Option<Vec<usize>> {
     let n = shape.domains.len();
     let (mut waiting, mut starts) = (vec![0_u32; n], vec![0; n + 1]);
     for step in &shape.steps {
@@ -97,7 +97,7 @@ fn only_order(shape: &Shape) -> Option<Vec<usize>> {
 }
 
 impl Formula for Chain {
-    fn count(&mut self, _: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, _: &mut Budget) -> Result<Worked, Unfinished> {
         let n = self.links.len();
         let sum = format!("C({}, {n})", self.room + n - 1);
         Ok(Worked::new(
@@ -107,7 +107,7 @@ impl Formula for Chain {
         ))
     }
 
-    fn draw(&mut self, _: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let n = self.links.len();
         let (mut drawn, mut values) = (different_below(self.room + n - 1, n, below), vec![0; n]);
         drawn.sort_unstable();

@@ -1,6 +1,6 @@
 //! Finds the parts of a network that a formula counts.
 //!
-//! The picks fall into components that no clue joins. Each is read as a [`Shape`] and offered to the formulas,
+//! The picks fall into components that no clue joins. Each is read as a [`SortedClues`] and offered to the formulas,
 //! which take it only if they account for every one of its clues. The rest is left to the search.
 
 mod apart;
@@ -8,7 +8,7 @@ mod chains;
 mod narrowing;
 mod orders;
 mod rooks;
-mod shape;
+mod sorted_clues;
 mod sums;
 mod supplies;
 
@@ -23,23 +23,23 @@ use crate::cone::components;
 use crate::domain::{Domain, picks};
 use crate::normal::Normal;
 use crate::words::{self, Worked, several};
-use crate::{Below, Effort, Search, index_below};
-use shape::Shape;
+use crate::{Below, Budget, Search, index_below};
+use sorted_clues::SortedClues;
 
 /// A larger network is read as it is, since a copy in normal form would cost more than its formula.
 const MOST_NORMALISED: usize = 200_000;
 
 trait Formula: Send {
     /// May be asked again after it has run out of work.
-    fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished>;
+    fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished>;
 
     /// An even draw of a value for each pick, given that there is one. `None` leaves that to the search.
-    fn draw(&mut self, _: &mut Effort, _: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, _: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         Ok(None)
     }
 }
 
-fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     [
         chains::recognise,
         orders::recognise,
@@ -115,7 +115,7 @@ impl<'n> Formulas<'n> {
         let (mut covered, mut rest) = (Vec::new(), Component::default());
         for component in parts {
             (0..).zip(&component.picks).for_each(|(place, pick)| numbers[pick.0 as usize] = place);
-            match Shape::read(&network, &component, &numbers).as_ref().and_then(recognise) {
+            match SortedClues::read(&network, &component, &numbers).as_ref().and_then(recognise) {
                 Some(formula) => covered.push(Covered { component, formula, worked: None }),
                 None => {
                     rest.picks.extend(component.picks);
@@ -141,13 +141,13 @@ impl<'n> Formulas<'n> {
     }
 
     /// What a turn has worked out is kept for the next.
-    pub fn count(&mut self, effort: &mut Effort, search: &mut dyn Search) -> Result<Natural, Unfinished> {
+    pub fn count(&mut self, budget: &mut Budget, search: &mut dyn Search) -> Result<Natural, Unfinished> {
         if self.is_impossible {
             return Ok(Natural::ZERO);
         }
         let mut factors = vec![product_of_powers(&self.sizes(&self.free))];
         for part in &mut self.covered {
-            let worked = part.worked.take().map_or_else(|| part.formula.count(effort), Ok)?;
+            let worked = part.worked.take().map_or_else(|| part.formula.count(budget), Ok)?;
             factors.push(part.worked.insert(worked).ways.clone());
             if factors.last() == Some(&Natural::ZERO) {
                 return Ok(Natural::ZERO);
@@ -166,16 +166,16 @@ impl<'n> Formulas<'n> {
     pub fn sample(
         &mut self,
         how_many: usize,
-        effort: &mut Effort,
+        budget: &mut Budget,
         search: &mut dyn Search,
         below: &mut Below<'_>,
     ) -> Result<Vec<Solution>, Unfinished> {
-        if how_many == 0 || self.count(effort, search)?.is_zero() {
+        if how_many == 0 || self.count(budget, search)?.is_zero() {
             return Ok(Vec::new());
         }
         let (mut drawn, mut searched) = (Vec::new(), self.rest.clues.clone());
         for part in &mut self.covered {
-            let draws = (0..how_many).map(|_| part.formula.draw(effort, below));
+            let draws = (0..how_many).map(|_| part.formula.draw(budget, below));
             match draws.collect::<Result<Option<Vec<_>>, _>>()? {
                 Some(draws) => drawn.push((&part.component.picks, draws)),
                 None => searched.extend(&part.component.clues),

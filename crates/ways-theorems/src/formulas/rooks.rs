@@ -10,10 +10,10 @@ use ways_math::{Integer, Natural};
 use ways_network::Unfinished;
 
 use super::Formula;
-use super::shape::Shape;
+use super::sorted_clues::SortedClues;
 use crate::domain::Domain;
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below};
+use crate::{Below, Budget, different_below};
 
 const MOST_VALUES: usize = 1 << 12;
 /// How many sets of used values the rook numbers may be split by, and how many tries a draw may expect.
@@ -29,7 +29,7 @@ struct Rooks {
     is_common: bool,
 }
 
-pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     let is_small =
         shape.domains.len() <= MOST_VALUES && shape.domains.iter().all(|one| one.size() <= MOST_VALUES);
     if !shape.only_compares() || !shape.steps.is_empty() || !is_small || !shape.all_differ() {
@@ -57,12 +57,12 @@ pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
 }
 
 impl Rooks {
-    fn rook_numbers(&self, effort: &mut Effort) -> Result<Vec<Natural>, Unfinished> {
+    fn rook_numbers(&self, budget: &mut Budget) -> Result<Vec<Natural>, Unfinished> {
         // Under each set of values that are used, and that a later pick must avoid too.
         let mut layer = BTreeMap::from([(Vec::<usize>::new(), vec![Natural::ONE])]);
         for (pick, own) in self.avoided.iter().enumerate() {
-            effort.spend(layer.len() * (own.len() + 1) * (pick + 1))?;
-            effort.hold(layer.len() * (pick + 1) * (64 + pick / 2))?;
+            budget.spend(layer.len() * (own.len() + 1) * (pick + 1))?;
+            budget.hold(layer.len() * (pick + 1) * (64 + pick / 2))?;
             let mut next = BTreeMap::<Vec<usize>, Vec<Natural>>::new();
             for (used, numbers) in &layer {
                 for placed in own.iter().filter(|rank| !used.contains(rank)).map(Some).chain([None]) {
@@ -83,12 +83,12 @@ impl Rooks {
 }
 
 impl Formula for Rooks {
-    fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         let (n, size) = (self.avoided.len(), self.values.size());
         let (mut sum, mut terms) = (Integer::ZERO, Vec::new());
         let all = falling(&size.into(), n as u64);
         let mut free = all.clone();
-        for (wrong, ways) in self.rook_numbers(effort)?.iter().enumerate().filter(|pair| !pair.1.is_zero()) {
+        for (wrong, ways) in self.rook_numbers(budget)?.iter().enumerate().filter(|pair| !pair.1.is_zero()) {
             let (sign, symbol) = if wrong % 2 == 0 { (1, "+") } else { (-1, "-") };
             sum += Integer::from(ways * &free) * sign;
             terms.push(match wrong {
@@ -104,7 +104,7 @@ impl Formula for Rooks {
         Ok(Worked::new(ways, reason, words::joined(terms, " ")))
     }
 
-    fn draw(&mut self, _: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let mut tries =
             std::iter::repeat_with(|| different_below(self.values.size(), self.avoided.len(), below));
         let is_fine =

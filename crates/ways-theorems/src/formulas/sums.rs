@@ -5,10 +5,10 @@ use ways_math::{Integer, Natural};
 use ways_network::{Relation, Unfinished};
 
 use super::Formula;
-use super::shape::Shape;
+use super::sorted_clues::SortedClues;
 use crate::domain::Domain;
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below};
+use crate::{Below, Budget, different_below};
 
 /// Above this total, a search that keeps only the sums that occur may do better than a table of all.
 const MOST_COEFFICIENTS: usize = 1 << 17;
@@ -28,7 +28,7 @@ struct Total {
     has_slack: bool,
 }
 
-pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     let [sum] = &shape.sums[..] else { return None };
     let covers_all = sum.terms.iter().map(|term| term.1 as usize).eq(0..shape.domains.len());
     if !shape.steps.is_empty() || !shape.apart.is_empty() || !shape.supplies.is_empty() || !covers_all {
@@ -63,13 +63,13 @@ impl Total {
     }
 
     /// Counts as if the ranges had no top, and corrects for the picks that overshoot.
-    fn stars_and_bars(&self, size: usize, effort: &mut Effort) -> Result<(Natural, String), Unfinished> {
+    fn stars_and_bars(&self, size: usize, budget: &mut Budget) -> Result<(Natural, String), Unfinished> {
         let (n, bars) = (self.terms.len(), self.parts() - 1);
         if size == 2 && !self.has_slack {
             return Ok((combinations(n as u64, self.total as u64), format!("C({n}, {})", self.total)));
         }
         let most = n.min(self.total / size);
-        effort.spend(most * n * (1 + n / 1024) / 4)?;
+        budget.spend(most * n * (1 + n / 1024) / 4)?;
         let (mut sum, mut terms, mut choices) = (Integer::ZERO, Vec::new(), Integer::ONE);
         for over in 0..=most {
             let stars = self.total - over * size;
@@ -82,11 +82,11 @@ impl Total {
         Ok((sum.into_parts().1, words::joined(terms, " ")))
     }
 
-    fn coefficient(&self, effort: &mut Effort) -> Result<(Natural, String), Unfinished> {
+    fn coefficient(&self, budget: &mut Budget) -> Result<(Natural, String), Unfinished> {
         let words: usize =
             1 + self.terms.iter().map(|term| term.size.ilog2() as usize + 1).sum::<usize>() / 64;
-        effort.hold(self.total * (32 + 8 * words))?;
-        effort.spend(self.terms.len() * self.total * (1 + words / 16) / 2)?;
+        budget.hold(self.total * (32 + 8 * words))?;
+        budget.spend(self.terms.len() * self.total * (1 + words / 16) / 2)?;
         let mut ways = vec![Natural::ZERO; self.total + 1];
         ways[0] = Natural::ONE;
         for &Term { weight, size, .. } in &self.terms {
@@ -122,16 +122,16 @@ impl Total {
 }
 
 impl Formula for Total {
-    fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         let (ways, sum) = match self.common_size() {
-            Some(size) => self.stars_and_bars(size, effort)?,
-            None => self.coefficient(effort)?,
+            Some(size) => self.stars_and_bars(size, budget)?,
+            None => self.coefficient(budget)?,
         };
         let limit = if self.has_slack { "limit on their" } else { "given" };
         Ok(Worked::new(ways, format!("{} with a {limit} sum", words::several(self.terms.len(), "pick")), sum))
     }
 
-    fn draw(&mut self, _: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let (n, bars) = (self.terms.len(), self.parts() - 1);
         let steps: Vec<usize> = match self.common_size() {
             Some(2) if !self.has_slack => different_below(n, n, below)

@@ -10,10 +10,10 @@ use ways_math::counts::multinomial;
 use ways_network::Unfinished;
 
 use super::Formula;
-use super::shape::Shape;
+use super::sorted_clues::SortedClues;
 use crate::domain::{Domain, shared};
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below, other_below};
+use crate::{Below, Budget, different_below, other_below};
 
 struct Supplies {
     domain: Domain,
@@ -23,7 +23,7 @@ struct Supplies {
     weights: Vec<usize>,
 }
 
-pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     let (first, domain) = (shape.supplies.first()?, shared(&shape.domains)?.clone());
     let is_plain = shape.steps.is_empty() && shape.apart.is_empty() && shape.sums.is_empty();
     let covers_all = first.weights.iter().map(|weight| weight.1 as usize).eq(0..shape.domains.len());
@@ -55,7 +55,7 @@ impl Supplies {
 }
 
 impl Formula for Supplies {
-    fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         let others = self.domain.size() - self.ranks.len();
         let (weight, picks) = words::repeats(self.weights.iter().copied())
             .into_iter()
@@ -64,8 +64,8 @@ impl Formula for Supplies {
         // Which value has which total left makes no difference, so the totals are kept sorted.
         let mut layer = BTreeMap::from([(self.totals.clone(), Natural::ONE)]);
         for &own in self.weights.iter().filter(|&&own| own as u64 != weight) {
-            effort.spend(layer.len() * (self.totals.len() + 1) * 4)?;
-            effort.hold(layer.len() * (self.totals.len() + 16) * 32)?;
+            budget.spend(layer.len() * (self.totals.len() + 1) * 4)?;
+            budget.hold(layer.len() * (self.totals.len() + 16) * 32)?;
             let mut next = BTreeMap::<_, Natural>::new();
             for (totals, ways) in layer {
                 for value in (0..totals.len()).filter(|&value| totals[value] >= own) {
@@ -93,7 +93,7 @@ impl Formula for Supplies {
         Ok(Worked::new(sum, reason, words::joined(terms, " + ")))
     }
 
-    fn draw(&mut self, _: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let (n, weight) = (self.weights.len(), self.weights[0]);
         let shares = Supplies::shares(&self.totals, weight, n)
             .filter(|_| self.weights.iter().all(|&own| own == weight));

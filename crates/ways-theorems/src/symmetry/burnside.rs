@@ -15,7 +15,7 @@ use super::cycles::Cycles;
 use super::group::Group;
 use super::motion::Motion;
 use crate::words::{self, Worked, number, several};
-use crate::{Below, Effort, Formulas, Search, weighted_index};
+use crate::{Below, Budget, Formulas, Search, weighted_index};
 
 const MOST_TERMS: usize = 1 << 18;
 const MOST_LINES: usize = 12;
@@ -99,14 +99,14 @@ impl Census {
     pub fn count(
         &mut self,
         base: &Base,
-        effort: &mut Effort,
+        budget: &mut Budget,
         search: &mut dyn Search,
     ) -> Result<Natural, Unfinished> {
         if let Method::Known(worked) = &self.method {
             return Ok(worked.ways.clone());
         }
         while let Some(term) = self.terms.get(self.unchanged.len()) {
-            effort.spend(if self.unchanged.len() < 64 { 0 } else { base.normal.network.ids().len() })?;
+            budget.spend(if self.unchanged.len() < 64 { 0 } else { base.normal.network.ids().len() })?;
             self.unchanged.push(match Cycles::of(base, self.motion(term)) {
                 None => Worked::new(Natural::ZERO, "", ""),
                 Some(cycles) if base.clues.is_empty() && matches!(self.method, Method::Average) => {
@@ -115,7 +115,7 @@ impl Census {
                 }
                 Some(cycles) => {
                     let mut formulas = self.formulas(base, &cycles)?;
-                    let ways = formulas.count(effort, search)?;
+                    let ways = formulas.count(budget, search)?;
                     if let Method::Sorted(lines) = &mut self.method {
                         *lines = formulas.explain();
                     }
@@ -133,7 +133,7 @@ impl Census {
         &self,
         base: &Base,
         how_many: usize,
-        effort: &mut Effort,
+        budget: &mut Budget,
         search: &mut dyn Search,
         below: &mut Below<'_>,
     ) -> Result<Vec<Vec<usize>>, Unfinished> {
@@ -143,7 +143,7 @@ impl Census {
         let mut members = vec![Vec::new(); how_many];
         for run in draws.chunk_by(|a, b| a.0 == b.0) {
             let cycles = Cycles::of(base, self.motion(&self.terms[run[0].0])).ok_or(Unfinished::GaveUp)?;
-            let solutions = self.formulas(base, &cycles)?.sample(run.len(), effort, search, below)?;
+            let solutions = self.formulas(base, &cycles)?.sample(run.len(), budget, search, below)?;
             run.iter()
                 .zip(solutions)
                 .for_each(|(&(_, draw), solution)| members[draw] = cycles.ranks(base, &solution));

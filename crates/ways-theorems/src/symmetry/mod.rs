@@ -20,7 +20,7 @@ use ways_math::Natural;
 use ways_network::{Id, Move, Network, Solution, TooLarge, Unfinished};
 
 use crate::normal::Normal;
-use crate::{Below, Effort, Formulas, Search};
+use crate::{Below, Budget, Formulas, Search};
 use burnside::Census;
 use group::Group;
 use slots::Slots;
@@ -109,12 +109,12 @@ impl<'n> Classes<'n> {
     }
 
     /// What a turn has worked out is kept for the next.
-    pub fn count(&mut self, effort: &mut Effort, search: &mut dyn Search) -> Result<Natural, Unfinished> {
-        if self.outside.count(effort, search)?.is_zero() {
+    pub fn count(&mut self, budget: &mut Budget, search: &mut dyn Search) -> Result<Natural, Unfinished> {
+        if self.outside.count(budget, search)?.is_zero() {
             return Ok(Natural::ZERO);
         }
         let (census, base) = self.census()?;
-        census.count(base, effort, search)
+        census.count(base, budget, search)
     }
 
     /// The mathematics behind a finished count: a sentence, and then indented lines.
@@ -162,17 +162,17 @@ impl<'n> Classes<'n> {
     pub fn sample(
         &mut self,
         how_many: usize,
-        effort: &mut Effort,
+        budget: &mut Budget,
         search: &mut dyn Search,
         below: &mut Below<'_>,
     ) -> Result<Vec<Solution>, Unfinished> {
         self.check_least_members().map_err(|_| Unfinished::GaveUp)?;
-        if self.count(effort, search)?.is_zero() {
+        if self.count(budget, search)?.is_zero() {
             return Ok(Vec::new());
         }
         let test = LeastTest::new(&self.slots, &self.group).map_err(|_| Unfinished::GaveUp)?;
         let (census, base) = self.census()?;
-        let members = census.sample(base, how_many, effort, search, below)?;
+        let members = census.sample(base, how_many, budget, search, below)?;
         let sources = self.slots.sources(self.network);
         Ok(members.iter().map(|ranks| sources.solution(&test.least(ranks)).collect()).collect())
     }

@@ -263,7 +263,7 @@ fn the_staircase_shows_its_hooks() {
 fn a_network_too_large_for_the_normal_form_is_read_as_it_is() {
     let model = staircase(400);
     let ways =
-        Formulas::find(&model.network, &model.clues).count(&mut Effort { work: 0, memory: 0 }, &mut Brute);
+        Formulas::find(&model.network, &model.clues).count(&mut Budget { work: 0, memory: 0 }, &mut Brute);
     let hooks: Natural = (0..400_usize).map(|k| Natural::from(2 * k + 1).pow(400 - k)).product();
     assert!(ways.unwrap() * hooks == ways_math::products::factorial(80_200));
 }
@@ -276,11 +276,11 @@ fn a_count_goes_on_from_turn_to_turn() {
     ordered(16, 0, &edges, &mut model, random);
     let mut formulas = Formulas::find(&model.network, &model.clues);
     assert_eq!(
-        formulas.count(&mut Effort { work: u64::MAX, memory: 500 }, &mut Brute),
+        formulas.count(&mut Budget { work: u64::MAX, memory: 500 }, &mut Brute),
         Err(Unfinished::GaveUp)
     );
     let mut turns =
-        (1..20).map(|turn| formulas.count(&mut Effort { work: 20 * turn, ..plenty() }, &mut Brute));
+        (1..20).map(|turn| formulas.count(&mut Budget { work: 20 * turn, ..plenty() }, &mut Brute));
     assert_eq!(turns.next(), Some(Err(Unfinished::OutOfWork)));
     assert_eq!(turns.find_map(Result::ok), Some(orderings(16, &edges).into()));
 }

@@ -10,7 +10,7 @@ use ways_math::Natural;
 use ways_network::{Id, Network, Node, Relation, Solution, Unfinished};
 
 use crate::domain::{Domain, is_pick, picks};
-use crate::{Below, Effort, Search, index_below};
+use crate::{Below, Budget, Search, index_below};
 
 /// Steele, Lea and Flood's SplitMix.
 struct Seeded(u64);
@@ -179,8 +179,8 @@ impl Search for Brute {
     }
 }
 
-fn plenty() -> Effort {
-    Effort { work: u64::MAX, memory: 1 << 28 }
+fn plenty() -> Budget {
+    Budget { work: u64::MAX, memory: 1 << 28 }
 }
 
 const DRAWS_EACH: usize = 100;

@@ -97,7 +97,7 @@ impl Tracer<'_, '_, '_> {
             (Some(Term::Deferred(deferred)), _) => return deferred.latent,
             _ => {}
         }
-        (known..=waiting.len()).for_each(|_| self.effort.look());
+        (known..=waiting.len()).for_each(|_| self.cost.look());
         if value.is(Kind::Dict) && is_own(heap, value) && heap.dict_flavour(value) == DictFlavour::Default {
             does |= Does::CHANGES;
         }

@@ -249,20 +249,20 @@ pub(crate) fn work_out(
 }
 
 /// Makes the checks of a trace for the search, on a machine of its own.
-pub struct Judge<'t, 'p> {
+pub struct TraceOracle<'t, 'p> {
     trace: &'t Trace<'p>,
     /// Made when it is first needed.
     state: Option<(Machine<'p>, Vec<i64>)>,
     last_cost: u64,
 }
 
-impl<'t, 'p> Judge<'t, 'p> {
+impl<'t, 'p> TraceOracle<'t, 'p> {
     pub fn new(trace: &'t Trace<'p>) -> Self {
-        Judge { trace, state: None, last_cost: 0 }
+        TraceOracle { trace, state: None, last_cost: 0 }
     }
 }
 
-impl Oracle for Judge<'_, '_> {
+impl Oracle for TraceOracle<'_, '_> {
     fn check(&mut self, number: u32, values: &[i64]) -> Option<bool> {
         let (trace, check) = (self.trace, &self.trace.checks[number as usize / 2]);
         let (machine, nodes) = self.state.get_or_insert_with(|| {
@@ -291,6 +291,6 @@ impl Oracle for Judge<'_, '_> {
     }
 
     fn fork(&self) -> Box<dyn Oracle + '_> {
-        Box::new(Judge::new(self.trace))
+        Box::new(TraceOracle::new(self.trace))
     }
 }

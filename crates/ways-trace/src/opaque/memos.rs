@@ -8,10 +8,10 @@ use ways_runtime::{Kind, Lock, Value};
 
 use crate::operation::Operation;
 use crate::terms::{contents, is_own};
-use crate::{Snag, Traced, Tracer};
+use crate::{TraceError, Traced, Tracer};
 
-pub(crate) const STALE_MEMO: Snag =
-    Snag::Hopeless("this changes what a `@cache` function or `elements()` reads");
+pub(crate) const STALE_MEMO: TraceError =
+    TraceError::Hopeless("this changes what a `@cache` function or `elements()` reads");
 
 impl Tracer<'_, '_, '_> {
     fn is_own_cache(&self, value: Value) -> bool {
@@ -45,7 +45,7 @@ impl Tracer<'_, '_, '_> {
                 // What it holds may be stale already, and the call may evict that.
                 let may_evict = |memo: Value| heap.memo_bound(memo).is_some() && heap.table_length(memo) > 0;
                 if self.machine.memo_of(value).is_some_and(may_evict) {
-                    return Err(Snag::Hopeless("an unknown decides what an `lru_cache` evicts"));
+                    return Err(TraceError::Hopeless("an unknown decides what an `lru_cache` evicts"));
                 }
                 let is_memo =
                     |part: Value| is_cache && part.is(Kind::Cell) && heap.field(part, 0).is(Kind::Dict);

@@ -16,22 +16,22 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
-use ways_compile::bytecode::{Conversion, Does, Shape};
+use ways_compile::bytecode::{BuildKind, Conversion, Does};
 use ways_machine::{Question, Seal, Stop};
 use ways_network::{Bounds, Id};
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
 
+use super::arms::Progress;
 use super::guards::Guard;
 use super::logic::Truth;
 use super::operation::Operation;
 use super::terms::{Term, is_symbol};
-use super::threads::Progress;
-use super::{Place, Snag, Traced, Tracer};
+use super::{CodeSite, TraceError, Traced, Tracer};
 use effects::{BRANCHES, ENDS_RUN};
 
 pub(super) use effects::Actor;
-pub use evaluation::Judge;
+pub use evaluation::TraceOracle;
 pub(super) use evaluation::{Memo, work_out};
 pub(super) use memos::STALE_MEMO;
 pub(super) use stretches::{Stretch, Stretches};
@@ -69,7 +69,7 @@ pub(super) struct Deferred {
     unsure_sources: HashMap<Value, Vec<(Id, i64)>>,
     depth: usize,
     seal: Seal,
-    place: Place,
+    place: CodeSite,
     /// The runs that do it, and how many clues they have passed.
     context: (Guard, Vec<(Id, i64)>),
     clues: usize,
@@ -98,7 +98,7 @@ impl Deferred {
             (Operation::Format(Conversion::None | Conversion::Str | Conversion::Repr), [_, spec]) => {
                 *spec == Value::EMPTY_STR
             }
-            (Operation::Build(Shape::Text) | Operation::Is | Operation::Truth, _) => true,
+            (Operation::Build(BuildKind::Text) | Operation::Is | Operation::Truth, _) => true,
             (Operation::Compare(CompareOp::Equal | CompareOp::NotEqual), _) => true,
             _ => {
                 matches!(native, Some((native, [_], [])) if ["str", "repr", "_frozen"].contains(&native.name))
@@ -116,19 +116,21 @@ impl Tracer<'_, '_, '_> {
         let (effects, latent) = self.effects_of(operation, operands);
         let is_last = matches!(operation, Operation::Stretch(stretch) if stretch.until.is_none() && self.levels.len() == 1);
         if effects.intersects(BRANCHES) {
-            return Err(Snag::Stuck("code that cannot be run on unknowns makes a pick"));
+            return Err(TraceError::Stuck("code that cannot be run on unknowns makes a pick"));
         } else if effects.contains(Does::CHANGES)
             && !is_last
             && operands.iter().any(|&operand| self.holds_mutable(operand))
         {
-            return Err(Snag::Stuck("code that cannot be run on unknowns may change a container"));
+            return Err(TraceError::Stuck("code that cannot be run on unknowns may change a container"));
         } else if effects.contains(Does::CHANGES) && !self.memo_inputs.is_empty() {
             return Err(STALE_MEMO);
         }
         let frame = self.machine.frame();
         // Inside a `try`, an exception would take the run elsewhere.
         if frame.has_guarded_caller || frame.is_guarded() && !matches!(operation, Operation::Stretch(_)) {
-            return Err(Snag::Stuck("an unknown decides whether this raises an exception that is caught"));
+            return Err(TraceError::Stuck(
+                "an unknown decides whether this raises an exception that is caught",
+            ));
         }
         let may_be_mutable = self.may_give_mutable(operation, operands);
         let frozen_depth = match operation {
@@ -152,7 +154,7 @@ impl Tracer<'_, '_, '_> {
             depth = depth.max(source.depth + snapshot.depth);
         }
         if depth > MOST_DEPTH {
-            return Err(Snag::Stuck("too many operations on unknowns pile up here"));
+            return Err(TraceError::Stuck("too many operations on unknowns pile up here"));
         }
         let value = self.symbol(Term::Deferred(Arc::new(Deferred {
             operation: operation.clone(),
@@ -202,7 +204,7 @@ impl Tracer<'_, '_, '_> {
             | Operation::Contains
             | Operation::Truth
             | Operation::Holds => false,
-            Operation::Format(_) | Operation::Build(Shape::Text) | Operation::Survives => false,
+            Operation::Format(_) | Operation::Build(BuildKind::Text) | Operation::Survives => false,
             Operation::Binary(BinaryOp::Modulo) if operands[0].kind() == Kind::Str => false,
             Operation::Binary(BinaryOp::Add)
                 if operands[0].kind() == Kind::Str || self.is_integer(operands[0]) =>
@@ -262,9 +264,9 @@ impl Tracer<'_, '_, '_> {
         let stop = self.machine.call_apart(question, Seal::Cache, &*ask);
         self.machine.most_work = u64::MAX;
         self.pay((self.machine.work - before) / 16)?;
-        match stop.map_err(Snag::of_halt)? {
+        match stop.map_err(TraceError::of_halt)? {
             Stop::Finished(value) => Ok(value),
-            _ => Err(Snag::Fails),
+            _ => Err(TraceError::Fails),
         }
     }
 

@@ -9,7 +9,7 @@ use ways_runtime::{Kind, Lock, Value};
 
 use super::{Hole, MOST_DEPTH};
 use crate::terms::{Among, Term, is_own, is_symbol};
-use crate::{Snag, Traced, Tracer};
+use crate::{TraceError, Traced, Tracer};
 
 pub(crate) struct Snapshot {
     pub values: Vec<Value>,
@@ -70,7 +70,7 @@ impl Tracer<'_, '_, '_> {
         } else if let Some(&copy) = snapshot.copies.get(&value) {
             return Ok(copy);
         } else if depth > MOST_DEPTH {
-            return Err(Snag::Stuck("too many operations on unknowns pile up here"));
+            return Err(TraceError::Stuck("too many operations on unknowns pile up here"));
         }
         self.pay(1)?;
         let copy = if is_symbol(value) {
@@ -139,13 +139,13 @@ impl Tracer<'_, '_, '_> {
                     snapshot.note(&[id]);
                     return Ok(self.int(id));
                 }
-                (Err(Snag::TooLarge), Term::Product(factors)) => {
+                (Err(TraceError::TooLarge), Term::Product(factors)) => {
                     Term::Product(self.copy_all(&factors, depth, snapshot)?)
                 }
-                (Err(Snag::TooLarge), Term::Sum(parts)) => {
+                (Err(TraceError::TooLarge), Term::Sum(parts)) => {
                     self.copy_large_sum(symbol, &parts, depth, snapshot)?
                 }
-                (Err(snag), _) => return Err(snag),
+                (Err(error), _) => return Err(error),
             },
             Term::Among(among) => {
                 snapshot.note(&[among.index]);

@@ -11,7 +11,7 @@ use super::Deferred;
 use super::evaluation::{Evaluation, Failure, work_out};
 use crate::logic::Truth;
 use crate::operation::Operation;
-use crate::{Hazard, Obstacle, Place, Snag, Trace, Traced, Tracer};
+use crate::{CodeSite, Hazard, Obstacle, Trace, TraceError, Traced, Tracer};
 
 const MOST_ROWS: u64 = 1 << 17;
 
@@ -22,7 +22,7 @@ pub(crate) struct Check {
     pub(super) has_raised: AtomicBool,
     /// Whether it holds for any value and any exception, and fails only where the run gets no further.
     pub(super) asks_for_end: bool,
-    place: Place,
+    place: CodeSite,
 }
 
 impl Check {
@@ -34,7 +34,7 @@ impl Check {
             "this depends on too many unknowns for a table, so it is checked once they are all fixed";
         places
             .into_iter()
-            .map(|Place(code, pc)| Obstacle { reason, span: machine.program.span(code, pc) })
+            .map(|CodeSite(code, pc)| Obstacle { reason, span: machine.program.span(code, pc) })
             .collect()
     }
 }
@@ -142,7 +142,7 @@ impl Tracer<'_, '_, '_> {
 
     /// What the clues so far say about just these nodes, each with whether it must hold or fail.
     fn clues_within(&self, ids: &[Id]) -> Vec<(Node, bool)> {
-        self.effort.owe(self.clues.len());
+        self.cost.owe(self.clues.len());
         let within = |truth: Truth| match self.network.node(truth.id) {
             Node::AllDifferent(all) if !truth.is_opposite => {
                 Some((Node::AllDifferent(all.iter().copied().filter(|id| ids.contains(id)).collect()), true))
@@ -206,8 +206,10 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn add_check(&mut self, symbol: Value, deferred: &Deferred) -> Traced<(Truth, Truth)> {
-        let leaves =
-            deferred.leaves.clone().ok_or(Snag::Hopeless("a clue reads a pick that has too many options"))?;
+        let leaves = deferred
+            .leaves
+            .clone()
+            .ok_or(TraceError::Hopeless("a clue reads a pick that has too many options"))?;
         let (number, inputs) = (2 * self.checks.len() as u32, Box::<[Id]>::from(&leaves[..]));
         self.checks.push(Check {
             symbol,

@@ -240,7 +240,7 @@ impl Tracer<'_, '_, '_> {
                 *operand = self.container(Kind::Tuple, entries)?;
             }
         }
-        if self.is_plain_sailing(operation, &operands) {
+        if self.can_run_concretely(operation, &operands) {
             self.perform(operation, &operands).map(Some)
         } else {
             Ok(None)

@@ -10,7 +10,7 @@ use super::{Ruled, or_decline};
 use crate::logic::Truth;
 use crate::ragged::Entry;
 use crate::terms::Term;
-use crate::{Snag, Traced, Tracer};
+use crate::{TraceError, Traced, Tracer};
 
 const MOST_TO_SORT_BY_KEY: usize = 12;
 
@@ -103,7 +103,7 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn distinct_rule(&mut self, entries: &[Entry]) -> Ruled {
         let mut items = Vec::new();
         for entry in entries {
-            let frozen = ways_runtime::library::find("", "_frozen").ok_or(Snag::TooLarge)?;
+            let frozen = ways_runtime::library::find("", "_frozen").ok_or(TraceError::TooLarge)?;
             let is_frozen = !self.holds_mutable(entry.item) || self.as_integer(entry.item)? != entry.item;
             let call = crate::operation::Operation::Call([].into());
             items.push(if is_frozen && !entry.item.is_object() {

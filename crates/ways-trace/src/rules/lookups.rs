@@ -12,7 +12,7 @@ use crate::logic::Truth;
 use crate::operation::Operation;
 use crate::ragged::Entry;
 use crate::terms::{Term, is_symbol};
-use crate::{Snag, Traced, Tracer};
+use crate::{TraceError, Traced, Tracer};
 
 impl Tracer<'_, '_, '_> {
     pub(super) fn contains_rule(&mut self, container: Value, item: Value) -> Traced<Option<Truth>> {
@@ -70,7 +70,7 @@ impl Tracer<'_, '_, '_> {
             Some(&Term::Range(start, stop, step)) => (start, stop, step),
             _ => {
                 let [start, stop, step] = [0, 1, 2].map(|field| self.machine.heap.field(range, field));
-                (start, stop, step.as_small().ok_or(Snag::TooLarge)?)
+                (start, stop, step.as_small().ok_or(TraceError::TooLarge)?)
             }
         };
         let (from, before) = match step > 0 {
@@ -115,7 +115,7 @@ impl Tracer<'_, '_, '_> {
         }
         let (is_there, found) = self.nth(&entries, position)?;
         self.fails_if(!is_there)?;
-        found.ok_or(Snag::Fails).map(Some)
+        found.ok_or(TraceError::Fails).map(Some)
     }
 
     /// Without a default, a missing key is an error.
@@ -132,7 +132,7 @@ impl Tracer<'_, '_, '_> {
         match default {
             Some(Value::ZERO) if self.ragged.get(&dict).is_some_and(|ragged| ragged.is_tally) => Ok(found),
             Some(default) => self.select(is_there, found.unwrap_or(default), default).map(Some),
-            None => self.fails_if(!is_there).and(found.ok_or(Snag::Fails)).map(Some),
+            None => self.fails_if(!is_there).and(found.ok_or(TraceError::Fails)).map(Some),
         }
     }
 

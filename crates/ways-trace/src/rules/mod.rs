@@ -8,7 +8,7 @@ mod lookups;
 mod sets;
 mod text;
 
-use ways_compile::bytecode::Shape;
+use ways_compile::bytecode::BuildKind;
 use ways_machine::general::Values;
 use ways_runtime::ops::CompareOp;
 use ways_runtime::{Kind, Lock, Value, iterate};
@@ -59,7 +59,7 @@ impl Tracer<'_, '_, '_> {
                     .and_then(|it| self.fails_if(it))?;
                 self.container(Kind::Tuple, entries).map(Some)
             }
-            (Operation::Build(Shape::Set), _) => self
+            (Operation::Build(BuildKind::Set), _) => self
                 .set_rule(Kind::Set, operands.iter().map(|&item| Entry::new(Truth::ALWAYS, item)).collect()),
             (Operation::Call(_), _) => self.call_rule(operation, operands),
             (&Operation::Method(attribute, ref names), &[receiver, other])

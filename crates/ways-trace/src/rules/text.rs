@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use ways_compile::bytecode::{Conversion, Shape};
+use ways_compile::bytecode::{BuildKind, Conversion};
 use ways_math::Integer;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
@@ -50,7 +50,7 @@ impl Tracer<'_, '_, '_> {
     }
 
     pub(crate) fn text(&mut self, letters: &[Value]) -> Traced {
-        let build = Operation::Build(Shape::Text);
+        let build = Operation::Build(BuildKind::Text);
         match letters {
             [only] => Ok(*only),
             _ if !letters.iter().any(|&letter| is_symbol(letter)) => self.perform(&build, letters),
@@ -82,7 +82,7 @@ impl Tracer<'_, '_, '_> {
         let has_spelled = operands.iter().any(|&operand| self.is_spelled(operand));
         let has_several = operands.iter().filter(|&&operand| is_symbol(operand)).nth(1).is_some();
         match (operation, operands) {
-            (Operation::Binary(BinaryOp::Add) | Operation::Build(Shape::Text), _)
+            (Operation::Binary(BinaryOp::Add) | Operation::Build(BuildKind::Text), _)
                 if has_spelled || has_several =>
             {
                 self.joined(operands, &[])

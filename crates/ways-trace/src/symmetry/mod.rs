@@ -10,11 +10,11 @@ use hashbrown::HashMap;
 use ways_network::{Id, Move};
 use ways_runtime::{Kind, Value, ops};
 
+use super::arms::Level;
 use super::guards::Guard;
 use super::operation::native_of;
 use super::terms::{Term, is_symbol};
-use super::threads::Level;
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 /// The most parts of a value that are looked at. A list that contains itself has no end.
 const MOST_PARTS: usize = 1 << 22;
@@ -45,13 +45,13 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn note_up_to(&mut self, value: Value, moves: Value) -> Traced<()> {
         let is_no_move = |&given: &Value| !is_symbol(given) && self.machine.check_move(given).is_err();
         if !self.may_steer() || self.up_to.is_some() || self.guard != Guard::ALL {
-            return Err(Snag::Hopeless("not every run calls `up_to` just once, and in the same place"));
+            return Err(TraceError::Hopeless("not every run calls `up_to` just once, and in the same place"));
         } else if self.machine.is_split {
-            return Err(Snag::Hopeless("`up_to` cannot be split into shards"));
+            return Err(TraceError::Hopeless("`up_to` cannot be split into shards"));
         } else if self.machine.heap.items(moves).iter().any(is_no_move) {
-            return Err(Snag::Fails);
+            return Err(TraceError::Fails);
         } else if !self.is_known(moves) {
-            return Err(Snag::Hopeless("the moves of `up_to` depend on unknowns"));
+            return Err(TraceError::Hopeless("the moves of `up_to` depend on unknowns"));
         }
         self.up_to = Some((value, moves));
         Ok(())
@@ -167,9 +167,9 @@ impl Tracer<'_, '_, '_> {
             .filter_map(|term| if let Term::Deferred(it) = term { Some(it) } else { None });
         let has_looked = has_looked.inspect(|deferred| _ = deferred.cover()).count() > 0;
         self.clues.truncate(counts.0);
-        let is_blind = self.hazards.drain(counts.1..).count() == 0 && !has_looked;
+        let is_concrete = self.hazards.drain(counts.1..).count() == 0 && !has_looked;
         let places: HashMap<_, _> = holders.into_iter().zip(0..).collect();
-        let image = image.filter(|image| is_blind && image.shape == flat.shape)?;
+        let image = image.filter(|image| is_concrete && image.shape == flat.shape)?;
         image.entries.iter().map(|entry| places.get(entry).copied()).collect()
     }
 
@@ -246,7 +246,7 @@ impl Tracer<'_, '_, '_> {
         let (scope, started) = self.machine.enter_move(function, value);
         let levels = std::mem::replace(&mut self.levels, vec![Level::new(Guard::ALL)]);
         self.set_guard(Guard::ALL);
-        let image = started.map_err(Snag::of_halt).and_then(|()| self.run());
+        let image = started.map_err(TraceError::of_halt).and_then(|()| self.run());
         self.levels = levels;
         self.machine.leave(scope);
         image.ok()?

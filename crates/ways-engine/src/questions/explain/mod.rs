@@ -12,7 +12,7 @@ use ways_machine::{Checkpoint, Halt};
 use super::solving::first_results_by_runs;
 use crate::answers::{Method, Query};
 use crate::race::{Pacing, Winner, rivalry};
-use crate::search::{Pass, search};
+use crate::search::{SearchError, search};
 use crate::worker::{Pace, Worker};
 use deadline::within;
 use walk::{MOST_WORK, explain_walk, survey_for};
@@ -88,10 +88,10 @@ fn race(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Rep
             Ok([search.explain(query)?, described].concat())
         });
         match lines {
-            Err(Pass::Outrun) if is_forced => Ok(None),
-            lines => {
-                lines.map(Some).inspect_err(|pass| pass.describe().into_iter().for_each(|it| note(vec![it])))
-            }
+            Err(SearchError::Outrun) if is_forced => Ok(None),
+            lines => lines
+                .map(Some)
+                .inspect_err(|error| error.describe().into_iter().for_each(|it| note(vec![it]))),
         }
     };
     let by_others = |worker: &mut Worker<'_>| {

@@ -6,8 +6,8 @@ use ways_machine::{Checkpoint, Halt};
 use crate::answers::{Extreme, Query, grouped, listed, several, source_line};
 use crate::numbers::Weight;
 use crate::questions::weighing::locate;
-use crate::walk::{Best, Effort, Moment, OnLoops, Reach, Spread, Statistics, Ways, learning, measure};
-use crate::worker::{Goal, Quit, Worker};
+use crate::walk::{Best, Mode, Moment, OnLoops, Reach, Spread, Statistics, Ways, learning, measure};
+use crate::worker::{AttemptError, Goal, Worker};
 
 /// About a second of work.
 pub const MOST_WORK: u64 = 12_000_000;
@@ -43,7 +43,7 @@ fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
         (worker.machine.program(), Policy::new(goal.demand()), Vec::new());
     worker.machine.most_work = worker.machine.work + 2 * MOST_WORK;
     let outcome = learning(worker, start, &mut policy, goal, MOST_WORK, |worker, origin| {
-        let measured = measure::<M>(worker, origin, goal, Effort::WhileMerging);
+        let measured = measure::<M>(worker, origin, goal, Mode::WhileMerging);
         variables = origin.codec.variables(program);
         measured
     });
@@ -57,7 +57,7 @@ fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
             let totals = ways.and_then(|measure| measure.totals().pop());
             (survey.statistics, survey.ways) = (Some(statistics), totals.map(|(_, weight)| weight));
         }
-        Err(Quit::Hopeless) => {
+        Err(AttemptError::Hopeless) => {
             survey.is_flat = true;
             // What is added to may be text or a list, which stays in the state.
             survey
@@ -66,12 +66,12 @@ fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
                 .filter(|it| it.need == Need::Total)
                 .for_each(|it| it.need = Need::All);
         }
-        Err(Quit::OutOfPicks) => {}
-        Err(Quit::Halt(Halt::Limit(_))) => survey.is_cut_short = true,
-        Err(Quit::Halt(error @ Halt::Error(_))) => {
+        Err(AttemptError::OutOfPicks) => {}
+        Err(AttemptError::Halt(Halt::Limit(_))) => survey.is_cut_short = true,
+        Err(AttemptError::Halt(error @ Halt::Error(_))) => {
             return Err(locate(worker, start, goal, policy, error));
         }
-        Err(Quit::Halt(halt)) => return Err(halt),
+        Err(AttemptError::Halt(halt)) => return Err(halt),
     }
     Ok(survey)
 }

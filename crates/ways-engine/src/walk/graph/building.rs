@@ -15,7 +15,7 @@ use super::{Edge, Graph, Node};
 use crate::numbers::{Amount, Table, Weight};
 use crate::walk::Origin;
 use crate::walk::growth::{GROWTH_SAMPLE, watch_growth};
-use crate::worker::{Change, Explorer, Goal, Growth, Quit, Task, Visitor, Worker};
+use crate::worker::{AttemptError, Change, Explorer, Goal, Growth, Task, Visitor, Worker};
 
 /// A graph that has this many states and hardly more steps is a tree, which plain runs serve better.
 const MOST_WITHOUT_MERGING: usize = 1 << 19;
@@ -36,7 +36,7 @@ pub enum Extent {
 
 /// How far an attempt at a graph got.
 #[derive(Default)]
-pub struct Setback {
+pub struct GraphProgress {
     /// Those of the run that failed.
     pub choices: Vec<u64>,
     pub was_merging: bool,
@@ -72,7 +72,7 @@ impl Graph {
         origin: &Origin<'_>,
         goal: Goal,
         extent: Extent,
-    ) -> Result<Graph, (Quit, Box<Setback>)> {
+    ) -> Result<Graph, (AttemptError, Box<GraphProgress>)> {
         let rising = if extent == Extent::ToLeast { origin.rising_counter(worker) } else { Ok(None) };
         let rising = rising.map_err(|halt| (halt.into(), Box::default()))?;
         let (graph, states, labels, label_bytes, key, current, explored, growth) = Default::default();
@@ -95,28 +95,28 @@ impl Graph {
         let mut explorer = Explorer::default();
         builder.states.place(&origin.key);
         builder.graph.spans.push(0..0);
-        let quit = match builder.find_states(worker, &mut explorer) {
+        let error = match builder.find_states(worker, &mut explorer) {
             Ok(()) => return Ok(builder.graph),
-            Err(Quit::OutOfPicks) if extent == Extent::ToSomeWays && builder.has_way() => {
+            Err(AttemptError::OutOfPicks) if extent == Extent::ToSomeWays && builder.has_way() => {
                 return Ok(builder.graph);
             }
-            Err(quit) => quit,
+            Err(error) => error,
         };
-        let choices = matches!(quit, Quit::Halt(Halt::Error(_)))
+        let choices = matches!(error, AttemptError::Halt(Halt::Error(_)))
             .then(|| [builder.graph.path_to(builder.current), explorer.choices()].concat());
-        let setback = Setback {
+        let progress = GraphProgress {
             choices: choices.unwrap_or_default(),
             was_merging: builder.is_merging(),
-            may_be_endless: matches!(quit, Quit::OutOfPicks)
+            may_be_endless: matches!(error, AttemptError::OutOfPicks)
                 && (builder.rising.is_some() || builder.graph.has_loop()),
             growth: builder.growth,
         };
-        Err((quit, Box::new(setback)))
+        Err((error, Box::new(progress)))
     }
 }
 
 impl Builder<'_> {
-    fn find_states(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), Quit> {
+    fn find_states(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), AttemptError> {
         let mut next = 0;
         while let Some(&is_rising) = self.states.values().get(next) {
             if !is_rising {
@@ -128,7 +128,11 @@ impl Builder<'_> {
     }
 
     /// Dijkstra's search among the rising states, which lead only to each other. It ends even if they do not.
-    fn cheapest_first(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), Quit> {
+    fn cheapest_first(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &mut Explorer,
+    ) -> Result<(), AttemptError> {
         let is_rising = |node: Node| node.state().is_some_and(|state| self.states.values()[state]);
         let paths = Paths::towards(worker, &self.graph, &self.origin.total, false, is_rising)?;
         let are_unbounded = paths.are_unbounded;
@@ -174,7 +178,7 @@ impl Builder<'_> {
         worker: &mut Worker<'_>,
         explorer: &mut Explorer,
         state: usize,
-    ) -> Result<(), Quit> {
+    ) -> Result<(), AttemptError> {
         let (origin, first_edge) = (self.origin, self.graph.edges.len() as u32);
         (self.current, self.explored) = (state, self.explored + 1);
         if self.explored.is_multiple_of(1024) {
@@ -217,7 +221,7 @@ impl Builder<'_> {
         explorer: &Explorer,
         to: Node,
         change: Change,
-    ) -> Result<(), Quit> {
+    ) -> Result<(), AttemptError> {
         let (choice, summary) = explorer.first_choice().unwrap_or((Edge::NO_PICK, None));
         let (label, graph) = (self.label(explorer.factor(), change), &mut self.graph);
         if let Some(summary) = summary {
@@ -236,12 +240,17 @@ impl Builder<'_> {
             + self.label_bytes;
         let is_too_large = bytes > worker.memory / 3 || graph.edges.len() >= Node::ENDING as usize;
         let is_flat = self.gives_up_if_flat && self.states.len() > MOST_WITHOUT_MERGING && !self.is_merging();
-        if is_too_large || is_flat { Err(Quit::Hopeless) } else { Ok(()) }
+        if is_too_large || is_flat { Err(AttemptError::Hopeless) } else { Ok(()) }
     }
 }
 
 impl Visitor for Builder<'_> {
-    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+    fn way(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<(), AttemptError> {
         self.key.clear();
         let Some(change) = worker.end_walked_way(self.origin.codec, self.goal, result, &mut self.key)? else {
             return Ok(());
@@ -250,7 +259,7 @@ impl Visitor for Builder<'_> {
         self.add_edge(worker, explorer, Node::of_ending(ending), change)
     }
 
-    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
+    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, AttemptError> {
         self.key.clear();
         let shift = self.origin.codec.write_state(&mut worker.machine, &mut self.key)?;
         let (state, is_new) = self.states.place(&self.key);

@@ -25,7 +25,7 @@ use super::measures::{Endings, Measure, Reducer};
 use crate::numbers::{Table, Weight};
 use crate::worker::{Change, Summary, Worker};
 
-pub use building::{Extent, Setback};
+pub use building::{Extent, GraphProgress};
 pub use loops::OnLoops;
 pub use sample::Sampler;
 

@@ -14,7 +14,7 @@ use super::{Edge, Graph};
 use crate::numbers::{Dice, Weight, Wheel};
 use crate::walk::Origin;
 use crate::walk::summary::inside_call;
-use crate::worker::{Goal, Quit, Summary, Worker};
+use crate::worker::{AttemptError, Goal, Summary, Worker};
 
 /// A graph, and the weight of the ways from each of its states to the endings that are wanted.
 struct Course {
@@ -78,7 +78,7 @@ impl Sampler {
         worker: &mut Worker<'_>,
         origin: &Origin<'_>,
         dice: &mut Dice,
-    ) -> Result<Option<Vec<u64>>, Quit> {
+    ) -> Result<Option<Vec<u64>>, AttemptError> {
         let mut choices = Vec::new();
         // The runs under way: the whole one, and the calls inside it.
         let mut stack = vec![(self.whole.clone(), 0)];
@@ -109,7 +109,7 @@ impl Sampler {
         origin: &Origin<'_>,
         summary: &Summary,
         outcome: u64,
-    ) -> Result<Rc<Course>, Quit> {
+    ) -> Result<Rc<Course>, AttemptError> {
         let name = (summary.call.clone(), outcome);
         if let Some(course) = self.courses.get(&name) {
             return Ok(course.clone());
@@ -117,7 +117,7 @@ impl Sampler {
         if !self.graphs.contains_key(&summary.call) {
             worker.machine.restore(&origin.base);
             let explore = |worker: &mut Worker<'_>, inner: &Origin<'_>| {
-                Graph::explore(worker, inner, Goal::Outcomes, Extent::All).map_err(|(quit, _)| quit)
+                Graph::explore(worker, inner, Goal::Outcomes, Extent::All).map_err(|(error, _)| error)
             };
             self.graphs.insert(
                 summary.call.clone(),

@@ -23,8 +23,8 @@ use super::growth::{GROWTH_SAMPLE, watch_growth};
 use super::measures::{Endings, Measure, Reducer};
 use crate::answers::Progress;
 use crate::numbers::{Table, Weight};
-use crate::worker::{Change, Crew, Explorer, Goal, Growth, Quit, Task, Visitor, Worker};
-use recipes::Hurry;
+use crate::worker::{AttemptError, Change, Crew, Explorer, Goal, Growth, Task, Visitor, Worker};
+use recipes::RecipeRunner;
 use recurrence::Recurrence;
 use strands::split;
 
@@ -45,7 +45,7 @@ const SUSPECT_DEPTH: usize = 1 << 14;
 const SUSPECT_BYTES: usize = 1 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum Mode {
     /// Follows only a few states of each layer, to learn what is needed. Its answer means nothing.
     Pilot,
     /// Gives up where states do not merge.
@@ -92,14 +92,14 @@ impl<M> Default for Layer<M> {
 
 /// What one thread has gathered.
 #[derive(Default)]
-struct Hand<M> {
+struct ThreadState<M> {
     explorer: Explorer,
-    hurry: Hurry,
+    recipes: RecipeRunner,
     gathered: Gathered<M>,
     key: Vec<u8>,
     /// What is left of states that took too long, by their place in the layer.
     unfinished: Vec<(usize, Task)>,
-    failure: Option<Quit>,
+    failure: Option<AttemptError>,
 }
 
 #[derive(Default)]
@@ -118,7 +118,7 @@ struct Ahead<M> {
 struct Walk<'w, M> {
     origin: &'w Origin<'w>,
     goal: Goal,
-    effort: Effort,
+    mode: Mode,
     memory: usize,
     progress: Arc<Progress>,
     horizon: AtomicUsize,
@@ -130,34 +130,34 @@ pub fn walk_by_layers<M: Measure>(
     worker: &mut Worker<'_>,
     origin: &Origin<'_>,
     goal: Goal,
-    effort: Effort,
-) -> Result<Option<Walked<M>>, Quit> {
+    mode: Mode,
+) -> Result<Option<Walked<M>>, AttemptError> {
     let threads = worker.threads;
     // A budget of picks is kept by one worker.
     if worker.notes.most_picks != u64::MAX || goal == Goal::Outcomes {
         worker.threads = 1;
     }
-    let mut outcome = Walk::new(worker, origin, goal, effort).run(worker);
+    let mut outcome = Walk::new(worker, origin, goal, mode).run(worker);
     // Which lesson or error comes first must not depend on the threads.
-    if let Err((Quit::Halt(_), true)) = outcome {
+    if let Err((AttemptError::Halt(_), true)) = outcome {
         (worker.threads, worker.notes.classes) = (1, Default::default());
-        outcome = Walk::new(worker, origin, goal, effort).run(worker);
+        outcome = Walk::new(worker, origin, goal, mode).run(worker);
     }
     worker.threads = threads;
-    outcome.map_err(|(quit, _)| quit)
+    outcome.map_err(|(error, _)| error)
 }
 
 impl<'w, M: Measure> Walk<'w, M> {
-    fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, effort: Effort) -> Self {
+    fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, mode: Mode) -> Self {
         let mut first = Layer::default();
         M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
-        Walk::from_layer(worker, origin, (goal, effort), 0, first)
+        Walk::from_layer(worker, origin, (goal, mode), 0, first)
     }
 
     fn from_layer(
         worker: &Worker<'_>,
         origin: &'w Origin<'w>,
-        (goal, effort): (Goal, Effort),
+        (goal, mode): (Goal, Mode),
         depth: usize,
         first: Layer<M>,
     ) -> Self {
@@ -166,7 +166,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         Walk {
             origin,
             goal,
-            effort,
+            mode,
             memory: worker.memory,
             progress: worker.progress.clone(),
             horizon: AtomicUsize::new(0),
@@ -179,32 +179,33 @@ impl<'w, M: Measure> Walk<'w, M> {
     }
 
     /// A failure comes with whether other threads had a part in it.
-    fn run(&self, worker: &mut Worker<'_>) -> Result<Option<Walked<M>>, (Quit, bool)> {
-        let mut crew = Crew::<Hand<M>>::new(worker, &self.origin.base);
-        let may_split = self.effort != Effort::Pilot && self.goal != Goal::Outcomes;
+    fn run(&self, worker: &mut Worker<'_>) -> Result<Option<Walked<M>>, (AttemptError, bool)> {
+        let mut crew = Crew::<ThreadState<M>>::new(worker, &self.origin.base);
+        let may_split = self.mode != Mode::Pilot && self.goal != Goal::Outcomes;
         let walked = self.walk_layers(&mut crew, if may_split { SPLIT_BYTES.get() } else { usize::MAX });
-        let Some(statistics) = walked.map_err(|quit| (quit, crew.members().count() > 1))? else {
+        let Some(statistics) = walked.map_err(|error| (error, crew.members().count() > 1))? else {
             return Ok(None);
         };
         crew.gather().map_err(|halt| (halt.into(), true))?;
         let mut endings = Endings::default();
-        crew.members().for_each(|(_, hand)| endings.table.absorb(&mut hand.gathered.endings.table, M::merge));
+        crew.members()
+            .for_each(|(_, thread)| endings.table.absorb(&mut thread.gathered.endings.table, M::merge));
         Ok(Some((endings, statistics)))
     }
 
-    /// Leaves the endings in the crew's hands. `None` if a graph is better.
+    /// Leaves the endings in the threads' states. `None` if a graph is better.
     fn walk_layers(
         &self,
-        crew: &mut Crew<'_, '_, Hand<M>>,
+        crew: &mut Crew<'_, '_, ThreadState<M>>,
         mut split_bytes: usize,
-    ) -> Result<Option<Statistics>, Quit> {
+    ) -> Result<Option<Statistics>, AttemptError> {
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
         let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
         while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
             if recurrence.is_frequent(&layer.states) {
                 return Ok(None);
             }
-            if depth.is_power_of_two() && self.effort != Effort::Pilot && self.goal != Goal::Outcomes {
+            if depth.is_power_of_two() && self.mode != Mode::Pilot && self.goal != Goal::Outcomes {
                 let places = (0..layer.states.len()).step_by(layer.states.len().div_ceil(GROWTH_SAMPLE));
                 let keys = places.map(|place| layer.states.key(place));
                 watch_growth(&mut growth, crew.first, self.origin, keys)?;
@@ -219,7 +220,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             layer.states.close();
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
             let is_merging = 10 * (statistics.arrivals + arrivals) > 11 * (statistics.states + states as u64);
-            crew.first.notes.was_merging |= is_merging && self.effort != Effort::Pilot;
+            crew.first.notes.was_merging |= is_merging && self.mode != Mode::Pilot;
             if is_merging && layer.states.bytes() > split_bytes && self.ahead().layers.is_empty() {
                 split_bytes *= 4;
                 if let Some(strands) = split(crew.first, self.origin, &mut layer.states)? {
@@ -238,25 +239,25 @@ impl<'w, M: Measure> Walk<'w, M> {
     /// Walks each to its end, on one thread.
     fn walk_strands(
         &self,
-        crew: &mut Crew<'_, '_, Hand<M>>,
+        crew: &mut Crew<'_, '_, ThreadState<M>>,
         strands: Vec<Table<M>>,
         depth: usize,
         so_far: Statistics,
-    ) -> Result<Option<Statistics>, Quit> {
+    ) -> Result<Option<Statistics>, AttemptError> {
         trial::reach("strands");
         let all = Mutex::new(Some(so_far));
         let all_so_far = || all.lock().unwrap_or_else(PoisonError::into_inner);
-        self.share(crew, strands.into_iter(), |worker, hand, states| {
+        self.share(crew, strands.into_iter(), |worker, thread, states| {
             if all_so_far().is_none() {
                 return Ok(());
             }
             let first = Layer { states, arrivals: 0 };
-            let strand = Walk::from_layer(worker, self.origin, (self.goal, self.effort), depth, first);
+            let strand = Walk::from_layer(worker, self.origin, (self.goal, self.mode), depth, first);
             let walked = worker.alone(|worker| {
                 let mut alone = Crew::new(worker, &self.origin.base);
-                std::mem::swap(alone.lead().1, hand);
+                std::mem::swap(alone.lead().1, thread);
                 let walked = strand.walk_layers(&mut alone, usize::MAX);
-                std::mem::swap(alone.lead().1, hand);
+                std::mem::swap(alone.lead().1, thread);
                 walked
             })?;
             match (&mut *all_so_far(), walked) {
@@ -270,83 +271,83 @@ impl<'w, M: Measure> Walk<'w, M> {
 
     fn expand_layer(
         &self,
-        crew: &mut Crew<'_, '_, Hand<M>>,
+        crew: &mut Crew<'_, '_, ThreadState<M>>,
         states: &Table<M>,
         depth: usize,
-    ) -> Result<(), Quit> {
-        let count = if self.effort == Effort::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
+    ) -> Result<(), AttemptError> {
+        let count = if self.mode == Mode::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
         let threads = crew.first.threads;
-        let (worker, hand) = crew.lead();
+        let (worker, thread) = crew.lead();
         let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE.get());
         while place < count && (threads == 1 || worker.machine.work < alone_until) {
-            self.expand(worker, hand, states, depth, place * (states.len() / count))?;
+            self.expand(worker, thread, states, depth, place * (states.len() / count))?;
             place += 1;
         }
         // Neighbours in a layer lead to the same states, so each thread takes long stretches of it.
         let size = ((count - place) / (16 * threads)).max(1);
         let stretches = (place..count).step_by(size).map(|first| first..count.min(first + size));
-        self.share(crew, stretches, |worker, hand, places: Range<usize>| {
-            places.into_iter().try_for_each(|place| self.expand(worker, hand, states, depth, place))
+        self.share(crew, stretches, |worker, thread, places: Range<usize>| {
+            places.into_iter().try_for_each(|place| self.expand(worker, thread, states, depth, place))
         })?;
         let mut tasks = Vec::new();
         loop {
-            crew.members().for_each(|(_, hand)| tasks.append(&mut hand.unfinished));
+            crew.members().for_each(|(_, thread)| tasks.append(&mut thread.unfinished));
             if tasks.is_empty() {
-                return crew.members().try_for_each(|(_, hand)| self.hand_in(&mut hand.gathered));
+                return crew.members().try_for_each(|(_, thread)| self.hand_in(&mut thread.gathered));
             }
             // The newest are the smallest, which keeps the list short.
             let newest = tasks.split_off(tasks.len().saturating_sub(16 * threads));
-            self.share(crew, newest.into_iter().rev(), |worker, hand, (place, task)| {
-                self.interpret(worker, hand, states, depth, place, &task)
+            self.share(crew, newest.into_iter().rev(), |worker, thread, (place, task)| {
+                self.interpret(worker, thread, states, depth, place, &task)
             })?;
         }
     }
 
     fn share<'p, J: Send>(
         &self,
-        crew: &mut Crew<'_, 'p, Hand<M>>,
+        crew: &mut Crew<'_, 'p, ThreadState<M>>,
         mut jobs: impl ExactSizeIterator<Item = J> + Send,
-        work: impl Fn(&mut Worker<'p>, &mut Hand<M>, J) -> Result<(), Quit> + Sync,
-    ) -> Result<(), Quit> {
+        work: impl Fn(&mut Worker<'p>, &mut ThreadState<M>, J) -> Result<(), AttemptError> + Sync,
+    ) -> Result<(), AttemptError> {
         // The flag belongs to whoever shared out the threads, which may be an outer question.
         if jobs.len() == 0 || crew.first.is_alone() {
-            let (worker, hand) = crew.lead();
-            return jobs.try_for_each(|job| work(worker, hand, job));
+            let (worker, thread) = crew.lead();
+            return jobs.try_for_each(|job| work(worker, thread, job));
         }
         let cancelled = crew.first.machine.cancelled.clone();
-        crew.share(jobs, |worker, hand, job| {
+        crew.share(jobs, |worker, thread, job| {
             if !cancelled.load(Ordering::Relaxed)
-                && let Err(quit) = work(worker, hand, job)
+                && let Err(error) = work(worker, thread, job)
                 && !cancelled.swap(true, Ordering::Relaxed)
             {
-                hand.failure = Some(quit);
+                thread.failure = Some(error);
             }
         });
         cancelled.store(false, Ordering::Relaxed);
-        crew.members().find_map(|(_, hand)| hand.failure.take()).map_or(Ok(()), Err)
+        crew.members().find_map(|(_, thread)| thread.failure.take()).map_or(Ok(()), Err)
     }
 
     #[inline]
     fn expand(
         &self,
         worker: &mut Worker<'_>,
-        hand: &mut Hand<M>,
+        thread: &mut ThreadState<M>,
         states: &Table<M>,
         depth: usize,
         place: usize,
-    ) -> Result<(), Quit> {
-        let may_hurry = self.effort != Effort::Pilot
+    ) -> Result<(), AttemptError> {
+        let may_use_recipes = self.mode != Mode::Pilot
             && self.goal != Goal::Outcomes
             && depth + 1 >= self.horizon.load(Ordering::Relaxed);
-        let (from, gathered) = (&states.values()[place], &mut hand.gathered);
+        let (from, gathered) = (&states.values()[place], &mut thread.gathered);
         let arrive = |key: &[u8], factor: Option<&Weight>, change: &Change| {
             self.arrive(gathered, depth + 1, key, |measure| measure.add_along(from, factor, change))
         };
-        if !may_hurry || !hand.hurry.expand(worker, self.origin, states.key(place), arrive)? {
-            return self.interpret(worker, hand, states, depth, place, &Task::default());
+        if !may_use_recipes || !thread.recipes.expand(worker, self.origin, states.key(place), arrive)? {
+            return self.interpret(worker, thread, states, depth, place, &Task::default());
         }
-        while let Some(options) = hand.hurry.left.pop() {
-            self.interpret(worker, hand, states, depth, place, &Task::of_options(options))?;
+        while let Some(options) = thread.recipes.left.pop() {
+            self.interpret(worker, thread, states, depth, place, &Task::of_options(options))?;
         }
         Ok(())
     }
@@ -358,7 +359,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         depth: usize,
         key: &[u8],
         add: impl FnOnce(&mut M),
-    ) -> Result<(), Quit> {
+    ) -> Result<(), AttemptError> {
         if depth != gathered.depth {
             self.hand_in(gathered)?;
             gathered.depth = depth;
@@ -377,35 +378,35 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn interpret(
         &self,
         worker: &mut Worker<'_>,
-        hand: &mut Hand<M>,
+        thread: &mut ThreadState<M>,
         states: &Table<M>,
         depth: usize,
         place: usize,
         task: &Task,
-    ) -> Result<(), Quit> {
+    ) -> Result<(), AttemptError> {
         let (rules, work_before) = (self.origin.rules(), worker.machine.work);
         let mut visitor = Expansion {
             walk: self,
-            gathered: &mut hand.gathered,
-            key: &mut hand.key,
+            gathered: &mut thread.gathered,
+            key: &mut thread.key,
             from: &states.values()[place],
             depth,
         };
         worker.machine.clear_to(&self.origin.base);
         let stop = worker.resume(self.origin.codec, states.key(place))?;
-        hand.explorer.begin(worker, rules, stop, task, &mut visitor)?;
+        thread.explorer.begin(worker, rules, stop, task, &mut visitor)?;
         let slice = if worker.is_alone() {
             u64::MAX
         } else {
             SLICE.get().max(8 * (worker.machine.work - work_before))
         };
-        if !hand.explorer.explore(worker, rules, &mut visitor, task.deadline(worker.machine.work, slice))? {
-            hand.unfinished.extend(hand.explorer.split(16).into_iter().rev().map(|task| (place, task)));
+        if !thread.explorer.explore(worker, rules, &mut visitor, task.deadline(worker.machine.work, slice))? {
+            thread.unfinished.extend(thread.explorer.split(16).into_iter().rev().map(|task| (place, task)));
         }
         Ok(())
     }
 
-    fn hand_in(&self, gathered: &mut Gathered<M>) -> Result<(), Quit> {
+    fn hand_in(&self, gathered: &mut Gathered<M>) -> Result<(), AttemptError> {
         if gathered.layer.states.len() == 0 {
             return Ok(());
         }
@@ -417,8 +418,8 @@ impl<'w, M: Measure> Walk<'w, M> {
         layer.arrivals += std::mem::take(&mut gathered.layer.arrivals);
         let (bytes, merging) = (layer.bytes(), layer.arrivals as f64 / layer.states.len() as f64);
         let is_flat = bytes > ahead.patience && merging < 1.1 || bytes > self.memory / 4 && merging < 2.0;
-        if is_flat && self.effort != Effort::Full {
-            return Err(Quit::Hopeless);
+        if is_flat && self.mode != Mode::Full {
+            return Err(AttemptError::Hopeless);
         } else if is_flat && self.horizon.fetch_max(gathered.depth + 1, Ordering::Relaxed) == gathered.depth {
             trial::reach("a horizon that moves");
             ahead.patience = LAST_PATIENCE.get().max(ahead.patience / 2);
@@ -438,7 +439,12 @@ struct Expansion<'e, M> {
 
 impl<M: Measure> Visitor for Expansion<'_, M> {
     #[inline]
-    fn way(&mut self, worker: &mut Worker<'_>, explorer: &Explorer, result: Value) -> Result<(), Quit> {
+    fn way(
+        &mut self,
+        worker: &mut Worker<'_>,
+        explorer: &Explorer,
+        result: Value,
+    ) -> Result<(), AttemptError> {
         let (endings, key) = (&mut self.gathered.endings, &mut *self.key);
         key.clear();
         if let Some(change) = worker.end_walked_way(self.walk.origin.codec, self.walk.goal, result, key)? {
@@ -448,7 +454,7 @@ impl<M: Measure> Visitor for Expansion<'_, M> {
     }
 
     #[inline]
-    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, Quit> {
+    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, AttemptError> {
         let depth = self.depth + explorer.depth();
         if depth < self.walk.horizon.load(Ordering::Relaxed) {
             return Ok(false);

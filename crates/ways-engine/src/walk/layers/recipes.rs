@@ -1,10 +1,10 @@
-//! Takes a state's options by [`Shortcuts`] where that pays, and says which are left for the interpreter.
+//! Takes a state's options by [`Recipes`] where that pays, and says which are left for the interpreter.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use ways_machine::Halt;
-use ways_machine::recipes::{Shortcut, Shortcuts};
+use ways_machine::recipes::{RecipeStep, Recipes};
 use ways_math::Natural;
 use ways_math::trial::{self, Threshold};
 use ways_runtime::iterate::Odds;
@@ -12,19 +12,19 @@ use ways_runtime::iterate::Odds;
 use crate::answers::Method;
 use crate::numbers::{Amount, Weight};
 use crate::walk::Origin;
-use crate::worker::{Change, Quit, Worker};
+use crate::worker::{AttemptError, Change, Worker};
 
-/// Over how many states the shortcuts are judged. A walk with fewer has no need of them.
+/// Over how many states the recipes are judged. A walk with fewer has no need of them.
 const TRIAL: Threshold<usize> = Threshold { usual: 512, on_trial: 8 };
 const LONGEST_REST: usize = 32 * TRIAL.usual;
 
 #[derive(Default)]
-pub struct Hurry {
-    shortcuts: Option<Shortcuts>,
+pub struct RecipeRunner {
+    recipes: Option<Recipes>,
     /// For each recipe, the factor of each option of a `chance`.
     factors: Vec<Vec<Weight>>,
     key: Vec<u8>,
-    /// The options of the last state that had no shortcut.
+    /// The options of the last state that had no recipe.
     pub left: Vec<Range<u64>>,
     /// How many states it has seen, when its next trial begins, and how long its last rest was.
     states: usize,
@@ -39,7 +39,7 @@ fn factors_of(odds: &Odds, options: usize) -> Vec<Weight> {
     (0..options).map(|option| Weight::ratio(share(option), odds.whole.clone())).collect()
 }
 
-impl Hurry {
+impl RecipeRunner {
     /// Calls `arrive` for each option that leads to a state. Says whether it took on the state at all.
     #[inline]
     pub fn expand(
@@ -47,9 +47,9 @@ impl Hurry {
         worker: &mut Worker<'_>,
         origin: &Origin<'_>,
         key: &[u8],
-        mut arrive: impl FnMut(&[u8], Option<&Weight>, &Change) -> Result<(), Quit>,
-    ) -> Result<bool, Quit> {
-        // Where the walk is asked for by name, even the smallest one puts the shortcuts to the test.
+        mut arrive: impl FnMut(&[u8], Option<&Weight>, &Change) -> Result<(), AttemptError>,
+    ) -> Result<bool, AttemptError> {
+        // Where the walk is asked for by name, even the smallest one puts the recipes to the test.
         if self.states == self.trial_from + TRIAL.get()
             || self.states == 0 && worker.method == Some(Method::Walk)
         {
@@ -57,30 +57,26 @@ impl Hurry {
         }
         self.states += 1;
         let is_due = self.states > self.trial_from && worker.machine.work <= worker.machine.most_work;
-        let Some(shortcuts) = self.shortcuts.as_mut().filter(|_| is_due) else { return Ok(false) };
-        let Some((recipe, options)) = shortcuts.enter(&mut worker.machine, origin.codec, &origin.base, key)
+        let Some(recipes) = self.recipes.as_mut().filter(|_| is_due) else { return Ok(false) };
+        let Some((recipe, options)) = recipes.enter(&mut worker.machine, origin.codec, &origin.base, key)
         else {
             return Ok(false);
         };
-        if let Some(odds) = shortcuts.odds().filter(|_| self.factors.get(recipe).is_none_or(Vec::is_empty)) {
+        if let Some(odds) = recipes.odds().filter(|_| self.factors.get(recipe).is_none_or(Vec::is_empty)) {
             self.factors.resize_with(self.factors.len().max(recipe + 1), Vec::new);
             self.factors[recipe] = factors_of(odds, options);
         }
         let (factors, mut taken) = (self.factors.get(recipe).map_or(&[][..], Vec::as_slice), 0);
         self.left.clear();
         for option in 0..options {
-            match shortcuts.take(
-                (&mut worker.machine, origin.codec, &origin.base),
-                key,
-                option,
-                &mut self.key,
-            ) {
-                Shortcut::Dropped => {}
-                Shortcut::Arrived { keeps, by } => {
-                    trial::reach("shortcuts");
+            match recipes.take((&mut worker.machine, origin.codec, &origin.base), key, option, &mut self.key)
+            {
+                RecipeStep::Dropped => {}
+                RecipeStep::Arrived { keeps, by } => {
+                    trial::reach("recipes");
                     arrive(&self.key, factors.get(option), &Change { keeps, by: Amount::Small(by) })?
                 }
-                Shortcut::Unknown => {
+                RecipeStep::Unknown => {
                     match self.left.last_mut() {
                         Some(last) if last.end == option as u64 => last.end += 1,
                         _ => self.left.push(option as u64..option as u64 + 1),
@@ -97,15 +93,14 @@ impl Hurry {
         if worker.machine.work >= worker.next_turn {
             worker.give_steady_turn()?;
         }
-        if worker.notes.picks > worker.notes.most_picks { Err(Quit::OutOfPicks) } else { Ok(true) }
+        if worker.notes.picks > worker.notes.most_picks { Err(AttemptError::OutOfPicks) } else { Ok(true) }
     }
 
     /// Goes on if the last trial went well, and otherwise rests for longer than the last time.
     #[cold]
     fn judge(&mut self, worker: &mut Worker<'_>) -> Result<(), Halt> {
-        let is_useful = self.shortcuts.is_none() || 4 * std::mem::take(&mut self.helped) > TRIAL.get();
-        self.shortcuts
-            .get_or_insert_with(|| Shortcuts::new((worker.memory / 16 / worker.threads).min(64 << 20)));
+        let is_useful = self.recipes.is_none() || 4 * std::mem::take(&mut self.helped) > TRIAL.get();
+        self.recipes.get_or_insert_with(|| Recipes::new((worker.memory / 16 / worker.threads).min(64 << 20)));
         self.rest = if is_useful { 0 } else { (2 * self.rest).clamp(TRIAL.get() / 4, LONGEST_REST) };
         self.trial_from = self.states + self.rest;
         // The interpreter, which otherwise looks at these, may hardly run.

@@ -231,11 +231,11 @@ impl<M: Measure> Endings<M> {
                 match M::WANTS {
                     _ if !worker.is_looking() => return,
                     Some(_) => best = best.filter(|&best| !beats(best)).or(Some(result)),
-                    None => worker.sight(result),
+                    None => worker.report_result(result),
                 }
             }
         }
-        best.into_iter().for_each(|best| worker.sight(best));
+        best.into_iter().for_each(|best| worker.report_result(best));
     }
 
     fn keep_best(&mut self, worker: &mut Worker<'_>, wanted: Ordering) -> Result<(), Halt> {

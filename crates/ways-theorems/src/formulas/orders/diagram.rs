@@ -10,7 +10,7 @@ use ways_network::Unfinished;
 
 use super::Edge;
 use crate::words::{self, Worked};
-use crate::{Below, Effort, index_below};
+use crate::{Below, Budget, index_below};
 
 const NONE: u32 = u32::MAX;
 
@@ -156,7 +156,7 @@ impl Diagram {
             .collect()
     }
 
-    pub fn count(&self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    pub fn count(&self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         let (n, lengths) = (self.size(), self.lengths_in_words());
         if self.has_hooks() {
             let reason =
@@ -165,8 +165,8 @@ impl Diagram {
         }
         // The entry for rows `i` and `j` is `1 / (end(i) - i - start(j) + j)!`. Each row is scaled to whole numbers.
         let (size, mut exponents) = (self.rows.len(), Exponents::default());
-        effort.hold(size * size * (32 + n))?;
-        effort.spend(size.pow(3) * (1 + n / 64))?;
+        budget.hold(size * size * (32 + n))?;
+        budget.spend(size.pow(3) * (1 + n / 64))?;
         exponents.multiply_by_factorial(n, 1);
         let scaled_row = |i: usize| {
             let reach = |j: usize| (self.end(i) + j).checked_sub(i + self.rows[j].0);

@@ -11,7 +11,7 @@ use ways_network::Unfinished;
 
 use super::Edge;
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below, weighted_index};
+use crate::{Below, Budget, different_below, weighted_index};
 
 /// Each pick may take two frames of the stack.
 const MOST_PICKS: usize = 1 << 10;
@@ -92,23 +92,23 @@ impl DownSets {
     }
 
     /// The orderings of a set that begin with the pick.
-    fn after(&mut self, set: &[u64], first: usize, effort: &mut Effort) -> Result<Natural, Unfinished> {
+    fn after(&mut self, set: &[u64], first: usize, budget: &mut Budget) -> Result<Natural, Unfinished> {
         let mut rest = Set::from(set);
         toggle(&mut rest, first);
         if let Some(ways) = self.known.get(&rest) {
             return Ok(ways.clone());
         }
-        effort.spend(4 + size(set) / 4)?;
+        budget.spend(4 + size(set) / 4)?;
         let (mut ways, mut placed) = (Natural::ONE, 0);
         for piece in self.pieces(&rest) {
             placed += size(&piece);
             ways *= combinations(placed as u64, size(&piece).min(placed - size(&piece)) as u64)
-                * self.of_piece(piece, effort)?;
+                * self.of_piece(piece, budget)?;
         }
         Ok(ways)
     }
 
-    fn of_piece(&mut self, piece: Set, effort: &mut Effort) -> Result<Natural, Unfinished> {
+    fn of_piece(&mut self, piece: Set, budget: &mut Budget) -> Result<Natural, Unfinished> {
         if size(&piece) <= 2 {
             return Ok(Natural::ONE);
         } else if let Some(ways) = self.known.get(&piece) {
@@ -116,16 +116,16 @@ impl DownSets {
         }
         let mut ways = Natural::ZERO;
         for first in self.firsts(&piece) {
-            ways += self.after(&piece, first, effort)?;
+            ways += self.after(&piece, first, budget)?;
         }
         self.bytes += 160 + 8 * piece.len() + ways.bit_len() / 8;
-        effort.hold(self.bytes)?;
+        budget.hold(self.bytes)?;
         self.known.insert(piece, ways.clone());
         Ok(ways)
     }
 
-    pub fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished> {
-        let ways = self.of_piece(self.whole(), effort)?;
+    pub fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished> {
+        let ways = self.of_piece(self.whole(), budget)?;
         let reason = format!(
             "a partial order, counted over {} of picks that can be left over",
             words::several(self.known.len(), "set")
@@ -133,17 +133,17 @@ impl DownSets {
         Ok(Worked::new(ways.clone(), reason, words::number(&ways)))
     }
 
-    pub fn draw(&mut self, effort: &mut Effort, below: &mut Below<'_>) -> Result<Vec<u32>, Unfinished> {
+    pub fn draw(&mut self, budget: &mut Budget, below: &mut Below<'_>) -> Result<Vec<u32>, Unfinished> {
         let n = self.lower.len();
-        self.of_piece(self.whole(), effort)?;
-        let effort = &mut Effort { work: u64::MAX, ..*effort };
+        self.of_piece(self.whole(), budget)?;
+        let budget = &mut Budget { work: u64::MAX, ..*budget };
         // Each piece, with the places that it has been given.
         let (mut waiting, mut order) = (vec![(self.whole(), (0..n).collect::<Vec<_>>())], vec![0; n]);
         while let Some((mut piece, mut places)) = waiting.pop() {
             let firsts = self.firsts(&piece);
             let weights = firsts
                 .iter()
-                .map(|&first| self.after(&piece, first, effort))
+                .map(|&first| self.after(&piece, first, budget))
                 .collect::<Result<Vec<_>, _>>()?;
             let first = firsts[weighted_index(&weights, below)];
             places.sort_unstable();

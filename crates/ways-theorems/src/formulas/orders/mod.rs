@@ -15,10 +15,10 @@ use ways_math::union_find::UnionFind;
 use ways_network::Unfinished;
 
 use super::Formula;
-use super::shape::Shape;
+use super::sorted_clues::SortedClues;
 use crate::domain::{Domain, shared};
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below};
+use crate::{Below, Budget, different_below};
 use diagram::Diagram;
 use down_sets::DownSets;
 use trees::Tree;
@@ -50,7 +50,7 @@ struct Orders {
     pieces: Vec<Piece>,
 }
 
-pub fn recognise(shape: &Shape) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues) -> Option<Box<dyn Formula>> {
     if !shape.only_compares() || shape.steps.is_empty() || shape.steps.iter().any(|step| step.gap > 1) {
         return None;
     }
@@ -110,21 +110,21 @@ impl Piece {
         Ok(self.down_sets.insert(made.ok_or(Unfinished::GaveUp)?))
     }
 
-    fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         match &self.method {
             Method::Circular => Ok(Worked::new(Natural::ZERO, "a circle", "0")),
-            Method::Diagram(diagram) => diagram.count(effort),
-            Method::Tree(tree) => tree.count(effort),
-            Method::DownSets => self.down_sets()?.count(effort),
+            Method::Diagram(diagram) => diagram.count(budget),
+            Method::Tree(tree) => tree.count(budget),
+            Method::DownSets => self.down_sets()?.count(budget),
         }
     }
 
     /// Its picks from the least to the greatest.
-    fn draw(&mut self, effort: &mut Effort, below: &mut Below<'_>) -> Result<Vec<u32>, Unfinished> {
+    fn draw(&mut self, budget: &mut Budget, below: &mut Below<'_>) -> Result<Vec<u32>, Unfinished> {
         match &self.method {
             Method::Diagram(diagram) if diagram.has_hooks() => Ok(diagram.hook_walk(below)),
-            Method::Tree(tree) => tree.draw(effort, below),
-            _ => self.down_sets()?.draw(effort, below),
+            Method::Tree(tree) => tree.draw(budget, below),
+            _ => self.down_sets()?.draw(budget, below),
         }
     }
 }
@@ -163,7 +163,7 @@ fn covers(n: usize, edges: &[Edge]) -> Option<Vec<Edge>> {
 }
 
 impl Formula for Orders {
-    fn count(&mut self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         let (n, values) = (self.picks, self.domain.size());
         let mut sizes: Vec<_> = self.pieces.iter().map(|piece| piece.picks.len()).collect();
         sizes.resize(sizes.len() + n - sizes.iter().sum::<usize>(), 1);
@@ -177,7 +177,7 @@ impl Formula for Orders {
             sums.push(words::multinomial(&sizes));
         }
         for piece in self.pieces.iter_mut().filter(|_| values >= n) {
-            let worked = piece.count(effort)?;
+            let worked = piece.count(budget)?;
             factors.push(worked.ways);
             sums.push(worked.sum);
             reasons.push(worked.reason);
@@ -192,12 +192,12 @@ impl Formula for Orders {
         Ok(Worked::new(natural_product(&factors), reason, words::joined(sums, " * ")))
     }
 
-    fn draw(&mut self, effort: &mut Effort, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
+    fn draw(&mut self, budget: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {
         let mut ranks = different_below(self.domain.size(), self.picks, below);
         for piece in &mut self.pieces {
             let mut share: Vec<_> = piece.picks.iter().map(|&pick| ranks[pick as usize]).collect();
             share.sort_unstable();
-            for (place, rank) in piece.draw(effort, below)?.into_iter().zip(share) {
+            for (place, rank) in piece.draw(budget, below)?.into_iter().zip(share) {
                 ranks[piece.picks[place as usize] as usize] = rank;
             }
         }

@@ -11,8 +11,8 @@ use ways_network::Unfinished;
 
 use super::Formula;
 use super::diagram::Diagram;
-use crate::Effort;
-use crate::formulas::shape::Shape;
+use crate::Budget;
+use crate::formulas::sorted_clues::SortedClues;
 use crate::words::{self, Worked};
 
 struct Tableaux {
@@ -23,7 +23,7 @@ struct Tableaux {
     direction: i64,
 }
 
-pub fn recognise(shape: &Shape, values: usize) -> Option<Box<dyn Formula>> {
+pub fn recognise(shape: &SortedClues, values: usize) -> Option<Box<dyn Formula>> {
     let edges: Vec<_> = shape.steps.iter().map(|step| (step.lower, step.upper)).collect();
     let diagram = Diagram::of(shape.domains.len(), &edges).filter(Diagram::has_hooks)?;
     let strict = shape.steps.iter().filter(|step| step.gap == 1);
@@ -48,7 +48,7 @@ pub fn recognise(shape: &Shape, values: usize) -> Option<Box<dyn Formula>> {
 }
 
 impl Formula for Tableaux {
-    fn count(&mut self, _: &mut Effort) -> Result<Worked, Unfinished> {
+    fn count(&mut self, _: &mut Budget) -> Result<Worked, Unfinished> {
         let cells = (0..)
             .zip(self.diagram.rows())
             .flat_map(|(row, picks)| (0..picks.len() as i64).map(move |column| column - row));

@@ -11,7 +11,7 @@ use ways_network::Unfinished;
 use super::Edge;
 use super::diagram::over_hooks;
 use crate::words::{self, Worked};
-use crate::{Below, Effort, different_below, weighted_index};
+use crate::{Below, Budget, different_below, weighted_index};
 
 /// The picks are numbered depth first, so each subtree is a range that begins with its root.
 pub struct Tree {
@@ -67,10 +67,10 @@ impl Tree {
     }
 
     /// Adds the subtrees to their parents from the last on, and shows `each` both tables before it does.
-    fn table(&self, effort: &mut Effort, mut each: impl FnMut(&Table, &Table)) -> Result<Table, Unfinished> {
+    fn table(&self, budget: &mut Budget, mut each: impl FnMut(&Table, &Table)) -> Result<Table, Unfinished> {
         let n = self.picks.len();
-        effort.hold(4 * n * (32 + 2 * n))?;
-        effort.spend(n * n * (1 + n / 128) / 2)?;
+        budget.hold(4 * n * (32 + 2 * n))?;
+        budget.spend(n * n * (1 + n / 128) / 2)?;
         let mut tables = vec![vec![Natural::ONE]; n];
         for child in (1..n).rev() {
             let (own, parent) = (std::mem::take(&mut tables[child]), &mut tables[self.parents[child]]);
@@ -95,14 +95,14 @@ impl Tree {
         Ok(tables.swap_remove(0))
     }
 
-    pub fn count(&self, effort: &mut Effort) -> Result<Worked, Unfinished> {
+    pub fn count(&self, budget: &mut Budget) -> Result<Worked, Unfinished> {
         let n = self.picks.len();
         if self.has_hooks() {
             let reason =
                 "a tree with one root, so the hook length formula applies to the sizes of its subtrees";
             return Ok(over_hooks(n, words::repeats(self.sizes.iter().copied()), reason.to_owned()));
         }
-        let table = self.table(effort, |_, _| ())?;
+        let table = self.table(budget, |_, _| ())?;
         let is_path = (1..n).all(|pick| self.parents[pick] + 1 == pick);
         let reason = if is_path {
             "a zigzag, counted by the place of its first pick"
@@ -117,9 +117,9 @@ impl Tree {
     }
 
     /// An even draw of the picks from the least to the greatest.
-    pub fn draw(&self, effort: &mut Effort, below: &mut Below<'_>) -> Result<Vec<u32>, Unfinished> {
+    pub fn draw(&self, budget: &mut Budget, below: &mut Below<'_>) -> Result<Vec<u32>, Unfinished> {
         let n = self.picks.len();
-        let places = if self.has_hooks() { self.sifted(below) } else { self.unmerged(effort, below)? };
+        let places = if self.has_hooks() { self.sifted(below) } else { self.unmerged(budget, below)? };
         let mut order = vec![0; n];
         places.into_iter().zip(&self.picks).for_each(|(place, &pick)| order[place] = pick);
         Ok(order)
@@ -137,10 +137,10 @@ impl Tree {
     }
 
     /// Undoes the steps of the table, and at each shares the parent's places between it and the subtree.
-    fn unmerged(&self, effort: &mut Effort, below: &mut Below<'_>) -> Result<Vec<usize>, Unfinished> {
+    fn unmerged(&self, budget: &mut Budget, below: &mut Below<'_>) -> Result<Vec<usize>, Unfinished> {
         let (n, mut steps) = (self.picks.len(), Vec::new());
-        effort.hold((n * n).saturating_mul(16 + n / 2))?;
-        let whole = self.table(effort, |parent, own| steps.push((parent.clone(), own.clone())))?;
+        budget.hold((n * n).saturating_mul(16 + n / 2))?;
+        let whole = self.table(budget, |parent, own| steps.push((parent.clone(), own.clone())))?;
         // The rising places that a pick shares with the subtrees that it still has, and which is its own.
         let mut shares = vec![(Vec::new(), 0); n];
         shares[0] = ((0..n).collect(), weighted_index(&whole, below));

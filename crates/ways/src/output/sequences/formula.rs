@@ -2,19 +2,21 @@
 
 use ways_math::Integer;
 use ways_math::ops::UnsignedAbs;
-use ways_math::sequences::Shape;
+use ways_math::sequences::RuleForm;
 
 /// Whether it is negative, and its text without the sign.
 type Term = (bool, String);
 
-pub(super) fn write(shape: Shape, coefficients: &[Integer]) -> String {
+pub(super) fn write(shape: RuleForm, coefficients: &[Integer]) -> String {
     let (left, right) = coefficients.split_at(shape.leading());
     let (left, right) =
         if is_negative(left) { (negated(left), right.to_vec()) } else { (left.to_vec(), negated(right)) };
     match shape {
-        Shape::Polynomial { .. } if left[0] == Integer::ONE => format!("a(n) = {}", sum(monomials(&right))),
-        Shape::Polynomial { .. } => format!("a(n) = {}/{}", bracketed(&right), left[0]),
-        Shape::Recurrence { .. } => {
+        RuleForm::Polynomial { .. } if left[0] == Integer::ONE => {
+            format!("a(n) = {}", sum(monomials(&right)))
+        }
+        RuleForm::Polynomial { .. } => format!("a(n) = {}/{}", bracketed(&right), left[0]),
+        RuleForm::Recurrence { .. } => {
             let earlier = right.chunks(left.len()).zip(1..);
             let earlier = earlier.filter_map(|(factor, back)| product(factor, &format!("a(n-{back})")));
             format!("{} = {}", sum(product(&left, "a(n)")), sum(earlier))

@@ -7,7 +7,7 @@
 use smallvec::SmallVec;
 
 use super::distinct::Shifted;
-use crate::store::{Halt, Step, Store};
+use crate::store::{Interrupt, Step, Store};
 
 /// The items must lie within this many values.
 pub const WIDEST: i64 = 127;
@@ -41,7 +41,7 @@ fn raised(ranges: impl Iterator<Item = (i64, i64)>) -> Step<SmallVec<[(usize, i6
         let (from, to) = (packed >> 16 & 0xff, packed >> 24);
         let value = from + (taken >> from).trailing_ones();
         if value > to {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         } else if full >> from & 1 == 1 {
             raised.push((packed as usize & 0xffff, i64::from(from + (full >> from).trailing_ones())));
         }

@@ -2,13 +2,13 @@
 
 use ways_network::Oracle;
 
-use super::{Equation, Key, Kind, Linear, Machine, Remainder, Rule, Status, Term};
+use super::{Automaton, Equation, Key, Kind, Linear, Propagator, Remainder, Status, Term};
 use crate::store::{Event, Step, Store, Var};
 
 pub struct Triple {
     pub vars: [Var; 3],
     pub constant: i64,
-    /// The same rule, for all that need not be fast.
+    /// The same propagator, for all that need not be fast.
     pub linear: Linear,
 }
 
@@ -27,7 +27,7 @@ fn shift(store: &mut Store, x: Var, offset: i64, z: Var) -> Step<bool> {
     Ok(store.keeps_holes(x) && store.keeps_holes(z))
 }
 
-impl Rule for Triple {
+impl Propagator for Triple {
     fn scope(&self) -> Vec<Var> {
         self.vars.to_vec()
     }
@@ -71,8 +71,8 @@ impl Rule for Triple {
         self.linear.remainder_bits(store)
     }
 
-    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
-        self.linear.machine(store, vars)
+    fn automaton(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Automaton>> {
+        self.linear.automaton(store, vars)
     }
 
     fn describe(&self, store: &Store) -> Option<(Kind, i64)> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use ways_network::{Bounds, Oracle};
 
-use super::{Rule, Status};
-use crate::store::{Halt, Query, Step, Store, Var, WIDEST_WITH_HOLES};
+use super::{Propagator, Status};
+use crate::store::{Interrupt, Query, Step, Store, Var, WIDEST_WITH_HOLES};
 
 /// The least that one call of the oracle costs, and what a unit of its work does.
 const TICKS_PER_CHECK: u64 = 700;
@@ -46,7 +46,7 @@ impl Opaque {
         if let Some(verdict) = query.and_then(|query| store.verdicts.get(query)) {
             return Ok(verdict.into());
         }
-        let verdict = oracle.check(number, &values).ok_or(Halt::OracleFailed)?;
+        let verdict = oracle.check(number, &values).ok_or(Interrupt::OracleFailed)?;
         store.ticks += TICKS_PER_CHECK.max(TICKS_PER_TURN_OF_A_LOOP * oracle.last_cost());
         if let Some(query) = query {
             store.verdicts.insert(query, verdict);
@@ -55,7 +55,7 @@ impl Opaque {
     }
 }
 
-impl Rule for Opaque {
+impl Propagator for Opaque {
     fn scope(&self) -> Vec<Var> {
         self.inputs.iter().copied().chain([self.result]).collect()
     }

@@ -3,7 +3,7 @@
 //!
 //! A wrong yes here lets the runtime take a symbol for a value, and can give a wrong count. When in doubt, no.
 
-use ways_compile::bytecode::{Role, Shape};
+use ways_compile::bytecode::{BuildKind, Role};
 use ways_runtime::library::Sight;
 use ways_runtime::objects::{DictFlavour, ViewOf};
 use ways_runtime::ops::BinaryOp;
@@ -35,7 +35,7 @@ impl Tracer<'_, '_, '_> {
     }
 
     /// Whether freezing the value copies sequences, and hashes no unknown.
-    fn freezes_blindly(&self, value: Value) -> bool {
+    fn freezes_concretely(&self, value: Value) -> bool {
         !self.reaches(value, |part| match part.kind() {
             _ if is_symbol(part) => self.holds_mutable(part),
             Kind::Dict => !self.is_known(part),
@@ -44,11 +44,11 @@ impl Tracer<'_, '_, '_> {
     }
 
     /// Whether the interpreter can do the operation as it stands.
-    pub(super) fn is_plain_sailing(&self, operation: &Operation, operands: &[Value]) -> bool {
+    pub(super) fn can_run_concretely(&self, operation: &Operation, operands: &[Value]) -> bool {
         let (known, shaped) =
             (|value: Value| self.is_known(value), |value: Value| self.has_known_shape(value));
         let heap = &self.machine.heap;
-        let is_blind = match (operation, operands) {
+        let is_concrete = match (operation, operands) {
             (Operation::Binary(BinaryOp::Add), &[a, b]) => self.is_sequence(a) && self.is_sequence(b),
             (Operation::InPlace(BinaryOp::Add), &[a, b]) => a.is(Kind::List) && shaped(a) && shaped(b),
             (Operation::Binary(BinaryOp::Multiply) | Operation::InPlace(BinaryOp::Multiply), &[a, b]) => {
@@ -75,8 +75,8 @@ impl Tracer<'_, '_, '_> {
             }
             (Operation::Exactly(_) | Operation::Truth, &[value]) => return shaped(value),
             (Operation::Attribute(_), &[object]) => return !is_symbol(object),
-            (Operation::Build(Shape::Tuple | Shape::List), _) => true,
-            (Operation::Build(Shape::Dict), _) => operands.iter().step_by(2).all(|&key| known(key)),
+            (Operation::Build(BuildKind::Tuple | BuildKind::List), _) => true,
+            (Operation::Build(BuildKind::Dict), _) => operands.iter().step_by(2).all(|&key| known(key)),
             (Operation::Call(_), &[callee, ..]) if callee.is(Kind::Function) => {
                 return self.machine.code_of(callee).role == Role::Cached
                     && operands.iter().all(|&it| known(it));
@@ -89,7 +89,7 @@ impl Tracer<'_, '_, '_> {
                 };
                 return match (native.name, positional) {
                     (_, &[first]) if native.facts.defers_generator && first.is(Kind::Generator) => true,
-                    ("_frozen", &[value]) => self.freezes_blindly(value),
+                    ("_frozen", &[value]) => self.freezes_concretely(value),
                     ("dict" | "dict.update", _) if positional.iter().all(|&it| is_plain_dict(it)) => true,
                     _ => operands[1..]
                         .iter()
@@ -99,6 +99,6 @@ impl Tracer<'_, '_, '_> {
             }
             _ => false,
         };
-        is_blind || operands.iter().all(|&operand| known(operand))
+        is_concrete || operands.iter().all(|&operand| known(operand))
     }
 }

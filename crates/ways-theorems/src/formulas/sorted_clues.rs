@@ -28,7 +28,7 @@ pub struct Supply {
 }
 
 #[derive(Default)]
-pub struct Shape {
+pub struct SortedClues {
     pub domains: Vec<Domain>,
     pub steps: Vec<Step>,
     /// Sets of picks, in rising order, of which no two are equal.
@@ -37,9 +37,9 @@ pub struct Shape {
     pub supplies: Vec<Supply>,
 }
 
-impl Shape {
+impl SortedClues {
     /// `None` if a clue is of another kind.
-    pub(super) fn read(network: &Network, component: &Component, places: &[u32]) -> Option<Shape> {
+    pub(super) fn read(network: &Network, component: &Component, places: &[u32]) -> Option<SortedClues> {
         let place = |id: Id| is_pick(network, id).then(|| places[id.0 as usize]);
         let has_value = |id: Id| match network.node(id) {
             Node::Compare(terms, Relation::Equal, value) if terms.len() == 1 && terms[0].0 == 1 => {
@@ -47,7 +47,7 @@ impl Shape {
             }
             _ => None,
         };
-        let mut shape = Shape::default();
+        let mut shape = SortedClues::default();
         for &clue in &component.clues {
             match network.node(clue) {
                 Node::AllDifferent(ids) => {

@@ -1,4 +1,4 @@
-//! Rules: clues and definitions, each able to remove values that no solution uses.
+//! Propagators: clues and definitions, each able to remove values that no solution uses.
 
 mod among;
 mod arithmetic;
@@ -46,20 +46,20 @@ use crate::store::{Event, Step, Store, Var};
 pub enum Status {
     /// What it has just removed may let it remove more.
     Unsettled,
-    /// It has nothing to add until another rule changes something.
+    /// It has nothing to add until another propagator changes something.
     Settled,
     /// It holds for all values that are left.
     Satisfied,
 }
 
-/// What a rule's fixed variables leave behind for its open ones, once every rule has had its say.
+/// What a propagator's fixed variables leave behind for its open ones, once every propagator has had its say.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Remainder {
     /// Nothing that the open domains do not show.
     Nothing,
     /// Their values.
     Values,
-    /// What [`Rule::write_remainder`] writes.
+    /// What [`Propagator::write_remainder`] writes.
     Summary,
 }
 
@@ -73,7 +73,7 @@ pub enum Kind {
     Distinct,
 }
 
-pub trait Rule: Send + Sync {
+pub trait Propagator: Send + Sync {
     /// The variables that it speaks of. Repeats are fine.
     fn scope(&self) -> Vec<Var>;
 
@@ -119,7 +119,7 @@ pub trait Rule: Send + Sync {
         None
     }
 
-    /// For a rule that can be described: each time a variable occurs, with its factor or its offset.
+    /// For a propagator that can be described: each time a variable occurs, with its factor or its offset.
     fn roles(&self) -> Vec<Term> {
         Vec::new()
     }
@@ -130,11 +130,11 @@ pub trait Rule: Send + Sync {
     }
 
     /// A quick way to read its open variables in the given order, if it has one.
-    fn machine(&self, _store: &Store, _vars: &[Var]) -> Option<Box<dyn Machine>> {
+    fn automaton(&self, _store: &Store, _vars: &[Var]) -> Option<Box<dyn Automaton>> {
         None
     }
 
-    /// For a rule that needs one of several values, the cell in which it notes how many there are, or
+    /// For a propagator that needs one of several values, the cell in which it notes how many there are, or
     /// `u64::MAX` while there are none.
     fn alternatives_cell(&self) -> Option<usize> {
         None
@@ -153,11 +153,11 @@ pub struct Equation {
     pub modulus: i64,
 }
 
-/// Reads a rule's variables one by one, with one number for all that it must remember.
-pub trait Machine: Send {
+/// Reads a propagator's variables one by one, with one number for all that it must remember.
+pub trait Automaton: Send {
     fn start(&self) -> i64;
 
-    /// `None` if the rule is sure to be broken. At the last position, it holds otherwise.
+    /// `None` if the propagator is sure to be broken. At the last position, it holds otherwise.
     fn read(&self, memory: i64, position: usize, value: i64) -> Option<i64>;
 }
 

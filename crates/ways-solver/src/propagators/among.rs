@@ -6,8 +6,8 @@
 use smallvec::SmallVec;
 use ways_network::Oracle;
 
-use super::{Equation, Key, Kind, Remainder, Rule, Status, Term, ValueSet};
-use crate::store::{Halt, Step, Store, Var};
+use super::{Equation, Key, Kind, Propagator, Remainder, Status, Term, ValueSet};
+use crate::store::{Interrupt, Step, Store, Var};
 
 pub struct Among {
     sets: Vec<ValueSet>,
@@ -26,7 +26,7 @@ impl Among {
     }
 }
 
-impl Rule for Among {
+impl Propagator for Among {
     fn scope(&self) -> Vec<Var> {
         self.sets.iter().map(|set| set.var).collect()
     }
@@ -47,7 +47,7 @@ impl Rule for Among {
         }
         let possible = certain + undecided.len() as i64;
         if certain > self.greatest || possible < self.least {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         } else if certain >= self.least && possible <= self.greatest {
             return Ok(Status::Satisfied);
         } else if certain == self.greatest {

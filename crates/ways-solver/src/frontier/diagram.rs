@@ -1,6 +1,6 @@
-//! One rule as a layered automaton, which reads its variables in order and accepts just its solutions.
+//! One propagator as a layered automaton, which reads its variables in order and accepts just its solutions.
 //!
-//! A rule that has a [`Machine`] is unrolled layer by layer. Any other is searched alone, with its keys from
+//! A propagator that has an [`Automaton`] is unrolled layer by layer. Any other is searched alone, with its keys from
 //! counting to tell which nodes are the same, and then nodes with the same edges are merged.
 
 use std::sync::Arc;
@@ -8,9 +8,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use ways_network::Oracle;
 
-use crate::rules::{Key, Machine};
+use crate::propagators::{Automaton, Key};
 use crate::state::{Mark, State};
-use crate::store::{Halt, Step, Store, Var};
+use crate::store::{Interrupt, Step, Store, Var};
 
 pub const DEAD: u32 = u32::MAX;
 
@@ -22,11 +22,11 @@ pub struct Layer {
     pub targets: usize,
 }
 
-/// The first layer has one node. A rule without solutions has only dead edges there.
+/// The first layer has one node. A propagator without solutions has only dead edges there.
 pub type Diagram = Vec<Layer>;
 
 pub struct Builder {
-    /// The rule's variables in order, each with its values.
+    /// The propagator's variables in order, each with its values.
     columns: Vec<(Var, Arc<[i64]>)>,
     diagram: Diagram,
     pub bytes: usize,
@@ -39,7 +39,7 @@ enum How {
 }
 
 struct Unrolling {
-    machine: Box<dyn Machine>,
+    automaton: Box<dyn Automaton>,
     depth: usize,
     nodes: Vec<i64>,
     next_nodes: Vec<i64>,
@@ -47,7 +47,7 @@ struct Unrolling {
 }
 
 struct Searching {
-    rule: usize,
+    propagator: usize,
     /// For each node on the way: its key, its edges so far, and the way back from the edge being followed.
     path: Vec<(Key, Vec<u32>, Option<Mark>)>,
     by_key: HashMap<Vec<u8>, u32>,
@@ -55,18 +55,23 @@ struct Searching {
 }
 
 impl Builder {
-    /// Every rule of the state must be silenced.
-    pub fn new(state: &mut State, rule: usize, columns: Vec<(Var, Arc<[i64]>)>) -> Builder {
+    /// Every propagator of the state must be silenced.
+    pub fn new(state: &mut State, propagator: usize, columns: Vec<(Var, Arc<[i64]>)>) -> Builder {
         let vars: Vec<Var> = columns.iter().map(|column| column.0).collect();
-        let how = match state.model.rules[rule].rule.machine(&state.store, &vars) {
-            Some(machine) => {
-                let (nodes, next_nodes) = (vec![machine.start()], Vec::new());
-                How::Unrolling(Unrolling { machine, depth: 0, nodes, next_nodes, numbers: HashMap::new() })
+        let how = match state.model.propagators[propagator].propagator.automaton(&state.store, &vars) {
+            Some(automaton) => {
+                let (nodes, next_nodes) = (vec![automaton.start()], Vec::new());
+                How::Unrolling(Unrolling { automaton, depth: 0, nodes, next_nodes, numbers: HashMap::new() })
             }
             None => {
-                state.revive(rule);
+                state.revive(propagator);
                 let path = vec![Default::default()];
-                How::Searching(Searching { rule, path, by_key: HashMap::new(), by_edges: HashMap::new() })
+                How::Searching(Searching {
+                    propagator,
+                    path,
+                    by_key: HashMap::new(),
+                    by_edges: HashMap::new(),
+                })
             }
         };
         state.store.ticks += 100 + 20 * vars.len() as u64;
@@ -81,7 +86,7 @@ impl Builder {
             }
             How::Searching(searching) => {
                 while !searching.step(columns, diagram, bytes, state, deadline, oracle)? {}
-                state.silence(searching.rule);
+                state.silence(searching.propagator);
             }
         }
         Ok(std::mem::take(diagram))
@@ -101,7 +106,7 @@ impl Unrolling {
             let (layer, is_last) = (&mut diagram[self.depth], self.depth + 1 == columns.len());
             for &node in &self.nodes[layer.edges.len() / values.len()..] {
                 if store.ticks >= deadline {
-                    return Err(Halt::OutOfWork);
+                    return Err(Interrupt::OutOfWork);
                 }
                 let mut number = |next: i64| {
                     *self.numbers.entry(next).or_insert_with(|| {
@@ -110,7 +115,7 @@ impl Unrolling {
                     })
                 };
                 let follow = |&value| {
-                    self.machine
+                    self.automaton
                         .read(node, self.depth, value)
                         .map_or(DEAD, |next| if is_last { 0 } else { number(next) })
                 };
@@ -155,7 +160,7 @@ impl Searching {
                     state.store.fix(*var, value)?;
                 }
                 match state.propagate(deadline, oracle) {
-                    Err(Halt::Conflict) => DEAD,
+                    Err(Interrupt::Conflict) => DEAD,
                     Err(halt) => return Err(halt),
                     Ok(()) if depth + 1 == columns.len() => 0,
                     Ok(()) => {
@@ -178,8 +183,8 @@ impl Searching {
     }
 
     fn key(&self, state: &mut State, rest: &[(Var, Arc<[i64]>)]) -> Key {
-        let (mut key, posted) = (Key::default(), &state.model.rules[self.rule]);
-        let is_active = state.active().contains(self.rule);
+        let (mut key, posted) = (Key::default(), &state.model.propagators[self.propagator]);
+        let is_active = state.active().contains(self.propagator);
         key.unsigned(2 * rest.len() as u64 + u64::from(is_active));
         rest.iter().for_each(|(var, _)| key.domain(&state.store, *var));
         if is_active {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use ways_network::Oracle;
 
-use super::{Key, Remainder, Rule, Status};
+use super::{Key, Propagator, Remainder, Status};
 use crate::store::{Step, Store, Var};
 
 /// Values that are still on offer are counted only when they lie within a range of this length.
@@ -35,7 +35,7 @@ impl Different {
     }
 }
 
-impl Rule for Different {
+impl Propagator for Different {
     fn scope(&self) -> Vec<Var> {
         self.items.iter().copied().chain([self.count]).collect()
     }

@@ -6,8 +6,8 @@
 use smallvec::SmallVec;
 use ways_network::Oracle;
 
-use super::{Key, Kind, Remainder, Rule, Status, Term};
-use crate::store::{Halt, Step, Store, Var};
+use super::{Key, Kind, Propagator, Remainder, Status, Term};
+use crate::store::{Interrupt, Step, Store, Var};
 
 /// Exponents are tracked when all factors are numbers below 64.
 struct Prime {
@@ -71,7 +71,8 @@ fn share_out(store: &mut Store, open: &[Var], prime: &Prime, needed: usize) -> S
     };
     let ranges: SmallVec<[(usize, usize); 16]> = open.iter().map(|&var| exponents(store, var)).collect();
     let (least, greatest) = ranges.iter().fold((0, 0), |sums, range| (sums.0 + range.0, sums.1 + range.1));
-    let (rise, fall) = needed.checked_sub(least).zip(greatest.checked_sub(needed)).ok_or(Halt::Conflict)?;
+    let (rise, fall) =
+        needed.checked_sub(least).zip(greatest.checked_sub(needed)).ok_or(Interrupt::Conflict)?;
     for (&var, (least, greatest)) in open.iter().zip(ranges) {
         if greatest - least > rise.min(fall) {
             let allowed = (greatest.saturating_sub(fall)..=greatest.min(least + rise))
@@ -90,7 +91,7 @@ fn bound_sizes(store: &mut Store, open: &[Var], quotient: i64) -> Step {
         return Ok(());
     };
     if reach < quotient.abs() {
-        return Err(Halt::Conflict);
+        return Err(Interrupt::Conflict);
     }
     for &var in open {
         let (least, greatest) = store.ends(var);
@@ -103,7 +104,7 @@ fn bound_sizes(store: &mut Store, open: &[Var], quotient: i64) -> Step {
     Ok(())
 }
 
-impl Rule for Factors {
+impl Propagator for Factors {
     fn scope(&self) -> Vec<Var> {
         self.factors.iter().copied().chain([self.truth]).collect()
     }

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use ways_math::trial::Threshold;
 
 use super::guards::Guard;
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 const MOST_UNSURE_TURNS: usize = 200;
 const MOST_UNSURE_RESUMPTIONS: usize = 1_000;
@@ -24,7 +24,7 @@ const WORK_BETWEEN_REPORTS: u64 = 1 << 10;
 const DISCOUNT: u64 = 16;
 
 #[derive(Default)]
-pub(super) struct Effort {
+pub(super) struct TraceCost {
     /// Not yet reported, in discounted units.
     unpaid: Cell<u64>,
     /// The nodes and terms that have been charged for.
@@ -38,7 +38,7 @@ pub(super) struct Effort {
     nodes_at_last_turn: usize,
 }
 
-impl Effort {
+impl TraceCost {
     /// Charges for a glance at one value.
     #[inline]
     pub fn look(&self) {
@@ -55,14 +55,14 @@ impl Tracer<'_, '_, '_> {
     #[inline]
     pub(super) fn pay_for_step(&mut self) -> Traced<()> {
         let size = self.network.ids().len() + self.terms.len();
-        let work = 2 + 4 * (size - std::mem::replace(&mut self.effort.size, size)) as u64;
-        if self.guard == Guard::ALL && self.effort.turns_that_pick == 0 {
+        let work = 2 + 4 * (size - std::mem::replace(&mut self.cost.size, size)) as u64;
+        if self.guard == Guard::ALL && self.cost.turns_that_pick == 0 {
             return self.pay_discounted(work);
         }
-        self.effort.unsure_work += work;
+        self.cost.unsure_work += work;
         let outermost = self.levels.len().saturating_sub(MOST_UNSURE_DEPTH);
-        if self.effort.unsure_work > MOST_UNSURE_WORK || self.levels[outermost].entry != Guard::ALL {
-            return Err(Snag::Stuck("an unknown decides how long this goes on"));
+        if self.cost.unsure_work > MOST_UNSURE_WORK || self.levels[outermost].entry != Guard::ALL {
+            return Err(TraceError::Stuck("an unknown decides how long this goes on"));
         }
         self.pay(work)
     }
@@ -74,19 +74,19 @@ impl Tracer<'_, '_, '_> {
 
     #[inline]
     fn pay_discounted(&mut self, work: u64) -> Traced<()> {
-        let unpaid = self.effort.unpaid.get() + work;
-        self.effort.unpaid.set(unpaid);
+        let unpaid = self.cost.unpaid.get() + work;
+        self.cost.unpaid.set(unpaid);
         if unpaid < WORK_BETWEEN_REPORTS * DISCOUNT {
             return Ok(());
         }
-        self.effort.unpaid.set(0);
+        self.cost.unpaid.set(0);
         let bytes = self.network.ids().len().max(self.terms.len() / 2) * BYTES_PER_NODE;
         if bytes + self.machine.heap.bytes_used() > self.request.memory {
-            Err(Snag::Hopeless("its unknowns and clues do not fit in memory"))
+            Err(TraceError::Hopeless("its unknowns and clues do not fit in memory"))
         } else if self.machine.check_wanted().is_err()
-            || !(self.request.pace)(unpaid / DISCOUNT, self.blind_runs)
+            || !(self.request.pace)(unpaid / DISCOUNT, self.runs_before_first_clue)
         {
-            Err(Snag::Hopeless("one run of it is too long"))
+            Err(TraceError::Hopeless("one run of it is too long"))
         } else {
             Ok(())
         }
@@ -95,23 +95,22 @@ impl Tracer<'_, '_, '_> {
     /// Call this at the end of each turn of a loop that may not end.
     pub(super) fn count_turn(&mut self) -> Traced<()> {
         let picks = self.picks.len();
-        let has_picked = std::mem::replace(&mut self.effort.picks_at_last_turn, picks) != picks;
+        let has_picked = std::mem::replace(&mut self.cost.picks_at_last_turn, picks) != picks;
         let is_unsure = !self.level().is_alone();
-        self.effort.turns_that_pick += u64::from(has_picked);
-        self.effort.unsure_picks += usize::from(has_picked && is_unsure);
+        self.cost.turns_that_pick += u64::from(has_picked);
+        self.cost.unsure_picks += usize::from(has_picked && is_unsure);
         self.level().unsure_turns += usize::from(is_unsure);
         let reason = "an unknown decides when this loop ends";
-        if self.effort.unsure_picks > MOST_UNSURE_PICKS || self.effort.turns_that_pick > MOST_TURNS_THAT_PICK
-        {
-            return Err(Snag::Hopeless(reason));
+        if self.cost.unsure_picks > MOST_UNSURE_PICKS || self.cost.turns_that_pick > MOST_TURNS_THAT_PICK {
+            return Err(TraceError::Hopeless(reason));
         }
         let nodes = self.network.ids().len();
-        let is_idle = std::mem::replace(&mut self.effort.nodes_at_last_turn, nodes) == nodes;
-        self.effort.idle_turns = if is_idle { self.effort.idle_turns + 1 } else { 0 };
-        if self.effort.idle_turns > MOST_IDLE_TURNS.get() {
-            return Err(Snag::Stuck("this loop goes round very often"));
+        let is_idle = std::mem::replace(&mut self.cost.nodes_at_last_turn, nodes) == nodes;
+        self.cost.idle_turns = if is_idle { self.cost.idle_turns + 1 } else { 0 };
+        if self.cost.idle_turns > MOST_IDLE_TURNS.get() {
+            return Err(TraceError::Stuck("this loop goes round very often"));
         }
-        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(Snag::Stuck(reason)) } else { Ok(()) }
+        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(TraceError::Stuck(reason)) } else { Ok(()) }
     }
 
     /// Call this when a loop asks a generator for an item. Most generators end, but this one may not.
@@ -119,7 +118,7 @@ impl Tracer<'_, '_, '_> {
         let level = self.level();
         level.unsure_resumptions += usize::from(!level.is_alone());
         if level.unsure_resumptions > MOST_UNSURE_RESUMPTIONS {
-            return Err(Snag::Stuck("an unknown decides when this loop ends"));
+            return Err(TraceError::Stuck("an unknown decides when this loop ends"));
         }
         Ok(())
     }
@@ -129,9 +128,9 @@ impl Tracer<'_, '_, '_> {
         let recurs =
             |place: usize| frames[..place].iter().rev().take(4).any(|it| it.code.id == frames[place].code.id);
         let is_unsure = self.level_entry() != Guard::ALL && (1..frames.len()).rev().take(4).any(recurs);
-        self.effort.unsure_picks += usize::from(is_unsure);
-        if self.effort.unsure_picks > MOST_UNSURE_PICKS {
-            return Err(Snag::Hopeless("an unknown decides how deep this recursion goes"));
+        self.cost.unsure_picks += usize::from(is_unsure);
+        if self.cost.unsure_picks > MOST_UNSURE_PICKS {
+            return Err(TraceError::Hopeless("an unknown decides how deep this recursion goes"));
         }
         Ok(())
     }

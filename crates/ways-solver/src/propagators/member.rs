@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use ways_network::Oracle;
 
-use super::{Remainder, Rule, Status};
+use super::{Propagator, Remainder, Status};
 use crate::sets::ones;
 use crate::store::{Step, Store, Var};
 
@@ -74,7 +74,7 @@ pub struct Member {
     pub truth: Var,
 }
 
-impl Rule for Member {
+impl Propagator for Member {
     fn scope(&self) -> Vec<Var> {
         vec![self.set.var, self.truth]
     }

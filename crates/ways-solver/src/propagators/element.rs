@@ -2,8 +2,8 @@
 
 use ways_network::Oracle;
 
-use super::{Key, Remainder, Rule, Status};
-use crate::store::{Halt, Step, Store, Var};
+use super::{Key, Propagator, Remainder, Status};
+use crate::store::{Interrupt, Step, Store, Var};
 
 pub struct Element {
     pub index: Var,
@@ -23,7 +23,7 @@ impl Element {
     }
 }
 
-impl Rule for Element {
+impl Propagator for Element {
     fn scope(&self) -> Vec<Var> {
         self.items.iter().copied().chain([self.index, self.result]).collect()
     }
@@ -44,7 +44,7 @@ impl Rule for Element {
             }
             from = at + 1;
         }
-        let first = self.reachable(store).next().ok_or(Halt::Conflict)?;
+        let first = self.reachable(store).next().ok_or(Interrupt::Conflict)?;
         if self.reachable(store).all(|item| item == first) {
             store.equate(first, self.result)?;
             let is_over = store.is_fixed(first) && store.value(first) == store.value(self.result);

@@ -15,7 +15,7 @@ const LONGEST_WAIT: u64 = 1 << 20;
 
 /// One worker's part.
 #[derive(Clone, Default)]
-pub struct Lookout {
+pub struct Reporter {
     sought: Option<Sought>,
     wants_data: bool,
     looks: u64,
@@ -23,43 +23,43 @@ pub struct Lookout {
 }
 
 impl Worker<'_> {
-    pub fn look_out_for(&mut self, sought: Sought, wants_data: bool) {
-        self.lookout = Lookout { sought: Some(sought), wants_data, ..Lookout::default() };
+    pub fn report_on(&mut self, sought: Sought, wants_data: bool) {
+        self.reporter = Reporter { sought: Some(sought), wants_data, ..Reporter::default() };
         self.progress.findings().0 = Some(sought);
     }
 
     /// Reports the result of a way. Whatever is wrong with it is left for the question to find.
-    pub fn sight(&mut self, result: Value) {
-        if let Some(sought) = self.lookout.sought.filter(|_| !self.is_nested()) {
+    pub fn report_result(&mut self, result: Value) {
+        if let Some(sought) = self.reporter.sought.filter(|_| !self.is_nested()) {
             let _ = self.report(sought, result);
         }
     }
 
-    pub fn sight_packed(&mut self, packed: &[u8]) {
-        if self.lookout.sought.is_some()
+    pub fn report_packed(&mut self, packed: &[u8]) {
+        if self.reporter.sought.is_some()
             && let Ok(result) = self.machine.unpack(packed)
         {
-            self.sight(result);
+            self.report_result(result);
         }
     }
 
     /// Whether it is time to report some of the results that have piled up.
     #[inline]
     pub fn is_due_to_look(&self) -> bool {
-        self.is_looking() && self.machine.work >= self.lookout.next_look
+        self.is_looking() && self.machine.work >= self.reporter.next_look
     }
 
     #[inline]
     pub fn is_looking(&self) -> bool {
-        self.lookout.sought.is_some() && !self.is_nested()
+        self.reporter.sought.is_some() && !self.is_nested()
     }
 
     /// Says whether the last look was at the last way, so that only the newest is left to report.
     pub fn begin_look(&mut self) -> bool {
-        self.lookout.looks += 1;
-        let is_eager = self.lookout.looks < EAGER_LOOKS;
+        self.reporter.looks += 1;
+        let is_eager = self.reporter.looks < EAGER_LOOKS;
         if !is_eager {
-            self.lookout.next_look = self.machine.work + (self.machine.work / 4).min(LONGEST_WAIT);
+            self.reporter.next_look = self.machine.work + (self.machine.work / 4).min(LONGEST_WAIT);
         }
         is_eager
     }
@@ -74,9 +74,9 @@ impl Worker<'_> {
         let leader = {
             let findings = &progress.findings().1;
             if findings.len() == MOST_RESULTS {
-                self.lookout.sought = None;
+                self.reporter.sought = None;
             }
-            if self.lookout.sought.is_none() || findings.iter().any(|(known, _)| *known == name) {
+            if self.reporter.sought.is_none() || findings.iter().any(|(known, _)| *known == name) {
                 return Ok(());
             }
             findings.first().map(|(known, _)| known.clone())
@@ -86,7 +86,7 @@ impl Worker<'_> {
         {
             return Ok(());
         }
-        let shown = Shown::of(&self.machine.heap, result, self.lookout.wants_data);
+        let shown = Shown::of(&self.machine.heap, result, self.reporter.wants_data);
         let (shown, findings) = (self.check(shown)?, &mut progress.findings().1);
         match sought {
             // Another thread may have been quicker.
@@ -108,11 +108,11 @@ impl Worker<'_> {
     }
 
     /// For a caller whose every result may be better than the last: whether to report this one.
-    pub fn is_time_to_sight(&mut self) -> bool {
-        self.lookout.looks += 1;
-        let is_due = self.lookout.looks < 64 * EAGER_LOOKS || self.machine.work >= self.lookout.next_look;
+    pub fn is_time_to_report(&mut self) -> bool {
+        self.reporter.looks += 1;
+        let is_due = self.reporter.looks < 64 * EAGER_LOOKS || self.machine.work >= self.reporter.next_look;
         if is_due {
-            self.lookout.next_look = self.machine.work + LONGEST_WAIT / 64;
+            self.reporter.next_look = self.machine.work + LONGEST_WAIT / 64;
         }
         is_due
     }

@@ -2,7 +2,7 @@
 
 use ways_network::Oracle;
 
-use super::{Kind, Remainder, Rule, Status, Term};
+use super::{Kind, Propagator, Remainder, Status, Term};
 use crate::store::{Event, Step, Store, Var};
 
 pub struct Unequal {
@@ -11,7 +11,7 @@ pub struct Unequal {
     pub offset: i64,
 }
 
-impl Rule for Unequal {
+impl Propagator for Unequal {
     fn scope(&self) -> Vec<Var> {
         vec![self.x, self.y]
     }

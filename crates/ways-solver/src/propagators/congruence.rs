@@ -2,8 +2,8 @@
 
 use ways_network::Oracle;
 
-use super::{Equation, Key, Machine, Remainder, Rule, Status, Term, factors_in_order, gcd};
-use crate::store::{Event, Halt, Step, Store, Var};
+use super::{Automaton, Equation, Key, Propagator, Remainder, Status, Term, factors_in_order, gcd};
+use crate::store::{Event, Interrupt, Step, Store, Var};
 
 pub struct Congruence {
     /// No variable comes twice.
@@ -29,7 +29,7 @@ impl Congruence {
 pub fn keep_congruent(store: &mut Store, (factor, var): Term, residue: i64, modulus: i64) -> Step<bool> {
     let common = gcd(factor, modulus);
     if residue % common != 0 {
-        return Err(Halt::Conflict);
+        return Err(Interrupt::Conflict);
     }
     let step = modulus / common;
     if step == 1 {
@@ -57,7 +57,7 @@ pub fn inverse(number: i64, modulus: i64) -> i64 {
     older.1
 }
 
-impl Rule for Congruence {
+impl Propagator for Congruence {
     fn scope(&self) -> Vec<Var> {
         self.terms.iter().map(|&(_, var)| var).collect()
     }
@@ -72,7 +72,7 @@ impl Rule for Congruence {
         let common =
             open().fold(self.modulus, |common, term| if common == 1 { 1 } else { gcd(common, term.0) });
         if residue % common != 0 {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         let last = match (open().next(), open().nth(1)) {
             (None, _) => return Ok(Status::Satisfied),
@@ -95,7 +95,7 @@ impl Rule for Congruence {
         Some(Equation { terms: self.terms.clone(), constant: self.constant, modulus: self.modulus })
     }
 
-    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
+    fn automaton(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Automaton>> {
         let factors = factors_in_order(&self.terms, vars);
         Some(Box::new(Residue { start: self.residue(store), factors, modulus: self.modulus }))
     }
@@ -111,7 +111,7 @@ struct Residue {
     modulus: i64,
 }
 
-impl Machine for Residue {
+impl Automaton for Residue {
     fn start(&self) -> i64 {
         self.start
     }

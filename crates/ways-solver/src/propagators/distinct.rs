@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use ways_math::trial::Threshold;
 use ways_network::Oracle;
 
-use super::{Key, Kind, Machine, Remainder, Rule, Status, Term, hall};
-use crate::store::{Event, Halt, Step, Store, Var};
+use super::{Automaton, Key, Kind, Propagator, Remainder, Status, Term, hall};
+use crate::store::{Event, Interrupt, Step, Store, Var};
 
 /// A variable, and what is added to it.
 pub type Shifted = (Var, i64);
@@ -20,7 +20,7 @@ const WIDEST_COUNTED: i64 = 256;
 /// With more values than this for each item, the items seldom fill an interval.
 const CROWDED: Threshold<i64> = Threshold { usual: 8, on_trial: 64 };
 
-pub fn distinct(store: &mut Store, items: Vec<Shifted>) -> Arc<dyn Rule> {
+pub fn distinct(store: &mut Store, items: Vec<Shifted>) -> Arc<dyn Propagator> {
     let (least, greatest) = hull(store, &items);
     let keeps_holes = items.iter().all(|&(var, _)| store.keeps_holes(var));
     let span = greatest - least + 1;
@@ -48,7 +48,7 @@ fn place(store: &mut Store, items: impl Iterator<Item = (Var, i64)>, lone: u64) 
         match store.window(var, from) & lone {
             0 => {}
             bit if bit.is_power_of_two() => store.fix(var, from + i64::from(bit.trailing_zeros()))?,
-            _ => return Err(Halt::Conflict),
+            _ => return Err(Interrupt::Conflict),
         }
     }
     Ok(())
@@ -64,7 +64,7 @@ struct WithinWord {
     wakes_on: Event,
 }
 
-impl Rule for WithinWord {
+impl Propagator for WithinWord {
     fn scope(&self) -> Vec<Var> {
         self.items.iter().map(|&(var, _)| var).collect()
     }
@@ -87,7 +87,7 @@ impl Rule for WithinWord {
         }
         let available = (once & !taken).count_ones();
         if clashes != 0 || available < open {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         if once & taken != 0 {
             // Not `is_fixed` as it is now: a variable that comes twice may be fixed on the way.
@@ -123,7 +123,7 @@ impl Rule for WithinWord {
         self.span as f32
     }
 
-    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
+    fn automaton(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Automaton>> {
         let (mut steps, mut later) = (Vec::new(), 0);
         for &var in vars.iter().rev() {
             let mut items = self.items.iter().filter(|item| item.0 == var);
@@ -140,7 +140,7 @@ impl Rule for WithinWord {
 /// that the first bit stands for, and the bits of the later items' values.
 struct Taken(Vec<(i64, u64)>);
 
-impl Machine for Taken {
+impl Automaton for Taken {
     fn start(&self) -> i64 {
         0
     }
@@ -181,7 +181,7 @@ impl Spread {
             }
         }
         if available < open.len() {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         lone.into_iter().try_for_each(|(from, lone)| {
             place(store, open.iter().map(|&(var, offset)| (var, from - offset)), lone)
@@ -189,7 +189,7 @@ impl Spread {
     }
 }
 
-impl Rule for Spread {
+impl Propagator for Spread {
     fn scope(&self) -> Vec<Var> {
         self.items.iter().map(|&(var, _)| var).collect()
     }

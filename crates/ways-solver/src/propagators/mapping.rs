@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use ways_network::Oracle;
 
-use super::{Rule, Status};
+use super::{Propagator, Status};
 use crate::store::{Step, Store, Var, WIDEST_WITH_HOLES};
 
 pub struct Mapping {
@@ -62,7 +62,7 @@ impl Mapping {
     }
 }
 
-impl Rule for Mapping {
+impl Propagator for Mapping {
     fn scope(&self) -> Vec<Var> {
         vec![self.input, self.result]
     }

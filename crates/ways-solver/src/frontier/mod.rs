@@ -1,6 +1,6 @@
 //! A dynamic program that takes the variables in order and keeps only what crosses the cut behind them.
 //!
-//! Each rule becomes an automaton (`diagram`), and a cut is one node of each (`plan`). Ways that leave the same
+//! Each propagator becomes an automaton (`diagram`), and a cut is one node of each (`plan`). Ways that leave the same
 //! cut are merged (`front`). Nothing is propagated, so an edge costs a few table look-ups: where cuts are narrow
 //! this is many times faster than `count`, and where they are wide it is hopeless. It is the frontier method
 //! that Knuth's Simpath and the Graphillion library use.
@@ -21,7 +21,7 @@ use self::plan::{Plan, Planner};
 use crate::order::Order;
 use crate::race::Turn;
 use crate::state::State;
-use crate::store::{Halt, Step, Var, WIDEST_WITH_HOLES};
+use crate::store::{Interrupt, Step, Var, WIDEST_WITH_HOLES};
 
 /// With more cuts than this in sight, it is not tried.
 const MOST_STATES: f64 = 1e22;
@@ -89,7 +89,7 @@ impl Weight for Integer {
     }
 }
 
-/// What a sweep is to find out.
+/// What a frontier count is to find out.
 pub struct Task<W: Weight> {
     pub start: W,
     /// By variable. It may be empty if there are none.
@@ -102,10 +102,10 @@ pub struct Task<W: Weight> {
 
 enum Phase {
     Planning(Box<Planner>),
-    Sweeping(Plan),
+    Advancing(Plan),
 }
 
-pub struct Sweep<W: Weight> {
+pub struct Frontier<W: Weight> {
     root: State,
     task: Task<W>,
     phase: Phase,
@@ -122,23 +122,23 @@ pub struct Sweep<W: Weight> {
     memory: usize,
 }
 
-impl<W: Weight + Clone> Sweep<W> {
+impl<W: Weight + Clone> Frontier<W> {
     /// `None` if it has no chance. The state must be a fresh start.
-    pub fn new(root: State, order: Arc<Order>, task: Task<W>, memory: usize) -> Option<Sweep<W>> {
+    pub fn new(root: State, order: Arc<Order>, task: Task<W>, memory: usize) -> Option<Frontier<W>> {
         let matters = |var: Var| task.held.contains(&var) || task.gains.get(var).is_some_and(Option::is_some);
         let held_ways: f64 = task.held.iter().map(|&var| root.store.size(var) as f64).product();
         let states = order.states * held_ways.sqrt();
         if states > MOST_STATES {
             return None;
         }
-        let read = order.vars.iter().filter(|&&var| root.model.rules_of(var).len() > 0 || matters(var));
+        let read = order.vars.iter().filter(|&&var| root.model.propagators_of(var).len() > 0 || matters(var));
         let sizes = read.map(|&var| root.store.size(var));
         if sizes.clone().any(|size| size > 8 * WIDEST_WITH_HOLES) || sizes.sum::<u64>() > memory as u64 / 16 {
             return None;
         }
         let phase = Phase::Planning(Box::new(Planner::new(root.clone(), order, matters, &task.held)));
         let (before, after) = (Front::new(1, Vec::new()), Front::new(1, Vec::new()));
-        Some(Sweep {
+        Some(Frontier {
             root,
             task,
             phase,
@@ -176,20 +176,20 @@ impl<W: Weight + Clone> Sweep<W> {
     pub fn advance(&mut self, turn: &mut Turn) -> Step {
         if let Phase::Planning(planner) = &mut self.phase {
             if planner.bytes() > self.memory {
-                return Err(Halt::OutOfMemory);
+                return Err(Interrupt::OutOfMemory);
             }
             let plan = turn.run(&mut **planner, Planner::run)?;
             self.before = Front::new(plan.words, vec![self.task.start.clone()]);
             self.after = Front::new(plan.words, Vec::new());
-            self.phase = Phase::Sweeping(plan);
+            self.phase = Phase::Advancing(plan);
         }
-        let (Phase::Sweeping(plan), no_gain) = (&self.phase, W::Gain::default()) else { return Ok(()) };
+        let (Phase::Advancing(plan), no_gain) = (&self.phase, W::Gain::default()) else { return Ok(()) };
         while let Some(stage) = plan.stages.get(self.reached.0) {
             let bytes = plan.bytes + self.link_bytes + self.before.bytes() + 2 * self.after.bytes();
             if bytes > self.memory || self.after.weights.len() > 1 << 31 {
-                return Err(Halt::OutOfMemory);
+                return Err(Interrupt::OutOfMemory);
             } else if turn.spent >= turn.ticks {
-                return Err(Halt::OutOfWork);
+                return Err(Interrupt::OutOfWork);
             }
             let batch = BATCH.get().min(1 + (1 << 14) / stage.values.len());
             let parents = self.reached.1..self.before.weights.len().min(self.reached.1 + batch);
@@ -208,12 +208,12 @@ impl<W: Weight + Clone> Sweep<W> {
                 self.reached = (self.reached.0 + 1, 0);
             }
         }
-        trial::reach("a sweep");
+        trial::reach("a frontier count");
         Ok(())
     }
 
     fn stages(&self) -> &[plan::Stage] {
-        if let Phase::Sweeping(plan) = &self.phase { &plan.stages } else { &[] }
+        if let Phase::Advancing(plan) = &self.phase { &plan.stages } else { &[] }
     }
 
     /// At the end: one for each combination of values of the held variables that has a solution.

@@ -1,4 +1,4 @@
-//! Lays the rules' automata side by side, so that all their nodes at one cut fit in a few words.
+//! Lays the propagators' automata side by side, so that all their nodes at one cut fit in a few words.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use ways_network::Oracle;
 use super::diagram::{Builder, DEAD, Layer};
 use crate::order::Order;
 use crate::state::State;
-use crate::store::{Halt, Step, Var};
+use crate::store::{Interrupt, Step, Var};
 
 pub const MOST_WORDS: usize = 8;
 
@@ -20,7 +20,7 @@ pub struct Field {
     pub mask: u64,
 }
 
-/// How one rule reads one variable.
+/// How one propagator reads one variable.
 pub struct Reading {
     pub from: Field,
     pub to: Field,
@@ -44,11 +44,11 @@ pub struct Plan {
     pub bytes: usize,
 }
 
-/// A variable's values, and the layers that read it, each with its rule.
+/// A variable's values, and the layers that read it, each with its propagator.
 type Column = (Arc<[i64]>, Vec<(usize, Layer)>);
 
 pub struct Planner {
-    /// With every rule silenced.
+    /// With every propagator silenced.
     state: State,
     order: Arc<Order>,
     /// By rank.
@@ -67,22 +67,23 @@ fn allot(used: &mut [u64; MOST_WORDS], limit: usize) -> Step<Field> {
     let mask = (1 << bits) - 1;
     let mut places =
         (0..MOST_WORDS).flat_map(|word| (0..=64 - bits).map(move |shift| Field { word, shift, mask }));
-    let field = places.find(|field| used[field.word] >> field.shift & mask == 0).ok_or(Halt::OutOfMemory)?;
+    let field =
+        places.find(|field| used[field.word] >> field.shift & mask == 0).ok_or(Interrupt::OutOfMemory)?;
     used[field.word] |= mask << field.shift;
     Ok(field)
 }
 
 impl Planner {
-    /// The values of the held variables stay in the words to the end. Variables that neither a rule reads nor
+    /// The values of the held variables stay in the words to the end. Variables that neither a propagator reads nor
     /// `matters` names get no stage.
     pub fn new(mut state: State, order: Arc<Order>, matters: impl Fn(Var) -> bool, held: &[Var]) -> Planner {
-        let rules = state.model.rules.len();
-        (0..rules).for_each(|rule| state.silence(rule));
+        let propagators = state.model.propagators.len();
+        (0..propagators).for_each(|propagator| state.silence(propagator));
         let column = |&var: &Var| {
-            let is_read = state.model.rules_of(var).len() > 0 || matters(var);
+            let is_read = state.model.propagators_of(var).len() > 0 || matters(var);
             let values: Arc<[i64]> = state.store.values(var).take_while(|_| is_read).collect();
             let holder =
-                || (rules, Layer { edges: (0..values.len() as u32).collect(), targets: values.len() });
+                || (propagators, Layer { edges: (0..values.len() as u32).collect(), targets: values.len() });
             let layers = held.contains(&var).then(holder).into_iter().collect();
             (values, layers)
         };
@@ -96,7 +97,7 @@ impl Planner {
 
     pub fn run(&mut self, deadline: u64, oracle: &mut dyn Oracle) -> Step<Plan> {
         let model = self.state.model.clone();
-        while let Some(posted) = model.rules.get(self.built) {
+        while let Some(posted) = model.propagators.get(self.built) {
             let mut ranks: Vec<usize> =
                 posted.scope.iter().map(|&var| self.order.ranks[var] as usize).collect();
             ranks.sort_unstable();
@@ -121,17 +122,22 @@ impl Planner {
         for (&var, (values, layers)) in self.order.vars.iter().zip(std::mem::take(&mut self.columns)) {
             // A held value has no field before its stage, and is never read after it.
             fields[self.built] = Field::default();
-            for field in layers.iter().map(|&(rule, _)| fields[rule]) {
+            for field in layers.iter().map(|&(propagator, _)| fields[propagator]) {
                 used[field.word] &= !(field.mask << field.shift);
             }
             let (kept, mut readings) = (used, Vec::new());
-            for (rule, Layer { edges, targets }) in layers {
+            for (propagator, Layer { edges, targets }) in layers {
                 let to = allot(&mut used, targets)?;
                 words = words.max(to.word + 1);
                 let bits =
                     |edges: &[u32]| edges.iter().rfold(0, |bits, &edge| bits << 1 | u64::from(edge != DEAD));
                 let alive = edges.chunks(values.len()).flat_map(|row| row.chunks(64).map(bits)).collect();
-                readings.push(Reading { from: std::mem::replace(&mut fields[rule], to), to, edges, alive });
+                readings.push(Reading {
+                    from: std::mem::replace(&mut fields[propagator], to),
+                    to,
+                    edges,
+                    alive,
+                });
             }
             if !values.is_empty() {
                 stages.push(Stage { var, values, readings, kept });

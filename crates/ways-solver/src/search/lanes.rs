@@ -8,7 +8,7 @@ use ways_network::Oracle;
 
 use super::Search;
 use crate::race::Turn;
-use crate::store::{Halt, Step};
+use crate::store::{Interrupt, Step};
 use crate::threads::for_each;
 
 const MOST_LANES: usize = 24;
@@ -28,7 +28,7 @@ pub trait Goal: Default + Send {
     }
 }
 
-pub struct Crew {
+pub struct Lanes {
     lanes: Vec<Search>,
     pub memory: usize,
     spent: u64,
@@ -43,9 +43,9 @@ fn gather(search: &mut Search, goal: &mut impl Goal, deadline: u64, oracle: &mut
     Ok(())
 }
 
-impl Crew {
-    pub fn new(search: Search, memory: usize) -> Crew {
-        Crew { lanes: vec![search], memory, spent: 0, progress: 0.0 }
+impl Lanes {
+    pub fn new(search: Search, memory: usize) -> Lanes {
+        Lanes { lanes: vec![search], memory, spent: 0, progress: 0.0 }
     }
 
     /// A rough guess at the ticks that are still needed.
@@ -91,10 +91,10 @@ impl Crew {
         }
         outcomes
             .iter()
-            .filter(|&&outcome| outcome != Err(Halt::OutOfWork))
+            .filter(|&&outcome| outcome != Err(Interrupt::OutOfWork))
             .try_for_each(|&outcome| outcome)?;
         let mut outcomes = outcomes.into_iter();
         self.lanes.retain(|_| outcomes.next() != Some(Ok(())));
-        if self.lanes.is_empty() { Ok(()) } else { Err(Halt::OutOfWork) }
+        if self.lanes.is_empty() { Ok(()) } else { Err(Interrupt::OutOfWork) }
     }
 }

@@ -2,7 +2,7 @@
 
 use ways_network::Oracle;
 
-use super::{Key, Remainder, Rule, Status};
+use super::{Key, Propagator, Remainder, Status};
 use crate::store::{Event, Step, Store, Var};
 
 pub struct Extreme {
@@ -26,7 +26,7 @@ impl Extreme {
     }
 }
 
-impl Rule for Extreme {
+impl Propagator for Extreme {
     fn scope(&self) -> Vec<Var> {
         self.items.iter().copied().chain([self.result]).collect()
     }

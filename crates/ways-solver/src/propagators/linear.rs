@@ -8,7 +8,7 @@ use ways_network::{Oracle, Relation};
 
 use super::congruence::keep_congruent;
 use super::triple::Triple;
-use super::{Equation, Key, Kind, Machine, Remainder, Rule, Status, factors_in_order, gcd};
+use super::{Automaton, Equation, Key, Kind, Propagator, Remainder, Status, factors_in_order, gcd};
 use crate::store::{Event, Step, Store, Var};
 
 pub type Term = (i64, Var);
@@ -34,14 +34,14 @@ struct Survey {
     rest: i64,
 }
 
-/// The fastest rule for the comparison.
+/// The fastest propagator for the comparison.
 pub fn linear(
     store: &Store,
     terms: Vec<Term>,
     relation: Relation,
     constant: i64,
     truth: Var,
-) -> Arc<dyn Rule> {
+) -> Arc<dyn Propagator> {
     let linear = Linear::new(store, terms, relation, constant, truth);
     let (vars, constant) = match linear.terms[..] {
         _ if relation != Relation::Equal || store.value(truth) != Some(1) => return Arc::new(linear),
@@ -151,7 +151,7 @@ fn match_holes(store: &mut Store, terms: [Term; 2], rest: i64) -> Step {
     terms.iter().zip(windows).try_for_each(|(term, (from, kept))| store.remove_window(term.1, from, !kept))
 }
 
-impl Rule for Linear {
+impl Propagator for Linear {
     fn scope(&self) -> Vec<Var> {
         self.terms.iter().map(|&(_, var)| var).chain([self.truth]).collect()
     }
@@ -225,7 +225,7 @@ impl Rule for Linear {
         holds.then(|| Equation { terms: self.terms.clone(), constant: -self.constant, modulus: 0 })
     }
 
-    fn machine(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Machine>> {
+    fn automaton(&self, store: &Store, vars: &[Var]) -> Option<Box<dyn Automaton>> {
         let rest = self.survey(store).rest;
         let (sign, start) = match (self.relation, store.value(self.truth)?) {
             (_, 1) => (1, rest),
@@ -257,7 +257,7 @@ struct Allowance {
     relation: Relation,
 }
 
-impl Machine for Allowance {
+impl Automaton for Allowance {
     fn start(&self) -> i64 {
         self.start
     }

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 use ways_network::Oracle;
 
-use super::{Rule, Status};
-use crate::store::{Halt, Step, Store, Var};
+use super::{Propagator, Status};
+use crate::store::{Interrupt, Step, Store, Var};
 
 /// The most words that the masks of one table may take.
 const MOST_WORDS: usize = 1 << 16;
@@ -76,12 +76,12 @@ impl Table {
             return store.retain(column.var, |_, value| Ok(occurs(value) && passes(value))).map(drop);
         }
         let mut usable = column.values.iter().filter(|entry| has_row(entry)).map(|entry| entry.0);
-        let least = usable.next().ok_or(Halt::Conflict)?;
+        let least = usable.next().ok_or(Interrupt::Conflict)?;
         store.keep_within(column.var, least, usable.next_back().unwrap_or(least))
     }
 }
 
-impl Rule for Table {
+impl Propagator for Table {
     fn scope(&self) -> Vec<Var> {
         self.columns.iter().map(|column| column.var).collect()
     }
@@ -101,7 +101,7 @@ impl Rule for Table {
             }
         }
         if live.is_empty() {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         let mut rest = live.iter().peekable();
         for index in 0..self.words {

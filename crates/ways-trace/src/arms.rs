@@ -1,6 +1,6 @@
 //! Both arms of a branch on an unknown: they take turns within a frame, and merge where they meet.
 //!
-//! The thread that is furthest behind always goes next, so the arms of an `if` meet at its end and the exits of
+//! The arm that is furthest behind always goes next, so those of an `if` meet at its end and the exits of
 //! a loop meet after it. Each has registers of its own. The heap is shared, and [`super::writes`] guards it.
 
 use std::collections::BTreeMap;
@@ -11,21 +11,21 @@ use ways_runtime::Value;
 
 use super::guards::Guard;
 use super::logic::Truth;
-use super::{Snag, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
-const MOST_THREADS: usize = 100_000;
+const MOST_ARMS: usize = 100_000;
 
-struct Thread {
+struct Arm {
     guard: Guard,
     registers: Vec<Value>,
 }
 
-/// The threads of one frame, other than the current one.
+/// The arms of one frame, other than the current one.
 pub(super) struct Level {
     pub entry: Guard,
-    waiting: BTreeMap<Pc, Vec<Thread>>,
+    waiting: BTreeMap<Pc, Vec<Arm>>,
     returned: Vec<(Guard, Value)>,
-    /// How often a loop has gone round while other threads waited.
+    /// How often a loop has gone round while other arms waited.
     pub unsure_turns: usize,
     pub unsure_resumptions: usize,
 }
@@ -58,13 +58,13 @@ impl Tracer<'_, '_, '_> {
         self.levels.last_mut().expect("a run has a frame")
     }
 
-    /// Sets a copy of the current thread aside, to go on from `pc`.
+    /// Sets a copy of the current arm aside, to go on from `pc`.
     pub(super) fn park(&mut self, guard: Guard, pc: Pc) -> Traced<()> {
         let registers = self.machine.registers().to_vec();
-        let threads = self.level().waiting.entry(pc).or_default();
-        threads.push(Thread { guard, registers });
-        if threads.len() > MOST_THREADS {
-            Err(Snag::Stuck("an unknown decides when this loop ends"))
+        let arms = self.level().waiting.entry(pc).or_default();
+        arms.push(Arm { guard, registers });
+        if arms.len() > MOST_ARMS {
+            Err(TraceError::Stuck("an unknown decides when this loop ends"))
         } else {
             Ok(())
         }
@@ -89,7 +89,7 @@ impl Tracer<'_, '_, '_> {
         Ok(())
     }
 
-    /// Whether a thread that went here would be dropped at once.
+    /// Whether an arm that went here would be dropped at once.
     fn is_doomed(&self, mut pc: Pc) -> bool {
         let (frame, registers) = (self.machine.frame(), self.machine.registers());
         for _ in 0..4 {
@@ -107,7 +107,7 @@ impl Tracer<'_, '_, '_> {
         false
     }
 
-    /// Lets the thread that is furthest behind go next, and merges those that have met.
+    /// Lets the arm that is furthest behind go next, and merges those that have met.
     #[inline]
     pub(super) fn schedule(&mut self) -> Traced<()> {
         let pc = self.machine.frame().pc;
@@ -118,17 +118,17 @@ impl Tracer<'_, '_, '_> {
         self.wake().map(drop)
     }
 
-    /// Makes one thread of the first that wait, and says whether there were any.
+    /// Makes one arm of the first that wait, and says whether there were any.
     fn wake(&mut self) -> Traced<bool> {
-        let Some((pc, threads)) = self.level().waiting.pop_first() else { return Ok(false) };
+        let Some((pc, arms)) = self.level().waiting.pop_first() else { return Ok(false) };
         self.machine.jump(pc);
-        let guard = self.guards.join(&threads.iter().map(|thread| thread.guard).collect::<Vec<_>>());
+        let guard = self.guards.join(&arms.iter().map(|arm| arm.guard).collect::<Vec<_>>());
         self.set_guard(guard);
         let frame = self.machine.frame();
-        self.machine.stack[frame.base as usize..].copy_from_slice(&threads[0].registers);
+        self.machine.stack[frame.base as usize..].copy_from_slice(&arms[0].registers);
         for reg in frame.code.flow().live_before(pc).ones() {
-            if threads.iter().any(|thread| thread.registers[reg] != threads[0].registers[reg]) {
-                let versions: Vec<_> = threads.iter().map(|it| (it.guard, it.registers[reg])).collect();
+            if arms.iter().any(|arm| arm.registers[reg] != arms[0].registers[reg]) {
+                let versions: Vec<_> = arms.iter().map(|it| (it.guard, it.registers[reg])).collect();
                 self.machine.stack[frame.base as usize + reg] = self.merge(&versions, guard)?;
             }
         }
@@ -160,13 +160,13 @@ impl Tracer<'_, '_, '_> {
         self.move_on()
     }
 
-    /// Ends the current thread, whose runs a clue or a hazard has ruled out.
+    /// Ends the current arm, whose runs a clue or a hazard has ruled out.
     pub(super) fn abandon(&mut self) -> Traced<Progress> {
         self.guards.rule_out(self.guard);
         self.move_on()
     }
 
-    /// Finds the next thread, after the current one has ended.
+    /// Finds the next arm, after the current one has ended.
     fn move_on(&mut self) -> Traced<Progress> {
         while !self.wake()? {
             let returned = std::mem::take(&mut self.level().returned);
@@ -177,7 +177,7 @@ impl Tracer<'_, '_, '_> {
                 return match self.machine.return_value(value) {
                     Ok(Some(Stop::Finished(result))) => Ok(Progress::Finished(Some(result))),
                     Ok(_) => Ok(Progress::Going),
-                    Err(_) => Err(Snag::Stuck("a generator is used in an unusual place")),
+                    Err(_) => Err(TraceError::Stuck("a generator is used in an unusual place")),
                 };
             } else if self.levels.len() == 1 {
                 return Ok(Progress::Finished(None));

@@ -4,8 +4,8 @@
 
 use ways_network::{Oracle, quotient, remainder};
 
-use super::{Rule, Status};
-use crate::store::{Halt, Step, Store, Var};
+use super::{Propagator, Status};
+use crate::store::{Interrupt, Step, Store, Var};
 
 const MOST_PAIRS: u64 = 256;
 
@@ -124,7 +124,7 @@ impl Arithmetic {
             if self.x == self.y { visit(x) } else { store.values(self.y).for_each(visit) }
         }
         if xs == 0 {
-            return Err(Halt::Conflict);
+            return Err(Interrupt::Conflict);
         }
         store.keep_within(self.result, least, greatest)?;
         store.remove_window(self.result, result_from, !results)?;
@@ -134,7 +134,7 @@ impl Arithmetic {
     }
 }
 
-impl Rule for Arithmetic {
+impl Propagator for Arithmetic {
     fn scope(&self) -> Vec<Var> {
         vec![self.x, self.y, self.result]
     }

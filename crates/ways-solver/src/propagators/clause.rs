@@ -2,7 +2,7 @@
 
 use ways_network::Oracle;
 
-use super::{Remainder, Rule, Status};
+use super::{Propagator, Remainder, Status};
 use crate::store::{Step, Store, Var};
 
 /// Holds when its variable, which is 0 or 1, has the given value.
@@ -27,7 +27,7 @@ pub struct Clause {
     pub truth: Literal,
 }
 
-impl Rule for Clause {
+impl Propagator for Clause {
     fn scope(&self) -> Vec<Var> {
         self.literals.iter().chain([&self.truth]).map(|literal| literal.var).collect()
     }

@@ -2,7 +2,7 @@
 
 use ways_network::Oracle;
 
-use super::{Remainder, Rule, Status};
+use super::{Propagator, Remainder, Status};
 use crate::sets::ones;
 use crate::store::{Step, Store, Var};
 
@@ -23,7 +23,7 @@ impl Pair {
     }
 }
 
-impl Rule for Pair {
+impl Propagator for Pair {
     fn scope(&self) -> Vec<Var> {
         self.vars.to_vec()
     }
