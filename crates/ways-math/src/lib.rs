@@ -11,12 +11,12 @@ pub mod groups;
 pub mod linear;
 pub mod primes;
 pub mod products;
-#[cfg(test)]
-mod seeded;
+pub mod seeded;
 pub mod selections;
 pub mod sequences;
 pub mod trial;
 pub mod union_find;
+pub mod words;
 
 pub use dashu_base::{Approximation, Sign};
 pub use dashu_int::{IBig as Integer, UBig as Natural, ops};

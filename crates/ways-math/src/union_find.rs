@@ -1,5 +1,15 @@
 //! Union-find: which of the numbers `0..n` have been joined, directly or through others.
 
+/// The root of a number's tree, in a forest where each root is its own parent. It halves the path on the way.
+#[inline]
+pub fn root(parents: &mut [u32], mut one: u32) -> u32 {
+    while parents[one as usize] != one {
+        parents[one as usize] = parents[parents[one as usize] as usize];
+        one = parents[one as usize];
+    }
+    one
+}
+
 pub struct UnionFind(Vec<u32>);
 
 impl UnionFind {
@@ -8,12 +18,8 @@ impl UnionFind {
     }
 
     /// The least number that this one is joined to.
-    pub fn first(&mut self, mut one: u32) -> u32 {
-        while self.0[one as usize] != one {
-            self.0[one as usize] = self.0[self.0[one as usize] as usize];
-            one = self.0[one as usize];
-        }
-        one
+    pub fn first(&mut self, one: u32) -> u32 {
+        root(&mut self.0, one)
     }
 
     /// False if they were joined already.

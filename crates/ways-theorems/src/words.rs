@@ -38,10 +38,6 @@ pub fn number(n: &Natural) -> String {
     format!("about {:.3}e{exponent}", 10_f64.powf(logarithm - exponent))
 }
 
-pub fn several(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn joined(terms: impl IntoIterator<Item = String>, between: &str) -> String {
     let mut terms: Vec<_> = terms.into_iter().collect();
     if terms.len() > MOST_TERMS {

@@ -25,8 +25,7 @@ const TAGS: &[(&str, &[&str])] = &[
 ];
 
 fn is_slow(case: &Case, method: Option<&str>) -> bool {
-    case.tag == "merge"
-        || case.tag == "clues" && case.file.starts_with("teasers/")
+    case.tag == "clues" && case.file.starts_with("teasers/")
         || case.arguments.contains("timetable n=1000")
         || (matches!(method, Some("brute" | "search")) && case.file.starts_with("teasers/"))
 }

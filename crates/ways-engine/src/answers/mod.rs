@@ -14,4 +14,4 @@ pub use progress::Progress;
 pub use python_types::PythonType;
 pub use query::{Extreme, Method, Query};
 pub use so_far::{SoFar, Sought};
-pub use words::{at_line, grouped, listed, several, source_line};
+pub use words::{at_line, listed, source_line};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ways_compile::Span;
 use ways_math::Natural;
+use ways_math::words::several;
 use ways_network::{Id, Network, Node, Relation};
 use ways_theorems::number;
 use ways_trace::{CodeSite, Obstacle};
@@ -11,7 +12,7 @@ use ways_trace::{CodeSite, Obstacle};
 use super::answers::Wanted;
 use super::classes::Counted;
 use super::{Search, SearchError, Searched};
-use crate::answers::{Query, at_line, several};
+use crate::answers::{Query, at_line};
 
 /// The most lines of the puzzle that are listed.
 const MOST_LINES: usize = 24;

@@ -1,16 +1,7 @@
 //! Judges the steppers by plain recursion: list every sequence, and keep those that qualify.
 
 use super::{Scheme, Selection};
-
-/// A linear congruential generator, so that every run sees the same cases.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 33) as usize % limit
-    }
-}
+use crate::seeded::Seeded;
 
 /// All sequences of numbers below `limit`, in dictionary order.
 fn sequences(limit: usize, length: usize) -> Vec<Vec<usize>> {
@@ -59,7 +50,7 @@ fn naive(Selection { scheme, size, length }: Selection, runs: &[usize]) -> Vec<V
     }
 }
 
-fn check(selection: Selection, runs: &[usize], dice: &mut Dice) {
+fn check(selection: Selection, runs: &[usize], dice: &mut Seeded) {
     let expected = naive(selection, runs);
     assert_eq!(selection.is_empty(), expected.is_empty(), "{selection:?}");
     if expected.is_empty() {
@@ -74,7 +65,7 @@ fn check(selection: Selection, runs: &[usize], dice: &mut Dice) {
     assert_eq!(found, expected, "{selection:?} {runs:?}");
     assert_eq!(selection.by_formula(&state[..]), Some(expected.len().into()), "{selection:?} {runs:?}");
     for _ in 0..20 {
-        let (from, count) = (dice.below(states.len()), dice.below(states.len() + 2));
+        let (from, count) = (dice.index(states.len()), dice.index(states.len() + 2));
         let mut state = states[from].clone();
         assert_eq!(selection.count_after(&state[..], from as u64), Some((states.len() - from) as u64));
         let lands = selection.skip(&mut state, from as u128, count as u64);
@@ -85,7 +76,7 @@ fn check(selection: Selection, runs: &[usize], dice: &mut Dice) {
 #[test]
 fn steps_counts_and_skips_agree_with_recursion() {
     use Scheme::*;
-    let dice = &mut Dice(1);
+    let dice = &mut Seeded(1);
     for size in 0..=6 {
         for length in (0..=6).map(Some) {
             for scheme in [Permutations, Combinations, CombinationsWithReplacement, Groupings] {
@@ -102,9 +93,9 @@ fn steps_counts_and_skips_agree_with_recursion() {
         }
     }
     for _ in 0..40 {
-        let runs: Vec<_> = (0..dice.below(4)).map(|_| 1 + dice.below(3)).collect();
+        let runs: Vec<_> = (0..dice.index(4)).map(|_| 1 + dice.index(3)).collect();
         let size = runs.iter().sum();
-        check(Selection { scheme: Product, size, length: Some(runs.len() * dice.below(3)) }, &runs, dice);
+        check(Selection { scheme: Product, size, length: Some(runs.len() * dice.index(3)) }, &runs, dice);
         if size <= 7 {
             check(Selection { scheme: Arrangements, size, length: Some(size) }, &runs, dice);
         }

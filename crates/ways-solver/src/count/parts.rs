@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use ways_math::Natural;
+use ways_math::union_find::root;
 
 use super::likeness::Likeness;
 use crate::propagators::{Key, Remainder};
@@ -62,15 +63,6 @@ impl Parts {
         self.numbers[self.list[part].vars.clone()].iter().map(|&var| var as Var)
     }
 
-    fn leader(&mut self, mut var: u32) -> u32 {
-        while self.leaders[var as usize] != var {
-            let above = self.leaders[self.leaders[var as usize] as usize];
-            self.leaders[var as usize] = above;
-            var = above;
-        }
-        var
-    }
-
     /// Joins the open variables of each propagator, and retires the definitions that nothing needs any more.
     fn join(&mut self, state: &mut State, part: &Part) {
         self.live.clear();
@@ -86,7 +78,11 @@ impl Parts {
             }
             let mut first = UNUSED;
             for &var in posted.scope.iter().filter(|&&var| !store.is_fixed(var)) {
-                let leader = if self.leaders[var] == UNUSED { var as u32 } else { self.leader(var as u32) };
+                let leader = if self.leaders[var] == UNUSED {
+                    var as u32
+                } else {
+                    root(&mut self.leaders, var as u32)
+                };
                 first = if first == UNUSED { leader } else { first };
                 self.leaders[leader as usize] = first;
             }
@@ -115,7 +111,7 @@ impl Parts {
         for position in part.vars.clone() {
             let var = self.numbers[position];
             if self.leaders[var as usize] != UNUSED {
-                let leader = self.leader(var);
+                let leader = root(&mut self.leaders, var);
                 self.places[var as usize] = self.places[leader as usize];
                 self.list[self.places[var as usize] as usize].vars.end += 1;
             }

@@ -1,31 +1,13 @@
 //! Random networks that are small enough for brute force, with every kind of node and of domain.
 
+use ways_math::seeded::Seeded;
 use ways_network::{Id, Network, Node, Oracle, Relation};
-
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, limit: u64) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ mixed >> 31) % limit
-    }
-
-    pub fn within(&mut self, least: i64, greatest: i64) -> i64 {
-        least + self.below(greatest.abs_diff(least) + 1) as i64
-    }
-
-    fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len() as u64) as usize]
-    }
-}
 
 /// Its checks hold for about two thirds of all values.
 pub struct Scrambler;
 
 pub fn scrambled(number: u32, values: &[i64]) -> bool {
-    Dice(values.iter().fold(number.into(), |seed: u64, &value| seed.wrapping_mul(1009) ^ value as u64))
+    Seeded(values.iter().fold(number.into(), |seed: u64, &value| seed.wrapping_mul(1009) ^ value as u64))
         .below(3)
         > 0
 }
@@ -56,7 +38,7 @@ pub fn options(network: &Network, id: Id) -> Option<Vec<i64>> {
 }
 
 struct Maker {
-    dice: Dice,
+    dice: Seeded,
     network: Network,
     picks: Vec<Id>,
     /// By node: its value in one way, which most clues are made to allow.
@@ -70,16 +52,16 @@ impl Maker {
             let dice = &mut self.dice;
             let (least, size) = match if style < 3 { style } else { dice.below(8) } {
                 0 => (0, 2),
-                1 => (0, dice.within(2, 4)),
+                1 => (0, dice.between(2, 4)),
                 2 => (1, 5),
-                3 => (dice.within(-70, 5), dice.within(60, 140)),
-                4 if style == 5 => (dice.within(-300, 5), 600),
+                3 => (dice.between(-70, 5), dice.between(60, 140)),
+                4 if style == 5 => (dice.between(-300, 5), 600),
                 5 if style == 5 => (dice.one_of(&[-1 << 59, 1 << 29, 1 << 58]), 3),
-                _ => (dice.within(-4, 3), dice.within(1, 7)),
+                _ => (dice.between(-4, 3), dice.between(1, 7)),
             };
             let (size, gap) =
                 (size.min(room), if style < 3 { 1 } else { dice.one_of(&[1, 1, 1, 3, 40, 5000]) });
-            let step = |value: &mut i64, _| Some(std::mem::replace(value, *value + dice.within(1, gap)));
+            let step = |value: &mut i64, _| Some(std::mem::replace(value, *value + dice.between(1, gap)));
             let values: Vec<i64> = (0..size).scan(least, step).collect();
             self.planted.push(dice.one_of(&values));
             self.picks.push(self.network.pick_among(values.into()).unwrap());
@@ -98,7 +80,7 @@ impl Maker {
     }
 
     fn several(&mut self, most: i64, mut one: impl FnMut(&mut Maker) -> Option<Id>) -> Option<Box<[Id]>> {
-        (0..self.dice.within(1, most).max(self.dice.within(1, 2))).map(|_| one(self)).collect()
+        (0..self.dice.between(1, most).max(self.dice.between(1, 2))).map(|_| one(self)).collect()
     }
 
     fn numbers(&mut self, depth: u32) -> Option<Box<[Id]>> {
@@ -119,15 +101,15 @@ impl Maker {
         let inner = depth.saturating_sub(1);
         let node = match self.dice.below(if depth == 0 { 7 } else { 22 }) {
             0..6 => return Some(self.dice.one_of(&self.picks)),
-            6 => Node::Constant(self.dice.within(-3, 7)),
+            6 => Node::Constant(self.dice.between(-3, 7)),
             7 => return Some(Id(self.dice.below(self.planted.len() as u64) as u32)),
-            8 | 9 => Node::Linear(self.terms(inner)?, self.dice.within(-3, 3)),
+            8 | 9 => Node::Linear(self.terms(inner)?, self.dice.between(-3, 3)),
             10 => Node::Product(self.numbers(inner)?),
             11 => Node::Quotient(self.number(inner)?, self.number(inner)?),
             12 => Node::Remainder(self.number(inner)?, self.number(inner)?),
             13 => {
                 let (sum, modulus) =
-                    (Node::Linear(self.terms(inner)?, 1), Node::Constant(self.dice.within(-4, 12)));
+                    (Node::Linear(self.terms(inner)?, 1), Node::Constant(self.dice.between(-4, 12)));
                 Node::Remainder(self.add(sum)?, self.add(modulus)?)
             }
             14 => Node::Absolute(self.number(inner)?),
@@ -145,7 +127,7 @@ impl Maker {
     fn table(&mut self, depth: u32, least: i64, greatest: i64) -> Option<Node> {
         let ids = self.several(3, |maker| maker.number(depth))?;
         let rows = ids.iter().try_fold(1_u64, |rows, &id| rows.checked_mul(self.network.bounds(id).size()));
-        let outputs = (0..rows.filter(|&rows| rows < 2000)?).map(|_| self.dice.within(least, greatest));
+        let outputs = (0..rows.filter(|&rows| rows < 2000)?).map(|_| self.dice.between(least, greatest));
         Some(Node::Table(ids, outputs.collect()))
     }
 
@@ -189,7 +171,7 @@ impl Maker {
     /// For each value that some numbers have, that one of them has it, though a clue may leave one out. A sum
     /// among them is written out each time.
     fn coverings(&mut self) -> Option<Vec<Id>> {
-        let sums: Vec<_> = (0..self.dice.within(2, 4)).map(|_| self.terms(0)).collect::<Option<_>>()?;
+        let sums: Vec<_> = (0..self.dice.between(2, 4)).map(|_| self.terms(0)).collect::<Option<_>>()?;
         let mut clues = Vec::new();
         for sum in &sums {
             let Node::Compare(_, _, value) = self.compare(sum.clone())? else { continue };
@@ -211,7 +193,7 @@ impl Maker {
                 (self.dice.one_of(&self.picks), self.dice.one_of(&self.picks), self.dice.one_of(&[1, -1]));
             if a != b {
                 let (terms, offset): (Box<[_]>, _) =
-                    ([(sign, a.min(b)), (-sign, a.max(b))].into(), self.dice.within(-1, 1));
+                    ([(sign, a.min(b)), (-sign, a.max(b))].into(), self.dice.between(-1, 1));
                 differences.push(self.add(Node::Linear(terms.clone(), offset))?);
                 let comparison = self.compare(terms)?;
                 let truth = self.add(comparison)?;
@@ -226,7 +208,7 @@ impl Maker {
 
     /// Clues of a few plain kinds on some lines of picks, so that many parts are alike.
     fn lines(&mut self) -> Vec<Id> {
-        let (style, width, mut clues) = (self.dice.below(8), self.dice.within(2, 3) as usize, Vec::new());
+        let (style, width, mut clues) = (self.dice.below(8), self.dice.between(2, 3) as usize, Vec::new());
         let mut lines: Vec<Vec<Id>> = self.picks.chunks(width).map(<[Id]>::to_vec).collect();
         lines.extend(
             (0..width).map(|column| self.picks.iter().copied().skip(column).step_by(width).collect()),
@@ -262,12 +244,16 @@ impl Maker {
 }
 
 pub fn case(seed: u64) -> Case {
-    let mut maker =
-        Maker { dice: Dice(seed << 20), network: Network::default(), picks: Vec::new(), planted: Vec::new() };
+    let mut maker = Maker {
+        dice: Seeded(seed << 20),
+        network: Network::default(),
+        picks: Vec::new(),
+        planted: Vec::new(),
+    };
     maker.add_picks();
-    let (depth, is_grid) = (maker.dice.within(1, 3) as u32, maker.dice.below(5) == 0);
+    let (depth, is_grid) = (maker.dice.between(1, 3) as u32, maker.dice.below(5) == 0);
     let mut clues = if is_grid { maker.lines() } else { Vec::new() };
-    for _ in 0..if is_grid { 0 } else { maker.dice.within(1, 7) } {
+    for _ in 0..if is_grid { 0 } else { maker.dice.between(1, 7) } {
         let Some(truth) = maker.truth(depth) else { continue };
         let is_kept = maker.planted[truth.0 as usize] == 1 || maker.dice.below(16) == 0;
         clues.extend(if is_kept { Some(truth) } else { maker.add(Node::Not(truth)) });

@@ -11,9 +11,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use ways_math::Natural;
+use ways_math::seeded::Seeded;
 use ways_network::{Problem, Solution, Unfinished};
 
-use self::generate::{Case, Dice, Scrambler, case, options, scrambled};
+use self::generate::{Case, Scrambler, case, options, scrambled};
 use crate::Solver;
 use crate::balance::is_contradictory;
 use crate::lower::lower;
@@ -183,7 +184,7 @@ fn each_method<Q: Question, T: Default>(
     hear: impl Fn(&mut Q, &mut T),
     check: impl Fn(Q, T),
 ) {
-    let mut dice = Dice(seed);
+    let mut dice = Seeded(seed);
     for state in starts(case, Q::READS_SHOWN, truth) {
         // With little memory, the cache must forget.
         let start = Start { state: &state, memory: if seed % 3 == 0 { 2000 } else { 1 << 20 } };

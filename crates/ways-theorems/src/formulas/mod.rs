@@ -17,12 +17,13 @@ use std::borrow::Cow;
 use ways_math::Natural;
 use ways_math::exponents::product_of_powers;
 use ways_math::products::natural_product;
+use ways_math::words::several;
 use ways_network::{Id, Network, Solution, Unfinished};
 
 use crate::cone::components;
 use crate::domain::{Domain, picks};
 use crate::normal::Normal;
-use crate::words::{self, Worked, several};
+use crate::words::{self, Worked};
 use crate::{Below, Budget, Search, index_below};
 use sorted_clues::SortedClues;
 
@@ -213,7 +214,7 @@ impl<'n> Formulas<'n> {
             factors.push(Worked::new(ways.clone(), reason, words::number(ways)));
         }
         if !sizes.is_empty() || factors.is_empty() {
-            let free = sizes.iter().map(|size| size.1 as usize).sum();
+            let free: usize = sizes.iter().map(|size| size.1 as usize).sum();
             let reason = format!("{} that no clue ties to another", several(free, "pick"));
             factors.push(Worked::new(product_of_powers(&sizes), reason, words::powers(sizes)));
         }

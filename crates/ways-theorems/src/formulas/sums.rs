@@ -1,6 +1,7 @@
 //! Picks from ranges that add up to a total: stars and bars, or a coefficient of a product of polynomials.
 
 use ways_math::counts::{combinations, multisets};
+use ways_math::words::several;
 use ways_math::{Integer, Natural};
 use ways_network::{Relation, Unfinished};
 
@@ -128,7 +129,7 @@ impl Formula for Total {
             None => self.coefficient(budget)?,
         };
         let limit = if self.has_slack { "limit on their" } else { "given" };
-        Ok(Worked::new(ways, format!("{} with a {limit} sum", words::several(self.terms.len(), "pick")), sum))
+        Ok(Worked::new(ways, format!("{} with a {limit} sum", several(self.terms.len(), "pick")), sum))
     }
 
     fn draw(&mut self, _: &mut Budget, below: &mut Below<'_>) -> Result<Option<Vec<i64>>, Unfinished> {

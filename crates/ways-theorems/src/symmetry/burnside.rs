@@ -7,6 +7,7 @@
 use ways_math::exponents::product_of_powers;
 use ways_math::groups::{Permutation, centraliser_order, each_partition};
 use ways_math::products::{factorial, falling};
+use ways_math::words::several;
 use ways_math::{Integer, Natural, counts};
 use ways_network::Unfinished;
 
@@ -14,7 +15,7 @@ use super::Base;
 use super::cycles::Cycles;
 use super::group::Group;
 use super::motion::Motion;
-use crate::words::{self, Worked, number, several};
+use crate::words::{self, Worked, number};
 use crate::{Below, Budget, Formulas, Search, weighted_index};
 
 const MOST_TERMS: usize = 1 << 18;

@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use ways_math::seeded::Seeded;
+
 use super::*;
 use crate::Formulas;
 
@@ -11,9 +13,9 @@ fn check_family(rounds: u64, phrases: &[&str], make: impl Fn(&mut Model, &mut Se
         let (random, mut model) = (&mut Seeded(seed), Model::default());
         let ids = make(&mut model, random);
         for is_changed in [false, true] {
-            match random.below(4) {
+            match random.index(4) {
                 _ if !is_changed => {}
-                0 if !model.clues.is_empty() => _ = model.clues.remove(random.below(model.clues.len())),
+                0 if !model.clues.is_empty() => _ = model.clues.remove(random.index(model.clues.len())),
                 1 => _ = model.picks(1, &[4, 7]),
                 _ => model.spoil(&ids, random),
             }
@@ -42,15 +44,15 @@ fn some_values(size: usize, random: &mut Seeded) -> Vec<i64> {
 
 /// A skew diagram, or now and then any cells.
 fn cells(most: usize, random: &mut Seeded) -> BTreeSet<(usize, usize)> {
-    let (mut start, mut end, mut cells) = (random.below(3), 2 + random.below(most / 2 + 1), BTreeSet::new());
+    let (mut start, mut end, mut cells) = (random.index(3), 2 + random.index(most / 2 + 1), BTreeSet::new());
     for row in 0..5 {
         cells.extend(
             (start..end)
                 .map(|column| (row, column))
-                .filter(|_| random.below(25) > 0)
+                .filter(|_| random.index(25) > 0)
                 .take(most - cells.len()),
         );
-        (start, end) = (start.saturating_sub(random.below(2)), end.saturating_sub(random.below(2)));
+        (start, end) = (start.saturating_sub(random.index(2)), end.saturating_sub(random.index(2)));
     }
     cells.insert((0, 1));
     cells
@@ -82,17 +84,17 @@ fn ordered(
 
 /// A diagram, a tree or any order, on at most about so many picks.
 fn some_order(most: usize, random: &mut Seeded) -> (usize, Vec<(usize, usize)>) {
-    let (kind, n) = (random.below(5), 2 + random.below(most - 1));
+    let (kind, n) = (random.index(5), 2 + random.index(most - 1));
     if kind < 2 {
         let cells = cells(most - 1, random);
         return (cells.len(), neighbours(cells, random).into_iter().map(|edge| (edge.0, edge.1)).collect());
     }
     let mut edges: Vec<_> =
-        (1..n).map(|child| (child - 1 - random.below(child.min(1 + n % 3 * n)), child)).collect();
+        (1..n).map(|child| (child - 1 - random.index(child.min(1 + n % 3 * n)), child)).collect();
     match kind {
         2 => edges.iter_mut().filter(|_| n % 2 == 0).for_each(|edge| *edge = (edge.1, edge.0)),
-        3 => edges.iter_mut().filter(|_| random.below(2) == 0).for_each(|edge| *edge = (edge.1, edge.0)),
-        _ => edges.extend((0..n).map(|_| (random.below(n), random.below(n))).filter(|edge| edge.0 < edge.1)),
+        3 => edges.iter_mut().filter(|_| random.index(2) == 0).for_each(|edge| *edge = (edge.1, edge.0)),
+        _ => edges.extend((0..n).map(|_| (random.index(n), random.index(n))).filter(|edge| edge.0 < edge.1)),
     }
     (n, edges)
 }
@@ -104,7 +106,7 @@ fn small_orders() {
         &["Young diagram", "one root", "zigzag", "partial order", "rising order"],
         |model, random| {
             let (n, edges) = some_order(5, random);
-            ordered(n, random.below(4) / 3, &edges, model, random)
+            ordered(n, random.index(4) / 3, &edges, model, random)
         },
     );
 }
@@ -130,8 +132,8 @@ fn larger_orders() {
     for seed in 0..700 {
         let (random, mut model) = (&mut Seeded(seed), Model::default());
         let (n, mut edges) = some_order(7 + seed as usize % 7, random);
-        match random.below(5) {
-            0 => edges.extend(Some((random.below(n), random.below(n))).filter(|edge| edge.0 != edge.1)),
+        match random.index(5) {
+            0 => edges.extend(Some((random.index(n), random.index(n))).filter(|edge| edge.0 != edge.1)),
             1 => _ = edges.pop(),
             _ => {}
         }
@@ -172,7 +174,7 @@ fn tableaux_with_repeats() {
 #[test]
 fn chains() {
     check_family(300, &["rising order"], |model, random| {
-        let ids = model.picks(2 + random.below(3), &some_values(2 + random.below(6), random));
+        let ids = model.picks(2 + random.index(3), &some_values(2 + random.index(6), random));
         let ids = random.shuffled(ids);
         ids.windows(2).for_each(|pair| model.require_step(pair[0], pair[1], random.one_of(&[0, 1, 1, 2])));
         ids
@@ -182,9 +184,9 @@ fn chains() {
 #[test]
 fn colourings() {
     check_family(300, &["in turn", "ring", "different picks among"], |model, random| {
-        let ids = model.picks(2 + random.below(4), &some_values(2 + random.below(3), random));
+        let ids = model.picks(2 + random.index(4), &some_values(2 + random.index(3), random));
         (0..ids.len()).for_each(|place| model.require_unequal(ids[place], ids[(place + 1) % ids.len()]));
-        (0..random.below(3)).for_each(|_| model.require_unequal(ids[0], random.one_of(&ids[1..])));
+        (0..random.index(3)).for_each(|_| model.require_unequal(ids[0], random.one_of(&ids[1..])));
         ids
     });
 }
@@ -192,9 +194,9 @@ fn colourings() {
 #[test]
 fn different_picks_with_their_own_options() {
     check_family(300, &["in turn", "inclusion and exclusion"], |model, random| {
-        let all = some_values(4 + random.below(2), random);
+        let all = some_values(4 + random.index(2), random);
         let mut options = || {
-            all.iter().copied().filter(|&value| random.below(4) > 0 || value == all[0]).collect::<Vec<_>>()
+            all.iter().copied().filter(|&value| random.index(4) > 0 || value == all[0]).collect::<Vec<_>>()
         };
         let ids: Vec<_> = (0..4).flat_map(|_| model.picks(1, &options())).collect();
         model.require(Node::AllDifferent(ids.clone().into()));
@@ -205,11 +207,11 @@ fn different_picks_with_their_own_options() {
 #[test]
 fn supplies() {
     check_family(300, &["given number of each value"], |model, random| {
-        let values = some_values(2 + random.below(3), random);
-        let ids = model.picks(2 + random.below(4), &values);
+        let values = some_values(2 + random.index(3), random);
+        let ids = model.picks(2 + random.index(4), &values);
         let uses: Vec<_> = ids.iter().flat_map(|&id| vec![id; random.one_of(&[1, 1, 1, 2, 3])]).collect();
         let witness: Vec<_> = ids.iter().map(|_| random.one_of(&values)).collect();
-        for &value in &values[random.below(values.len())..] {
+        for &value in &values[random.index(values.len())..] {
             model.require_supply(
                 &uses,
                 value,
@@ -223,10 +225,10 @@ fn supplies() {
 #[test]
 fn sums() {
     check_family(400, &["coefficient of", "coefficients up to", "- C("], |model, random| {
-        let (is_even, size) = (random.below(2) == 0, 2 + random.below(4));
+        let (is_even, size) = (random.index(2) == 0, 2 + random.index(4));
         let mut terms = Vec::new();
-        for _ in 0..2 + random.below(3) {
-            let (least, size) = (random.between(-1, 1), if is_even { size } else { 2 + random.below(4) });
+        for _ in 0..2 + random.index(3) {
+            let (least, size) = (random.between(-1, 1), if is_even { size } else { 2 + random.index(4) });
             let factor = if is_even { random.one_of(&[1, 1, -1]) } else { random.one_of(&[1, 2, 3, -2]) };
             terms.push((factor, model.network.pick(least, least + size as i64 - 1).unwrap()));
         }

@@ -7,40 +7,11 @@ mod symmetry;
 use std::collections::BTreeMap;
 
 use ways_math::Natural;
+use ways_math::seeded::Seeded;
 use ways_network::{Id, Network, Node, Relation, Solution, Unfinished};
 
 use crate::domain::{Domain, is_pick, picks};
 use crate::{Below, Budget, Search, index_below};
-
-/// Steele, Lea and Flood's SplitMix.
-struct Seeded(u64);
-
-impl Seeded {
-    fn below(&mut self, n: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ mixed >> 31) as usize % n
-    }
-
-    fn between(&mut self, least: i64, greatest: i64) -> i64 {
-        least + self.below((greatest - least + 1) as usize) as i64
-    }
-
-    fn one_of<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())].clone()
-    }
-
-    fn draw(&mut self, n: &Natural) -> Natural {
-        let words = (0..n.as_words().len() + 2).map(|_| self.below(usize::MAX));
-        words.fold(Natural::ZERO, |wide, word| (wide << 64) + word) % n
-    }
-
-    fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
-        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
-        items
-    }
-}
 
 #[derive(Default)]
 struct Model {
@@ -99,7 +70,7 @@ impl Model {
     fn spoil(&mut self, ids: &[Id], random: &mut Seeded) {
         let (a, b, c) = (random.one_of(ids), random.one_of(ids), random.one_of(ids));
         let value = self.network.bounds(a).least + random.between(0, 2);
-        match random.below(6) {
+        match random.index(6) {
             0 => self.require_step(a, b, random.between(-1, 2)),
             1 => self.require_unequal(a, b),
             2 => self.require_sum([(1, a), (1, b), (-1, c)], Relation::AtMost, value),

@@ -1,5 +1,7 @@
 //! A copy in normal form has the values of its original, also with picks merged, fixed or renamed.
 
+use ways_math::seeded::Seeded;
+
 use super::*;
 use crate::normal::Normal;
 
@@ -14,12 +16,12 @@ fn random_node(model: &mut Model, random: &mut Seeded) {
     let terms = merged(
         [a, b, c]
             .into_iter()
-            .take(1 + random.below(3))
+            .take(1 + random.index(3))
             .map(|id| (random.between(-2, 2), id))
             .collect::<Vec<_>>(),
     );
     let relation = random.one_of(&[Relation::Equal, Relation::AtMost]);
-    let node = match random.below(22) {
+    let node = match random.index(22) {
         0 | 1 => Linear(terms, random.between(-2, 2)),
         2 | 3 => Compare(terms, relation, random.between(-2, 3)),
         4 => Compare(merged([(1, a), (-1, b)]), relation, random.between(-1, 0)),
@@ -36,7 +38,7 @@ fn random_node(model: &mut Model, random: &mut Seeded) {
         15 => Not(p),
         16 => All([p, q].into()),
         17 => Any([p, q].into()),
-        18 => AllDifferent([a, b, c][..2 + random.below(2)].into()),
+        18 => AllDifferent([a, b, c][..2 + random.index(2)].into()),
         19 => Check(0, [a, b].into()),
         20 => {
             let test = random.one_of(&[i64::eq, i64::ne, i64::lt, i64::ge]);
@@ -44,7 +46,7 @@ fn random_node(model: &mut Model, random: &mut Seeded) {
             return;
         }
         _ => {
-            model.table(&[a, b][..1 + random.below(2)], |_| random.between(0, 2));
+            model.table(&[a, b][..1 + random.index(2)], |_| random.between(0, 2));
             return;
         }
     };
@@ -66,7 +68,7 @@ fn copies_keep_every_value() {
         let mut given = vec![(truth, normal.pick(&Domain::of(&model.network, truth)).unwrap())];
         let renaming = random.shuffled(values.to_vec());
         for (&pick, &own) in old.iter().zip(&new) {
-            let stand_in = match (seed % 3, random.below(4)) {
+            let stand_in = match (seed % 3, random.index(4)) {
                 (0, _) => Ok(own),
                 (1, _) => normal.function(own, &renaming),
                 (_, 0) => normal.constant(values[1]),

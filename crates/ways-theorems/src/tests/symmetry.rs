@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ways_math::seeded::Seeded;
 use ways_network::Move;
 
 use super::*;
@@ -42,7 +43,7 @@ impl Written {
     fn traced(&self, model: &mut Model, entries: &[Id], random: &mut Seeded) -> Move {
         let placed = |places: &[u32]| places.iter().map(|&place| entries[place as usize]).collect::<Vec<_>>();
         match self {
-            Written::Places(places) if random.below(3) > 0 => Move::Places(places.clone()),
+            Written::Places(places) if random.index(3) > 0 => Move::Places(places.clone()),
             Written::Places(places) => Move::Image(placed(places)),
             Written::Renaming(places, names, renamed) => {
                 let mut image = placed(places);
@@ -132,16 +133,16 @@ fn check(
 }
 
 fn some_moves(n: usize, values: &[i64], random: &mut Seeded) -> Vec<Written> {
-    let places = |random: &mut Seeded| match random.below(4) {
+    let places = |random: &mut Seeded| match random.index(4) {
         0 => (1..=n as u32).map(|place| place % n as u32).collect(),
         1 => (0..n as u32).rev().collect(),
         2 => (0..n as u32).collect(),
         _ => random.shuffled((0..n as u32).collect()),
     };
-    let (relabels, mut moves) = (random.below(4) == 0, Vec::new());
-    for _ in 0..random.below(3) + usize::from(!relabels) {
-        moves.push(match random.below(8) {
-            0 => Written::Reorder(if n.is_multiple_of(2) { 1 + random.below(2) } else { 1 }),
+    let (relabels, mut moves) = (random.index(4) == 0, Vec::new());
+    for _ in 0..random.index(3) + usize::from(!relabels) {
+        moves.push(match random.index(8) {
+            0 => Written::Reorder(if n.is_multiple_of(2) { 1 + random.index(2) } else { 1 }),
             1 if !relabels => {
                 let names = values.iter().copied().zip(random.shuffled(values.to_vec())).collect();
                 Written::Renaming(places(random), names, random.one_of(&[n, n, 1]))
@@ -157,7 +158,7 @@ fn some_moves(n: usize, values: &[i64], random: &mut Seeded) -> Vec<Written> {
 fn require_something(model: &mut Model, entries: &[Id], values: &[i64], random: &mut Seeded) {
     let n = entries.len();
     let ring = (0..n).map(|place| (entries[place], entries[(place + 1) % n]));
-    match random.below(7) {
+    match random.index(7) {
         0 => model.require(Node::AllDifferent(entries.into())),
         1 => model.require_sum(entries.iter().map(|&id| (1, id)), Relation::AtMost, values[1] * n as i64),
         2 => ring.for_each(|(a, b)| model.require_unequal(a, b)),
@@ -180,20 +181,20 @@ fn random_groups_and_clues() {
     for seed in 0..1500 {
         let (random, mut model) = (&mut Seeded(seed), Model::default());
         let values = random.one_of(&[&[0, 1][..], &[0, 1, 2], &[1, 2, 3], &[-4, 1, 9], &[2, 3, 4, 5]]);
-        let n = 1 + random.below(9 - values.len().max(3));
+        let n = 1 + random.index(9 - values.len().max(3));
         let mut entries = model.picks(n, values);
-        if random.below(4) == 0 {
+        if random.index(4) == 0 {
             model = Model::default();
             let mut codes = random.shuffled(values.to_vec());
-            codes.extend((n < 5 && random.below(4) == 0).then_some(values[0]));
+            codes.extend((n < 5 && random.index(4) == 0).then_some(values[0]));
             let indices = model.picks(n, &(0..codes.len() as i64).collect::<Vec<_>>());
             entries = indices
                 .into_iter()
                 .map(|index| model.table(&[index], |index| codes[index[0] as usize]))
                 .collect();
         }
-        let (place, mut readable) = (random.below(n), entries.clone());
-        match random.below(16) {
+        let (place, mut readable) = (random.index(n), entries.clone());
+        match random.index(16) {
             0 => entries[place] = model.add(Node::Constant(values[1])),
             1 => entries[place] = random.one_of(&entries),
             2 => entries[place] = model.picks(1, &values[1..])[0],
@@ -203,8 +204,8 @@ fn random_groups_and_clues() {
             5 => entries[place] = model.add(Node::Greatest([entries[0], entries[place]].into())),
             _ => {}
         }
-        (0..random.below(3)).for_each(|_| require_something(&mut model, &entries, values, random));
-        match random.below(6) {
+        (0..random.index(3)).for_each(|_| require_something(&mut model, &entries, values, random));
+        match random.index(6) {
             0 => model.spoil(&readable, random),
             1 => _ = model.clues.pop(),
             _ => {}

@@ -2,8 +2,9 @@
 
 use ways_machine::keys::{Need, Policy, Variable};
 use ways_machine::{Checkpoint, Halt};
+use ways_math::words::{grouped, several};
 
-use crate::answers::{Extreme, Query, grouped, listed, several, source_line};
+use crate::answers::{Extreme, Query, listed, source_line};
 use crate::numbers::Weight;
 use crate::questions::weighing::locate;
 use crate::walk::{Best, Mode, Moment, OnLoops, Reach, Spread, Statistics, Ways, learning, measure};

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use ways_math::Natural;
 use ways_math::counts::combinations;
 use ways_math::ops::BitTest;
+use ways_math::words::several;
 use ways_network::Unfinished;
 
 use super::Edge;
@@ -128,7 +129,7 @@ impl DownSets {
         let ways = self.of_piece(self.whole(), budget)?;
         let reason = format!(
             "a partial order, counted over {} of picks that can be left over",
-            words::several(self.known.len(), "set")
+            several(self.known.len(), "set")
         );
         Ok(Worked::new(ways.clone(), reason, words::number(&ways)))
     }
