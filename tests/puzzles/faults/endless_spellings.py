@@ -250,3 +250,17 @@ def after_one_that_ends():
     after = signs()
     require(sum(1 for _ in itertools.takewhile(bool, stops([0, 2, 3, 0]))) == 2)
     require(sum(1 for _ in itertools.takewhile(bool, stops(after))) < 9)
+
+
+# Each lap goes through a function that was closed over at the top level.
+# case plain count:through_a_cache => 104
+@puzzle
+def through_a_cache():
+    after, at = tuple(signs()), 1
+    while at:
+        at = follow(after, at)
+
+
+@cache
+def follow(after, at):
+    return after[at]

@@ -53,7 +53,8 @@ impl Compiler<'_, '_> {
             _ => "",
         };
         // The last two are only there to be ignored.
-        let modules = &Vec::from_iter(library::module_names().take(library::MODULES.len() - 2));
+        let modules =
+            &Vec::from_iter(library::module_names().filter(|name| name.chars().all(char::is_alphabetic)));
         let help =
             Some(instead.to_owned()).filter(|_| !instead.is_empty()).or_else(|| did_you_mean(name, modules));
         let all = || format!("a puzzle can import {}, and .py files in its own folder", modules.join(", "));

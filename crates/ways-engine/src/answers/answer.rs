@@ -57,9 +57,9 @@ pub enum Count {
 pub struct Shown {
     /// As `print` writes it.
     pub text: String,
-    /// Its structure, if [`crate::Settings::wants_data`].
+    /// Its structure, if `Settings::wants_data`.
     pub datum: Option<Datum>,
-    /// The variables of a way that gives it, if [`crate::Settings::wants_locals`] and such a way was found.
+    /// The variables of a way that gives it, if `Settings::wants_locals` and such a way was found.
     #[doc(hidden)]
     pub locals: Option<Vec<Local>>,
     /// The types in `datum`, each container before its items.

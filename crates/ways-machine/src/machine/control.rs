@@ -167,8 +167,10 @@ impl Machine<'_> {
         match self.heap.field(cell, 0) {
             Value::UNBOUND => Err(self.unbound_cell(cell).into()),
             // It stands in for something of an outer run, which this run knows nothing about.
-            stand_in if self.heap.is_outside(cell) => Err(self.needs_for_inner_run(stand_in, cell).into()),
-            stand_in => Ok(stand_in),
+            value if value.is_stand_in() && self.heap.is_outside(cell) => {
+                Err(self.needs_for_inner_run(value, cell).into())
+            }
+            value => Ok(value),
         }
     }
 
