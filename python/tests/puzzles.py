@@ -32,8 +32,9 @@ def necklace(n=6):
 
 
 def never_ends():
-    n = 0
-    while True:
+    """It never comes back to a state, so the engine cannot tell."""
+    n = 1
+    while n > 0:
         n += 1
 
 
@@ -44,7 +45,7 @@ def divides_by_a_pick():
 
 def hoards():
     rows = []
-    while True:
+    while len(rows) >= 0:
         rows.append([len(rows)] * 100_000)
 
 
