@@ -14,7 +14,10 @@ def too_greedy():
 
 
 def digits_in_a_row(n=30):
-    return sum(choose(range(10)) for _ in range(n))
+    total = 0
+    for _ in range(n):
+        total += choose(range(10))
+    return total
 
 
 def test_a_limit_carries_what_was_found():
@@ -27,7 +30,7 @@ def test_a_limit_carries_what_was_found():
 
 
 def test_explain_takes_the_question():
-    assert "running total" in ways.using(question="maximum", method="walk").explain(digits_in_a_row)
+    assert "`total` is a running total" in ways.using(question="maximum", method="walk").explain(digits_in_a_row)
     with pytest.raises(TypeError, match="`mean` does not take the option `by`"):
         ways.using(question="mean", by=0).explain(digits_in_a_row)
     with pytest.raises(ValueError, match="write one of"):

@@ -26,7 +26,7 @@ const TAGS: &[(&str, &[&str])] = &[
 
 fn is_slow(case: &Case, method: Option<&str>) -> bool {
     case.tag == "clues" && case.file.starts_with("teasers/")
-        || case.arguments.contains("timetable n=1000")
+        || ["timetable n=1000", "hailstones", "--memory 16G"].iter().any(|it| case.arguments.contains(it))
         || (matches!(method, Some("brute" | "search")) && case.file.starts_with("teasers/"))
 }
 

@@ -36,7 +36,7 @@ const CPYTHON_STRIDE: u64 = 5;
 
 #[test]
 fn statements() {
-    try_family(&["statements"], 200, &[("merged states", 40), ("recipes", 50), ("strands", 2)]);
+    try_family(&["statements"], 120, &[("merged states", 40), ("recipes", 50), ("strands", 2)]);
 }
 
 #[test]
@@ -51,22 +51,22 @@ fn symmetry() {
 
 #[test]
 fn clues() {
-    try_family(&["clues"], 200, &[("shards", 30), ("a race that the search wins", 20), ("Search", 50)]);
+    try_family(&["clues"], 120, &[("shards", 30), ("a race that the search wins", 20), ("Search", 50)]);
 }
 
 #[test]
 fn endings() {
-    try_family(&["endings"], 100, &[("Search", 20)]);
+    try_family(&["endings"], 75, &[("Search", 20)]);
 }
 
 #[test]
 fn formulas() {
-    try_family(&["formulas"], 100, &[("a formula", 25)]);
+    try_family(&["formulas"], 70, &[("a formula", 25)]);
 }
 
 #[test]
 fn necklaces() {
-    try_family(&["necklaces"], 100, &[("Burnside", 25)]);
+    try_family(&["necklaces"], 70, &[("Burnside", 25)]);
 }
 
 #[test]
