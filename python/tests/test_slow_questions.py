@@ -30,7 +30,8 @@ def test_a_limit_carries_what_was_found():
 
 
 def test_explain_takes_the_question():
-    assert "`total` is a running total" in ways.using(question="maximum", method="walk").explain(digits_in_a_row)
+    explained = ways.using(question="maximum", method="walk").explain(digits_in_a_row)
+    assert "`total` is a running total" in explained
     with pytest.raises(TypeError, match="`mean` does not take the option `by`"):
         ways.using(question="mean", by=0).explain(digits_in_a_row)
     with pytest.raises(ValueError, match="write one of"):
