@@ -3,6 +3,7 @@
 //! This crate makes one run at a time and never searches. At a pick or a question the [`Machine`] stops and
 //! hands the run back, to be saved, undone or written as a key ([`keys`]).
 
+pub mod folds;
 pub mod keys;
 mod machine;
 pub mod recipes;

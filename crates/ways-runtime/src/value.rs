@@ -18,7 +18,7 @@ use bytemuck::{Pod, Zeroable};
 #[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
 compile_error!("ways needs a 64-bit little-endian machine");
 
-/// What a value is. The kinds up to `Total` live on the heap; [`crate::objects`] gives their layouts.
+/// What a value is. The kinds up to `Folded` live on the heap; [`crate::objects`] gives their layouts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Kind {
@@ -54,6 +54,8 @@ pub enum Kind {
     Buffer,
     /// A stand-in for a running total that the walk carries outside the state.
     Total,
+    /// A stand-in for a value of which the walk keeps only what is asked.
+    Folded,
     /// A stand-in for a value that the interpreter does not know. No native ever sees one.
     Unknown,
     None,
@@ -68,7 +70,7 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind, in the order of its number.
-    pub const ALL: [Kind; 33] = {
+    pub const ALL: [Kind; 34] = {
         use Kind::*;
         [
             Tuple,
@@ -96,6 +98,7 @@ impl Kind {
             TimeDelta,
             Buffer,
             Total,
+            Folded,
             Unknown,
             None,
             Bool,
@@ -117,7 +120,7 @@ impl Kind {
     #[inline]
     pub fn is_mutable(self) -> bool {
         use Kind::*;
-        matches!(self, List | Dict | Set | Deque | Cell | Generator | Iterator)
+        matches!(self, List | Dict | Set | Deque | Cell | Generator | Iterator | Folded)
     }
 
     #[inline]
@@ -131,15 +134,26 @@ impl Kind {
     }
 }
 
+// So that one test finds both.
+const _: () = assert!(Kind::Total as u8 ^ 1 == Kind::Folded as u8 && Kind::Folded as u8 & 1 == 1);
+
 const SHARED: u64 = 0b010;
 const SHORT_STR: u64 = 0b100;
 const IMMEDIATE: u64 = 0b110;
+/// The kinds that have no object are numbered apart, from this one.
+const FIRST_IMMEDIATE: Kind = Kind::Unknown;
 
 static KIND_OF_LOW_BYTE: [Kind; 256] = {
     let mut kinds = [Kind::Int; 256];
     let mut byte = 0;
     while byte < 256 {
-        kinds[byte] = if byte as u64 & 7 == SHORT_STR { Kind::Str } else { Kind::ALL[byte >> 3] };
+        kinds[byte] = match byte as u64 & 7 {
+            SHORT_STR => Kind::Str,
+            // No value has the last of these tags. The tracer takes it for its unknowns, which no Python code may see.
+            IMMEDIATE if byte >> 3 == Kind::Int as usize - FIRST_IMMEDIATE as usize => Kind::Buffer,
+            IMMEDIATE => Kind::ALL[FIRST_IMMEDIATE as usize + (byte >> 3 & 7)],
+            _ => Kind::ALL[byte >> 3],
+        };
         byte += 2;
     }
     kinds
@@ -277,7 +291,7 @@ impl Value {
 
     #[inline]
     pub const fn immediate(kind: Kind, payload: u64) -> Value {
-        Value(payload << 8 | (kind as u64) << 3 | IMMEDIATE)
+        Value(payload << 8 | (kind as u64 - FIRST_IMMEDIATE as u64) << 3 | IMMEDIATE)
     }
 
     #[inline]
@@ -298,7 +312,7 @@ impl Value {
     /// Whether this is an object of the given kind. Quicker than `kind()`, but false for short strings.
     #[inline]
     pub const fn is(self, kind: Kind) -> bool {
-        self.0 as u8 & !(SHARED as u8) == (kind as u8) << 3
+        (self.0 as u8 & !(SHARED as u8)) as u16 == (kind as u16) << 3
     }
 
     #[inline]
@@ -316,11 +330,11 @@ impl Value {
         (self.0 >> 8) as usize
     }
 
-    /// Whether this is of kind `Unknown` or `Total`. Such a value lives only in registers and cells.
+    /// Whether this is of kind `Unknown`, `Total` or `Folded`. Such a value lives only in registers and cells.
     #[inline]
     pub const fn is_stand_in(self) -> bool {
         let low = self.0 as u8;
-        low == Value::immediate(Kind::Unknown, 0).0 as u8 || low == (Kind::Total as u8) << 3
+        low == Value::immediate(Kind::Unknown, 0).0 as u8 || low | 1 << 3 == (Kind::Folded as u8) << 3
     }
 }
 

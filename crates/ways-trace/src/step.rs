@@ -263,7 +263,9 @@ impl Tracer<'_, '_, '_> {
             Ok(_) => {}
             Err(StepError::Fault(fault @ Fault::Raise(_))) => return self.recover(fault),
             Err(StepError::Fault(fault)) => return Err(fault.into()),
-            Err(StepError::Endless) => unreachable!("a single step is no long run"),
+            Err(StepError::Endless | StepError::Dropped) => {
+                unreachable!("a single step of a plain run drops none")
+            }
             Err(StepError::Halt(halt)) => return Err(TraceError::of_halt(halt)),
         }
         if self.machine.frames.len() - self.machine.root < self.levels.len() {

@@ -48,8 +48,8 @@ pub(super) struct Among {
     pub weight: usize,
 }
 
-/// Python code never sees a buffer, and a real one is an object, so this tag is free.
-const SYMBOL: Value = Value::immediate(Kind::Buffer, 0);
+/// An integer has a tag of its own, so this one is free. Its kind reads as `Buffer`.
+const SYMBOL: Value = Value::immediate(Kind::Int, 0);
 
 #[inline]
 pub(super) fn is_symbol(value: Value) -> bool {
@@ -57,7 +57,7 @@ pub(super) fn is_symbol(value: Value) -> bool {
 }
 
 pub(super) fn symbol_numbered(number: usize) -> Value {
-    Value::immediate(Kind::Buffer, number as u64)
+    Value::immediate(Kind::Int, number as u64)
 }
 
 pub(super) fn term_of(terms: &[Term], value: Value) -> Option<&Term> {

@@ -72,13 +72,15 @@ pub enum PickKind {
     #[default]
     Choose,
     Chance,
+    /// One step of a larger pick. Each option weighs 1, or 1 over the number that is given for the weights.
+    Part,
 }
 
 impl PickKind {
     /// As a puzzle writes it.
     pub fn word(self) -> &'static str {
         match self {
-            PickKind::Choose => "choose",
+            PickKind::Choose | PickKind::Part => "choose",
             PickKind::Chance => "chance",
         }
     }

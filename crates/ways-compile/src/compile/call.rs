@@ -42,6 +42,12 @@ impl Compiler<'_, '_> {
         {
             return self.spread_call(call, dst);
         }
+        if self.is_prelude() && call.func.as_name_expr().is_some_and(|name| name.id == "__part__") {
+            let given = self.operands(arguments.args.iter())?;
+            let (options, weights) = (given[0], given.get(1).copied().unwrap_or(Operand::NONE));
+            let kind = PickKind::Part;
+            return Ok(self.current.emit_to(top, dst, |dst| Op::Pick { kind, dst, options, weights }));
+        }
         if let Some(which) = self.intrinsic(&call.func) {
             let arguments = self.arguments(call, None, false)?;
             return Ok(self.current.emit_to(top, dst, |dst| Op::Intrinsic { which, dst, arguments }));

@@ -79,7 +79,7 @@ impl Compiler<'_, '_> {
         let role = match function.name.as_str() {
             _ if head.bindings.yields => Role::Generator,
             "_cached" if self.is_prelude() => Role::Cached,
-            "_drain" | "_drain_some" if self.is_prelude() => Role::Drain,
+            "_drain" | "_drain_some" | "_drain_row" if self.is_prelude() => Role::Drain,
             _ => Role::Function,
         };
         let has_mark = |mark: &str| {

@@ -85,7 +85,7 @@ impl<H: Collector> Visitor for Collecting<'_, H> {
         explorer: &Explorer,
         result: Value,
     ) -> Result<(), AttemptError> {
-        if self.guide.is_some_and(|guide| guide.passes_over(|| explorer.choices())) {
+        if self.guide.is_some_and(|guide| guide.passes_over(|| explorer.options_taken())) {
             return Ok(());
         }
         let item = self.collector.collect(worker, explorer, result)?;
@@ -106,10 +106,10 @@ impl<'h, H: Collector> Runs<'h, H> {
         }
     }
 
-    /// From here on, leaves out the options that lead to no way.
+    /// From here on, leaves out the options that lead to no way. With picks in parts, the ways start again.
     pub fn follow(&mut self, mut guide: Guide) {
-        if guide.is_endless() {
-            guide.pass_over(self.ways);
+        if guide.is_endless() || guide.manner.is_in_parts() {
+            guide.pass_over(if guide.manner.is_in_parts() { 0 } else { self.ways });
             self.queue = [Part::Waiting(Task::default())].into();
         }
         self.guide = Some(guide);
@@ -225,6 +225,9 @@ impl<H: Collector> Work<'_, H> {
         let work_before = worker.machine.work;
         (worker.notes.picks, explorer.ignores_odds) = (0, !H::NEEDS_ODDS);
         worker.machine.restore(&self.start);
+        if let Some(guide) = self.guide {
+            worker.machine.run.manner = guide.manner;
+        }
         let is_done = worker.advance().map_err(AttemptError::from).and_then(|stop| {
             explorer.begin(worker, rules, stop, task, &mut collecting)?;
             // Getting to the task must stay a small part of the time.

@@ -3,6 +3,7 @@
 //! Under `up_to` no way is final until all have been seen. So at the first way that has a class, each of these
 //! lets the search try, and then turns to the whole tally instead.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -58,6 +59,42 @@ pub fn stop_if(is_enough: bool) -> Result<ControlFlow<()>, Halt> {
     Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
 }
 
+/// Leaves out what has been listed, if the runs start again with their picks in parts.
+#[derive(Default)]
+struct Repeats {
+    listed: HashMap<String, usize>,
+    count: usize,
+    has_started_again: bool,
+}
+
+impl Repeats {
+    fn holds_back(&mut self, shown: &Shown) -> bool {
+        let name = || {
+            shown
+                .locals
+                .iter()
+                .flatten()
+                .fold(shown.text.clone(), |name, local| name + "\n" + &local.value.text)
+        };
+        self.count += 1;
+        if !self.has_started_again && self.count <= MOST_REMEMBERED.get() {
+            *self.listed.entry(name()).or_default() += 1;
+        } else if self.has_started_again
+            && let Some(left @ 1..) = self.listed.get_mut(&name())
+        {
+            *left -= 1;
+            return true;
+        }
+        false
+    }
+
+    /// Says whether it can.
+    fn start_again(&mut self) -> bool {
+        self.has_started_again = self.count <= MOST_REMEMBERED.get();
+        self.has_started_again
+    }
+}
+
 fn list_by_runs(
     worker: &mut Worker<'_>,
     start: &Checkpoint,
@@ -65,7 +102,11 @@ fn list_by_runs(
     each: &mut dyn FnMut(Option<&Shown>) -> ControlFlow<()>,
 ) -> Result<(), Halt> {
     let (listed, mut has_classes) = (std::cell::Cell::new(0_u64), false);
+    let repeats = RefCell::new(Repeats::default());
     let mut receive = |_: &mut Worker<'_>, way: Option<Option<Shown>>| {
+        if way.iter().flatten().any(|shown| repeats.borrow_mut().holds_back(shown)) {
+            return stop_if(false);
+        }
         has_classes = matches!(way, Some(None));
         listed.set(listed.get() + u64::from(way.is_some()));
         stop_if(has_classes || each(way.flatten().as_ref()).is_break())
@@ -75,6 +116,7 @@ fn list_by_runs(
         // While ways keep coming, a guide could save little, and would take memory.
         let guide =
             if listed.take() > picks / 256 { None } else { attempts.try_guide(worker, start, picks)? };
+        let guide = guide.filter(|guide| !guide.manner.is_in_parts() || repeats.borrow_mut().start_again());
         Ok(guide.map_or(Turn::<()>::Nothing, Turn::Guide))
     };
     let _ = race(

@@ -125,7 +125,7 @@ impl Tallying {
     fn new(worker: &Worker<'_>, enough: usize) -> Tallying {
         Tallying {
             enough,
-            policy: Policy::new(Goal::Results.demand()),
+            policy: Policy::new(Goal::Results.demand()).with_guesses(),
             was_merging: false,
             is_out: worker.method == Some(Method::Brute),
         }

@@ -319,7 +319,7 @@ fn one_by_one<M: Measure>(
 }
 
 fn by_walk<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Endings<M>, Halt> {
-    let (mut policy, mut may_guide) = (Policy::new(goal.demand()), true);
+    let (mut policy, mut may_guide) = (Policy::new(goal.demand()).with_guesses(), true);
     loop {
         let outcome = learning(worker, start, &mut policy, goal, u64::MAX, |worker, origin| {
             let is_wary = may_guide && origin.codec.policy().keeps_for_result();

@@ -100,7 +100,9 @@ pub fn rivalry<'p, S: Send, W>(
         // If no thread is to be had, the line is dead and the search is out.
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, search);
         let outcome = match pacing {
-            _ if goes_first => turns.grant(u64::MAX).and_then(|()| by_others(worker)),
+            _ if goes_first => turns
+                .grant_head_start()
+                .and_then(|()| worker.with_turns(&turns, SHORTEST_TURN.get(), &mut by_others)),
             Pacing::Steady => worker.with_turns(&turns, SHORTEST_TURN.get(), &mut by_others),
             Pacing::ByRounds => worker.with_turns(&turns, u64::MAX, &mut by_others),
         };

@@ -4,6 +4,7 @@ use ways_machine::Halt;
 
 use super::Origin;
 use crate::worker::{Growth, Worker, reaches_depth};
+use ways_machine::folds::FoldLesson;
 
 /// A run of so many picks may well be endless.
 const FAR: usize = 4_000;
@@ -26,6 +27,7 @@ pub fn watch_growth<'k>(
         worker.machine.clear_to(&origin.base);
         origin.codec.read_state(&mut worker.machine, key)?;
         sizes.extend(worker.machine.sizes());
+        origin.codec.watch_rows(&mut worker.machine)?;
     }
     growth.note(sizes);
     if !worker.is_nested() {
@@ -34,7 +36,24 @@ pub fn watch_growth<'k>(
         }
         worker.progress.set_growth(growth.culprits());
     }
-    Ok(())
+    if growth.culprits().is_some() && origin.codec.policy().may_try_caps() {
+        Err(FoldLesson::Caps.into())
+    } else {
+        Ok(())
+    }
+}
+
+/// Looks at some states for a list or a string that keeps growing, and gives the lesson that it is to be folded.
+pub fn watch_rows<'k>(
+    worker: &mut Worker<'_>,
+    origin: &Origin<'_>,
+    mut keys: impl Iterator<Item = &'k [u8]>,
+) -> Result<(), Halt> {
+    keys.try_for_each(|key| {
+        worker.machine.clear_to(&origin.base);
+        origin.codec.read_state(&mut worker.machine, key)?;
+        origin.codec.watch_rows(&mut worker.machine)
+    })
 }
 
 pub fn look_for_long_run(growth: &mut Growth, worker: &mut Worker<'_>, origin: &Origin<'_>) {

@@ -13,6 +13,7 @@
 
 mod graph;
 mod growth;
+mod guessing;
 mod layers;
 mod measures;
 mod summary;
@@ -25,6 +26,7 @@ use ways_math::trial::Threshold;
 
 use crate::worker::{AttemptError, Change, Goal, Notes, Reading, Rules, Summaries, Worker};
 use growth::look_for_long_run;
+use guessing::by_strands;
 use layers::walk_by_layers;
 use summary::summary;
 
@@ -92,6 +94,7 @@ pub fn learning<'p, T>(
             worker.notes = Notes {
                 most_picks,
                 summaries: std::mem::take(&mut worker.notes.summaries),
+                runs: worker.notes.runs,
                 ..Notes::default()
             };
             attempt(worker, &origin)
@@ -100,7 +103,20 @@ pub fn learning<'p, T>(
         match outcome {
             Err(AttemptError::Halt(Halt::Lesson(lesson))) => {
                 worker.take_back_merging();
-                policy.learn(*lesson)?
+                let had_parts = !policy.has_given_up_parts();
+                if std::env::var_os("WAYS_LESSONS").is_some() {
+                    let text = format!("{lesson:?}");
+                    eprintln!(
+                        "{} {} {}",
+                        worker.machine.work,
+                        worker.machine.place().map_or(0, |it| it.line()),
+                        text.split("at:").next().unwrap().chars().take(200).collect::<String>()
+                    );
+                }
+                policy.learn(*lesson)?;
+                if had_parts && policy.has_given_up_parts() {
+                    worker.give_turn_if_only_hope()?;
+                }
             }
             outcome => break outcome,
         }
@@ -111,15 +127,31 @@ pub fn learning<'p, T>(
     outcome
 }
 
-/// The measure of each ending: by layers, or by a graph if states turn out to recur at other depths.
+/// The measure of each ending.
 pub fn measure<M: OnLoops>(
     worker: &mut Worker<'_>,
     origin: &Origin<'_>,
     goal: Goal,
     mode: Mode,
 ) -> Result<(Endings<M>, Statistics), AttemptError> {
+    if goal != Goal::Outcomes && origin.codec.policy().guesses() {
+        return by_strands(worker, origin, goal, mode);
+    }
+    measure_at_once(worker, origin, goal, mode)
+}
+
+/// By layers, or by a graph if states turn out to recur at other depths.
+fn measure_at_once<M: OnLoops>(
+    worker: &mut Worker<'_>,
+    origin: &Origin<'_>,
+    goal: Goal,
+    mode: Mode,
+) -> Result<(Endings<M>, Statistics), AttemptError> {
     let mut explored = None;
-    if M::WANTS == Some(Ordering::Less) && origin.rising_counter(worker)?.is_some() {
+    if M::WANTS == Some(Ordering::Less)
+        && origin.codec.policy().late_total().is_none()
+        && origin.rising_counter(worker)?.is_some()
+    {
         explored = Some(Graph::explore(worker, origin, goal, Extent::ToLeast));
     }
     // Layers need less memory, and have a chance unless the states are endless.

@@ -93,6 +93,7 @@ impl Worker<'_> {
             Goal::Outcomes => {
                 codec.write_outcome(&mut self.machine, result, out).map(|()| Some(Change::RESET))
             }
+            _ if !self.machine.is_in_strand() => Ok(None),
             _ => self.end_way(goal, result, out),
         }
     }
@@ -107,12 +108,13 @@ impl Worker<'_> {
             Goal::Item(index) => self.known(result).and_then(|result| self.item(result, index))?,
             _ => result,
         };
+        let value = if value.is(Kind::Folded) { self.machine.value_of_result(value)? } else { value };
         let (tag, change) = match (value.kind(), self.machine.as_total(value)) {
             (_, Some(shift)) => (
                 if shift.by.is(Kind::Fraction) { FRACTION } else { INTEGER },
                 Change::of(&self.machine.heap, shift),
             ),
-            (Kind::Unknown, _) => return Err(self.machine.needs(value, Need::Total)),
+            (Kind::Unknown | Kind::Folded, _) => return Err(self.machine.needs(value, Need::Total)),
             (Kind::Int | Kind::BigInt, _) => {
                 (INTEGER, Change { keeps: false, by: Amount::of(&self.machine.heap, value) })
             }

@@ -13,6 +13,7 @@ use super::guide::Guide;
 use super::summary::Summary;
 use super::{AttemptError, Worker};
 use crate::numbers::Weight;
+use ways_machine::folds::{FEWEST_FOR_PARTS, FoldLesson, Manner};
 
 /// A run with more picks than this is taken to be endless.
 const MAX_DEPTH: usize = 1_000_000;
@@ -26,6 +27,11 @@ pub trait Visitor {
         explorer: &Explorer,
         result: Value,
     ) -> Result<(), AttemptError>;
+
+    #[inline]
+    fn dropped(&mut self, _worker: &mut Worker<'_>) -> Result<(), Halt> {
+        Ok(())
+    }
 
     /// The run has stopped at a pick or a call. Says whether the visitor takes it over, so that the explorer
     /// goes no deeper.
@@ -97,6 +103,8 @@ pub struct Explorer {
     busy: usize,
     /// A probability takes more memory at each level, which a very deep run cannot spare.
     pub ignores_odds: bool,
+    /// How the runs make their huge picks.
+    manner: Manner,
 }
 
 impl Explorer {
@@ -106,7 +114,12 @@ impl Explorer {
         self.levels.len()
     }
 
+    /// Enough to make the run again.
     pub fn choices(&self) -> Vec<u64> {
+        self.manner.as_choice().into_iter().chain(self.options_taken()).collect()
+    }
+
+    pub fn options_taken(&self) -> Vec<u64> {
         self.levels.iter().map(|level| level.next.saturating_sub(1)).collect()
     }
 
@@ -122,6 +135,12 @@ impl Explorer {
     #[inline]
     pub fn factor(&self) -> Option<&Weight> {
         self.levels.last().and_then(|level| level.factor.as_ref())
+    }
+
+    /// If the run has made just one pick: its option, and where the task's options end.
+    pub fn only_pick(&self) -> Option<(u64, u64)> {
+        let [Level { branches: Branches::Options(_), next, end, .. }] = self.levels[..] else { return None };
+        Some((next.checked_sub(1)?, end))
     }
 
     /// The first option taken, and the summary that it is an outcome of, if any.
@@ -141,7 +160,7 @@ impl Explorer {
         visitor: &mut impl Visitor,
     ) -> Result<(), AttemptError> {
         self.levels.clear();
-        self.busy = usize::MAX;
+        (self.busy, self.manner) = (usize::MAX, worker.machine.run.manner);
         match stop {
             Stop::Finished(result) => return visitor.way(worker, self, result),
             Stop::Dropped => return Ok(()),
@@ -191,7 +210,7 @@ impl Explorer {
             let stop = worker.advance()?;
             worker.notes.picks += worker.machine.cost_since(before).saturating_sub(worker.notes.free_work);
             match stop {
-                Stop::Dropped => {}
+                Stop::Dropped => visitor.dropped(worker)?,
                 Stop::Finished(result) => visitor.way(worker, self, result)?,
                 _ if visitor.takes(worker, self)? => {}
                 stop => self.open(worker, rules, stop)?,
@@ -208,6 +227,13 @@ impl Explorer {
             (Stop::Call, Some(Reading { codec, summarise })) => Branches::Outcomes(summarise(worker, codec)?),
             _ => worker.machine.offer()?.map_or(Branches::Single, Branches::Options),
         };
+        if let (Some(Reading { codec, .. }), Branches::Options(offer)) = (rules.reading, &branches)
+            && codec.policy().may_try_parts()
+            && offer.options.are_unlisted(FEWEST_FOR_PARTS.get())
+            && offer.odds.as_ref().is_none_or(|odds| odds.shares.is_empty())
+        {
+            return Err(Halt::from(FoldLesson::Parts(Manner::IN_PARTS)).into());
+        }
         let node = match (rules.guide, self.levels.last()) {
             (Some(guide), Some(parent)) => guide.after(parent.node, parent.next - 1),
             _ => 0,

@@ -4,6 +4,7 @@
 //! rounds: first the shortest ways, then those with one more pick, and so on.
 
 use crate::numbers::Weight;
+use ways_machine::folds::Manner;
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -16,6 +17,8 @@ pub struct Guide {
     /// How much the ways weigh, if that is known.
     pub ways: Option<Weight>,
     rounds: Option<Rounds>,
+    /// How the runs that it leads have to make their huge picks.
+    pub manner: Manner,
 }
 
 struct Rounds {
@@ -28,9 +31,9 @@ struct Rounds {
 }
 
 impl Guide {
-    pub fn to_one(choices: &[u64]) -> Guide {
+    pub fn to_one(choices: &[u64], manner: Manner) -> Guide {
         let steps = choices.iter().copied().zip(1..).collect();
-        Guide { ends: (1..=choices.len()).collect(), steps, ways: None, rounds: None }
+        Guide { ends: (1..=choices.len()).collect(), steps, manner, ..Guide::default() }
     }
 
     /// Adds the next state: the options worth taking, in order, each with the state that it leads to, if any.

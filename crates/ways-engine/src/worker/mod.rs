@@ -24,6 +24,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 use crate::answers::{Method, Progress};
 use classes::{Classes, Strays};
 use reporter::Reporter;
+use ways_machine::folds::FoldLesson;
 
 pub use crew::{Crew, STACK_SIZE};
 pub use depth::reaches_depth;
@@ -95,6 +96,8 @@ pub struct Notes {
     pub saw_chance: bool,
     /// Whether states had merged when the walk last stopped.
     pub was_merging: bool,
+    /// The pilot's guess at the number of runs.
+    pub runs: f64,
     /// For `solve`: how many different results will do, if not all are wanted.
     pub enough_results: Option<usize>,
     pub summaries: Summaries,
@@ -111,6 +114,7 @@ impl Default for Notes {
             most_orbit_work: u64::MAX,
             saw_chance: false,
             was_merging: false,
+            runs: 0.0,
             enough_results: None,
             summaries,
             classes,
@@ -277,6 +281,16 @@ impl<'p> Worker<'p> {
             Err(self.machine.needs(value, ways_machine::keys::Need::All))
         } else {
             Ok(value)
+        }
+    }
+
+    /// Gives up folding if the states of its readers take too much memory.
+    #[inline]
+    pub fn check_readers(&self) -> Result<(), Halt> {
+        if self.machine.bytes_of_readers() > self.memory / 8 {
+            Err(FoldLesson::Unfold.into())
+        } else {
+            Ok(())
         }
     }
 

@@ -7,6 +7,7 @@ use ways_runtime::{Heap, Value, show};
 use ways_trace::Choice;
 
 use super::Worker;
+use ways_machine::folds::Manner;
 
 /// Names one option of a pick: plain runs by its position, and the search by a [`Choice`].
 pub trait NamesOption {
@@ -14,6 +15,11 @@ pub trait NamesOption {
     const COUNTS_FAILED_PICKS: bool;
 
     fn among(&self, options: Options, heap: &mut Heap) -> Option<Value>;
+
+    /// The manner that the first of a run's choices may name instead.
+    fn manner(&self) -> Option<Manner> {
+        None
+    }
 }
 
 impl NamesOption for u64 {
@@ -23,6 +29,10 @@ impl NamesOption for u64 {
     fn among(&self, mut options: Options, heap: &mut Heap) -> Option<Value> {
         options.skip(*self);
         options.next(heap)
+    }
+
+    fn manner(&self) -> Option<Manner> {
+        Manner::of_choice(*self)
     }
 }
 
@@ -44,6 +54,9 @@ fn follow<C: NamesOption>(
     mut choices: &[C],
     mut each: impl FnMut(&Worker<'_>, Value),
 ) -> Result<bool, Halt> {
+    if let Some(manner) = choices.first().and_then(C::manner) {
+        (worker.machine.run.manner, choices) = (manner, &choices[1..]);
+    }
     while let Some((choice, rest)) = choices.split_first() {
         let Stop::Pick = worker.advance()? else { return Ok(false) };
         match worker.machine.offer()? {
@@ -99,7 +112,11 @@ impl Worker<'_> {
         let mut picks = Vec::new();
         self.machine.restore(start);
         // A plain run can fail sooner than the walk did, in code that only builds the result.
+        let in_parts = choices.first().and_then(NamesOption::manner).is_some();
         let _ = follow(self, choices, |worker, option| {
+            if in_parts && worker.machine.frame().code.module.is_none() {
+                return;
+            }
             let mut text = String::new();
             let span =
                 show::write_repr(&worker.machine.heap, option, &mut text).ok().and(worker.machine.place());

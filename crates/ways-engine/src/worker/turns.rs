@@ -23,6 +23,7 @@ const OPENING: Threshold<u64> = Threshold { usual: 1 << 19, on_trial: 4096 };
 const LONG_WALK: u64 = 1 << 27;
 /// So many runs before the first clue are beyond a walk that does not merge.
 const TOO_MANY_RUNS: Threshold<f64> = Threshold { usual: 1e9, on_trial: 500.0 };
+const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 18, on_trial: 256 };
 const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4096 };
 
 /// The other methods have settled the question, or the work that was allowed is used up.
@@ -34,6 +35,7 @@ struct Standing {
     is_out: AtomicBool,
     walk_merges: AtomicBool,
     has_too_many_runs: AtomicBool,
+    is_beyond_runs: AtomicBool,
     turn_for_classes: OnceLock<()>,
     /// Of the walk and the plain runs.
     work: AtomicU64,
@@ -117,6 +119,12 @@ impl Turns {
         Arc::new(Turns { line: Mutex::new(None), standing })
     }
 
+    /// For a first pick with more options than could ever be tried.
+    pub fn grant_head_start(&self) -> Result<(), Halt> {
+        self.standing.is_beyond_runs.store(true, Relaxed);
+        self.grant(HEAD_START.get())
+    }
+
     /// The search gets no more turns.
     pub fn close(&self) {
         *self.line.lock().unwrap_or_else(PoisonError::into_inner) = None;
@@ -178,6 +186,14 @@ impl Worker<'_> {
         let Some(turns) = &self.turns else { return Ok(()) };
         turns.standing.turn_for_classes.get_or_init(|| _ = turns.grant(TURN_FOR_CLASSES.get()));
         if turns.standing.is_settled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// The walk has found that it must try each option of a pick. If they are too many, it waits for the search.
+    pub fn give_turn_if_only_hope(&mut self) -> Result<(), Halt> {
+        self.turns
+            .as_ref()
+            .filter(|turns| turns.standing.is_beyond_runs.load(Relaxed))
+            .map_or(Ok(()), |turns| turns.grant(u64::MAX))
     }
 
     /// Call this when the machine's work has reached `next_turn`.

@@ -103,6 +103,10 @@ fn agrees(
         matches!(question, Question::Count | Question::List | Question::Tally | Question::Mean);
     let (truth, answer) = match (truth, outcome) {
         (Ok(truth), Ok(answer)) => (truth, answer),
+        // One result may have no items, and another too few.
+        (Err(_), Err(failure)) if matches!(question, Question::ExtremeBy(..)) && real.is_some() => {
+            return matches!(failure.kind, "TypeError" | "IndexError");
+        }
         (Err(truth), Err(failure)) => return truth.kind == failure.kind,
         // Brute force may have stopped before it met the error.
         (Ok(_), Err(_)) => return may_stop_early && real.is_none(),

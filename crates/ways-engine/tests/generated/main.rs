@@ -60,6 +60,20 @@ fn endings() {
 }
 
 #[test]
+fn rows() {
+    try_family(
+        &["rows"],
+        100,
+        &[("a reader", 50), ("a pick in parts", 10), ("a row that is read by position", 5)],
+    );
+}
+
+#[test]
+fn digits() {
+    try_family(&["digits"], 40, &[("a number as digits", 50)]);
+}
+
+#[test]
 fn formulas() {
     try_family(&["formulas"], 70, &[("a formula", 25)]);
 }

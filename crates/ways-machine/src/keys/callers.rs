@@ -13,7 +13,8 @@ use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Kind, Outcome, Value};
 
 use super::Codec;
-use super::policy::{Need, Slot};
+use super::Slot;
+use super::policy::Need;
 use super::stand_ins::{forgotten, total, total_offset};
 use crate::machine::{Frame, Machine, Run};
 

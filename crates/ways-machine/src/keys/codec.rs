@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use ways_compile::bytecode::{Code, CodeId, Pc, Program, Reg, Role};
 use ways_runtime::Value;
 
+use super::Slot;
 use super::format::{put_number, take_byte};
 use super::harm::Traits;
 use super::pins;
-use super::policy::{Lesson, Need, Policy, Slot, Variable};
+use super::policy::{Lesson, Need, Policy, Variable};
 use super::reader::Reader;
 use super::stand_ins::{Forgetting, forgotten, is_own};
 use super::writer::{Purpose, Writer};
@@ -38,7 +39,7 @@ const IS_FIRST: Site = 2;
 
 /// Writes and reads the keys of one walk. Threads share it.
 pub struct Codec {
-    pub(super) policy: Policy,
+    pub(crate) policy: Policy,
     /// The question's first frame, and its floor.
     root: usize,
     floor: usize,
@@ -54,7 +55,8 @@ pub struct Codec {
 impl Codec {
     /// Prepares a run that has stopped at its first pick. An undo must follow [`Codec::finish`].
     pub fn new(machine: &mut Machine<'_>, policy: Policy) -> Codec {
-        machine.forgetting = Forgetting::under(&policy);
+        machine.forgetting = Forgetting::under(machine.program, &policy);
+        machine.run.manner = policy.manner();
         let constants = pins::pin(machine, &policy.changing);
         Codec {
             root: machine.root,
@@ -66,7 +68,7 @@ impl Codec {
     }
 
     /// One that takes nothing for constant, and so suits any run. It needs no [`Codec::finish`].
-    pub(super) fn without_pins(program: &Program, policy: Policy) -> Codec {
+    pub(crate) fn without_pins(program: &Program, policy: Policy) -> Codec {
         let cells = 0..program.cells.len() as u32;
         Codec {
             root: usize::MAX,
@@ -131,7 +133,17 @@ impl Codec {
     #[inline]
     pub(super) fn write_run(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<Shift, Halt> {
         let written = self.write_frames(machine, machine.root, Purpose::State, machine.heap.floor(), out);
-        written.map_err(|error| machine.settle(error))
+        match written {
+            Ok(Some(shift)) => Ok(shift),
+            Ok(None) => self.convert_and_write(machine, out),
+            Err(error) => Err(machine.settle(error)),
+        }
+    }
+
+    #[cold]
+    fn convert_and_write(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<Shift, Halt> {
+        machine.convert(&self.policy, None).map_err(|error| machine.settle(error))?;
+        self.write_run(machine, out)
     }
 
     fn check_recursion(&self, machine: &Machine<'_>) -> Result<(), Halt> {
@@ -150,6 +162,7 @@ impl Codec {
         Ok(())
     }
 
+    /// `None`, with nothing written, if some value has yet to be folded.
     #[inline]
     fn write_frames(
         &self,
@@ -158,7 +171,7 @@ impl Codec {
         purpose: Purpose,
         floor: usize,
         out: &mut Vec<u8>,
-    ) -> Result<Shift, StepError> {
+    ) -> Result<Option<Shift>, StepError> {
         let flags = out.len();
         let mut writer = Writer::new(machine, Some(self), purpose, floor, out);
         if purpose == Purpose::Call {
@@ -182,17 +195,31 @@ impl Codec {
                 writer.slot(registers[usize::from(reg)], slot, need, 0)?;
             }
         }
-        if writer.find_aliases()? {
+        if writer.has_unconverted {
+            writer.out.truncate(flags);
+            return Ok(None);
+        } else if writer.find_aliases()? {
             writer.out[flags] |= Run::ENTANGLED;
         }
-        Ok(writer.shift)
+        Ok(Some(writer.shift))
     }
 
     /// Pushes the frames of a key. A stop at a call is given, since running would not make it again.
     #[inline]
     pub fn read_state(&self, machine: &mut Machine<'_>, key: &[u8]) -> Result<Option<crate::Stop>, Halt> {
+        self.read_state_with(machine, key, Value::NONE)
+    }
+
+    /// The same, with an integer in place of the running total, unless that is `None`.
+    #[inline]
+    pub fn read_state_with(
+        &self,
+        machine: &mut Machine<'_>,
+        key: &[u8],
+        total: Value,
+    ) -> Result<Option<crate::Stop>, Halt> {
         machine.caches.catch_up(&mut machine.heap);
-        self.read_frames(machine, key).map_err(|fault| machine.halt(fault))?;
+        self.read_frames(machine, key, total).map_err(|fault| machine.halt(fault))?;
         let frame = machine.frame();
         let is_call = frame.pc == 0
             && machine.frames.len() > machine.root + 1
@@ -201,11 +228,17 @@ impl Codec {
     }
 
     #[inline]
-    fn read_frames(&self, machine: &mut Machine<'_>, mut key: &[u8]) -> ways_runtime::Outcome<()> {
+    fn read_frames(
+        &self,
+        machine: &mut Machine<'_>,
+        mut key: &[u8],
+        total: Value,
+    ) -> ways_runtime::Outcome<()> {
         let flags = take_byte(&mut key);
         let mut reader = Reader::new(machine.program, &mut machine.heap, key);
+        (reader.policy, reader.total) = (Some(&self.policy), total);
         let symmetry = if flags & Run::HAS_SYMMETRY == 0 { Value::NONE } else { reader.value()? };
-        machine.run = Run { flags, symmetry, ..Run::NEW };
+        machine.run = Run { flags, symmetry, manner: self.policy.manner(), ..Run::NEW };
         while !reader.bytes.is_empty() {
             let (code, site, base) =
                 (machine.program.code(reader.number() as CodeId), reader.number(), machine.stack.len());
@@ -237,7 +270,7 @@ impl Codec {
     /// holds a copy of them until its next undo.
     pub fn enter_call(&self, machine: &mut Machine<'_>, key: &[u8]) -> Result<Scope, Halt> {
         let (root, caller) = (machine.frames.len(), machine.run);
-        self.read_frames(machine, key).map_err(|fault| machine.halt(fault))?;
+        self.read_frames(machine, key, Value::NONE).map_err(|fault| machine.halt(fault))?;
         let callee = std::mem::replace(&mut machine.run, caller);
         let scope = machine.enter_at(root, None);
         machine.run = callee;
@@ -297,6 +330,7 @@ impl Codec {
         let layouts = self.layouts.iter().filter_map(OnceLock::get).flatten().filter_map(OnceLock::get);
         let mut slots: Vec<Slot> =
             layouts.flatten().map(|&(_, _, slot)| slot).chain(self.policy.needs.keys().copied()).collect();
+        slots.retain(|slot| slot.context() == 0);
         slots.sort_unstable();
         let mut variables = BTreeMap::new();
         for (slot, name) in slots.into_iter().filter_map(|slot| Some((slot, slot.name(program)?))) {
@@ -335,7 +369,7 @@ impl Machine<'_> {
     }
 
     /// A stand-in for a result that the question does not need.
-    pub(super) fn unneeded_result(&self) -> Value {
+    pub(crate) fn unneeded_result(&self) -> Value {
         forgotten(Slot::result(self.frames[self.root].code.id), true)
     }
 }

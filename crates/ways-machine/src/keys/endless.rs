@@ -21,11 +21,13 @@ use ways_runtime::{Fault, Kind, Value};
 
 use super::Codec;
 use super::policy::{Demand, Lesson, Policy};
+use crate::folds::FoldLesson;
 use crate::machine::{Checkpoint, Halt, Machine, Seal, StepError};
 
 /// The work after which a run is looked at: at first, and once an endless run has been found.
 const FIRST_PATIENCE: u64 = 1 << 13;
 const SHORT_PATIENCE: u64 = 1 << 5;
+const PATIENCE_WITH_FOLDS: u64 = 1 << 20;
 /// A look may take this many steps, and one more for so much work of the run.
 const LEAST_STEPS: u64 = 1 << 9;
 const WORK_FOR_A_STEP: u64 = 32;
@@ -44,11 +46,29 @@ pub(crate) struct LoopWatch {
     doomed: Option<(u64, u64)>,
     /// What the last look learnt, if it found a lap.
     codec: Option<Arc<Codec>>,
+    /// Whether a copy is being run, which takes it that no handler will be needed.
+    pub is_looking: bool,
+}
+
+impl LoopWatch {
+    /// The run has caught an exception, which a copy may have passed over.
+    pub fn note_caught(&mut self) {
+        if self.doomed.take().is_some() {
+            self.patience = self.patience.saturating_mul(4);
+        }
+    }
 }
 
 impl Default for LoopWatch {
     fn default() -> LoopWatch {
-        LoopWatch { since: 0, patience: FIRST_PATIENCE, until: None, doomed: None, codec: None }
+        LoopWatch {
+            since: 0,
+            patience: FIRST_PATIENCE,
+            until: None,
+            doomed: None,
+            codec: None,
+            is_looking: false,
+        }
     }
 }
 
@@ -79,13 +99,20 @@ impl Machine<'_> {
                 return Err(StepError::Endless);
             }
             _ if !self.may_go_round() => return Ok(()),
+            // A look knows nothing of folds. A reader has a limit of its own.
+            _ if self.is_reading() => return Ok(()),
+            _ if lingered > PATIENCE_WITH_FOLDS && self.forgetting.folds.is_some() => {
+                return Err(Halt::from(FoldLesson::Unfold).into());
+            }
             _ => {}
         }
         let (forgetting, most_steps) =
             (std::mem::take(&mut self.forgetting), LEAST_STEPS + lingered / WORK_FOR_A_STEP);
         let mut look = Look { start: self.save(), steps: 0, most_steps };
         let reading = self.read_meter();
+        let was_looking = std::mem::replace(&mut self.loop_watch.is_looking, true);
         let lap = self.find_lap(&mut look);
+        self.loop_watch.is_looking = was_looking;
         self.turn_meter_back(reading);
         self.restore(&look.start);
         self.release(&look.start);
@@ -113,7 +140,8 @@ impl Machine<'_> {
     /// No less than the work of one lap, if the run repeats.
     fn find_lap(&mut self, look: &mut Look) -> Result<Option<u64>, Halt> {
         let new = |machine: &Self, policy| Arc::new(Codec::without_pins(machine.program, policy));
-        let mut codec = self.loop_watch.codec.take().unwrap_or_else(|| new(self, Policy::new(Demand::Whole)));
+        let mut codec =
+            self.loop_watch.codec.take().unwrap_or_else(|| new(self, Policy::without_folds(Demand::Whole)));
         let mut is_suspect = false;
         let lap = loop {
             self.restore(&look.start);

@@ -20,8 +20,12 @@ pub(super) const FRACTION_TOTAL: u8 = TINY + 8;
 pub(super) const AGAIN: u8 = TINY + 9;
 /// The object that follows is frozen.
 pub(super) const FROZEN: u8 = TINY + 10;
+/// A count that has reached its cap. The running total follows, or `NONE`.
+pub(super) const CAPPED: u8 = TINY + 11;
+/// The row that a reader is about.
+pub(super) const THE_ROW: u8 = TINY + 12;
 /// This plus its kind starts an object.
-pub(super) const OBJECT: u8 = TINY + 11;
+pub(super) const OBJECT: u8 = TINY + 13;
 
 /// Puts the sign in the lowest bit, so that a number near 0 is short on either side.
 #[inline(always)]
@@ -35,7 +39,7 @@ pub(crate) fn unzigzag(number: u64) -> i64 {
 }
 
 #[inline(always)]
-pub(super) fn put_number(out: &mut Vec<u8>, mut number: u64) {
+pub(crate) fn put_number(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -51,7 +55,7 @@ pub(super) fn take_byte(bytes: &mut &[u8]) -> u8 {
 }
 
 #[inline(always)]
-pub(super) fn take_number(bytes: &mut &[u8]) -> u64 {
+pub(crate) fn take_number(bytes: &mut &[u8]) -> u64 {
     let (mut number, mut shift) = (0, 0);
     loop {
         let byte = take_byte(bytes);
@@ -65,7 +69,7 @@ pub(super) fn take_number(bytes: &mut &[u8]) -> u64 {
 
 /// Whether two objects of this kind can be told apart when their contents are the same.
 #[inline]
-pub(super) fn has_identity(kind: ways_runtime::Kind) -> bool {
+pub(crate) fn has_identity(kind: ways_runtime::Kind) -> bool {
     use ways_runtime::Kind::*;
     kind.is_mutable() || matches!(kind, Function | Exception | RecordType | View | Buffer)
 }

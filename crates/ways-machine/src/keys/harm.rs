@@ -5,6 +5,7 @@ use ways_runtime::library::Native;
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::{ExceptionType, Fault, Kind, Lock, Outcome, Value};
 
+use crate::folds::Form;
 use crate::machine::{Lead, Machine};
 
 /// A set of facts about a value and all that it holds.
@@ -75,6 +76,8 @@ impl Machine<'_> {
             Function | Method | Cell | Generator | Iterator | Module | Exception => Traits::ACTIVE,
             Native if self::Native::of(value).facts.may_change() => Traits::ACTIVE,
             Native if self::Native::of(value).facts.may_be_endless(Option::None) => Traits::ACTIVE,
+            Folded if Form::Cursor.is(heap, value) || Form::Limit.is(heap, value) => Traits::ACTIVE,
+            Folded if Form::Count.is(heap, value) => return Traits::NONE,
             Dict if heap.dict_flavour(value) == DictFlavour::Default => Traits::GROWS_WHEN_READ,
             _ => Traits::NONE,
         };
@@ -90,7 +93,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn traits(&self, value: Value) -> Traits {
+    pub(crate) fn traits(&self, value: Value) -> Traits {
         if value.is_small() || value.is_short_str() { Traits::NONE } else { self.object_traits(value) }
     }
 
@@ -177,6 +180,7 @@ impl Machine<'_> {
         let look_inside = |value: Value, waiting: &mut Vec<Lead>| {
             waiting.extend(self.heap.children(value).iter().copied().map(Lead::Value));
             let has_state = self.own_traits(value).has(Traits::GROWS_WHEN_READ)
+                || value.is(Kind::Folded) && self.own_traits(value).has(Traits::ACTIVE)
                 || self.memo_of(value).is_some() && !self.is_steady(value);
             if has_state { Does::KEEPS_STATE } else { Does::empty() }
         };

@@ -9,6 +9,7 @@
 //! - A variable is **forgotten** until it proves to be needed. A run that is read from a key has a stand-in
 //!   in its place, which may flow into other forgotten variables but never steer a pick or a `require`.
 //! - A number that is only added to and returned is a **running total**. Its stand-in collects what is added.
+//! - A list or string that keeps growing is **folded**: replaced by what is asked of it. See `folds/`.
 //! - What was made before the first pick is **pinned**, and written as an address, until a run changes it.
 //!
 //! A wrong guess halts the run with a [`Lesson`]. The [`Policy`] learns it, and the walk starts again. Each
@@ -17,6 +18,7 @@
 mod callers;
 mod codec;
 mod endless;
+mod folded;
 pub(crate) mod format;
 mod harm;
 mod pins;
@@ -26,6 +28,7 @@ mod rising;
 mod settled;
 mod sizes;
 mod skip;
+mod slot;
 pub(crate) mod stand_ins;
 mod writer;
 
@@ -34,4 +37,11 @@ pub(crate) use endless::LoopWatch;
 pub use policy::{Demand, Lesson, Need, Policy, Variable};
 pub use rising::Rising;
 pub use settled::Settled;
+pub(crate) use slot::Context;
+pub use slot::Slot;
 pub(crate) use stand_ins::{Forgetting, is_forgotten_own};
+pub(crate) use {
+    harm::Traits,
+    reader::Reader,
+    writer::{Purpose, Writer},
+};

@@ -3,10 +3,12 @@
 use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 use ways_compile::Span;
-use ways_compile::bytecode::{Code, CodeId, Pc, Program, Reg};
+use ways_compile::bytecode::CodeId;
 use ways_runtime::Value;
 
-use crate::Halt;
+use super::Slot;
+use crate::folds::{FoldLesson, Plan};
+use crate::{Halt, StepError};
 
 /// How much of a variable a key holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +17,32 @@ pub enum Need {
     Nothing,
     /// Only what is added to it matters, and only to the result.
     Total,
+    /// A count, of which all values from this one on are alike.
+    Capped(i32),
+    /// Both of those.
+    CappedTotal(i32),
+    /// A list, a tuple or a string, of which only what is asked is kept.
+    Folded,
+    /// A container of such rows.
+    Rows,
+    /// A container of counts, each with a need of its own.
+    Counts,
     All,
+}
+
+impl Need {
+    pub(crate) fn cap(self) -> Option<i32> {
+        if let Need::Capped(cap) | Need::CappedTotal(cap) = self { Some(cap) } else { None }
+    }
+
+    pub fn carries_total(self) -> bool {
+        matches!(self, Need::Total | Need::CappedTotal(_))
+    }
+
+    /// Whether a value in such a slot becomes a stand-in when the key is written.
+    pub fn converts(self) -> bool {
+        matches!(self, Need::Folded | Need::Rows | Need::Counts)
+    }
 }
 
 /// How much of each way's result the question needs.
@@ -28,55 +55,34 @@ pub enum Demand {
     Whole,
 }
 
-/// A place that holds a value while a run is paused: a variable, a cell, a temporary or a call's result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Slot(pub(crate) u64);
-
-impl Slot {
-    const ANY_PC: Pc = (1 << 22) - 1;
-    const CELLS: CodeId = (1 << 16) - 1;
-
-    /// Two places may get one slot in a huge program. That only keeps more than is needed.
-    fn new(code: CodeId, pc: Pc, reg: Reg) -> Slot {
-        Slot(u64::from(code & Slot::CELLS) << 38 | u64::from(pc & Slot::ANY_PC) << 16 | u64::from(reg))
-    }
-
-    pub(super) fn register(code: &Code, pc: Pc, reg: Reg) -> Slot {
-        Slot::new(code.id, if usize::from(reg) < code.variables { Slot::ANY_PC } else { pc }, reg)
-    }
-
-    pub(super) fn cell(variable: u32) -> Slot {
-        Slot::new(Slot::CELLS, variable, 0)
-    }
-
-    pub(super) fn result(code: CodeId) -> Slot {
-        Slot::new(code, Slot::ANY_PC, Reg::MAX)
-    }
-
-    /// The user's name for it, if it has one.
-    pub(crate) fn name(self, program: &Program) -> Option<&str> {
-        let (code, pc, reg) = ((self.0 >> 38) as CodeId, (self.0 >> 16) as Pc & Slot::ANY_PC, self.0 as Reg);
-        if code == Slot::CELLS {
-            return program.cells.get(pc as usize).map(String::as_str);
-        }
-        let code = program.codes.get(code as usize).filter(|code| code.module.is_some())?;
-        code.name_of(reg, if pc == Slot::ANY_PC { 0 } else { pc })
-    }
-}
-
 /// A guess that proved wrong.
 #[derive(Debug)]
 pub enum Lesson {
     /// The run used what this slot held.
-    Needs { slot: Slot, need: Need, at: Option<Span> },
+    Needs {
+        slot: Slot,
+        need: Need,
+        at: Option<Span>,
+    },
     /// The same, but the slot is this cell of an outer run.
-    OuterNeeds { cell: Value, lesson: Box<Lesson> },
+    OuterNeeds {
+        cell: Value,
+        lesson: Box<Lesson>,
+    },
     /// The run changed this object, which was pinned or belongs to the caller of a summarised call.
     Changes(Value),
     /// This function picks and calls itself.
     Recursive(CodeId),
     /// Calls of this function cannot be summarised, or gain nothing by it.
     Inline(CodeId),
+    Fold(FoldLesson),
+}
+
+impl From<Lesson> for StepError {
+    #[cold]
+    fn from(lesson: Lesson) -> StepError {
+        StepError::Halt(lesson.into())
+    }
 }
 
 impl From<Lesson> for Halt {
@@ -98,12 +104,13 @@ pub struct Variable {
 #[derive(Clone, Default)]
 pub struct Policy {
     pub(super) demand: Demand,
-    pub(super) needs: HashMap<Slot, (Need, Option<Span>)>,
+    pub(crate) needs: HashMap<Slot, (Need, Option<Span>)>,
     pub(super) changing: HashSet<Value>,
     pub(super) summarised: FixedBitSet,
     /// The functions that are never to be summarised. `None` stands for all.
     inlined: Option<FixedBitSet>,
     keeps_for_result: bool,
+    pub(crate) plan: Plan,
 }
 
 impl Policy {
@@ -113,7 +120,9 @@ impl Policy {
 
     /// The same, with every pick made in its own run, so that a path through the states is a list of choices.
     pub fn without_summaries(self) -> Policy {
-        Policy { summarised: FixedBitSet::new(), inlined: None, ..self }
+        let mut policy = Policy { summarised: FixedBitSet::new(), inlined: None, ..self };
+        policy.forbid_guesses();
+        policy
     }
 
     pub fn demand(&self) -> Demand {
@@ -129,7 +138,7 @@ impl Policy {
         self.summarised.ones().map(|code| code as CodeId)
     }
 
-    pub(super) fn need(&self, slot: Slot) -> Need {
+    pub(crate) fn need(&self, slot: Slot) -> Need {
         self.needs.get(&slot).map_or(Need::Nothing, |&(need, _)| need)
     }
 
@@ -143,16 +152,50 @@ impl Policy {
             && self.inlined.as_ref().is_some_and(|inlined| !inlined.contains(code))
     }
 
+    /// The least that gives both what a slot had and what is asked of it now.
+    fn next_need(&mut self, slot: Slot, before: Need, asked: Need) -> Need {
+        let is_count = |need: Need| matches!(need, Need::Nothing | Need::Total) || need.cap().is_some();
+        let after = match (before.cap().max(asked.cap()), before.carries_total() || asked.carries_total()) {
+            _ if before == Need::Nothing && asked == Need::Folded && self.plan.add_family(slot) => {
+                Need::Folded
+            }
+            _ if !is_count(before) || !is_count(asked) => Need::All,
+            (None, _) => Need::Total,
+            (Some(cap), _) if !self.plan.allows_cap(slot, cap) => Need::All,
+            (Some(cap), true) => Need::CappedTotal(cap),
+            (Some(cap), false) => Need::Capped(cap),
+        };
+        if after == before { Need::All } else { after }
+    }
+
     /// Takes a lesson in. One that is for an outer question is handed back.
     pub fn learn(&mut self, lesson: Lesson) -> Result<(), Halt> {
         let is_new = match lesson {
             Lesson::Needs { slot, need, at } => {
+                // There is only one running total, and a result has more use for it.
+                if self.plan.late == Some(slot) || need.carries_total() {
+                    self.keep_late_total();
+                }
                 let before = self.need(slot);
                 self.keeps_for_result |= need == Need::Total;
-                self.needs.insert(slot, (if before == Need::Nothing { need } else { Need::All }, at));
-                before != Need::All
+                let mut after = self.next_need(slot, before, need);
+                if before != Need::All
+                    && !before.carries_total()
+                    && !need.carries_total()
+                    && self.tries_late(slot, after)
+                {
+                    after = Need::Total;
+                }
+                self.needs.insert(slot, (after, at));
+
+                before != Need::All || self.unfold()
             }
-            Lesson::Changes(object) => self.changing.insert(object),
+            Lesson::Changes(object) => {
+                // What a reader was given holds the addresses of pinned objects.
+                self.plan.forget_inputs();
+                self.changing.insert(object)
+            }
+            Lesson::Fold(lesson) => self.learn_fold(lesson),
             Lesson::Recursive(code) => {
                 let is_new = self.could_summarise(code);
                 self.summarised.grow_and_insert(code as usize);
@@ -167,6 +210,7 @@ impl Policy {
             Lesson::OuterNeeds { .. } => return Err(lesson.into()),
         };
         assert!(is_new, "the walk was taught the same lesson twice");
+        self.note_needs();
         Ok(())
     }
 }

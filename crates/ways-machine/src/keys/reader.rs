@@ -7,22 +7,30 @@ use ways_compile::bytecode::{CodeId, Pc, Program, Reg};
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::{Heap, Kind, Lock, Outcome, Value};
 
+use super::Slot;
 use super::format::*;
-use super::policy::Slot;
 use super::stand_ins::{forgotten, total};
+use super::{Context, Policy};
 use crate::machine::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
 
-pub(super) struct Reader<'r> {
+pub(crate) struct Reader<'r> {
     program: &'r Program,
-    heap: &'r mut Heap,
+    pub heap: &'r mut Heap,
     pub bytes: &'r [u8],
-    seen: SmallVec<[Value; 16]>,
+    pub(super) seen: SmallVec<[Value; 16]>,
+    /// Needed only for folded values.
+    pub policy: Option<&'r Policy>,
+    pub context: Context,
+    /// What [`THE_ROW`] stands for, and the running total if that is to be put in.
+    pub row: Value,
+    pub total: Value,
 }
 
 impl<'r> Reader<'r> {
     #[inline]
     pub fn new(program: &'r Program, heap: &'r mut Heap, bytes: &'r [u8]) -> Reader<'r> {
-        Reader { program, heap, bytes, seen: SmallVec::new() }
+        let (row, total) = (Value::NONE, Value::NONE);
+        Reader { program, heap, bytes, seen: SmallVec::new(), policy: None, context: 0, row, total }
     }
 
     #[inline]
@@ -35,7 +43,12 @@ impl<'r> Reader<'r> {
     pub fn slot(&mut self, slot: Slot) -> Outcome {
         match take_byte(&mut self.bytes) {
             tag @ (OWN | ALIASED) => Ok(forgotten(slot, tag == OWN)),
+            TOTAL if self.total != Value::NONE => Ok(self.total),
+            FRACTION_TOTAL if self.total != Value::NONE => {
+                Ok(self.heap.make(Kind::Fraction, 0, &[self.total, Value::ONE]))
+            }
             TOTAL => Ok(total(self.heap, slot, Value::ZERO)),
+            CAPPED => self.count(slot),
             FRACTION_TOTAL => {
                 let zero = self.heap.make(Kind::Fraction, 0, &[Value::ZERO, Value::ONE]);
                 Ok(total(self.heap, slot, zero))
@@ -58,6 +71,7 @@ impl<'r> Reader<'r> {
     fn other_value(&mut self, tag: u8) -> Outcome {
         Ok(match tag {
             NONE => Value::NONE,
+            THE_ROW => self.row,
             FALSE | TRUE => Value::bool(tag == TRUE),
             FROZEN => {
                 let object = self.value()?;
@@ -102,6 +116,8 @@ impl<'r> Reader<'r> {
     /// `number` is the size of most kinds, the variable of a cell and the code of a generator.
     fn object(&mut self, kind: Kind, number: usize) -> Outcome {
         let object = match kind {
+            Kind::Folded => return self.folded(number),
+            Kind::Total => return self.rebased_total(),
             Kind::Tuple | Kind::Range => self.heap.make_filled(kind, 0, number, Value::NONE),
             Kind::List | Kind::Deque => {
                 let buffer = self.heap.make_filled(Kind::Buffer, 0, number, Value::NONE);
@@ -146,9 +162,9 @@ impl<'r> Reader<'r> {
                     self.heap.table_set(object, key, value)?;
                 }
             }
-            Kind::Cell => {
-                self.slot(Slot::cell(number as u32)).map(|value| self.heap.set_field(object, 0, value))?
-            }
+            Kind::Cell => self
+                .slot(Slot::cell(number as u32).within(self.context))
+                .map(|value| self.heap.set_field(object, 0, value))?,
             Kind::Generator => self.generator(object, number as CodeId)?,
             _ if kind.is_raw() => {
                 let (words, rest) = self.bytes.split_at(8 * number);
@@ -169,7 +185,7 @@ impl<'r> Reader<'r> {
             return self.value().map(|result| self.heap.set_field(generator, GENERATOR_REGISTERS, result));
         };
         code.flow().live_before(pc).ones().filter(|&reg| reg + 1 < code.registers).try_for_each(|reg| {
-            let value = self.slot(Slot::register(code, pc, reg as Reg))?;
+            let value = self.slot(Slot::register(code, pc, reg as Reg).within(self.context))?;
             self.heap.set_field(generator, GENERATOR_REGISTERS + reg, value);
             Ok(())
         })

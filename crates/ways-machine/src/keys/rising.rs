@@ -19,7 +19,8 @@ use ways_runtime::ops::BinaryOp;
 use ways_runtime::{Kind, Value};
 
 use super::Codec;
-use super::policy::{Demand, Need, Slot};
+use super::Slot;
+use super::policy::{Demand, Need};
 use crate::machine::{Halt, Machine};
 
 /// What is known of a value: it holds no negative number, and nothing more than this many levels down is mutable.
@@ -55,7 +56,7 @@ impl Codec {
             _ if has_rival => Ok(None),
             Need::Nothing => Err(machine.needs_slot(slot, Need::Total)),
             Need::Total => Ok(Some(rising)),
-            Need::All => Ok(None),
+            _ => Ok(None),
         }
     }
 }

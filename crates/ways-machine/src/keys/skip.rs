@@ -14,9 +14,10 @@ use fixedbitset::FixedBitSet;
 use ways_compile::bytecode::{Change, Code, Does, Pc, Reg, Region, Role};
 use ways_runtime::{Kind, Value};
 
+use super::Slot;
 use super::harm::{Harm, Traits};
-use super::policy::{Demand, Slot};
-use super::stand_ins::{forgotten, is_own};
+use super::policy::Demand;
+use super::stand_ins::{forgotten, has_parts, is_own};
 use crate::machine::{Lead, Machine, Run, Seal, Step, Stop};
 
 /// The code from one instruction to where its arms join, or to the end of the function.
@@ -87,7 +88,9 @@ impl Machine<'_> {
         let (flow, stretch) = (frame.code.flow(), self.stretch(frame.code, frame.pc, false));
         let (mut is_entangled, mut own) = (stretch.reads_mutable, stretch.built.clone());
         own.difference_with(&stretch.region.writes);
-        if stretch.harm != Harm::None {
+        if stretch.harm != Harm::None
+            || self.leaves_reader(flow.join(frame.code, frame.pc), &stretch.region.pcs)
+        {
             return None;
         }
         for reg in stretch.region.reads.intersection(flow.live_before(frame.pc)) {
@@ -97,7 +100,7 @@ impl Machine<'_> {
                     if value.is_stand_in() { is_own(value) } else { !value.kind().is_mutable() };
                 own.set(reg, is_changeable.then_some(true)?);
             }
-            if !value.is_stand_in() {
+            if has_parts(value) {
                 (self.harm(value) == Harm::None).then_some(())?;
                 is_entangled |= self.traits(value).has(if own.contains(reg) {
                     Traits::HOLDS_MUTABLE
@@ -129,12 +132,13 @@ impl Machine<'_> {
     }
 
     /// Ends the run as a way, if its result is not needed and nothing that is left could keep it from being one.
-    pub(super) fn skip_to_end(&self) -> Option<Stop> {
+    pub(crate) fn skip_to_end(&self) -> Option<Stop> {
         // A move of the user's own could read what the rest of the run changes.
         let moves = self.symmetry().map_or(&[][..], |(_, moves)| self.heap.items(moves));
         let is_unneeded =
             self.forgetting.demand == Demand::Nothing && moves.iter().all(|one| one.kind() == Kind::Native);
         if !is_unneeded
+            || self.is_reading()
             || self.owes_cleanups()
             || self.forgetting.is_summarising()
             || self.frames[self.root].seal != Seal::Open
@@ -145,7 +149,7 @@ impl Machine<'_> {
             let stretch = self.stretch(frame.code, frame.pc, true);
             let live = stretch.region.reads.intersection(frame.code.flow().live_before(frame.pc));
             let mut inputs =
-                live.map(|reg| self.stack[frame.base as usize + reg]).filter(|value| !value.is_stand_in());
+                live.map(|reg| self.stack[frame.base as usize + reg]).filter(|&value| has_parts(value));
             stretch.harm < Harm::Steers && inputs.all(|value| self.harm(value) < Harm::Steers)
         });
         is_harmless.then(|| Stop::Finished(self.unneeded_result()))

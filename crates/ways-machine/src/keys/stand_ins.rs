@@ -15,14 +15,16 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
-use ways_compile::bytecode::{BuildKind, CodeId, Op, Pc, Product};
+use ways_compile::bytecode::{BuildKind, CodeId, Op, Pc, Product, Program};
 use ways_runtime::library::{Effect, Native};
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Heap, Kind, Value};
 
+use super::Slot;
 use super::harm::{Harm, Traits};
-use super::policy::{Demand, Lesson, Need, Policy, Slot};
+use super::policy::{Demand, Lesson, Need, Policy};
 use super::skip::Stretch;
+use crate::folds::{Folds, Lengths, origin_of};
 use crate::keys::Shift;
 use crate::machine::{Halt, Machine, Run, Step, StepError};
 
@@ -33,6 +35,9 @@ pub(crate) struct Forgetting {
     summarised: FixedBitSet,
     /// How many summarised calls are under way.
     summaries: usize,
+    /// Present if anything is folded.
+    pub(crate) folds: Option<Box<Folds>>,
+    pub(crate) lengths: Lengths,
     /// What is known of objects that cannot change during this walk, and of stretches of code.
     pub(super) traits: RefCell<HashMap<Value, Traits>>,
     pub(super) harms: RefCell<HashMap<Value, Harm>>,
@@ -40,8 +45,13 @@ pub(crate) struct Forgetting {
 }
 
 impl Forgetting {
-    pub(super) fn under(policy: &Policy) -> Forgetting {
-        Forgetting { demand: policy.demand, summarised: policy.summarised.clone(), ..Forgetting::default() }
+    pub(super) fn under(program: &Program, policy: &Policy) -> Forgetting {
+        Forgetting {
+            demand: policy.demand,
+            summarised: policy.summarised.clone(),
+            folds: Folds::under(program, policy),
+            ..Forgetting::default()
+        }
     }
 
     #[inline]
@@ -87,11 +97,20 @@ pub(crate) fn is_forgotten_own(value: Value) -> bool {
 
 #[inline]
 pub(super) fn is_own(stand_in: Value) -> bool {
-    stand_in.is(Kind::Total) || stand_in.payload() & 1 == 1
+    stand_in.is(Kind::Total) || is_forgotten_own(stand_in)
+}
+
+/// Whether a value may be or hold something that the walk remembers.
+#[inline]
+pub(super) fn has_parts(value: Value) -> bool {
+    !value.is_stand_in() || value.is(Kind::Folded)
 }
 
 impl Machine<'_> {
     pub(crate) fn origin(&self, stand_in: Value) -> Slot {
+        if stand_in.is(Kind::Folded) {
+            return origin_of(&self.heap, stand_in);
+        }
         Slot(if stand_in.is(Kind::Total) {
             self.heap.field(stand_in, 1).as_size() as u64
         } else {
@@ -100,7 +119,8 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub(super) fn needs_slot(&self, slot: Slot, need: Need) -> Halt {
+    pub(crate) fn needs_slot(&self, slot: Slot, need: Need) -> Halt {
+        let need = if slot.name_in_prelude(self.program) == Some("folded") { Need::Folded } else { need };
         Lesson::Needs { slot, need, at: self.place() }.into()
     }
 
@@ -124,7 +144,9 @@ impl Machine<'_> {
         match error {
             StepError::Fault(fault) => self.halt(fault),
             StepError::Halt(halt) => halt,
-            StepError::Endless => unreachable!("only a run that is being made is found to be endless"),
+            StepError::Endless | StepError::Dropped => {
+                unreachable!("only a run that is being made can be dropped")
+            }
         }
     }
 
@@ -143,12 +165,17 @@ impl Machine<'_> {
             .reads(frame.code, |operand| operands.push(operand.read(&self.stack[frame.base as usize..])));
         if self.add_to_total(frame.op(), &operands)? {
             return Ok(None);
+        } else if self.forgetting.folds.is_some()
+            && let Some(stop) = self.step_on_folded(&operands)?
+        {
+            return Ok(stop);
         }
         // A forgotten value is blamed before a total, which may be fine as it is.
         let stand_ins = || operands.iter().copied().filter(|operand| operand.is_stand_in());
-        let culprit =
-            stand_ins().min_by_key(|stand_in| stand_in.is(Kind::Total)).expect("a stand-in was met");
-        if !frame.is_guarded() {
+        let culprit = stand_ins()
+            .min_by_key(|stand_in| (stand_in.is(Kind::Total), stand_in.is(Kind::Folded)))
+            .expect("a stand-in was met");
+        if !frame.is_guarded() || self.loop_watch.is_looking {
             let origin = self.origin(culprit);
             if matches!(frame.op(), Op::JumpIf { .. } | Op::JumpIfCompare { .. } | Op::ForNext { .. }) {
                 if let Some(step) = self.skip_branch(origin) {
@@ -158,7 +185,7 @@ impl Machine<'_> {
                 return Ok(None);
             }
         }
-        self.skip_to_end().ok_or_else(|| self.needs(culprit, Need::All).into()).map(Some)
+        self.skip_to_end().ok_or_else(|| self.needs(culprit, self.need_for_test(culprit)).into()).map(Some)
     }
 
     #[inline]
@@ -181,7 +208,7 @@ impl Machine<'_> {
     }
 
     /// `return moves, route` under `--by 0`: the one tuple that may hold stand-ins, since the run ends with it.
-    fn build_witnessed_result(&mut self, items: &[Value]) -> bool {
+    pub(crate) fn build_witnessed_result(&mut self, items: &[Value]) -> bool {
         let frame = self.frame();
         let Op::Build { shape: BuildKind::Tuple | BuildKind::List, dst, .. } = frame.op() else {
             return false;
@@ -274,7 +301,7 @@ impl Machine<'_> {
         }
         let effects = op.effects(self.program, frame.code);
         let mut is_entangled = false;
-        for (index, &operand) in operands.iter().enumerate().filter(|(_, operand)| !operand.is_stand_in()) {
+        for (index, &operand) in operands.iter().enumerate().filter(|(_, operand)| has_parts(**operand)) {
             let is_callee =
                 index + 1 == operands.len() && matches!(op, Op::Call { .. } | Op::CallNative { .. });
             if !is_callee && self.harm(operand) != Harm::None {

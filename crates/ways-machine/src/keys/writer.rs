@@ -7,10 +7,12 @@ use ways_math::Rational;
 use ways_runtime::iterate::{position_without_gaps, version_for_a_copy};
 use ways_runtime::{Fault, Kind, Lock, Value};
 
+use super::Context;
+use super::Slot;
 use super::codec::{Codec, Shift};
 use super::format::*;
 use super::harm::Traits;
-use super::policy::{Need, Slot};
+use super::policy::Need;
 use super::stand_ins::{is_forgotten_own, is_own, total_offset};
 use crate::machine::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS, Machine, StepError};
 
@@ -20,10 +22,10 @@ const SHALLOW: u32 = 2;
 /// An immutable object of up to this many words is always written out, so that its origin makes no difference.
 const SMALL: usize = 12;
 
-pub(super) type Written = Result<(), StepError>;
+pub(crate) type Written = Result<(), StepError>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     /// A run at a pick.
     State,
     /// A call to summarise. The caller may see what the call changes, so nothing mutable is forgotten.
@@ -32,9 +34,13 @@ pub(super) enum Purpose {
     Result,
     /// The same, with one spelling for values that are equal. It is only ever compared.
     Canonical,
+    /// What a reader is given. Nothing is left out.
+    Input,
+    /// What a reader gives back, with its stand-ins as they are.
+    Outcome,
 }
 
-pub(super) struct Writer<'w, 'p> {
+pub(crate) struct Writer<'w, 'p> {
     pub machine: &'w Machine<'p>,
     pub codec: Option<&'w Codec>,
     pub purpose: Purpose,
@@ -43,7 +49,12 @@ pub(super) struct Writer<'w, 'p> {
     pub out: &'w mut Vec<u8>,
     pub shift: Shift,
     /// The slot that has taken the running total, if one has.
-    total: Option<Slot>,
+    pub total: Option<Slot>,
+    pub context: Context,
+    /// The stream that is written as [`THE_ROW`].
+    pub row: Value,
+    /// Whether a slot that is to hold a stand-in still has a real value, so that the key has to be written again.
+    pub has_unconverted: bool,
     /// The objects with an identity, in the order in which they were written: the first few, then the rest.
     first_seen: SmallVec<[Value; 16]>,
     later_seen: Option<HashMap<Value, usize>>,
@@ -69,6 +80,9 @@ impl<'w, 'p> Writer<'w, 'p> {
             out,
             shift: Shift::RESET,
             total,
+            context: 0,
+            row: Value::NONE,
+            has_unconverted: false,
             first_seen,
             later_seen,
             forgotten,
@@ -89,20 +103,21 @@ impl<'w, 'p> Writer<'w, 'p> {
     }
 
     fn slot_slowly(&mut self, value: Value, slot: Slot, need: Need, depth: u32) -> Written {
-        let takes_totals = self.purpose == Purpose::State && !self.machine.forgetting.is_summarising();
         match (need, value.kind()) {
-            (Need::Total, Kind::Total) if takes_totals => {
-                if let Some(other) = self.total.replace(slot) {
-                    return Err(self.machine.needs_slot(other, Need::All).into());
-                }
-                self.shift = Shift { keeps: true, by: total_offset(&self.machine.heap, value) };
-                self.out.push(if self.shift.by.is(Kind::Fraction) { FRACTION_TOTAL } else { TOTAL });
-            }
-            (Need::Total, Kind::Int | Kind::BigInt | Kind::Fraction)
-                if takes_totals && self.total.is_none() =>
+            _ if self.purpose == Purpose::Outcome => return self.value(value, depth),
+            (_, Kind::Folded) => return self.folded_in_slot(value, slot, need, depth),
+            (Need::Total, _) if self.carry(value, slot)? => {}
+            (Need::Capped(cap) | Need::CappedTotal(cap), Kind::Int | Kind::BigInt)
+                if self.is_past(cap, value) =>
             {
-                (self.total, self.shift) = (Some(slot), Shift { keeps: false, by: value });
-                self.out.push(if self.shift.by.is(Kind::Fraction) { FRACTION_TOTAL } else { TOTAL });
+                return self.capped(if need.carries_total() { value } else { Value::NONE }, slot);
+            }
+            (Need::Folded | Need::Rows | Need::Counts, Kind::Unknown | Kind::Total) => {
+                return Err(self.machine.needs(value, Need::All).into());
+            }
+            (Need::Folded | Need::Rows | Need::Counts, _) => {
+                self.has_unconverted |= self.is_for_the_walk() && self.machine.is_convertible(value, need);
+                return self.value(value, depth);
             }
             (Need::Nothing, Kind::Unknown | Kind::Total) => {
                 self.out.push(if is_own(value) { OWN } else { ALIASED })
@@ -121,6 +136,36 @@ impl<'w, 'p> Writer<'w, 'p> {
             _ => return self.value(value, depth),
         }
         Ok(())
+    }
+
+    /// Whether it writes a state that has a running total, and may have folded values.
+    pub(super) fn is_for_the_walk(&self) -> bool {
+        self.purpose == Purpose::State && !self.machine.forgetting.is_summarising()
+    }
+
+    /// Makes a number the running total, if it can, and says so.
+    pub(super) fn carry(&mut self, value: Value, slot: Slot) -> Result<bool, StepError> {
+        self.shift = match (value.kind(), self.total) {
+            _ if !self.is_for_the_walk() => return Ok(false),
+            (Kind::Total, Some(other)) => return Err(self.machine.needs_slot(other, Need::All).into()),
+            (Kind::Total, None) => Shift { keeps: true, by: total_offset(&self.machine.heap, value) },
+            (Kind::Int | Kind::BigInt | Kind::Fraction, None) => Shift { keeps: false, by: value },
+            _ => return Ok(false),
+        };
+        self.total = Some(slot);
+        self.out.push(if self.shift.by.is(Kind::Fraction) { FRACTION_TOTAL } else { TOTAL });
+        Ok(true)
+    }
+
+    /// The slot of a cell or a register that some object or frame holds, and how much of it is needed.
+    #[inline]
+    pub fn placed(&mut self, value: Value, slot: Slot, depth: u32) -> Written {
+        let slot = slot.within(self.context);
+        let need = match self.codec {
+            Some(codec) if self.purpose == Purpose::State => codec.policy.need_in(self.machine.program, slot),
+            _ => Need::All,
+        };
+        self.slot(value, slot, need, depth)
     }
 
     /// Once all else is written, finds what the forgotten values share with it, and says whether they do.
@@ -184,6 +229,12 @@ impl<'w, 'p> Writer<'w, 'p> {
             }
             (Kind::Bool, _) => self.out.push(if value == Value::TRUE { TRUE } else { FALSE }),
             (Kind::None, _) => self.out.push(NONE),
+            (Kind::Folded, _) => return self.folded(value, depth + 1),
+            (Kind::Unknown, _) if self.purpose == Purpose::Outcome => self.tagged(WORD, value.bits()),
+            (Kind::Total, _) if self.purpose == Purpose::Outcome => {
+                self.total = Some(self.machine.origin(value));
+                return self.values(OBJECT + Kind::Total as u8, self.machine.heap.payload(value), depth);
+            }
             (Kind::Unknown | Kind::Total, _) => return Err(self.machine.needs(value, Need::All).into()),
             _ if !value.is_object() || self.is_written_as_address(value) => self.tagged(WORD, value.bits()),
             _ => return self.object(value, depth + 1),
@@ -192,7 +243,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     }
 
     #[inline(always)]
-    fn tagged(&mut self, tag: u8, number: u64) {
+    pub(super) fn tagged(&mut self, tag: u8, number: u64) {
         self.out.push(tag);
         put_number(self.out, number);
     }
@@ -238,7 +289,7 @@ impl<'w, 'p> Writer<'w, 'p> {
 
     /// Writes a reference if the object was met before, and otherwise gives it a number.
     #[inline(always)]
-    fn was_seen(&mut self, object: Value) -> bool {
+    pub(super) fn was_seen(&mut self, object: Value) -> bool {
         if let Some(number) = self.number_of(object) {
             self.tagged(AGAIN, number as u64);
             return true;
@@ -294,11 +345,13 @@ impl<'w, 'p> Writer<'w, 'p> {
             Kind::Cell => {
                 let variable = heap.detail(object);
                 self.tagged(tag, variable.into());
-                let need = self
-                    .codec
-                    .filter(|_| self.purpose == Purpose::State)
-                    .map_or(Need::All, |codec| codec.cell_need(variable));
-                self.slot(heap.field(object, 0), Slot::cell(variable), need, depth)
+                let (content, slot) = (heap.field(object, 0), Slot::cell(variable));
+                match self.codec {
+                    Some(codec) if self.purpose == Purpose::State && self.context == 0 => {
+                        self.slot(content, slot, codec.cell_need(variable), depth)
+                    }
+                    _ => self.placed(content, slot, depth),
+                }
             }
             Kind::Generator => self.generator(object, depth),
             _ => {
@@ -354,14 +407,11 @@ impl<'w, 'p> Writer<'w, 'p> {
                 .value(if payload[GENERATOR_PC] == Value::NONE { registers[0] } else { Value::NONE }, depth);
         };
         let code = self.machine.program.code(id);
-        code.flow().live_before(pc).ones().filter(|&reg| reg + 1 < code.registers).try_for_each(|reg| {
-            let slot = Slot::register(code, pc, reg as Reg);
-            let need = self
-                .codec
-                .filter(|_| self.purpose == Purpose::State)
-                .map_or(Need::All, |codec| codec.policy.need(slot));
-            self.slot(registers[reg], slot, need, depth)
-        })
+        code.flow()
+            .live_before(pc)
+            .ones()
+            .filter(|&reg| reg + 1 < code.registers)
+            .try_for_each(|reg| self.placed(registers[reg], Slot::register(code, pc, reg as Reg), depth))
     }
 
     fn exact_number(&mut self, number: Value) -> Written {

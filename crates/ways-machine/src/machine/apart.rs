@@ -18,11 +18,16 @@ impl Machine<'_> {
     }
 
     /// One instruction of a run that has to be kept watch over.
-    pub(super) fn counted_step(&mut self) -> Step {
+    pub(crate) fn counted_step(&mut self) -> Step {
         if matches!(self.frame().op(), Op::Loop { .. } | Op::ForNext { .. }) {
             self.count_work()?;
         }
         self.next_step()
+    }
+
+    /// Goes on at full speed, up to and including the next instruction that leaves a frame.
+    pub(crate) fn execute_to_control(&mut self) -> Step {
+        self.execute()?.map_or_else(|| self.control(), |stop| Ok(Some(stop)))
     }
 
     #[inline(always)]
@@ -148,9 +153,7 @@ impl Machine<'_> {
     fn run_until(&mut self, until: Pc, ask: Ask<'_>) -> Result<Option<Stop>, Halt> {
         loop {
             let step = if self.frames.len() > self.root + 1 {
-                self.execute()
-                    .map_err(Into::into)
-                    .and_then(|stop| stop.map_or_else(|| self.control(), |it| Ok(Some(it))))
+                self.execute_to_control()
             } else if self.frame().pc == until {
                 return Ok(None);
             } else if self.frame().pc > until {

@@ -164,6 +164,10 @@ impl<'p> Machine<'p> {
                 self.close_generator(known(value)?);
                 self.jump(self.frame().pc + 1);
             }
+            Role::Drain if !value.is(Kind::Tuple) => {
+                self.pop_frame();
+                self.substitute(Value::UNBOUND, value)?;
+            }
             Role::Drain => {
                 let (generator, items) = (self.heap.field(known(value)?, 0), self.heap.field(value, 1));
                 self.pop_frame();

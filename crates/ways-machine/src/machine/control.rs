@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use ways_compile::bytecode::{Intrinsic, ListId, Module, Op, Operand, PickKind};
 use ways_compile::did_you_mean;
 use ways_compile::library::{OMITTED, member, member_names};
-use ways_runtime::iterate::{Options, check_not_lazy};
+use ways_runtime::iterate::{Odds, Options, check_not_lazy};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
@@ -28,7 +28,7 @@ impl Machine<'_> {
             }
             Op::Return { src } => self.return_value(src.read(registers)),
             Op::Pick { kind, options, weights, .. } => {
-                self.stop_at_pick(kind.word(), &[options.read(registers), weights.read(registers)])
+                self.stop_at_pick(kind, [options.read(registers), weights.read(registers)])
             }
             Op::ForNext { state, .. } if registers[usize::from(state)].is(Kind::Generator) => {
                 self.resume(registers[usize::from(state)])
@@ -219,13 +219,13 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn stop_at_pick(&mut self, word: &str, operands: &[Value]) -> Step {
+    fn stop_at_pick(&mut self, kind: PickKind, operands: [Value; 2]) -> Step {
         if self.frame().seal != Seal::Open {
-            return Err(self.sealed(word).into());
+            return Err(self.sealed(kind.word()).into());
         }
         operands.iter().try_for_each(|&operand| known(operand).map(drop))?;
-        check_not_lazy(operands)?;
-        Ok(Some(Stop::Pick))
+        check_not_lazy(&operands)?;
+        if self.run.manner.is_in_parts() { self.pick_in_parts(kind, operands) } else { Ok(Some(Stop::Pick)) }
     }
 
     /// The options of the pick at which the run has stopped. `None` means that working them out raised an
@@ -243,6 +243,10 @@ impl Machine<'_> {
                 let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
                 offer.map(|options| Offer { kind, options, odds: None })
             }
+            PickKind::Part => Options::of(&mut self.heap, options).map(|options| {
+                let whole = self.heap.as_integer(weights).and_then(|whole| whole.try_into().ok());
+                Offer { kind, options, odds: whole.map(|whole| Odds { shares: Vec::new(), whole }) }
+            }),
             PickKind::Chance => {
                 let offer = self
                     .note_word(Run::CHANCED)
@@ -254,7 +258,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn note_word(&mut self, flag: u8) -> Outcome<()> {
+    pub(crate) fn note_word(&mut self, flag: u8) -> Outcome<()> {
         self.run.flags |= flag;
         if self.run.flags & Run::CHANCED != 0 && self.run.flags & (Run::CHOSE | Run::HAS_SYMMETRY) != 0 {
             let fault = Fault::refuse(

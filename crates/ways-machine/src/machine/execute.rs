@@ -122,7 +122,9 @@ impl Machine<'_> {
                 }
                 Op::Drop if frame.seal == Seal::Open => break Ok(Some(Stop::Dropped)),
                 Op::Pick { kind: PickKind::Choose, options, .. }
-                    if frame.seal == Seal::Open && is_plain(options.read(registers)) =>
+                    if frame.seal == Seal::Open
+                        && is_plain(options.read(registers))
+                        && !self.run.manner.is_in_parts() =>
                 {
                     break Ok(Some(Stop::Pick));
                 }

@@ -70,7 +70,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Turns the registers from `base` on, which a call has just filled, into a generator.
-    pub(super) fn make_generator(&mut self, code: &Code, base: usize) -> Value {
+    pub(crate) fn make_generator(&mut self, code: &Code, base: usize) -> Value {
         let generator =
             self.heap.make_filled(Kind::Generator, 0, GENERATOR_REGISTERS + code.registers, Value::UNBOUND);
         let payload = self.heap.fresh(generator);

@@ -34,6 +34,7 @@ use ways_compile::{Diagnostic, Span};
 use ways_runtime::iterate::{Odds, Options};
 use ways_runtime::{Fault, Heap, Value};
 
+use crate::folds::Manner;
 use crate::keys::{Forgetting, Lesson, LoopWatch};
 use cache::Caches;
 use meter::Meter;
@@ -77,6 +78,8 @@ pub enum StepError {
     Halt(Halt),
     /// The run is in a loop that it will never leave.
     Endless,
+    /// A reader of one of its rows has failed a `require`, or it belongs to another strand.
+    Dropped,
 }
 
 impl From<Fault> for StepError {
@@ -171,15 +174,19 @@ pub struct Run {
     pub symmetry: Value,
     /// The generators that wait inside a `try` with a cleanup, newest first, as nested pairs that end in `None`.
     pub waiting: Value,
+    pub manner: Manner,
 }
 
 impl Run {
-    pub const NEW: Run = Run { flags: 0, symmetry: Value::NONE, waiting: Value::NONE };
+    pub const NEW: Run =
+        Run { flags: 0, symmetry: Value::NONE, waiting: Value::NONE, manner: Manner::AT_ONCE };
     pub const CHOSE: u8 = 1;
     pub const CHANCED: u8 = 2;
     pub const HAS_SYMMETRY: u8 = 4;
     /// Something that the walk has forgotten may hold an object that it remembers.
     pub const ENTANGLED: u8 = 8;
+    /// The run has borne out what its strand guesses.
+    pub const BORE_OUT: u8 = 16;
     /// Some generator is among the `waiting`.
     pub const OWES_CLEANUPS: u8 = 128;
 }

@@ -26,13 +26,16 @@ impl Machine<'_> {
                     let fault = Fault::refuse(ExceptionType::RuntimeError, "this loop in a move never ends");
                     return Err(self.halt(fault.help("a move must give a value for every value")));
                 }
-                StepError::Endless => return Ok(Some(Stop::Dropped)),
+                StepError::Endless | StepError::Dropped => return Ok(Some(Stop::Dropped)),
                 StepError::Fault(Fault::StandIn) => self.step_over_stand_in(),
                 StepError::Fault(Fault::Lazy(generator))
                     if let Op::Unpack { star: None, targets, .. } = self.frame().op() =>
                 {
                     let most = Value::size(self.frame().code.list(targets).len() + 1);
                     self.call(self.prelude_function("_drain_some"), &[generator, most], &[])
+                }
+                StepError::Fault(Fault::Lazy(generator)) if self.lets_go_of(generator) => {
+                    self.call(self.prelude_function("_drain_row"), &[generator], &[])
                 }
                 StepError::Fault(Fault::Lazy(generator)) => {
                     self.call(self.prelude_function("_drain"), &[generator], &[])
@@ -83,6 +86,7 @@ impl Machine<'_> {
             return Err(Halt::Error(self.report_exception(exception)).into());
         };
         self.note_origin(exception);
+        self.loop_watch.note_caught();
         while self.frames.len() > catcher + 1 {
             match self.frame().code.role {
                 Role::Generator => self.close_generator(Value::NONE),

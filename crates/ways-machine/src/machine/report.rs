@@ -7,6 +7,7 @@ use ways_runtime::objects::{DictFlavour, EXCEPTION_HELP, EXCEPTION_ORIGIN};
 use ways_runtime::{ExceptionType, Fault, Kind, Lock, Value, show};
 
 use super::{Halt, Machine, Seal};
+use crate::folds::FoldLesson;
 use crate::keys::Lesson;
 
 impl Machine<'_> {
@@ -29,6 +30,10 @@ impl Machine<'_> {
             }
             Fault::Locked(object) if self.forgetting.is_summarising() || self.is_only_pinned(object) => {
                 Lesson::Changes(object).into()
+            }
+            // It may be an item of a folded row, which must not change behind its readers' backs.
+            Fault::Locked(object) if self.forgetting.folds.is_some() && !self.heap.is_outside(object) => {
+                FoldLesson::Unfold.into()
             }
             Fault::Locked(object) => Halt::Error(self.changed_frozen(object)),
             Fault::TooLarge => {

@@ -56,7 +56,7 @@ impl Machine<'_> {
             Kind::Native => !is_top_level || Native::of(value).name != "print",
             Kind::Module => !is_top_level || !matches!(self.module_of(value), Some(Module::File { .. })),
             // A stand-in or a symbol may be anything.
-            Kind::Unknown | Kind::Total => false,
+            Kind::Unknown | Kind::Total | Kind::Folded => false,
             Kind::Buffer => value.is_object(),
             kind => !kind.is_mutable() || heap.has_lock(value, Lock::Frozen),
         };

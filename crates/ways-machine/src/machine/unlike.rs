@@ -92,7 +92,7 @@ fn members(heap: &mut Heap, container: Value) -> Vec<Value> {
 /// One kind for all that may equal each other. `None` for what stands for "nothing yet", and is compared on purpose.
 fn family(value: Value) -> Option<Kind> {
     match value.kind() {
-        Kind::None | Kind::Unbound | Kind::Unknown | Kind::Total => None,
+        Kind::None | Kind::Unbound | Kind::Unknown | Kind::Total | Kind::Folded => None,
         kind if kind.is_number() => Some(Kind::Int),
         Kind::Record => Some(Kind::Tuple),
         Kind::FrozenSet => Some(Kind::Set),

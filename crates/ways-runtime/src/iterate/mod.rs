@@ -20,6 +20,7 @@ pub use containers::{position_without_gaps, version_for_a_copy};
 pub use extent::is_endless;
 pub(crate) use extent::{Extent, endless, extent};
 pub use options::{Odds, Options, Outline};
+pub use selections::Untouched;
 
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 

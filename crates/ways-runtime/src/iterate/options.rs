@@ -198,6 +198,11 @@ impl Options {
         if let Source::Selections(cursor) = &self.0 { cursor.spell(heap, positions) } else { None }
     }
 
+    /// Whether they are a range or a selection, and at least so many.
+    pub fn are_unlisted(&self, least: u64) -> bool {
+        !matches!(self.0, Source::Stored { .. }) && self.total().is_none_or(|total| total >= least)
+    }
+
     /// Whether [`Options::skip`] takes time in proportion to the count.
     pub fn skips_by_stepping(&self) -> bool {
         matches!(&self.0, Source::Selections(cursor) if cursor.skips_by_stepping())

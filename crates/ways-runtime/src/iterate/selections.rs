@@ -75,6 +75,28 @@ pub(super) fn next(heap: &mut Heap, iterator: Value) -> Value {
     item
 }
 
+/// A selection of which nothing has been taken.
+pub struct Untouched {
+    pub selection: Selection,
+    /// A tuple.
+    pub pool: Value,
+    /// That of the first selection.
+    pub state: Vec<usize>,
+}
+
+impl Untouched {
+    pub fn of(heap: &Heap, value: Value) -> Option<Untouched> {
+        let is_selection = value.is(Kind::Iterator)
+            && !super::is_exhausted(heap, value)
+            && Variety::of(heap, value) == Variety::Selection;
+        (is_selection && heap.field(value, GIVEN) == Value::ZERO).then(|| Untouched {
+            selection: selection_of(heap, value),
+            pool: heap.field(value, POOL),
+            state: heap.payload(value)[STATE..].iter().map(|slot| slot.as_size()).collect(),
+        })
+    }
+}
+
 pub(super) fn count_left(heap: &Heap, iterator: Value) -> Option<u64> {
     Cursor::of(heap, iterator).total()
 }

@@ -25,6 +25,8 @@ pub(super) const NATIVES: &[Native] = &[
     native("ways.divisors", "n", divisors),
     native("ways.factors", "n", factors),
     native("_not_a_word", "word, /", not_a_word),
+    native("_gap", "parts, sign, /", |_, _| Ok(Value::NONE)).gives(Atom),
+    native("_number_of", "digits, base, width, /", number_of).gives(Atom),
 ];
 
 const TEN: Value = Value::small(10);
@@ -144,6 +146,16 @@ fn number(heap: &mut Heap, args: Arguments) -> Outcome {
         let shifted = ops::binary(heap, BinaryOp::Multiply, total, base)?;
         ops::binary(heap, BinaryOp::Add, shifted, digit)
     })
+}
+
+/// A number that was picked in parts. Without a width, its last digit came first.
+fn number_of(heap: &mut Heap, args: Arguments) -> Outcome {
+    let mut digits = heap.items(args[0]).to_vec();
+    if args[2] == Value::NONE {
+        digits.reverse();
+    }
+    let digits = heap.tuple(&digits);
+    Native::of(super::find("ways", "number").expect("it is in this table")).call(heap, &[digits, args[1]])
 }
 
 fn join_digits(digits: &[Integer], base: &Integer) -> Integer {

@@ -21,7 +21,7 @@
 //! | `Exception`         | its type                | tuple of arguments, help or `None`, where raised |
 //! | `Iterator`          | see [`crate::iterate`]  |                                                  |
 //!
-//! `Cell`, `Generator` and `Total` belong to the interpreter.
+//! `Cell`, `Generator`, `Total` and `Folded` belong to the interpreter.
 
 mod date;
 mod memo;
@@ -97,7 +97,9 @@ impl Heap {
             Kind::Date => "date",
             Kind::TimeDelta => "timedelta",
             Kind::Module => "module",
-            Kind::Cell | Kind::Buffer | Kind::Total | Kind::Unknown | Kind::Unbound => "object",
+            Kind::Cell | Kind::Buffer | Kind::Total | Kind::Folded | Kind::Unknown | Kind::Unbound => {
+                "object"
+            }
         }
     }
 }

@@ -23,6 +23,14 @@ def _drain_some(generator: Iterator[Any], most: int) -> tuple[Iterator[Any], Ite
     return generator, iter(items)
 
 
+def _drain_row(generator: Iterator[Any]) -> list[Any]:
+    """The same, where nothing else holds the generator and the list may be folded."""
+    folded = []
+    for item in generator:
+        folded.append(item)
+    return folded
+
+
 def _apply(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     """Gives a frame to a question about something that is not a plain function."""
     return function(*arguments, **keywords)

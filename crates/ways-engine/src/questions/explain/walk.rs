@@ -9,6 +9,7 @@ use crate::numbers::Weight;
 use crate::questions::weighing::locate;
 use crate::walk::{Best, Mode, Moment, OnLoops, Reach, Spread, Statistics, Ways, learning, measure};
 use crate::worker::{AttemptError, Goal, Worker};
+use ways_machine::folds::Kept;
 
 /// About a second of work.
 pub const MOST_WORK: u64 = 12_000_000;
@@ -22,6 +23,9 @@ pub struct Survey {
     ways: Option<Weight>,
     variables: Vec<Variable>,
     summarised: Vec<String>,
+    rows: Vec<Kept>,
+    is_in_parts: bool,
+    guesses: bool,
 }
 
 pub fn survey_for(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Survey, Halt> {
@@ -41,7 +45,7 @@ pub fn survey_for(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> 
 
 fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -> Result<Survey, Halt> {
     let (program, mut policy, mut variables) =
-        (worker.machine.program(), Policy::new(goal.demand()), Vec::new());
+        (worker.machine.program(), Policy::new(goal.demand()).with_guesses(), Vec::new());
     worker.machine.most_work = worker.machine.work + 2 * MOST_WORK;
     let outcome = learning(worker, start, &mut policy, goal, MOST_WORK, |worker, origin| {
         let measured = measure::<M>(worker, origin, goal, Mode::WhileMerging);
@@ -50,8 +54,17 @@ fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
     });
     worker.machine.most_work = u64::MAX;
     let summarised = policy.summarised().map(|code| program.name_of(code).to_owned()).collect();
-    let mut survey =
-        Survey { statistics: None, is_flat: false, is_cut_short: false, ways: None, variables, summarised };
+    let mut survey = Survey {
+        statistics: None,
+        is_flat: false,
+        is_cut_short: false,
+        ways: None,
+        variables,
+        summarised,
+        rows: policy.rows(program),
+        is_in_parts: policy.manner().is_in_parts(),
+        guesses: policy.guesses(),
+    };
     match outcome {
         Ok((endings, statistics)) => {
             let ways = endings.table.values().first().filter(|_| goal == Goal::Exist);
@@ -115,19 +128,48 @@ pub fn explain_walk(
         survey.variables.iter().filter(|variable| variable.need == need).cloned().collect::<Vec<_>>()
     };
 
-    let kept = with(&survey, Need::All);
-    if !kept.is_empty() {
+    if survey.is_in_parts {
+        lines.push(
+            "A pick with very many options is made in parts: item by item, or digit by digit.".to_owned(),
+        );
+    }
+    let is_kept = |variable: &&Variable| {
+        !matches!(variable.need, Need::Nothing | Need::Total | Need::Folded | Need::Rows)
+    };
+    let kept: Vec<Variable> = survey.variables.iter().filter(is_kept).cloned().collect();
+    let whole = || survey.rows.iter().filter(|row| row.is_whole && !row.is_variable);
+    if !kept.is_empty() || whole().next().is_some() {
         lines.push("A state is made of:".to_owned());
         lines.extend(kept.iter().map(reason));
+        lines.extend(whole().map(|row| {
+            format!(
+                "  {}, which line {} needs whole: {}",
+                row.what,
+                row.places[0].line(),
+                source_line(&row.places[0])
+            )
+        }));
     }
-    if !merges && !kept.is_empty() {
-        lines.push("A variable that holds all the earlier picks keeps runs apart. Check each clue as early as you can, and carry only what later clues need.".to_owned());
-    } else if !merges && !survey.is_cut_short {
+    for row in survey.rows.iter().filter(|row| !row.is_whole) {
+        lines.push(format!("Of {}, a state keeps only what is needed for:", row.what));
+        lines.extend(
+            row.places.iter().map(|place| format!("  line {}: {}", place.line(), source_line(place))),
+        );
+    }
+    if survey.guesses {
+        lines.push("One of those lines needs a value that is known only at the end. The walk is made once for each that matters.".to_owned());
+    }
+    if !merges && (!kept.is_empty() || survey.rows.iter().any(|row| row.is_whole)) {
+        lines.push("What holds all the earlier picks keeps runs apart. A list can be left out if it only grows at its end, and each clue goes through it in order.".to_owned());
+    } else if !merges && !survey.is_cut_short && survey.rows.is_empty() {
         lines.push("All is chosen in one pick, so there is nothing to merge. Choose the parts one by one, and check each clue as early as you can.".to_owned());
     }
     let names =
         |survey: &Survey, need| listed(with(survey, need).iter().map(|variable| variable.name.as_str()));
-    if let Some(names) = names(&survey, Need::Nothing) {
+    // A walk that has not got to the end may not have met the clue.
+    if let Some(names) =
+        names(&survey, Need::Nothing).filter(|_| survey.statistics.is_some() || survey.is_flat)
+    {
         lines.push(match query {
             Query::Count if has_chance => format!("No clue reads {names}, so `sample` leaves that out."),
             Query::Count => format!("No clue reads {names}, so `count` leaves that out."),
@@ -162,5 +204,9 @@ pub fn explain_walk(
 
 fn reason(variable: &Variable) -> String {
     let Some(span) = &variable.used_at else { return format!("  `{}`", variable.name) };
-    format!("  `{}`, which line {} reads: {}", variable.name, span.line(), source_line(span))
+    let extent = match variable.need {
+        Need::Capped(cap) | Need::CappedTotal(cap) => format!(" up to {cap}"),
+        _ => String::new(),
+    };
+    format!("  `{}`{extent}, which line {} reads: {}", variable.name, span.line(), source_line(span))
 }

@@ -93,6 +93,7 @@ impl Graph {
             growth,
         };
         let mut explorer = Explorer::default();
+        builder.graph.manner = origin.codec.policy().manner();
         builder.states.place(&origin.key);
         builder.graph.spans.push(0..0);
         let error = match builder.find_states(worker, &mut explorer) {
@@ -103,7 +104,7 @@ impl Graph {
             Err(error) => error,
         };
         let choices = matches!(error, AttemptError::Halt(Halt::Error(_)))
-            .then(|| [builder.graph.path_to(builder.current), explorer.choices()].concat());
+            .then(|| [builder.graph.path_to(builder.current), explorer.options_taken()].concat());
         let progress = GraphProgress {
             choices: choices.unwrap_or_default(),
             was_merging: builder.is_merging(),
@@ -240,6 +241,7 @@ impl Builder<'_> {
             + self.label_bytes;
         let is_too_large = bytes > worker.memory / 3 || graph.edges.len() >= Node::ENDING as usize;
         let is_flat = self.gives_up_if_flat && self.states.len() > MOST_WITHOUT_MERGING && !self.is_merging();
+        worker.check_readers()?;
         if is_too_large || is_flat { Err(AttemptError::Hopeless) } else { Ok(()) }
     }
 }

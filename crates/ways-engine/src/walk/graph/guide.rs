@@ -39,7 +39,7 @@ impl Graph {
             let best = endings.into_iter().zip(is_best).find_map(|(best, is_best)| best.filter(|_| is_best));
             return Ok(best
                 .filter(|_| !paths.are_unbounded)
-                .map(|(_, last)| Guide::to_one(&paths.choices(last))));
+                .map(|(_, last)| Guide::to_one(&paths.choices(last), self.manner)));
         };
         let mut totals = vec![Best::<GREATEST>::default(); self.states()];
         let endings = self.carry(&order, start, |state, total| {
@@ -60,6 +60,7 @@ impl Graph {
     fn guide_along(&self, follows: impl Fn(usize, &Edge) -> bool) -> Guide {
         let distances = self.distances(|node| node.ending().is_some(), &follows);
         let mut guide = Guide::default();
+        guide.manner = self.manner;
         for state in 0..self.states() {
             let useful = self.edges_of(state).iter().filter(|edge| {
                 follows(state, edge) && edge.to.state().is_none_or(|to| distances[to] != NEVER)

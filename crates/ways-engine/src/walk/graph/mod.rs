@@ -24,6 +24,7 @@ use ways_math::components::Components;
 use super::measures::{Endings, Measure, Reducer};
 use crate::numbers::{Table, Weight};
 use crate::worker::{Change, Summary, Worker};
+use ways_machine::folds::Manner;
 
 pub use building::{Extent, GraphProgress};
 pub use loops::OnLoops;
@@ -79,6 +80,7 @@ impl Edge {
 pub struct Graph {
     /// The kind of its picks.
     pub kind: PickKind,
+    pub manner: Manner,
     /// For each state, its edges, in the order of their choices. A state that was not explored has none.
     pub spans: Vec<Range<u32>>,
     pub edges: Vec<Edge>,
@@ -134,6 +136,7 @@ impl Graph {
         }
         let steps = std::iter::successors(found_by[goal], |&(from, _)| found_by[from]);
         let mut choices: Vec<u64> = steps.map(|(_, edge)| edge.choice).collect();
+        choices.extend(self.manner.as_choice());
         choices.reverse();
         choices
     }

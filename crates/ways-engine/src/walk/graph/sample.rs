@@ -79,7 +79,7 @@ impl Sampler {
         origin: &Origin<'_>,
         dice: &mut Dice,
     ) -> Result<Option<Vec<u64>>, AttemptError> {
-        let mut choices = Vec::new();
+        let mut choices = Vec::from_iter(self.whole.graph.manner.as_choice());
         // The runs under way: the whole one, and the calls inside it.
         let mut stack = vec![(self.whole.clone(), 0)];
         while let Some((course, state)) = stack.pop() {

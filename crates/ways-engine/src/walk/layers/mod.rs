@@ -6,6 +6,7 @@
 //! A layer that grows large without merging is not worth its keys. The **horizon**, the depth at which keys are
 //! written, then moves one pick further, and the runs in between are made depth first.
 
+mod late;
 mod recipes;
 mod recurrence;
 mod strands;
@@ -15,11 +16,12 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ways_machine::Halt;
 use ways_math::trial::{self, Threshold};
 use ways_runtime::Value;
 
 use super::Origin;
-use super::growth::{GROWTH_SAMPLE, watch_growth};
+use super::growth::{GROWTH_SAMPLE, watch_growth, watch_rows};
 use super::measures::{Endings, Measure, Reducer};
 use crate::answers::Progress;
 use crate::numbers::{Table, Weight};
@@ -27,6 +29,8 @@ use crate::worker::{AttemptError, Change, Crew, Explorer, Goal, Growth, Task, Vi
 use recipes::RecipeRunner;
 use recurrence::Recurrence;
 use strands::split;
+use ways_machine::folds::{FoldLesson, is_general};
+use ways_machine::keys::Lesson;
 
 /// The work that one state gets before what is left of it is shared out.
 const SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 16 };
@@ -40,6 +44,12 @@ const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 51
 /// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
 const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
 const PILOT_WIDTH: usize = 4;
+/// The pilot looks for growing rows in so many layers, and then less and less often.
+const WATCHED_LAYERS: usize = 16;
+/// How many states a layer with folds may have without merging: for every so many runs, at least, and at most.
+const RUNS_FOR_A_FOLDED_STATE: f64 = 64.0;
+const LEAST_FOLDED: Threshold<usize> = Threshold { usual: 1 << 11, on_trial: 1 << 8 };
+const MOST_FOLDED: usize = 1 << 20;
 /// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
 const SUSPECT_DEPTH: usize = 1 << 14;
 const SUSPECT_BYTES: usize = 1 << 10;
@@ -64,7 +74,7 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    fn add(&mut self, other: Statistics) {
+    pub(super) fn add(&mut self, other: Statistics) {
         self.states += other.states;
         self.arrivals += other.arrivals;
         self.widest = self.widest.max(other.widest);
@@ -120,6 +130,8 @@ struct Walk<'w, M> {
     goal: Goal,
     mode: Mode,
     memory: usize,
+    /// The states after which a layer that does not merge shows that folding does not pay.
+    most_folded: usize,
     progress: Arc<Progress>,
     horizon: AtomicUsize,
     ahead: Mutex<Ahead<M>>,
@@ -132,6 +144,18 @@ pub fn walk_by_layers<M: Measure>(
     goal: Goal,
     mode: Mode,
 ) -> Result<Option<Walked<M>>, AttemptError> {
+    if goal != Goal::Outcomes && origin.codec.policy().late_total().is_some() {
+        return late::walk_with_late_total(worker, origin, goal, mode);
+    }
+    walk_with_measure(worker, origin, goal, mode)
+}
+
+fn walk_with_measure<M: Measure>(
+    worker: &mut Worker<'_>,
+    origin: &Origin<'_>,
+    goal: Goal,
+    mode: Mode,
+) -> Result<Option<Walked<M>>, AttemptError> {
     let threads = worker.threads;
     // A budget of picks is kept by one worker.
     if worker.notes.most_picks != u64::MAX || goal == Goal::Outcomes {
@@ -139,7 +163,8 @@ pub fn walk_by_layers<M: Measure>(
     }
     let mut outcome = Walk::new(worker, origin, goal, mode).run(worker);
     // Which lesson or error comes first must not depend on the threads.
-    if let Err((AttemptError::Halt(_), true)) = outcome {
+    let is_the_same = |halt: &Halt| matches!(halt, Halt::Lesson(lesson) if matches!(**lesson, Lesson::Fold(FoldLesson::Unfold)));
+    if matches!(&outcome, Err((AttemptError::Halt(halt), true)) if !is_the_same(halt)) {
         (worker.threads, worker.notes.classes) = (1, Default::default());
         outcome = Walk::new(worker, origin, goal, mode).run(worker);
     }
@@ -162,12 +187,18 @@ impl<'w, M: Measure> Walk<'w, M> {
         first: Layer<M>,
     ) -> Self {
         let patience = FIRST_PATIENCE.get().min(worker.memory / 12);
+        let most_folded = match origin.codec.policy().has_folds() && mode != Mode::Pilot {
+            true => ((worker.notes.runs / RUNS_FOR_A_FOLDED_STATE) as usize)
+                .clamp(LEAST_FOLDED.get(), MOST_FOLDED),
+            false => usize::MAX,
+        };
         let ahead = Ahead { layers: [(depth, first)].into(), patience };
         Walk {
             origin,
             goal,
             mode,
             memory: worker.memory,
+            most_folded,
             progress: worker.progress.clone(),
             horizon: AtomicUsize::new(0),
             ahead: Mutex::new(ahead),
@@ -201,6 +232,7 @@ impl<'w, M: Measure> Walk<'w, M> {
     ) -> Result<Option<Statistics>, AttemptError> {
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
         let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
+        let (mut runs, mut followed) = (1.0, 1);
         while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
             if recurrence.is_frequent(&layer.states) {
                 return Ok(None);
@@ -216,6 +248,16 @@ impl<'w, M: Measure> Walk<'w, M> {
                     return Ok(None);
                 }
             }
+            if self.mode == Mode::Pilot {
+                let ends = [0, layer.states.len() - 1].map(|place| layer.states.key(place));
+                if depth < WATCHED_LAYERS || depth.is_power_of_two() {
+                    watch_rows(crew.first, self.origin, ends.into_iter())?;
+                }
+                runs *= layer.arrivals.max(1) as f64
+                    / std::mem::replace(&mut followed, layer.states.len().min(PILOT_WIDTH)) as f64;
+                crew.first.notes.runs = crew.first.notes.runs.max(runs);
+            }
+            crew.first.check_readers()?;
             reducer.consider(layer.states.values_mut());
             layer.states.close();
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
@@ -337,6 +379,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         place: usize,
     ) -> Result<(), AttemptError> {
         let may_use_recipes = self.mode != Mode::Pilot
+            && !self.origin.codec.policy().has_folds()
             && self.goal != Goal::Outcomes
             && depth + 1 >= self.horizon.load(Ordering::Relaxed);
         let (from, gathered) = (&states.values()[place], &mut thread.gathered);
@@ -374,8 +417,25 @@ impl<'w, M: Measure> Walk<'w, M> {
         }
     }
 
-    #[inline(never)]
     fn interpret(
+        &self,
+        worker: &mut Worker<'_>,
+        thread: &mut ThreadState<M>,
+        states: &Table<M>,
+        depth: usize,
+        place: usize,
+        task: &Task,
+    ) -> Result<(), AttemptError> {
+        match self.take_options(worker, thread, states, depth, place, task) {
+            Err(AttemptError::Halt(Halt::Lesson(lesson))) if self.is_for_late_total(&lesson) => {
+                self.split_by_total(worker, thread, states, depth, place, lesson)
+            }
+            outcome => outcome,
+        }
+    }
+
+    #[inline(never)]
+    fn take_options(
         &self,
         worker: &mut Worker<'_>,
         thread: &mut ThreadState<M>,
@@ -417,8 +477,11 @@ impl<'w, M: Measure> Walk<'w, M> {
         self.progress.add_states(layer.states.len() - known);
         layer.arrivals += std::mem::take(&mut gathered.layer.arrivals);
         let (bytes, merging) = (layer.bytes(), layer.arrivals as f64 / layer.states.len() as f64);
+        let is_too_many = layer.states.len() > self.most_folded;
         let is_flat = bytes > ahead.patience && merging < 1.1 || bytes > self.memory / 4 && merging < 2.0;
-        if is_flat && self.mode != Mode::Full {
+        if merging < 1.1 && is_too_many || is_flat && self.most_folded < usize::MAX {
+            return Err(Halt::from(FoldLesson::Unfold).into());
+        } else if is_flat && self.mode != Mode::Full {
             return Err(AttemptError::Hopeless);
         } else if is_flat && self.horizon.fetch_max(gathered.depth + 1, Ordering::Relaxed) == gathered.depth {
             trial::reach("a horizon that moves");
@@ -451,6 +514,19 @@ impl<M: Measure> Visitor for Expansion<'_, M> {
             endings.add(worker, (self.walk.goal, key), self.from, explorer.factor(), &change)?;
         }
         Ok(())
+    }
+
+    #[inline]
+    fn dropped(&mut self, worker: &mut Worker<'_>) -> Result<(), Halt> {
+        if self.walk.mode != Mode::Pilot {
+            return Ok(());
+        }
+        let (goal, key) = (self.walk.goal, &mut *self.key);
+        let ended = worker
+            .machine
+            .scout()
+            .and_then(|result| result.map(|result| worker.ending(goal, result, key)).transpose());
+        ended.err().filter(is_general).map_or(Ok(()), Err)
     }
 
     #[inline]

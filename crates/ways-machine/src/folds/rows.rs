@@ -1,0 +1,464 @@
+//! What the instructions do with a folded list, tuple or string. Whatever is not here keeps the row whole.
+
+use ways_compile::bytecode::{BuildKind, CodeId, Conversion, Op, Operand, Reg};
+use ways_runtime::ops::{self, CompareOp};
+use ways_runtime::{Kind, Value, iterate};
+
+use super::asking::Access;
+use super::feed::WAITS;
+use super::forms::{Form, base_of, kind_field, kind_of, row, view};
+use super::{Call, Did, Tried};
+use crate::keys::{Need, Slot};
+use crate::machine::general::Values;
+use crate::{Machine, StepError};
+
+/// A slice of up to this many items is worked out as a real one where a view will not do. Of a few, that is the rule.
+const SHORT: usize = 32;
+const FEW: usize = 4;
+/// An index this near the end is counted from there, since the row may still grow.
+const NEAR_THE_END: i64 = 8;
+const DEEPEST_VIEW: usize = 12;
+
+impl<'p> Machine<'p> {
+    pub(super) fn row(&mut self, stream: Value, kind: Kind) -> Value {
+        Form::Row.make(&mut self.heap, &[stream, kind_field(kind)])
+    }
+
+    #[inline]
+    pub(super) fn stream(&self, row: Value) -> Value {
+        self.heap.field(row, row::STREAM)
+    }
+
+    /// The items that a generator of `views.py` makes from a stream.
+    pub(super) fn view(
+        &mut self,
+        generator: &'static str,
+        source: Value,
+        arguments: &[Value],
+    ) -> Result<Value, StepError> {
+        let sources = std::iter::successors(Some(source), |&it| {
+            Some(self.heap.field(it, view::SOURCE)).filter(|it| it.is_object())
+        });
+        if sources.count() > DEEPEST_VIEW {
+            return Err(self.needs(source, Need::All).into());
+        }
+        let function = self.function(generator);
+        let head = [source, Value::size(self.code_of(function).id as usize)];
+        Ok(Form::View.make(&mut self.heap, &[&head, arguments].concat()))
+    }
+
+    /// The source and the other arguments of a stream, if it is this view.
+    pub(super) fn as_view(&self, generator: &str, stream: Value) -> Option<(Value, Values)> {
+        let fields = (self.form(stream)? == Form::View).then(|| self.heap.payload(stream))?;
+        let is_it = self.program.code(fields[view::CODE].as_size() as CodeId).name == generator;
+        is_it.then(|| (fields[view::SOURCE], Values::from_slice(&fields[view::ARGUMENTS..])))
+    }
+
+    pub(super) fn row_of(&mut self, family: Slot, sequence: Value) -> Result<Value, StepError> {
+        let (root, items) = (self.new_root(family)?, iterate::collect(&mut self.heap, sequence)?);
+        let root = items.into_iter().try_fold(root, |root, item| self.extended(root, item))?;
+        Ok(self.row(root, sequence.kind()))
+    }
+
+    /// Gives a row a root of its own in place of a view, and so readers of its own.
+    pub(super) fn reroot(&mut self, row: Value) -> Result<Value, StepError> {
+        if self.form(self.stream(row)) == Some(Form::Root) {
+            return Ok(self.stream(row));
+        } else if self.form(base_of(&self.heap, row)) == Some(Form::Root) {
+            let copy = self.ask("_as_folded", &[row])?;
+            if self.form(copy) == Some(Form::Row) {
+                self.heap.check_writable(row)?;
+                self.heap.set_field(row, row::STREAM, self.stream(copy));
+                return Ok(self.stream(row));
+            }
+            self.needed(copy)?;
+        }
+        Err(self.needs(row, Need::All).into())
+    }
+
+    /// The root of a row with more items.
+    pub(super) fn with_items(&mut self, row: Value, items: &[Value]) -> Result<Value, StepError> {
+        let root = self.reroot(row)?;
+        items.iter().try_fold(root, |root, &item| self.extended(root, item))
+    }
+
+    pub(super) fn append(&mut self, row: Value, items: &[Value]) -> Result<(), StepError> {
+        self.heap.check_writable(row)?;
+        self.with_items(row, items).map(|root| self.heap.set_field(row, row::STREAM, root))
+    }
+
+    /// The items of a real list, tuple or string.
+    pub(super) fn items_of(&mut self, sequence: Value) -> Option<Vec<Value>> {
+        let is_stored = matches!(sequence.kind(), Kind::List | Kind::Tuple | Kind::Record | Kind::Str);
+        is_stored.then(|| iterate::collect(&mut self.heap, sequence).ok())?
+    }
+
+    pub(super) fn tuple_of(&mut self, sequence: Value) -> Option<Value> {
+        self.items_of(sequence).map(|items| self.heap.tuple(&items))
+    }
+
+    fn sequence(&mut self, kind: Kind, items: &[Value]) -> Value {
+        match kind {
+            Kind::List => self.heap.list(items),
+            Kind::Tuple => self.heap.tuple(items),
+            _ => self.heap.str(&items.iter().map(|item| self.heap.text(item)).collect::<String>()),
+        }
+    }
+
+    pub(super) fn start_loop(&mut self, state: Reg, source: Value) -> Did {
+        self.set_register(state, source);
+        self.set_register(state + 1, Value::NONE);
+        self.jump(self.frame().pc + 1);
+        Did::Stepped
+    }
+
+    /// The function that makes the real value of a row, if that is small.
+    fn maker_of(&self, row: Value) -> Option<&'static str> {
+        let is_short =
+            |name| self.as_view(name, self.stream(row)).is_some_and(|(_, most)| most[0].as_size() <= SHORT);
+        match kind_of(&self.heap, row) {
+            Kind::Dict => Some("_as_counter"),
+            _ => (is_short("_first") || is_short("_last")).then_some("_as_whole"),
+        }
+    }
+
+    fn make_real(&mut self, row: Value, maker: &'static str) -> Tried {
+        let real = self.ask(maker, &[row])?;
+        // Its asker may hold the row too, and would not see what becomes of the real one.
+        if self.form(base_of(&self.heap, row)) == Some(Form::Feed) && real.kind().is_mutable() {
+            self.heap.lock(real, ways_runtime::Lock::Frozen);
+        }
+        self.replace_here(&[(row, real)]).map(|()| Did::Stepped)
+    }
+
+    pub(super) fn step_on_row(
+        &mut self,
+        op: Op,
+        row: Value,
+        operands: &[Value],
+        call: Option<Call<'p>>,
+    ) -> Tried {
+        let is_counter = |machine: &Self, operand: Value| {
+            machine.form(operand) == Some(Form::Row) && kind_of(&machine.heap, operand) == Kind::Dict
+        };
+        let did = match (op, operands) {
+            (Op::GetItem { .. }, &[counter, key]) if is_counter(self, counter) => {
+                Did::Gave(self.needed(key).and_then(|key| self.ask("_counted", &[counter, key]))?)
+            }
+            _ if operands.iter().any(|&operand| is_counter(self, operand)) => Did::Nothing,
+            _ => self.step_on_sequence(op, row, operands, call)?,
+        };
+        let real = |&operand: &Value| {
+            Some((operand, (self.form(operand)? == Form::Row).then(|| self.maker_of(operand))??))
+        };
+        match (did, operands.iter().find_map(real)) {
+            (Did::Nothing, Some((row, maker))) => self.make_real(row, maker),
+            (did, _) => Ok(did),
+        }
+    }
+
+    fn step_on_sequence(&mut self, op: Op, row: Value, operands: &[Value], call: Option<Call<'p>>) -> Tried {
+        let kind = kind_of(&self.heap, row);
+        match (op, operands) {
+            (Op::Append { .. }, &[target, item, _]) if target == row => {
+                return self.append(row, &[item]).map(|()| Did::Gave(Value::NONE));
+            }
+            (Op::Compare { op: test, .. } | Op::JumpIfCompare { op: test, .. }, &[a, b])
+                if matches!(test, CompareOp::Equal | CompareOp::NotEqual) =>
+            {
+                if let Some(are_equal) = self.row_equals(row, if a == row { b } else { a })? {
+                    return Ok(self.conclude(op, are_equal == (test == CompareOp::Equal)));
+                }
+            }
+            _ => {}
+        }
+        if let Some(call) = call {
+            return self.call_on_row(row, &call);
+        }
+        match (op, operands) {
+            (Op::ForStart { state, .. }, _) => {
+                self.cursor_over(row).map(|cursor| self.start_loop(state, cursor))
+            }
+            (Op::JumpIf { .. } | Op::Not { .. }, _) => {
+                self.ask_whole("_has_items", &[row]).map(|answer| self.conclude(op, answer == Value::TRUE))
+            }
+            (Op::Is { .. }, &[a, b])
+                if !a.is_object() && !a.is_stand_in() && !a.is_short_str()
+                    || !b.is_object() && !b.is_stand_in() && !b.is_short_str() =>
+            {
+                Ok(Did::Gave(Value::FALSE))
+            }
+            (Op::In { .. }, &[container, item]) if container == row && !item.is(Kind::Folded) => {
+                self.row_holds(row, self.needed(item)?)
+            }
+            (Op::Add { in_place, dst, a, .. }, &[left, right]) => {
+                self.concatenate(left, right, in_place, in_place || a.reg() == Some(dst))
+            }
+            (Op::Format { conversion: Conversion::None | Conversion::Str, .. }, &[_, Value::EMPTY_STR])
+                if kind == Kind::Str =>
+            {
+                Ok(Did::Gave(row))
+            }
+            (Op::Build { shape: BuildKind::Text, .. }, [first, rest @ ..])
+                if *first == row && !rest.iter().any(|part| part.is_stand_in()) =>
+            {
+                let rest = self.sequence(Kind::Str, rest);
+                self.concatenate(row, rest, false, true)
+            }
+            (Op::Build { shape, .. }, _) if self.maker_of(row).is_none() => {
+                Ok(self.build_holder(shape, row, operands))
+            }
+            (Op::SetItem { .. }, _) if self.form(operands[0]) == Some(Form::Holder) => {
+                self.step_on_holder(op, operands[0], operands, None)
+            }
+            (Op::GetItem { key, .. }, &[container, index]) if container == row => {
+                match self.needed(index)?.as_small_or_bool() {
+                    Some(index) => self.item_of_row(row, index, key.reg().is_none()),
+                    None => Ok(Did::Nothing),
+                }
+            }
+            (Op::GetSlice { dst, parts }, &[container, start, stop, step]) if container == row => {
+                let bounds = [self.needed(start)?, self.needed(stop)?, self.needed(step)?];
+                self.slice_of_row(row, bounds, &self.frame().code.list(parts)[1..], dst)
+            }
+            _ => Ok(Did::Nothing),
+        }
+    }
+
+    fn row_equals(&mut self, row: Value, other: Value) -> Result<Option<bool>, StepError> {
+        let (kind, stream) = (kind_of(&self.heap, row), self.stream(row));
+        let answer = if self.form(other) == Some(Form::Row) {
+            let sorts = |sorted: Value, plain: Value| {
+                let (source, arguments) = self.as_view("_in_order", self.stream(sorted))?;
+                (source == self.stream(plain) && arguments[1] == Value::NONE).then(|| (plain, arguments[0]))
+            };
+            let is_short = self.maker_of(row).is_some() || self.maker_of(other).is_some();
+            match sorts(row, other).or_else(|| sorts(other, row)) {
+                _ if self.is_number(other) || kind_of(&self.heap, other) != kind => return Ok(Some(false)),
+                Some((plain, falls)) => self.ask_whole("_is_in_order", &[plain, falls])?,
+                None if is_short => return Ok(None),
+                None => self.ask_whole("_equals_row", &[row, other])?,
+            }
+        } else if other.is_stand_in() {
+            return Ok(None);
+        } else if other.kind() == kind || kind == Kind::Tuple && other.is(Kind::Record) {
+            let items = self.tuple_of(other).expect("it is a sequence");
+            let length = Value::size(self.heap.items(items).len());
+            match self.as_view("_last", stream).filter(|(_, most)| most[0] == length) {
+                Some((source, _)) => {
+                    let whole = self.row(source, kind);
+                    self.ask_whole("_ends_with", &[whole, items])?
+                }
+
+                None => self.ask_whole("_equals", &[row, items])?,
+            }
+        } else {
+            Value::FALSE
+        };
+        Ok(Some(answer == Value::TRUE))
+    }
+
+    fn row_holds(&mut self, row: Value, item: Value) -> Tried {
+        match (kind_of(&self.heap, row), item.kind()) {
+            (Kind::Str, _) if item == Value::EMPTY_STR => Ok(Did::Gave(Value::TRUE)),
+            (Kind::Str, Kind::Str) => {
+                let part = self.tuple_of(item).expect("it is a string");
+                self.ask("_has_part", &[row, part]).map(Did::Gave)
+            }
+            (Kind::Str, _) => Ok(Did::Nothing),
+            _ => self.ask("_has_item", &[row, item]).map(Did::Gave),
+        }
+    }
+
+    /// `is_growing` says that the sum takes the place of `left`.
+    fn concatenate(&mut self, left: Value, right: Value, in_place: bool, is_growing: bool) -> Tried {
+        let (row, other) = if self.form(left) == Some(Form::Row) { (left, right) } else { (right, left) };
+        let (kind, stream) = (kind_of(&self.heap, row), self.stream(row));
+        if other.is(Kind::Folded) || in_place && row == right && kind == Kind::List {
+            return Ok(Did::Nothing);
+        }
+        let extends = in_place && kind == Kind::List;
+        let is_alike = self.needed(other)?.kind() == kind;
+        let Some(items) = self.items_of(other).filter(|_| is_alike || extends) else {
+            return Ok(Did::Nothing);
+        };
+        let stream = match self.form(stream) {
+            _ if extends => return self.append(row, &items).map(|()| Did::Gave(row)),
+            _ if items.is_empty() => stream,
+            _ if row == left
+                && (is_growing || self.form(stream) == Some(Form::Root))
+                && self.form(base_of(&self.heap, row)) == Some(Form::Root) =>
+            {
+                self.with_items(row, &items)?
+            }
+            // A row that grows at its start is read back to front.
+            _ if row == right && is_growing => return Ok(Did::Nothing),
+            _ => {
+                if items.iter().any(|&item| {
+                    self.traits(item) != crate::keys::Traits::NONE
+                        && item.is_object()
+                        && !self.heap.is_fixed(item)
+                }) {
+                    return Ok(Did::Nothing);
+                }
+                let (items, none) = (self.heap.tuple(&items), self.heap.tuple(&[]));
+                self.view("_between", stream, &if row == left { [none, items] } else { [items, none] })?
+            }
+        };
+        Ok(Did::Gave(self.row(stream, kind)))
+    }
+
+    /// Reads by position in a loop: as the loop's reader, or by asking that. `None` if there is no such loop.
+    fn in_loop(
+        &mut self,
+        row: Value,
+        read: impl FnOnce(&mut Self, Value) -> Tried,
+    ) -> Result<Option<Did>, StepError> {
+        let base = base_of(&self.heap, row);
+        if self.form(base) == Some(Form::Feed) {
+            return (base == self.stream(row) && self.goes_by_position(base))
+                .then(|| read(self, base))
+                .transpose();
+        } else if self.as_view("_in_order", self.stream(row)).is_some()
+            || !self.has_loop_for(row, Access::ByPosition)
+        {
+            return Ok(None);
+        }
+        self.reroot(row)?;
+        self.has_loop_for(row, Access::ByPosition).then(|| self.ask_loop(row, Access::ByPosition)).transpose()
+    }
+
+    fn item_of_row(&mut self, row: Value, mut index: i64, is_constant: bool) -> Tried {
+        let read = |machine: &mut Self, feed| match machine.count_up_to(feed, index as usize + 1)? {
+            None => Ok(WAITS),
+            Some(count) if count as i64 > index => machine.item_of_feed(feed, index as usize).map(Did::Gave),
+            Some(_) => {
+                let empty = machine.sequence(kind_of(&machine.heap, row), &[]);
+                Ok(Did::Gave(ops::get_item(&mut machine.heap, empty, Value::ZERO)?))
+            }
+        };
+        let is_fed = self.form(self.stream(row)) == Some(Form::Feed);
+        if (!is_constant && !is_fed || is_fed && index >= 0 && !is_constant)
+            && let Some(did) = self.in_loop(row, read)?
+        {
+            return Ok(did);
+        } else if index >= 0 && !is_constant {
+            let from_end = index - self.ask_whole("_length", &[row])?.as_size() as i64;
+            index = if (-NEAR_THE_END..0).contains(&from_end) { from_end } else { index };
+        }
+        if let Some((source, arguments)) =
+            self.as_view("_in_order", self.stream(row)).filter(|(_, it)| it[1] == Value::NONE)
+        {
+            let (falls, most) =
+                ((arguments[0] == Value::TRUE) != (index < 0), if index < 0 { -index } else { index + 1 });
+            let best = self.best_of(source, arguments[0], falls, most)?;
+            let best = self.row(best, Kind::List);
+            return self.ask("_item_at", &[best, Value::small(most - 1)]).map(Did::Gave);
+        }
+        self.ask(if index < 0 { "_item_from_end" } else { "_item_at" }, &[row, Value::small(index.abs())])
+            .map(Did::Gave)
+    }
+
+    /// The first few of a stream in order. From the other end, equal items would come in the wrong order.
+    fn best_of(&mut self, source: Value, fell: Value, falls: bool, most: i64) -> Result<Value, StepError> {
+        let row = self.row(source, Kind::List);
+        if Value::bool(falls) != fell && self.ask_whole("_is_plain", &[row])? != Value::TRUE {
+            return Err(self.needs(row, Need::All).into());
+        }
+        self.view("_in_order", source, &[Value::bool(falls), Value::small(most)])
+    }
+
+    fn slice_of_row(&mut self, row: Value, bounds: [Value; 3], written: &[Operand], dst: Reg) -> Tried {
+        if bounds.iter().any(|&bound| bound != Value::NONE && !bound.is_small()) {
+            return Ok(Did::Nothing);
+        }
+        let (kind, mut stream) = (kind_of(&self.heap, row), self.stream(row));
+        let (mut start, mut stop, step) =
+            (bounds[0].as_small().unwrap_or(0), bounds[1].as_small(), bounds[2].as_small().unwrap_or(1));
+        let moves = written[..2].iter().any(|bound| bound.reg().is_some());
+        if step < 1 {
+            return Ok(Did::Nothing);
+        } else if moves && let Some(stop) = stop {
+            let is_prefix = written[0].reg().is_none() && start == 0 && step == 1;
+            let read =
+                |machine: &mut Self, feed| machine.slice_of_feed(row, feed, (start, stop, step), is_prefix);
+            if let Some(did) = self.in_loop(row, read)? {
+                return Ok(did);
+            }
+        }
+        // As an index does, so that each step of a growing row asks the same.
+        if written[0].reg().is_some()
+            && start >= 0
+            && self.form(stream) == Some(Form::Root)
+            && !self.has_loop_for(row, Access::ByPosition)
+        {
+            let length = self.ask_whole("_length", &[row])?.as_size() as i64;
+            if (1..=SHORT as i64).contains(&(length - start)) && stop.is_none_or(|stop| stop > start) {
+                (start, stop) = (start - length, stop.map(|stop| stop - length).filter(|&stop| stop < 0));
+            }
+        }
+        let mut wrap = |machine: &mut Self, name, amount: i64| {
+            machine.view(name, stream, &[Value::small(amount)]).map(|view| stream = view)
+        };
+        match (
+            start,
+            stop,
+            self.as_view("_in_order", self.stream(row)).filter(|(_, it)| it[1] == Value::NONE),
+        ) {
+            (0, Some(stop @ 0..), Some((source, arguments))) => {
+                stream = self.view("_in_order", source, &[arguments[0], Value::small(stop)])?;
+            }
+            (..0, None, Some((source, arguments))) => {
+                let best = self.best_of(source, arguments[0], arguments[0] != Value::TRUE, -start)?;
+                stream = self.view("_in_order", best, &[arguments[0], Value::NONE])?;
+            }
+            (..0, Some(0..), _) => return Ok(Did::Nothing),
+            _ => {
+                if start != 0 {
+                    wrap(self, if start < 0 { "_last" } else { "_but_first" }, start.abs())?;
+                }
+                match stop {
+                    Some(stop @ ..0) => wrap(self, "_but_last", -stop)?,
+                    Some(stop) => wrap(self, "_first", (stop - start).max(0))?,
+                    None => {}
+                }
+            }
+        }
+        if step > 1 {
+            stream = self.view("_every", stream, &[Value::small(step)])?;
+        }
+        let slice = self.row(stream, kind);
+        // A variable may outlast many picks, and a view would hold on to the whole root.
+        let is_long_start = self.as_view("_first", stream).is_some_and(|(_, most)| most[0].as_size() > FEW);
+        match self
+            .maker_of(slice)
+            .filter(|_| usize::from(dst) < self.frame().code.variables && !is_long_start)
+        {
+            Some(maker) => self.ask(maker, &[slice]).map(Did::Gave),
+            None => Ok(Did::Gave(slice)),
+        }
+    }
+
+    fn slice_of_feed(
+        &mut self,
+        row: Value,
+        feed: Value,
+        (start, stop, step): (i64, i64, i64),
+        is_prefix: bool,
+    ) -> Tried {
+        let kind = kind_of(&self.heap, row);
+        let length =
+            if start < 0 || stop < 0 { self.ask_whole("_length", &[row])?.as_size() as i64 } else { 0 };
+        let [start, stop] =
+            [start, stop].map(|bound| if bound < 0 { (bound + length).max(0) } else { bound } as usize);
+        if is_prefix {
+            return Ok(self.prefix_of(feed, stop)?.map_or(WAITS, |prefix| Did::Gave(self.row(prefix, kind))));
+        }
+        let Some(stop) = (if start < stop { self.count_up_to(feed, stop)? } else { Some(0) }) else {
+            return Ok(WAITS);
+        };
+        let items = (start..stop).step_by(step as usize).map(|position| self.item_of_feed(feed, position));
+        let items = items.collect::<Result<Values, _>>()?;
+        Ok(Did::Gave(self.sequence(kind, &items)))
+    }
+}
