@@ -3,7 +3,6 @@
 # case chance sample:bridge --seed 1 => 13
 # case chance mean:records n=6 => 49/20
 # case chance mean:records n=0 => 0
-# case error mean:records n=52 => exit 2 OverflowError
 
 from itertools import combinations, permutations
 

@@ -23,7 +23,7 @@ const GAME_PICKS: usize = 20_000_000;
 enum Game {
     Way(Vec<u64>),
     Dropped,
-    /// It ran out of picks, or met one that is not left to chance.
+    /// It ran out of picks, or met one that is not left to chance, or whose options are out of reach.
     Unplayable,
 }
 
@@ -99,6 +99,8 @@ fn game(
         let Some(odds) = offer.odds else { return Ok(Game::Unplayable) };
         if odds.whole.is_zero() {
             return Ok(Game::Dropped);
+        } else if offer.options.total().is_none() || offer.options.skips_by_stepping() {
+            return Ok(Game::Unplayable);
         }
         let (point, mut reached) = (dice.below(&odds.whole), Natural::ZERO);
         let landing = odds.shares.iter().position(|share| {

@@ -133,10 +133,10 @@ impl Options {
         let is_selection = iterable.is(Kind::Iterator)
             && !is_exhausted(heap, iterable)
             && Variety::of(heap, iterable) == Variety::Selection
-            && !Cursor::of(heap, iterable).skips_by_stepping();
+            && !Cursor::of(heap, iterable).is_better_listed();
         if is_even && (is_selection || iterable.is(Kind::Range) || heap.storage(iterable).is_some()) {
             let options = Options::of(heap, iterable)?;
-            let whole = options.total().ok_or_else(too_many_for_chance)?.into();
+            let whole = options.count().ok_or_else(too_many_for_chance)?;
             return Ok((options, Odds { shares: Vec::new(), whole }));
         }
         let mut items = listed(heap, iterable, "chance")?;
@@ -193,7 +193,7 @@ impl Options {
         }
     }
 
-    /// The selection that has the items at these positions of the pool.
+    /// The selection that has the items at these positions of the pool, or the partition with these parts.
     pub fn spell(&self, heap: &mut Heap, positions: &[usize]) -> Option<Value> {
         if let Source::Selections(cursor) = &self.0 { cursor.spell(heap, positions) } else { None }
     }
@@ -209,6 +209,16 @@ impl Options {
             Source::Numbers { total, .. } | Source::Stored { total, .. } => Some(*total),
             Source::BigNumbers { total, .. } => *total,
             Source::Selections(cursor) => cursor.total(),
+        }
+    }
+
+    /// The same at any size, before an option is taken. `None` if working it out would take too much memory.
+    pub fn count(&self) -> Option<Natural> {
+        match (&self.0, self.total()) {
+            (_, Some(total)) => Some(total.into()),
+            (Source::BigNumbers { span, .. }, None) => Natural::try_from(span.left.clone()).ok(),
+            (Source::Selections(cursor), None) => cursor.count(),
+            (Source::Numbers { .. } | Source::Stored { .. }, None) => None,
         }
     }
 }
@@ -240,6 +250,6 @@ fn listed(heap: &mut Heap, iterable: Value, word: &str) -> Outcome<Vec<Value>> {
 }
 
 fn too_many_for_chance() -> Fault {
-    Fault::refuse(ExceptionType::OverflowError, "this `chance` has 2**64 options or more")
+    Fault::refuse(ExceptionType::OverflowError, "this `chance` has too many options to count")
         .help("draw one part at a time, such as one card from those that are left")
 }

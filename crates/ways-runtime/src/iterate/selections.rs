@@ -4,6 +4,7 @@
 //! selections it has given, and then the state of the one that it gives next.
 
 use smallvec::{SmallVec, smallvec};
+use ways_math::Natural;
 use ways_math::selections::{Scheme, Selection, State};
 
 use super::{Outline, Variety, empty, exhaust, fields};
@@ -12,6 +13,8 @@ use crate::{Heap, Kind, Outcome, Value};
 const POOL: usize = 0;
 const GIVEN: usize = 4;
 const STATE: usize = 5;
+
+const MOST_LISTED: u64 = 1 << 14;
 
 type Row = SmallVec<[Value; 16]>;
 
@@ -169,7 +172,8 @@ impl Cursor {
     }
 
     pub fn spell(&self, heap: &mut Heap, positions: &[usize]) -> Option<Value> {
-        let is_in_pool = positions.iter().all(|&position| position < self.items.len());
+        let is_in_pool = self.selection.scheme == Scheme::Partitions
+            || positions.iter().all(|&position| position < self.items.len());
         is_in_pool.then(|| spelled(heap, self.selection.scheme, self.pool, positions))
     }
 
@@ -180,6 +184,16 @@ impl Cursor {
 
     pub fn skips_by_stepping(&self) -> bool {
         self.selection.skips_by_stepping()
+    }
+
+    /// Whether a list is the quickest way to the selection at a random position.
+    pub fn is_better_listed(&self) -> bool {
+        self.skips_by_stepping() && self.total().is_some_and(|total| total <= MOST_LISTED)
+    }
+
+    /// As [`Cursor::total`], at any size.
+    pub fn count(&self) -> Option<Natural> {
+        Some(self.selection.count_in_full(&self.state[..])? - self.start)
     }
 
     /// How many selections were left at the start.
