@@ -8,6 +8,7 @@
 //! - `search` finds solutions one by one, on all cores;
 //! - `count` splits what is left into independent parts, and remembers their counts;
 //! - `frontier` is a dynamic program along an `order` with narrow cuts;
+//! - `sweep` is one too, which reads the network and not the propagators;
 //! - `tables` and `balance` answer little themselves, but make the propagators stronger or find them contradictory.
 
 mod balance;
@@ -24,9 +25,10 @@ mod sets;
 mod solver;
 mod state;
 mod store;
+mod sweep;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod threads;
 
-pub use solver::Solver;
+pub use solver::{Average, Solver};

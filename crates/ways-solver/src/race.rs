@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use ways_math::trial::{self, Threshold};
-use ways_network::Oracle;
+use ways_network::{Oracle, Problem};
 
 use crate::balance::is_contradictory;
 use crate::order::Order;
@@ -52,6 +52,7 @@ pub trait Method<Q>: Send {
 
 /// What a method starts from.
 pub struct Start<'s> {
+    pub problem: &'s Problem<'s>,
     pub state: &'s State,
     /// For each method.
     pub memory: usize,
@@ -121,10 +122,10 @@ impl<Q: Question> Race<Q> {
     }
 
     /// Takes one turn, and returns the ticks that it took.
-    pub fn step(&mut self, threads: usize, oracle: &mut dyn Oracle) -> Step<u64> {
+    pub fn step(&mut self, problem: &Problem, threads: usize, oracle: &mut dyn Oracle) -> Step<u64> {
         let ticks = (self.spent_by_runners / 4).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
         let mut turn = Turn { ticks, spent: 0, threads, oracle };
-        let outcome = self.take(&mut turn);
+        let outcome = self.take(problem, &mut turn);
         self.spent_by_runners += turn.spent + 10;
         match outcome {
             Err(Interrupt::OutOfWork) => {}
@@ -137,13 +138,13 @@ impl<Q: Question> Race<Q> {
         Ok(turn.spent + 10)
     }
 
-    fn take(&mut self, turn: &mut Turn) -> Step {
+    fn take(&mut self, problem: &Problem, turn: &mut Turn) -> Step {
         let Some(root) = &mut self.root else { return Ok(()) };
         let memory = self.memory / 3;
         if self.stage == Stage::Propagating {
             turn.run(root, |root, deadline, oracle| root.propagate(deadline, oracle))?;
             *root = root.rebuilt(Vec::new());
-            let method = self.question.search(&Start { state: root, memory });
+            let method = self.question.search(&Start { problem, state: root, memory });
             self.runners = vec![Runner { method, charged: 0.0, is_search: true }];
             (self.stage, self.spent_by_runners) = (Stage::Searching, 0);
         } else if self.question.is_committed() {
@@ -155,7 +156,8 @@ impl<Q: Question> Race<Q> {
             if is_contradictory(root) {
                 return Err(Interrupt::Conflict);
             }
-            let rivals = self.question.rivals(&Start { state: root, memory }, Arc::new(Order::new(root)));
+            let rivals =
+                self.question.rivals(&Start { problem, state: root, memory }, Arc::new(Order::new(root)));
             self.runners[0].charged = 0.0;
             self.runners.extend(rivals.into_iter().map(|method| Runner {
                 method,

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::ControlFlow;
 
 use hashbrown::HashSet;
-use ways_math::Natural;
+use ways_math::{Integer, Natural, Rational};
 use ways_network::{Id, Node, Oracle, Problem, Solution, Unfinished};
 
 use crate::lower::lower;
@@ -13,6 +13,14 @@ use crate::race::{Question, Race, Turn};
 use crate::store::Interrupt;
 
 const TICKS_PER_UNIT: u64 = 16;
+
+/// What the mean of a sum follows from.
+pub enum Average {
+    /// The mean itself, and the number of solutions.
+    Mean(Rational, Natural),
+    /// As [`Solver::tally`] gives it.
+    Tally(Vec<(Solution, Natural)>),
+}
 
 /// Answers one question about one problem, in turns.
 ///
@@ -78,7 +86,7 @@ impl<'n> Solver<'n> {
             } else if self.credit <= 0 {
                 return Err(Unfinished::OutOfWork);
             }
-            match race.step(threads, &mut *self.oracle) {
+            match race.step(&self.problem, threads, &mut *self.oracle) {
                 Ok(spent) => self.credit -= spent as i64,
                 Err(_) => self.has_given_up = true,
             }
@@ -104,6 +112,21 @@ impl<'n> Solver<'n> {
         let rows = std::mem::take(&mut self.answer(Tally::default(), work, threads)?.rows);
         self.race = None;
         Ok(rows.into_values().collect())
+    }
+
+    /// Averages a sum of nodes, each with its factor. The shown nodes must decide it.
+    pub fn average(
+        &mut self,
+        terms: &[(Integer, Id)],
+        work: u64,
+        threads: usize,
+    ) -> Result<Average, Unfinished> {
+        let tally = std::mem::take(self.answer(Tally::for_mean_of(terms), work, threads)?);
+        self.race = None;
+        Ok(match tally.mean {
+            Some((mean, ways)) => Average::Mean(mean, ways),
+            None => Average::Tally(tally.rows.into_values().collect()),
+        })
     }
 
     /// A solution whose shown nodes are least, or greatest, compared in turn.

@@ -21,7 +21,7 @@ pub struct Front<W> {
 }
 
 #[inline]
-fn hash(cut: &[u64]) -> u64 {
+pub fn hash(cut: &[u64]) -> u64 {
     cut.iter().fold(0, |hash, &word| {
         let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64

@@ -23,6 +23,8 @@ use crate::race::Turn;
 use crate::state::State;
 use crate::store::{Interrupt, Step, Var, WIDEST_WITH_HOLES};
 
+pub use front::hash;
+
 /// With more cuts than this in sight, it is not tried.
 const MOST_STATES: f64 = 1e22;
 /// How many cuts are extended between looks at the budget.

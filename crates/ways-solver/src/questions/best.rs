@@ -1,8 +1,8 @@
 //! Which solution shows the least values, or the greatest?
 //!
 //! The shown variables are settled one after the other, each by branch and bound. A search with restarts looks
-//! for better solutions near the best so far, while lanes set out to show that there are none. Their rival is a
-//! frontier count, which reads the shown values as the digits of one score.
+//! for better solutions near the best so far, while lanes set out to show that there are none. Their rivals are
+//! a frontier count and a sweep, which read the shown values as the digits of one score.
 
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Bound, Goal, Lanes, Search};
 use crate::state::State;
 use crate::store::{Interrupt, Step};
+use crate::sweep::{self, Ground, Recall, Score, Sweep};
 
 /// The lanes set out once the search with restarts has gone this long without gain.
 const PATIENCE: Threshold<u64> = Threshold { usual: 1_000_000, on_trial: 300 };
@@ -27,7 +28,7 @@ const MOST_SCORE_BITS: usize = 4096;
 #[derive(Clone, Default)]
 pub struct Best {
     pub greatest: bool,
-    /// The best so far, with its shown values.
+    /// The best so far, with its shown values while the race goes on.
     pub found: Option<(Solution, Vec<i64>)>,
     /// How many of the shown values are known to be final.
     settled: usize,
@@ -61,8 +62,10 @@ impl Question for Best {
         Box::new(Bounding { base: start.state.clone(), fixed: 0, stage: None, memory: start.memory })
     }
 
-    fn rivals(&self, start: &Start, _: Arc<Order>) -> Vec<Box<dyn Method<Best>>> {
-        Scoring::new(start, self.greatest).map(|scoring| Box::new(scoring) as _).into_iter().collect()
+    fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Best>>> {
+        let scoring = Scoring::new(start, self.greatest).map(|scoring| Box::new(scoring) as _);
+        let sweep = sweep_for(&Ground::new(start, &order), self.greatest).map(|sweep| Box::new(sweep) as _);
+        scoring.into_iter().chain(sweep).collect()
     }
 }
 
@@ -190,7 +193,7 @@ struct Scoring {
 
 impl Scoring {
     /// A shown sum needs no variable, as its terms add to the score one by one.
-    fn new(Start { state, memory }: &Start, greatest: bool) -> Option<Scoring> {
+    fn new(Start { state, memory, .. }: &Start, greatest: bool) -> Option<Scoring> {
         let (outline, store) = (state.model.outline.clone(), &state.store);
         let mut gains = vec![None; store.var_count()];
         let mut place = Integer::from(if greatest { 1 } else { -1 });
@@ -227,5 +230,32 @@ impl Method<Best> for Scoring {
 
     fn share(&self, _: &Best) -> f64 {
         self.frontier.share()
+    }
+}
+
+fn sweep_for(ground: &Arc<Ground>, greatest: bool) -> Option<Sweep<Score>> {
+    let (mut terms, mut place) = (Vec::new(), Integer::from(if greatest { 1 } else { -1 }));
+    for &shown in ground.shown.iter().rev() {
+        terms.push((place.clone(), shown));
+        place *= ground.network.bounds(shown).size();
+        if bit_length(&place) > MOST_SCORE_BITS {
+            return None;
+        }
+    }
+    let gains = ground.flattened(terms).0;
+    Sweep::new(ground, sweep::Task { gains, recall: Recall::OneWay, ..sweep::Task::counting(ground) })
+}
+
+impl Method<Best> for Sweep<Score> {
+    fn advance(&mut self, best: &mut Best, turn: &mut Turn) -> Step {
+        Sweep::advance(self, turn)?;
+        if !self.measures().is_empty() {
+            best.found = Some((self.solution(0, turn.oracle)?, Vec::new()));
+        }
+        Ok(())
+    }
+
+    fn share(&self, _: &Best) -> f64 {
+        Sweep::share(self)
     }
 }

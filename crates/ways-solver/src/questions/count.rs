@@ -11,6 +11,7 @@ use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
 use crate::store::Step;
+use crate::sweep::{self, Ground, Sweep};
 
 #[derive(Default)]
 pub struct Count(pub Natural);
@@ -25,8 +26,15 @@ impl Question for Count {
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Count>>> {
         let task = Task { start: Natural::ONE, gains: Vec::new(), held: Vec::new(), is_linked: false };
         let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
+        let ground = Ground::new(start, &order);
+        let sweep = Sweep::<Natural>::new(&ground, sweep::Task::counting(&ground));
         let guide = Guide::new(start.state.clone(), order, start.memory);
-        frontier.map(|frontier| Box::new(frontier) as _).into_iter().chain([Box::new(guide) as _]).collect()
+        let rivals = [
+            frontier.map(|it| Box::new(it) as _),
+            Some(Box::new(guide) as _),
+            sweep.map(|it| Box::new(it) as _),
+        ];
+        rivals.into_iter().flatten().collect()
     }
 }
 
@@ -74,5 +82,17 @@ impl Method<Count> for Frontier<Natural> {
 
     fn share(&self, _: &Count) -> f64 {
         Frontier::share(self)
+    }
+}
+
+impl Method<Count> for Sweep<Natural> {
+    fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
+        Sweep::advance(self, turn)?;
+        count.0 = self.count();
+        Ok(())
+    }
+
+    fn share(&self, _: &Count) -> f64 {
+        Sweep::share(self)
     }
 }

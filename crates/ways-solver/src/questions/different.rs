@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashSet;
+use ways_math::Natural;
 use ways_math::trial::Threshold;
 use ways_network::Solution;
 
@@ -15,6 +16,7 @@ use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::Search;
 use crate::store::{Interrupt, Step};
+use crate::sweep::{Ground, Sweep, Task};
 
 /// The most numbers that are remembered, where remembering is of little use.
 const MOST_REMEMBERED: Threshold<usize> = Threshold { usual: 1 << 18, on_trial: 40 };
@@ -58,9 +60,12 @@ impl Question for Different {
     }
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Different>>> {
+        let ground = Ground::new(start, &order);
+        let sweep = Sweep::new(&ground, Task::showing(&ground));
+        let sweeping = sweep.map(|sweep| Box::new(Sweeping { sweep, offered: 0 }) as _);
         let guide = Guide::for_results(start.state, order, start.memory).map(|guide| Box::new(guide) as _);
         let listing = Listing::<Tally>::new(Search::new(start.state.clone()), start.memory);
-        guide.into_iter().chain([Box::new(listing) as _]).collect()
+        guide.into_iter().chain([Box::new(listing) as _]).chain(sweeping).collect()
     }
 
     fn is_committed(&self) -> bool {
@@ -106,6 +111,30 @@ impl Method<Different> for Guide {
 
     fn share(&self, _: &Different) -> f64 {
         super::counting_share(self) / 2.0
+    }
+}
+
+struct Sweeping {
+    sweep: Sweep<Natural>,
+    /// How many of its endings have been offered.
+    offered: usize,
+}
+
+impl Method<Different> for Sweeping {
+    fn advance(&mut self, different: &mut Different, turn: &mut Turn) -> Step {
+        self.sweep.advance(turn)?;
+        while self.offered < self.sweep.measures().len() {
+            let (shown, solution) =
+                (self.sweep.held_values(self.offered), self.sweep.solution(self.offered, turn.oracle)?);
+            self.offered += 1;
+            turn.spent += 30 * solution.len() as u64;
+            different.offer(shown, || solution)?;
+        }
+        Ok(())
+    }
+
+    fn share(&self, _: &Different) -> f64 {
+        self.sweep.share() / 4.0
     }
 }
 

@@ -3,6 +3,7 @@
 mod best;
 mod count;
 mod different;
+mod mean;
 mod sample;
 mod tally;
 

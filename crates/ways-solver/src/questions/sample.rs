@@ -11,12 +11,14 @@ use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
 use crate::store::{Interrupt, Step};
+use crate::sweep::{Ground, Recall, Sweep, Task};
 
 #[derive(Default)]
 pub struct Sample {
     pub total: Natural,
     listed: Listed,
     guide: Option<Guide>,
+    sweep: Option<Sweep<Natural>>,
 }
 
 #[derive(Default)]
@@ -27,9 +29,15 @@ impl Sample {
     pub fn solution(&mut self, rank: &Natural, turn: &mut Turn) -> Step<Solution> {
         let descend =
             |guide: &mut Guide, deadline, oracle: &mut dyn Oracle| guide.solution(rank, deadline, oracle);
-        match &mut self.guide {
-            Some(guide) => turn.run(guide, descend),
-            None => Ok(self.listed.0[usize::try_from(rank).expect("the rank is below the total")].clone()),
+        match (&mut self.guide, &mut self.sweep) {
+            (Some(guide), _) => turn.run(guide, descend),
+            (_, Some(_)) if turn.spent >= turn.ticks.max(1) => Err(Interrupt::OutOfWork),
+            (_, Some(sweep)) => {
+                sweep.solution_of_rank(rank, turn.oracle).inspect(|it| turn.spent += 100 * it.len() as u64)
+            }
+            (None, None) => {
+                Ok(self.listed.0[usize::try_from(rank).expect("the rank is below the total")].clone())
+            }
         }
     }
 }
@@ -44,7 +52,11 @@ impl Question for Sample {
     }
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Sample>>> {
-        vec![Box::new(Some(Guide::new(start.state.clone(), order, start.memory)))]
+        let ground = Ground::new(start, &order);
+        let sweep =
+            Sweep::<Natural>::new(&ground, Task { recall: Recall::AllWays, ..Task::counting(&ground) });
+        let guide = Box::new(Some(Guide::new(start.state.clone(), order, start.memory))) as _;
+        [guide].into_iter().chain(sweep.map(|sweep| Box::new(Some(sweep)) as _)).collect()
     }
 }
 
@@ -88,5 +100,21 @@ impl Method<Sample> for Option<Guide> {
 
     fn share(&self, _: &Sample) -> f64 {
         self.as_ref().map_or(1.0, counting_share)
+    }
+}
+
+/// So is the sweep.
+impl Method<Sample> for Option<Sweep<Natural>> {
+    fn advance(&mut self, sample: &mut Sample, turn: &mut Turn) -> Step {
+        if let Some(sweep) = self {
+            sweep.advance(turn)?;
+            sample.total = sweep.count();
+        }
+        sample.sweep = self.take();
+        Ok(())
+    }
+
+    fn share(&self, _: &Sample) -> f64 {
+        self.as_ref().map_or(1.0, Sweep::share)
     }
 }

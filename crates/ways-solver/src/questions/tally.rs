@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ways_math::Natural;
-use ways_network::Solution;
+use ways_math::{Integer, Natural, Rational};
+use ways_network::{Id, Solution};
 
+use super::mean::averagers;
 use super::{Listing, counting_share, ways_at_leaf};
 use crate::count::Guide;
 use crate::frontier::{Frontier, Task};
@@ -13,14 +14,22 @@ use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
 use crate::search::{Goal, Search};
 use crate::store::{Interrupt, Step, Var};
+use crate::sweep::{self, Ground, Sweep};
 
 #[derive(Default)]
 pub struct Tally {
     /// By the shown values.
     pub rows: BTreeMap<Vec<i64>, (Solution, Natural)>,
+    /// A sum whose mean is all that is wanted. A method may find that, and the number of solutions, in place of the rows.
+    averaged: Option<Vec<(Integer, Id)>>,
+    pub mean: Option<(Rational, Natural)>,
 }
 
 impl Tally {
+    pub fn for_mean_of(terms: &[(Integer, Id)]) -> Tally {
+        Tally { averaged: Some(terms.to_vec()), ..Tally::default() }
+    }
+
     fn check_size(&self, memory: usize) -> Step {
         let row = self.rows.first_key_value().map_or(0, |(shown, row)| 150 + 8 * (shown.len() + row.0.len()));
         if row * self.rows.len() > memory { Err(Interrupt::OutOfMemory) } else { Ok(()) }
@@ -36,12 +45,20 @@ impl Question for Tally {
         let shown = start.state.model.outline.shown.clone();
         let task = Task { start: Natural::ONE, gains: Vec::new(), held: shown.clone(), is_linked: true };
         let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
+        let ground = Ground::new(start, &order);
+        let sweeps = match &self.averaged {
+            Some(terms) => averagers(&ground, terms),
+            None => {
+                let sweep = Sweep::new(&ground, sweep::Task::showing(&ground));
+                Vec::from_iter(sweep.map(|sweep| Box::new(Sweeping { sweep, memory: start.memory }) as _))
+            }
+        };
         let guide = Guide::for_results(start.state, order, start.memory);
         let counting = guide
             .map(|guide| Box::new(Counting { guide, tally: Tally::default(), memory: start.memory }) as _);
-        let sweeping =
+        let advancing =
             frontier.map(|frontier| Box::new(Advancing { frontier, shown, memory: start.memory }) as _);
-        sweeping.into_iter().chain(counting).collect()
+        advancing.into_iter().chain(counting).chain(sweeps).collect()
     }
 }
 
@@ -117,5 +134,28 @@ impl Method<Tally> for Advancing {
 
     fn share(&self, _: &Tally) -> f64 {
         self.frontier.share()
+    }
+}
+
+struct Sweeping {
+    sweep: Sweep<Natural>,
+    memory: usize,
+}
+
+impl Method<Tally> for Sweeping {
+    fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
+        self.sweep.advance(turn)?;
+        let (mut whole, factor) = (Tally::default(), self.sweep.factor());
+        for ending in 0..self.sweep.measures().len() {
+            let row = (self.sweep.solution(ending, turn.oracle)?, &self.sweep.measures()[ending] * &factor);
+            whole.rows.insert(self.sweep.held_values(ending), row);
+            whole.check_size(self.memory)?;
+        }
+        *tally = whole;
+        Ok(())
+    }
+
+    fn share(&self, _: &Tally) -> f64 {
+        self.sweep.share()
     }
 }

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use ways_math::Natural;
 use ways_math::seeded::Seeded;
+use ways_math::{Integer, Natural, Rational};
 use ways_network::{Problem, Solution, Unfinished};
 
 use self::generate::{Case, Scrambler, case, options, scrambled};
@@ -19,7 +19,7 @@ use crate::Solver;
 use crate::balance::is_contradictory;
 use crate::lower::lower;
 use crate::order::Order;
-use crate::questions::{Best, Count, Different, Tally};
+use crate::questions::{Best, Count, Different, Sample, Tally};
 use crate::race::{Question, Start, Turn};
 use crate::state::State;
 use crate::store::Interrupt;
@@ -68,15 +68,13 @@ fn for_each_case(usual: u64, check: impl Fn(&Case, &Truth, u64)) {
     }
 }
 
+fn problem(case: &Case) -> Problem<'_> {
+    Problem { network: &case.network, clues: case.clues.clone(), shown: case.shown.clone(), memory: 1 << 26 }
+}
+
 fn solver(case: &Case) -> Solver<'_> {
     ways_math::trial::shrink_thresholds();
-    let problem = Problem {
-        network: &case.network,
-        clues: case.clues.clone(),
-        shown: case.shown.clone(),
-        memory: 1 << 26,
-    };
-    Solver::new(problem, Box::new(Scrambler))
+    Solver::new(problem(case), Box::new(Scrambler))
 }
 
 fn in_turns<T>(mut ask: impl FnMut(u64) -> Result<T, Unfinished>) -> T {
@@ -107,6 +105,22 @@ fn check_different(truth: &Truth, found: &[Solution]) {
     let mut found: Vec<_> = found.iter().map(|solution| &truth[solution]).collect();
     found.sort();
     assert_eq!(found, tally_of(truth).into_iter().map(|row| row.0).collect::<Vec<_>>());
+}
+
+/// Of the shown values times 2, 3, 4 and so on.
+fn mean_of(truth: &Truth) -> Rational {
+    let terms = truth.values().flat_map(|shown| (2..).map(Integer::from).zip(shown));
+    Rational::from_parts(terms.map(|(factor, &value)| factor * value).sum(), truth.len().into())
+}
+
+fn check_ranks(truth: &Truth, mut sample: Sample) {
+    assert_eq!(sample.total, truth.len().into());
+    let mut turn = Turn { ticks: u64::MAX, spent: 0, threads: 1, oracle: &mut Scrambler };
+    let mut seen = std::collections::BTreeSet::new();
+    for rank in (0..truth.len()).step_by(1 + truth.len() / 40) {
+        let solution = sample.solution(&rank.into(), &mut turn).unwrap();
+        assert!(truth.contains_key(&solution) && seen.insert(solution));
+    }
 }
 
 #[test]
@@ -184,10 +198,11 @@ fn each_method<Q: Question, T: Default>(
     hear: impl Fn(&mut Q, &mut T),
     check: impl Fn(Q, T),
 ) {
-    let mut dice = Seeded(seed);
+    let (mut dice, problem) = (Seeded(seed), problem(case));
     for state in starts(case, Q::READS_SHOWN, truth) {
         // With little memory, the cache must forget.
-        let start = Start { state: &state, memory: if seed % 3 == 0 { 2000 } else { 1 << 20 } };
+        let start =
+            Start { problem: &problem, state: &state, memory: if seed % 3 == 0 { 2000 } else { 1 << 20 } };
         let mut methods = new().rivals(&start, Arc::new(Order::new(&state)));
         methods.push(new().search(&start));
         for mut method in methods {
@@ -227,5 +242,13 @@ fn every_method_agrees_with_brute_force() {
         let hear =
             |different: &mut Different, found: &mut Vec<Solution>| found.extend(different.found.take());
         each_method(subject, Different::default, hear, |_, found| check_different(truth, &found));
+
+        let terms: Vec<_> = (2..).map(Integer::from).zip(case.shown.iter().copied()).collect();
+        let check = |tally: Tally, ()| match tally.mean {
+            Some(found) => assert_eq!(found, (mean_of(truth), truth.len().into())),
+            None => check_tally(truth, tally.rows.into_values()),
+        };
+        each_method(subject, || Tally::for_mean_of(&terms), |_, ()| {}, check);
+        each_method(subject, Sample::default, |_, ()| {}, |sample, ()| check_ranks(truth, sample));
     });
 }
