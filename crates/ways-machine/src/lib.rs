@@ -8,6 +8,6 @@ mod machine;
 pub mod recipes;
 
 pub use machine::{
-    Checkpoint, Comparisons, Halt, Lead, Machine, Mismatch, Offer, Question, Scope, Seal, Stance, StepError,
-    Stop, Survey, TopLevel, Verb, general,
+    Checkpoint, Comparisons, Halt, Lead, Machine, Mismatch, Offer, Question, Run, Scope, Seal, Stance,
+    StepError, Stop, Survey, TopLevel, Verb, general,
 };

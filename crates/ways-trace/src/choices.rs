@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ways_network::{Id, Network, Node, Oracle};
+use ways_network::{Bounds, Id, Network, Node, Oracle};
 
 use super::Trace;
 use super::logic::Truth;
@@ -35,7 +35,7 @@ pub(super) enum Decoding {
     Unread,
 }
 
-/// One `choose` of the trace.
+/// One `choose` or `chance` of the trace.
 pub(super) struct Pick {
     /// Whether the run makes it.
     pub is_made: Id,
@@ -50,6 +50,14 @@ impl Slot {
             None => (0..).zip(places.iter().copied()).collect(),
         };
         Slot { id: self.id, positions: Some(positions) }
+    }
+
+    /// The position for each number within the bounds of the node, if it can be that number.
+    pub fn position_for_each(&self, bounds: Bounds) -> impl Iterator<Item = Option<usize>> {
+        (bounds.least..=bounds.greatest).map(|value| match &self.positions {
+            Some(all) => all.binary_search_by_key(&value, |it| it.0).ok().map(|at| all[at].1),
+            None => Some(value as usize),
+        })
     }
 
     fn position(&self, values: &[i64]) -> usize {

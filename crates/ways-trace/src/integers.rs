@@ -273,6 +273,9 @@ impl Tracer<'_, '_, '_> {
                 (Some((value, is_avoided)), Node::Different(items)) if value == items.len() as i64 => {
                     return Ok(self.add_truth(Node::AllDifferent(items.clone()))?.unless(is_avoided));
                 }
+                (Some((1, is_avoided)), Node::Different(items)) => {
+                    return Ok(self.are_all_equal(&items.clone())?.unless(is_avoided));
+                }
                 (Some((value, is_avoided)), _) if (least, greatest) == (0, 1) => {
                     return Ok(self.node_is(id, value)?.unless(is_avoided));
                 }
@@ -282,8 +285,24 @@ impl Tracer<'_, '_, '_> {
         self.add_truth(Node::Compare(terms, relation, limit))
     }
 
-    /// As in a sum on paper: the lowest columns give a carry to the others.
-    fn compare_by_columns(&mut self, form: &Form, relation: Relation) -> Traced<Truth> {
+    /// Whether the nodes all have one value.
+    fn are_all_equal(&mut self, ids: &[Id]) -> Traced<Truth> {
+        let opened = |&id: &Id| match self.network.node(id).clone() {
+            Node::Linear(terms, constant) => {
+                let terms = terms.iter().map(|&(factor, id)| (factor.into(), id)).collect();
+                self.int_of_form(&Form { terms, constant: constant.into() })
+            }
+            _ => self.int(id),
+        };
+        let values: Vec<_> = ids.iter().map(opened).collect();
+        let equations =
+            values.windows(2).map(|pair| self.compare_integers(CompareOp::Equal, pair[0], pair[1]));
+        let equations = equations.collect::<Traced<Vec<_>>>()?;
+        self.all(equations)
+    }
+
+    /// A power of ten such that the sum fits in a node if no factor is as large. `None` if no factor is now.
+    fn column_base(&self, form: &Form) -> Traced<Option<Integer>> {
         let reach = |id: Id| {
             let bounds = self.network.bounds(id);
             Integer::from(bounds.greatest.max(-bounds.least))
@@ -291,22 +310,31 @@ impl Tracer<'_, '_, '_> {
         let total = form.terms.iter().fold(Integer::ONE, |total, &(_, id)| total + reach(id));
         let room = small(&(Integer::from(Bounds::LIMIT / 2) / total))?;
         let base = Integer::from(10_i64.pow(room.max(1).ilog10()));
-        let is_smaller = |n: &Integer| n.clone().abs() < base;
-        if base.is_one() || form.terms.iter().all(|(factor, _)| is_smaller(factor)) {
-            // Only a constant that is out of reach is left.
-            let is_out_of_reach =
-                !base.is_one() && form.constant.clone().abs() > Integer::from(Bounds::LIMIT / 2);
-            let holds = relation == Relation::AtMost && form.constant < Integer::ZERO;
-            return if is_out_of_reach { Ok(Truth::known(holds)) } else { Err(TraceError::TooLarge) };
-        }
-        let (mut high, mut low) = (form.map(|n| n / &base), form.map(|n| n % &base));
-        if relation == Relation::AtMost {
+        let has_larger = form.terms.iter().any(|(factor, _)| factor.clone().abs() >= base);
+        if base.is_one() { Err(TraceError::TooLarge) } else { Ok(has_larger.then_some(base)) }
+    }
+
+    /// As in a sum on paper: the sum of the lowest columns, their base, and the other columns with the carry.
+    pub(super) fn lowest_columns(&mut self, form: &Form, rounds_up: bool) -> Traced<(Id, Id, Form)> {
+        let base = self.column_base(form)?.ok_or(TraceError::TooLarge)?;
+        let (high, mut low) = (form.map(|n| n / &base), form.map(|n| n % &base));
+        if rounds_up {
             low.constant += &base - 1;
         }
         let (low, base) = (self.node_of_form(&low)?, self.network.add(Node::Constant(small(&base)?))?);
         let carry = self.add_int(Node::Quotient(low, base))?;
         let others = self.int_of_form(&high);
-        high = self.form_of_sum([(Integer::ONE, others), (Integer::ONE, carry)])?;
+        Ok((low, base, self.form_of_sum([(Integer::ONE, others), (Integer::ONE, carry)])?))
+    }
+
+    fn compare_by_columns(&mut self, form: &Form, relation: Relation) -> Traced<Truth> {
+        if self.column_base(form)?.is_none() {
+            // Only a constant that is out of reach is left.
+            let is_out_of_reach = form.constant.clone().abs() > Integer::from(Bounds::LIMIT / 2);
+            let holds = relation == Relation::AtMost && form.constant < Integer::ZERO;
+            return if is_out_of_reach { Ok(Truth::known(holds)) } else { Err(TraceError::TooLarge) };
+        }
+        let (low, base, high) = self.lowest_columns(form, relation == Relation::AtMost)?;
         let mut truths = vec![self.compare_with_zero(high, relation)?];
         if relation == Relation::Equal {
             let rest = self.network.add(Node::Remainder(low, base))?;

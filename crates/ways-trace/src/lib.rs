@@ -23,10 +23,12 @@ mod guards;
 mod integers;
 mod logic;
 mod members;
+mod odds;
 mod opaque;
 mod operation;
 mod outcome;
 mod picks;
+mod places;
 mod ragged;
 mod rules;
 mod selection;
@@ -41,7 +43,7 @@ use hashbrown::{HashMap, HashSet};
 use ways_compile::Span;
 use ways_compile::bytecode::{CodeId, Does, Pc, Program};
 use ways_machine::keys::Demand;
-use ways_machine::{Halt, Machine};
+use ways_machine::{Halt, Machine, Run};
 use ways_math::Natural;
 use ways_network::{Id, Network, Node, TooLarge};
 use ways_runtime::{Fault, Kind, Value};
@@ -55,6 +57,7 @@ use ragged::Ragged;
 use terms::Term;
 
 pub use choices::{Choice, Chooser};
+pub use odds::Odds;
 pub use opaque::TraceOracle;
 pub use outcome::Reading;
 pub use symmetry::Symmetry;
@@ -105,6 +108,8 @@ pub struct Trace<'p> {
     pub hazards: Vec<Hazard>,
     /// How many ways each solution stands for.
     pub factor: Natural,
+    /// If the puzzle uses `chance`.
+    pub odds: Option<Odds>,
     pub result: Reading,
     pub symmetry: Option<Symmetry>,
     /// How many runs, about, get as far as the first clue.
@@ -169,6 +174,8 @@ struct Tracer<'p, 't, 'r> {
     hazards: Vec<Hazard>,
     picks: Vec<Pick>,
     factor: Natural,
+    odds: Option<Odds>,
+    has_chosen: bool,
     runs_before_first_clue: f64,
     has_required: bool,
     checks: Vec<Check>,
@@ -234,6 +241,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
         let _ = network.add(Node::Constant(1));
         Tracer {
             codes: machine.heap.table(Kind::Dict, 0),
+            has_chosen: machine.run.flags & Run::CHOSE != 0,
             levels: (machine.root..machine.frames.len()).map(|_| Level::new(Guard::ALL)).collect(),
             machine,
             request,
@@ -244,6 +252,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             hazards: Vec::new(),
             picks: Vec::new(),
             factor: Natural::ONE,
+            odds: None,
             runs_before_first_clue: 1.0,
             has_required: false,
             checks: Vec::new(),
@@ -277,6 +286,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             hazards,
             picks,
             factor,
+            odds,
             runs_before_first_clue,
             terms,
             checks,
@@ -290,6 +300,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             hazards,
             picks,
             factor,
+            odds,
             result,
             symmetry,
             runs_before_first_clue,

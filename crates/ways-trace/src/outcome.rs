@@ -1,9 +1,11 @@
 //! What the network can say about a run's result.
 
 use ways_machine::keys::Demand;
+use ways_math::Integer;
 use ways_network::{Id, Node};
 use ways_runtime::{Kind, Value, ops};
 
+use super::logic::Truth;
 use super::operation::Operation;
 use super::{Symmetry, TraceError, Traced, Tracer};
 
@@ -16,17 +18,26 @@ pub struct Reading {
     pub order: Option<Vec<Id>>,
     /// The same for the item that the question compares: rising, and falling.
     pub by_item: Option<[Vec<Id>; 2]>,
+    /// If it is an integer: the nodes that it is the sum of, each with its factor.
+    pub terms: Option<Vec<(Integer, Id)>>,
 }
 
 impl Tracer<'_, '_, '_> {
     pub(super) fn conclude(&mut self, result: Option<Value>) -> Traced<(Reading, Option<Symmetry>)> {
+        let uses_chance = self.odds.is_some() || self.machine.used_chance();
+        if uses_chance && (self.has_chosen || self.up_to.is_some()) {
+            return Err(TraceError::Hopeless("it mixes `chance` with `choose` or `up_to`"));
+        }
         let mut reading = Reading::default();
         let Some(result) = result else { return self.mind_the_unused().map(|()| (reading, None)) };
         let mut shown = Vec::new();
         if self.request.demand != Demand::Nothing {
             reading.order = self.order_of(result)?;
             match &reading.order {
-                Some(order) => reading.shown.extend(order),
+                Some(order) => {
+                    reading.shown.extend(order);
+                    reading.terms = self.terms_of(result)?;
+                }
                 None => shown.push(result),
             }
         }
@@ -47,6 +58,12 @@ impl Tracer<'_, '_, '_> {
             self.up_to.map(|(value, _)| self.with_leaves(reading.shown.clone(), &[value])).transpose()?;
         self.mind_the_unused()?;
         Ok((reading, with_value.and_then(|shown| self.symmetry(shown))))
+    }
+
+    fn terms_of(&mut self, result: Value) -> Traced<Option<Vec<(Integer, Id)>>> {
+        let result = self.as_integer(result)?;
+        let form = self.is_integer(result).then(|| self.form(result)).transpose()?;
+        Ok(form.map(|form| form.terms.into_iter().chain([(form.constant, Truth::ALWAYS.id)]).collect()))
     }
 
     /// The nodes, and those that decide the values.
@@ -94,8 +111,8 @@ impl Tracer<'_, '_, '_> {
             let value = self.as_integer(value)?;
             looks += 1;
             if self.is_integer(value) {
-                let Ok(id) = self.node(value) else { return Ok(None) };
-                order.extend(self.network.fixed(id).is_none().then_some(id));
+                let Ok(places) = self.places_of_number(value) else { return Ok(None) };
+                order.extend(places.into_iter().filter(|&id| self.network.fixed(id).is_none()));
             } else if let Some(among) = self.among(value).filter(|among| among.is_plain).cloned() {
                 let rank = |a: &Value, b: &Value| ops::rank(&self.machine.heap, *a, *b);
                 let mut sorted = among.values.to_vec();

@@ -25,15 +25,13 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn choose(&mut self, options: Value) -> Traced<Option<Value>> {
         iterate::check_not_lazy(&[options])?;
         self.count_pick()?;
+        self.has_chosen = true;
         let picked = match self.term(options) {
             Some(&Term::Range(start, stop, step)) => self.pick_in_range(options, [start, stop], step)?,
             _ if self.has_known_shape(options) => {
                 self.claim(options)?;
                 let options = Options::of(&mut self.machine.heap, options)?;
-                if !self.has_required && self.guard == Guard::ALL {
-                    self.runs_before_first_clue *=
-                        options.total().map_or(f64::INFINITY, |total| total as f64);
-                }
+                self.count_runs(&options);
                 self.pick_option(options)?
             }
             _ => {
@@ -43,6 +41,16 @@ impl Tracer<'_, '_, '_> {
                 self.pick_entry(&entries)?
             }
         };
+        self.note_pick(picked)
+    }
+
+    pub(super) fn count_runs(&mut self, options: &Options) {
+        if !self.has_required && self.guard == Guard::ALL {
+            self.runs_before_first_clue *= options.total().map_or(f64::INFINITY, |total| total as f64);
+        }
+    }
+
+    pub(super) fn note_pick(&mut self, picked: Option<(Value, Decoding)>) -> Traced<Option<Value>> {
         let Some((option, decoding)) = picked else { return Ok(None) };
         let is_made = self.here().and_then(|here| self.plain_node(here))?;
         self.picks.push(Pick { is_made, decoding });
@@ -62,7 +70,7 @@ impl Tracer<'_, '_, '_> {
         self.pin(id, least)
     }
 
-    fn pick_option(&mut self, mut options: Options) -> Traced<Option<(Value, Decoding)>> {
+    pub(super) fn pick_option(&mut self, mut options: Options) -> Traced<Option<(Value, Decoding)>> {
         match options.outline() {
             _ if options.total() == Some(0) => Ok(None),
             Outline::Numbers { count, .. }
@@ -116,7 +124,7 @@ impl Tracer<'_, '_, '_> {
         Ok((number, Decoding::Offset(id, start)))
     }
 
-    fn pick_in_range(
+    pub(super) fn pick_in_range(
         &mut self,
         range: Value,
         ends: [Value; 2],
@@ -141,7 +149,7 @@ impl Tracer<'_, '_, '_> {
         Ok(Some((number, Decoding::Offset(id, self.node(Value::ZERO)?))))
     }
 
-    fn pick_entry(&mut self, entries: &[Entry]) -> Traced<Option<(Value, Decoding)>> {
+    pub(super) fn pick_entry(&mut self, entries: &[Entry]) -> Traced<Option<(Value, Decoding)>> {
         if entries.is_empty() {
             return Ok(None);
         }

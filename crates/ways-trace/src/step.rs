@@ -150,18 +150,21 @@ impl Tracer<'_, '_, '_> {
                 return Err(TraceError::Stuck("an unknown decides what this generator yields"));
             }
 
-            Op::Pick { kind: PickKind::Choose, options, .. } if self.may_steer() => {
-                return self.choose(self.read(options)).and_then(|option| match option {
+            Op::Pick { kind, options, weights, .. } if self.may_steer() => {
+                let option = match kind {
+                    PickKind::Choose => self.choose(self.read(options))?,
+                    PickKind::Chance => self.chance(self.read(options), self.read(weights))?,
+                };
+                return match option {
                     Some(option) => self.give(option),
                     None => self.drop_runs(),
-                });
+                };
             }
-            Op::Pick { kind: PickKind::Chance, .. } => return Err(TraceError::Hopeless("it uses `chance`")),
             Op::Require { conditions } if self.may_steer() => {
                 return self.require_all(&self.read_list(conditions));
             }
             Op::Drop if self.may_steer() => return self.drop_runs(),
-            Op::Pick { kind: PickKind::Choose, .. } | Op::Require { .. } | Op::Drop => {
+            Op::Pick { .. } | Op::Require { .. } | Op::Drop => {
                 return Err(TraceError::Fails);
             }
             Op::Intrinsic { which: Intrinsic::UpTo, arguments, .. } => {

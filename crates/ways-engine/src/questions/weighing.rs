@@ -127,7 +127,7 @@ pub fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Packed, H
 }
 
 pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<Rational>>, Halt> {
-    let endings = weigh::<Moment>(worker, start, Goal::Numbers, Wanted::Tally)?;
+    let endings = weigh::<Moment>(worker, start, Goal::Numbers, Wanted::Mean)?;
     if endings.are_endless {
         return Err(worker.endless_ways());
     }
@@ -203,7 +203,8 @@ fn race_to_weigh<'p, M: Measure>(
     };
     match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
         Winner::Search(found) => {
-            let rows = found.iter().map(|(result, ways)| (&result[..], Some(Weight::Whole(ways.clone()))));
+            worker.notes.saw_chance |= found.iter().any(|(_, weight)| matches!(weight, Weight::Ratio(_)));
+            let rows = found.iter().map(|(result, weight)| (&result[..], Some(weight.clone())));
             with_results(worker, start, goal, Endings::default(), rows)
         }
         Winner::Others(endings) => Ok(endings),

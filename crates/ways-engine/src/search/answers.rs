@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use ways_math::Natural;
+use ways_math::{Integer, Natural};
 use ways_network::{Id, Network, Node, Relation, Solution};
 use ways_runtime::Value;
+use ways_solver::Average;
 use ways_trace::Chooser;
 
 use super::{Search, Searched};
 use crate::answers::Extreme;
-use crate::numbers::Dice;
+use crate::numbers::{Dice, Weight};
 use crate::worker::{Packed, Repeats};
 
 /// What is wanted of the results.
@@ -21,14 +22,16 @@ pub enum Wanted {
     Count,
     /// Each result with its number of ways.
     Tally,
+    /// Results that have the same mean and the same weight in all.
+    Mean,
     /// Each result at least once.
     Different,
     /// At least this result.
     Best(Extreme),
 }
 
-/// A packed result, and for how many ways it stands.
-pub type Found = (Packed, Natural);
+/// A packed result, and for how many ways it stands or, with `chance`, its probability.
+pub type Found = (Packed, Weight);
 
 const GO_ON: Searched<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
 
@@ -40,29 +43,48 @@ impl Search<'_, '_> {
     }
 
     pub fn results(&mut self, wanted: Wanted) -> Searched<Vec<Found>> {
-        let (reading, threads) = (&self.trace.result, self.worker.threads);
-        let once = |results: Vec<Packed>| results.into_iter().map(|result| (result, Natural::ONE)).collect();
+        let reading = &self.trace.result;
+        let once = |results: Vec<Packed>| results.into_iter().map(|result| (result, Weight::ONE)).collect();
         match (wanted, &reading.order) {
             (Wanted::Count, _) => {
                 let ways = self.count()?;
-                Ok(Vec::from_iter((!ways.is_zero()).then_some((self.worker.packed(Value::NONE)?, ways))))
+                Ok(Vec::from_iter(
+                    (!ways.is_zero()).then_some((self.worker.packed(Value::NONE)?, Weight::Whole(ways))),
+                ))
             }
-            (Wanted::Tally, _) if self.has_classes() => {
+            (Wanted::Tally | Wanted::Mean, _) if self.has_classes() => {
                 self.tally_classes()?.map_or_else(|| self.classes(false).map(once), Ok)
             }
             _ if self.has_classes() => self
                 .among_results(|plain| plain.results(wanted))?
                 .map_or_else(|| self.classes(false).map(once), Ok),
-            (Wanted::Tally, _) => {
-                let mut solver = self.solver(self.clues(), reading.shown.clone());
-                let rows = self.in_turns(|_, work| solver.tally(work, threads))?;
-                rows.into_iter().map(|(solution, ways)| Ok((self.packed(&solution)?, ways))).collect()
-            }
+            (Wanted::Tally, _) => self.tally(None),
+            (Wanted::Mean, _) => self.tally(reading.terms.as_deref()),
             (Wanted::Best(which), Some(order)) => {
                 let best = self.best(self.clues(), order.clone(), which)?;
-                best.iter().map(|solution| Ok((self.packed(solution)?, Natural::ONE))).collect()
+                best.iter().map(|solution| Ok((self.packed(solution)?, Weight::ONE))).collect()
             }
             (Wanted::Best(_) | Wanted::Different, _) => self.different(usize::MAX).map(once),
+        }
+    }
+
+    /// With the terms of a result, its mean may stand for all the results.
+    fn tally(&mut self, terms: Option<&[(Integer, Id)]>) -> Searched<Vec<Found>> {
+        let ((network, clues), threads) = (self.weighted()?, self.worker.threads);
+        let mut solver = self.solver_of(&network, clues, self.trace.result.shown.clone());
+        let found = self.in_turns(|_, work| match terms {
+            Some(terms) => solver.average(terms, work, threads),
+            None => solver.tally(work, threads).map(Average::Tally),
+        })?;
+        match found {
+            Average::Tally(rows) => {
+                rows.into_iter().map(|(it, ways)| Ok((self.packed(&it)?, self.weight_of(ways)))).collect()
+            }
+            Average::Mean(mean, ways) => {
+                self.worker.machine.restore(self.start);
+                let mean = self.worker.machine.heap.fraction(&mean);
+                Ok(vec![(self.worker.packed(mean)?, self.weight_of(ways))])
+            }
         }
     }
 
@@ -169,7 +191,9 @@ impl Search<'_, '_> {
     }
 
     pub fn sample(&mut self, how_many: usize, mut dice: Dice) -> Searched<Vec<Packed>> {
-        let drawn = if !self.has_classes() {
+        let drawn = if !self.weights().is_empty() {
+            self.sample_by_solver(how_many, &mut dice)?
+        } else if !self.has_classes() {
             let drawn = self.sample_by_formulas(how_many, &mut dice)?;
             drawn.map_or_else(|| self.sample_by_solver(how_many, &mut dice), Ok)?
         } else if let Some(drawn) = self.sample_classes(how_many, &mut dice)? {
@@ -183,7 +207,8 @@ impl Search<'_, '_> {
     }
 
     pub(super) fn sample_by_solver(&mut self, how_many: usize, dice: &mut Dice) -> Searched<Vec<Solution>> {
-        let mut solver = self.solver(self.clues(), Vec::new());
+        let (network, clues) = self.weighted()?;
+        let mut solver = self.solver_of(&network, clues, Vec::new());
         self.in_turns(|_, work| solver.sample(how_many, work, &mut |bound| dice.below(bound)))
     }
 }

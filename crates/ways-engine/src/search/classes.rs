@@ -16,7 +16,7 @@ use ways_trace::Chooser;
 
 use super::answers::Found;
 use super::{Search, Searched, Space};
-use crate::numbers::Dice;
+use crate::numbers::{Dice, Weight};
 
 /// The work that Burnside's lemma gets before anything else is tried, and pruning before Pólya's tally.
 const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 21, on_trial: 256 };
@@ -181,7 +181,7 @@ impl<'s, 'p> Search<'s, 'p> {
             if let Ok(rows) = solver.tally(HEAD_START.get(), self.worker.threads) {
                 return rows
                     .into_iter()
-                    .map(|(way, ways)| Ok((self.packed(&way)?, ways)))
+                    .map(|(way, ways)| Ok((self.packed(&way)?, Weight::Whole(ways))))
                     .collect::<Result<_, _>>()
                     .map(Some);
             }
@@ -220,7 +220,7 @@ impl<'s, 'p> Search<'s, 'p> {
             let count =
                 self.by_theorem(&mut |_, _| Ok(false), |budget, search| classes.count(budget, search))?;
             let Some(count) = count else { return Ok(None) };
-            rows.push((self.packed(way)?, count));
+            rows.push((self.packed(way)?, Weight::Whole(count)));
         }
         Ok(Some(rows).filter(|_| ways.len() <= most))
     }

@@ -9,6 +9,7 @@ mod hazards;
 mod listing;
 mod replay;
 mod theorems;
+mod weights;
 mod words;
 
 use std::ops::ControlFlow;

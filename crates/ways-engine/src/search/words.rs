@@ -13,6 +13,7 @@ use super::answers::Wanted;
 use super::classes::Counted;
 use super::{Search, SearchError, Searched};
 use crate::answers::{Query, at_line};
+use crate::numbers::Dice;
 
 /// The most lines of the puzzle that are listed.
 const MOST_LINES: usize = 24;
@@ -23,13 +24,15 @@ impl Search<'_, '_> {
     pub fn explain(&mut self, query: Query) -> Searched<Vec<String>> {
         let narrows = "Method: the search. The clues narrow the unknowns down";
         let how = match query {
+            Query::Sample if self.trace.odds.is_some() => {
+                self.sample(0, Dice::new(0)).map(|_| "it weighs the ways, to draw each by its odds")
+            }
             Query::Count | Query::Sample => return self.explain_count(),
             Query::Solve(Some(limit)) => self.different(limit.saturating_add(1)).map(|_| FIRST),
             Query::List => self.different(1).map(|_| "it hands over each way as it finds it"),
             Query::CountDifferent | Query::Solve(None) => self.results(Wanted::Different).map(|_| FIRST),
-            Query::Tally | Query::Mean => {
-                self.results(Wanted::Tally).map(|_| "it counts the ways of each result")
-            }
+            Query::Tally => self.results(Wanted::Tally).map(|_| "it counts the ways of each result"),
+            Query::Mean => self.results(Wanted::Mean).map(|_| "it adds up the results of the ways"),
             Query::Extreme(which, Some(_)) => self.best_by_item(which, 1).map(|_| self.how_best(query)),
             Query::Extreme(which, None) => self.results(Wanted::Best(which)).map(|_| self.how_best(query)),
         }?;

@@ -74,6 +74,11 @@ fn networks() {
     try_family(&["networks"], 60, &[("Search", 80), ("a count by parts", 20), ("a frontier count", 5)]);
 }
 
+#[test]
+fn draws() {
+    try_family(&["networks", "draws"], 60, &[("Search", 80), ("a sweep", 10)]);
+}
+
 fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
 }
