@@ -6,7 +6,7 @@ use std::cell::Cell;
 use ways_math::trial::Threshold;
 
 use super::guards::Guard;
-use super::{TraceError, Traced, Tracer};
+use super::{Hazard, Obstacle, TraceError, Traced, Tracer};
 
 const MOST_UNSURE_TURNS: usize = 200;
 const MOST_UNSURE_RESUMPTIONS: usize = 1_000;
@@ -16,7 +16,8 @@ const MOST_UNSURE_WORK: u64 = 40_000_000;
 const MOST_IDLE_TURNS: Threshold<u64> = Threshold { usual: 1 << 20, on_trial: 200 };
 const MOST_TURNS_THAT_PICK: u64 = 20_000;
 /// Loops and recursions that pick until an unknown says stop are what the walk is for.
-const MOST_UNSURE_PICKS: usize = 40;
+const MOST_UNSURE_PICKS: Threshold<usize> = Threshold { usual: MOST_UNSURE_TURNS, on_trial: 40 };
+const MOST_UNSURE_CALLS: usize = 40;
 
 const BYTES_PER_NODE: usize = 128;
 const WORK_BETWEEN_REPORTS: u64 = 1 << 10;
@@ -31,6 +32,7 @@ pub(super) struct TraceCost {
     size: usize,
     unsure_work: u64,
     unsure_picks: usize,
+    unsure_calls: usize,
     turns_that_pick: u64,
     picks_at_last_turn: usize,
     /// The turns since the network last grew.
@@ -43,6 +45,10 @@ impl TraceCost {
     #[inline]
     pub fn look(&self) {
         self.unpaid.set(self.unpaid.get() + 1);
+    }
+
+    pub fn has_unsure_picks(&self) -> bool {
+        self.unsure_picks + self.unsure_calls > 0
     }
 
     /// Charges for work that is too deep down to be reported at once.
@@ -92,8 +98,8 @@ impl Tracer<'_, '_, '_> {
         }
     }
 
-    /// Call this at the end of each turn of a loop that may not end.
-    pub(super) fn count_turn(&mut self) -> Traced<()> {
+    /// Call this at the end of each turn of a loop that may not end. False if the current runs are not to be followed.
+    pub(super) fn count_turn(&mut self) -> Traced<bool> {
         let picks = self.picks.len();
         let has_picked = std::mem::replace(&mut self.cost.picks_at_last_turn, picks) != picks;
         let is_unsure = !self.level().is_alone();
@@ -101,8 +107,10 @@ impl Tracer<'_, '_, '_> {
         self.cost.unsure_picks += usize::from(has_picked && is_unsure);
         self.level().unsure_turns += usize::from(is_unsure);
         let reason = "an unknown decides when this loop ends";
-        if self.cost.unsure_picks > MOST_UNSURE_PICKS || self.cost.turns_that_pick > MOST_TURNS_THAT_PICK {
+        if self.cost.turns_that_pick > MOST_TURNS_THAT_PICK {
             return Err(TraceError::Hopeless(reason));
+        } else if has_picked && is_unsure && self.cost.unsure_picks > MOST_UNSURE_PICKS.get() {
+            return self.cut_off(reason).map(|()| false);
         }
         let nodes = self.network.ids().len();
         let is_idle = std::mem::replace(&mut self.cost.nodes_at_last_turn, nodes) == nodes;
@@ -110,7 +118,18 @@ impl Tracer<'_, '_, '_> {
         if self.cost.idle_turns > MOST_IDLE_TURNS.get() {
             return Err(TraceError::Stuck("this loop goes round very often"));
         }
-        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(TraceError::Stuck(reason)) } else { Ok(()) }
+        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(TraceError::Stuck(reason)) } else { Ok(true) }
+    }
+
+    /// The bounds do not show that the loop is over, but the solver may show that no run gets this far.
+    fn cut_off(&mut self, reason: &'static str) -> Traced<()> {
+        if self.cutoff.is_some() {
+            return Err(TraceError::Hopeless(reason));
+        }
+        let truth = self.here().and_then(|here| self.node_of_truth(here))?;
+        let obstacle = Obstacle { reason, span: self.machine.place() };
+        self.cutoff = Some((Hazard { truth, clues: self.clues.len(), check: None }, obstacle));
+        Ok(())
     }
 
     /// Call this when a loop asks a generator for an item. Most generators end, but this one may not.
@@ -128,8 +147,8 @@ impl Tracer<'_, '_, '_> {
         let recurs =
             |place: usize| frames[..place].iter().rev().take(4).any(|it| it.code.id == frames[place].code.id);
         let is_unsure = self.level_entry() != Guard::ALL && (1..frames.len()).rev().take(4).any(recurs);
-        self.cost.unsure_picks += usize::from(is_unsure);
-        if self.cost.unsure_picks > MOST_UNSURE_PICKS {
+        self.cost.unsure_calls += usize::from(is_unsure);
+        if self.cost.unsure_calls > MOST_UNSURE_CALLS {
             return Err(TraceError::Hopeless("an unknown decides how deep this recursion goes"));
         }
         Ok(())

@@ -33,6 +33,8 @@ pub(super) struct Guards {
     shapes: Vec<GuardForm>,
     ruled_out: HashSet<Guard>,
     truths: HashMap<(Guard, Guard), Truth>,
+    /// For a truth of those: the last guard that it was made for.
+    origins: HashMap<Truth, Guard>,
     /// The guard under which the objects from each address on were made.
     births: Vec<(usize, Guard)>,
     /// The guard under which each iterator was last advanced. It is right only for those runs.
@@ -42,8 +44,15 @@ pub(super) struct Guards {
 
 impl Guards {
     pub fn new() -> Guards {
-        let (ruled_out, truths, readers) = Default::default();
-        Guards { shapes: vec![GuardForm::All], ruled_out, truths, births: vec![(0, Guard::ALL)], readers }
+        let (ruled_out, truths, origins, readers) = Default::default();
+        Guards {
+            shapes: vec![GuardForm::All],
+            ruled_out,
+            truths,
+            origins,
+            births: vec![(0, Guard::ALL)],
+            readers,
+        }
     }
 
     /// The runs in which the test holds, and the others.
@@ -119,6 +128,18 @@ impl Guards {
         true
     }
 
+    /// Tells the truths that were made for this guard, or for one that it was split from.
+    pub fn implied_by(&self, guard: Guard) -> impl Fn(Truth) -> bool {
+        let whole = |guard: &Guard| match self.shapes[guard.0] {
+            GuardForm::Half { whole, .. } => Some(whole),
+            _ => None,
+        };
+        let falling: Vec<Guard> = std::iter::successors(Some(guard), whole).collect();
+        move |truth| {
+            self.origins.get(&truth).is_some_and(|own| falling.binary_search_by(|it| own.cmp(it)).is_ok())
+        }
+    }
+
     /// Whether the last few branches have settled the truth.
     pub fn settles(&self, mut guard: Guard, truth: Truth) -> Option<bool> {
         for _ in 0..8 {
@@ -166,6 +187,7 @@ impl Tracer<'_, '_, '_> {
         let truth = self.all(tests)?;
         if guard != outer {
             self.guards.truths.insert((guard, outer), truth);
+            self.guards.origins.insert(truth, guard);
         }
         Ok(truth)
     }

@@ -237,6 +237,9 @@ impl Tracer<'_, '_, '_> {
                 form.constant.is_zero() || !is_equation && form.constant < Integer::ZERO,
             ));
         };
+        if let Some(truth) = self.compare_length(&form, relation)? {
+            return Ok(truth);
+        }
         let has_unit = form.terms.iter().any(|(factor, _)| factor.is_one() || *factor == Integer::NEG_ONE);
         let common = |all: Integer, (factor, _): &(Integer, Id)| gcd(&all, factor).into();
         let mut divisor = if has_unit { Integer::ONE } else { form.terms.iter().fold(first.clone(), common) };

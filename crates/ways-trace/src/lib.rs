@@ -29,6 +29,7 @@ mod operation;
 mod outcome;
 mod picks;
 mod places;
+mod prefixes;
 mod ragged;
 mod rules;
 mod selection;
@@ -52,8 +53,11 @@ use arms::Level;
 use choices::Pick;
 use cost::TraceCost;
 use guards::{Guard, Guards};
+use logic::Truth;
 use opaque::{Check, Stretches};
-use ragged::Ragged;
+use prefixes::Prefixes;
+use ragged::{Entry, Ragged};
+use rules::{MISUSED_STREAM, Stream};
 use terms::Term;
 
 pub use choices::{Choice, Chooser};
@@ -106,6 +110,8 @@ pub struct Trace<'p> {
     pub network: Network,
     pub clues: Vec<Clue>,
     pub hazards: Vec<Hazard>,
+    /// The runs that stay in a loop for longer than it was followed. The network is right only if there are none.
+    pub cutoff: Option<(Hazard, Obstacle)>,
     /// How many ways each solution stands for.
     pub factor: Natural,
     /// If the puzzle uses `chance`.
@@ -172,6 +178,7 @@ struct Tracer<'p, 't, 'r> {
     terms: Vec<Term>,
     clues: Vec<Clue>,
     hazards: Vec<Hazard>,
+    cutoff: Option<(Hazard, Obstacle)>,
     picks: Vec<Pick>,
     factor: Natural,
     odds: Option<Odds>,
@@ -197,6 +204,14 @@ struct Tracer<'p, 't, 'r> {
     selected: HashMap<Value, (Id, Arc<[Value]>)>,
     /// The letters of the unknown strings whose length is known.
     spellings: HashMap<Value, Arc<[Value]>>,
+    /// The streams that nothing has used yet, and whether there have been any.
+    streams: HashMap<Value, Stream>,
+    has_streams: bool,
+    /// The groups of each loop over a `groupby`, by the copy that it goes through.
+    groups: HashMap<Value, Vec<(Value, Vec<Entry>)>>,
+    /// How many of some truths hold, where a node says so already.
+    counts: HashMap<Vec<Truth>, Value>,
+    prefixes: Prefixes,
     memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Does>,
     frozen_depths: HashMap<Value, u8>,
@@ -225,10 +240,13 @@ pub fn trace<'p>(machine: &Machine<'p>, request: &mut Request<'_>) -> Result<Tra
             Err(TraceError::TooLarge) => ("a number here can have more than 18 digits", false),
             Err(TraceError::Fault(_) | TraceError::Fails) => ("this line raises an exception", true),
         };
-        let machine = tracer.machine;
+        let (machine, has_streams) = (tracer.machine, tracer.has_streams);
         let obstacle = stretches.cause_at(&machine).unwrap_or(Obstacle { reason, span: machine.place() });
-        if is_final || !stretches.learn(&machine, &obstacle) {
-            return Err(obstacle);
+        if is_final || reason == MISUSED_STREAM || !stretches.learn(&machine, &obstacle) {
+            if is_final || !has_streams {
+                return Err(obstacle);
+            }
+            stretches = Stretches::without_streams();
         }
     }
     Err(Obstacle { reason: "too many of its lines cannot be run on unknowns", span: None })
@@ -250,6 +268,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             terms: Vec::new(),
             clues: Vec::new(),
             hazards: Vec::new(),
+            cutoff: None,
             picks: Vec::new(),
             factor: Natural::ONE,
             odds: None,
@@ -263,6 +282,11 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             ragged: HashMap::new(),
             selected: HashMap::new(),
             spellings: HashMap::new(),
+            streams: HashMap::new(),
+            has_streams: false,
+            groups: HashMap::new(),
+            counts: HashMap::new(),
+            prefixes: Prefixes::default(),
             memo: HashMap::new(),
             effects: HashMap::new(),
             frozen_depths: HashMap::new(),
@@ -284,6 +308,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             network,
             clues,
             hazards,
+            cutoff,
             picks,
             factor,
             odds,
@@ -298,6 +323,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             network,
             clues,
             hazards,
+            cutoff,
             picks,
             factor,
             odds,

@@ -14,6 +14,7 @@ use super::{TraceError, Traced, Tracer};
 
 /// Members that can have no more values than this are told apart by value, and not by comparing them in pairs.
 const FEW_MEMBERS: usize = 128;
+const FEW_KEYS: usize = 16;
 
 impl Tracer<'_, '_, '_> {
     /// What a loop over the value would see, in order. `None` if that cannot be told.
@@ -38,7 +39,7 @@ impl Tracer<'_, '_, '_> {
                 let items = iterate::collect(&mut self.machine.heap, value)?;
                 Ok(Some(items.into_iter().map(|item| Entry::new(Truth::ALWAYS, item)).collect()))
             }
-            (_, Kind::List | Kind::Tuple) => Ok(Some(self.stored_entries(value))),
+            (_, Kind::List | Kind::Tuple) => Ok(Some(self.entries_here(value))),
             (_, Kind::Set | Kind::FrozenSet) => match self.by_value(&self.stored_entries(value))? {
                 None if !in_order => self.without_repeats(&self.stored_entries(value)).map(Some),
                 sorted => Ok(sorted),
@@ -126,6 +127,9 @@ impl Tracer<'_, '_, '_> {
     /// When a dict has the key, and its value then, unless it never has.
     pub(super) fn look_up(&mut self, dict: Value, key: Value) -> Traced<(Truth, Option<Value>)> {
         let entries = self.stored_entries(dict);
+        if let Some(found) = self.look_up_by_value(dict, &entries, key)? {
+            return Ok(found);
+        }
         let matches = self.matches(&entries, key)?;
         let mut found = None;
         if self.ragged.get(&dict).is_some_and(|ragged| ragged.is_tally) {
@@ -138,8 +142,39 @@ impl Tracer<'_, '_, '_> {
         Ok((self.any(matches)?, found))
     }
 
+    /// After many writes under few keys, each key's value is followed on its own. Then the writes can be forgotten.
+    fn look_up_by_value(
+        &mut self,
+        dict: Value,
+        entries: &[Entry],
+        key: Value,
+    ) -> Traced<Option<(Truth, Option<Value>)>> {
+        let has_numbers = entries.iter().all(|it| it.value == Value::NONE || self.is_integer(it.value));
+        let writes = entries.iter().filter(|entry| is_symbol(entry.item)).count();
+        if !is_symbol(key) || !has_numbers || writes == 0 {
+            return Ok(None);
+        }
+        let Ok(Some(keys)) = self.values_of(key, FEW_KEYS) else { return Ok(None) };
+        let (mut hits, mut found) = (Vec::new(), None);
+        for (is_it, key) in keys {
+            let (is_there, value) = self.look_up(dict, key)?;
+            hits.push(self.all([is_it, is_there])?);
+            if let Some(value) = value {
+                found = Some(self.select(is_it, value, found.unwrap_or(value))?);
+            }
+        }
+        Ok(Some((self.any(hits)?, found)))
+    }
+
     /// The item at a position among those that are present, counted from 0, and when there is one.
     pub(super) fn nth(&mut self, entries: &[Entry], position: Value) -> Traced<(Truth, Option<Value>)> {
+        if let Some(at) = position.as_small().and_then(|at| usize::try_from(at).ok())
+            && self.has_no_gaps(entries)
+        {
+            return Ok(entries
+                .get(at)
+                .map_or((Truth::NEVER, None), |entry| (entry.present, Some(entry.item))));
+        }
         let (mut before, mut hits, mut found) = (Value::ZERO, Vec::new(), None);
         for entry in entries {
             let is_there = self.compare(CompareOp::Equal, before, position)?;
@@ -165,7 +200,12 @@ impl Tracer<'_, '_, '_> {
         }
         let stride = if start.size() == 1 { step.unsigned_abs() as usize } else { 1 };
         let numbers = (0..reach).step_by(stride).map(|offset| Value::small(first + offset * step.signum()));
-        numbers.map(|number| Ok(Some(Entry::new(self.range_has(range, number)?, number)))).collect()
+        let entries = numbers.map(|number| Ok(Entry::new(self.range_has(range, number)?, number)));
+        let entries = entries.collect::<Traced<Vec<_>>>()?;
+        if start.size() == 1 {
+            self.note_no_gaps(&entries);
+        }
+        Ok(Some(entries))
     }
 
     fn members_of_among(&mut self, among: &Among) -> Traced<Option<Vec<Entry>>> {

@@ -43,11 +43,12 @@ impl Tracer<'_, '_, '_> {
     /// The option that is drawn. `None` if there is none in any of the current runs.
     pub(super) fn chance(&mut self, options: Value, weights: Value) -> Traced<Option<Value>> {
         if self.request.only_counts {
-            return Err(TraceError::Hopeless("a puzzle that uses `chance` has no count"));
+            return Err(TraceError::Hopeless("it uses `chance`, and the question is `count`"));
         }
         iterate::check_not_lazy(&[options, weights])?;
         self.count_pick()?;
         self.odds();
+        let has_required = self.has_required;
         let has_known_odds = match weights.some() {
             Some(weights) => self.is_known(weights),
             None => !options.is(Kind::Dict) || self.is_known(options),
@@ -63,6 +64,8 @@ impl Tracer<'_, '_, '_> {
             }
             _ => self.draw_by_unknown_odds(options, weights)?,
         };
+        // That an option must be there is no clue: it drops no run.
+        self.has_required = has_required;
         self.note_pick(picked)
     }
 
@@ -72,6 +75,13 @@ impl Tracer<'_, '_, '_> {
             above: Natural::ONE,
             below: Natural::ONE,
         })
+    }
+
+    /// A draw that only some runs make counts too, unless it is in a loop that may end long before its last turn.
+    fn count_draws(&mut self, options: Option<u64>) {
+        if !self.has_required && !self.cost.has_unsure_picks() {
+            self.runs_before_first_clue *= options.map_or(f64::INFINITY, |options| options as f64);
+        }
     }
 
     /// The current runs get the one weight, and all others the other.
@@ -90,7 +100,7 @@ impl Tracer<'_, '_, '_> {
         self.claim(options)?;
         self.claim(weights)?;
         let (options, odds) = Options::with_odds(&mut self.machine.heap, options, weights)?;
-        self.count_runs(&options);
+        self.count_draws(options.total());
         let picked = self.pick_option(options)?;
         let common = odds.shares.iter().fold(odds.whole.clone(), |all, it| gcd(all.as_ibig(), it.as_ibig()));
         let (share, whole) = match &picked {
@@ -123,6 +133,7 @@ impl Tracer<'_, '_, '_> {
         }
         let total = self.sum(shares);
         self.divide_by(total)?;
+        self.count_draws(Some(entries.len() as u64));
         let picked = self.pick_entry(&entries)?;
         if let Some((_, Decoding::Present(id, _))) = picked {
             let share = self.select_by(id, entries.iter().map(|entry| entry.value).collect())?;

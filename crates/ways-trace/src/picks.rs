@@ -31,7 +31,10 @@ impl Tracer<'_, '_, '_> {
             _ if self.has_known_shape(options) => {
                 self.claim(options)?;
                 let options = Options::of(&mut self.machine.heap, options)?;
-                self.count_runs(&options);
+                if !self.has_required && self.guard == Guard::ALL {
+                    self.runs_before_first_clue *=
+                        options.total().map_or(f64::INFINITY, |total| total as f64);
+                }
                 self.pick_option(options)?
             }
             _ => {
@@ -42,12 +45,6 @@ impl Tracer<'_, '_, '_> {
             }
         };
         self.note_pick(picked)
-    }
-
-    pub(super) fn count_runs(&mut self, options: &Options) {
-        if !self.has_required && self.guard == Guard::ALL {
-            self.runs_before_first_clue *= options.total().map_or(f64::INFINITY, |total| total as f64);
-        }
     }
 
     pub(super) fn note_pick(&mut self, picked: Option<(Value, Decoding)>) -> Traced<Option<Value>> {

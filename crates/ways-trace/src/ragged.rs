@@ -3,14 +3,17 @@
 //! Such a container keeps its object, so that aliases see it change, but its contents move to a list of
 //! entries, each of which is present in some runs.
 
+use std::sync::Arc;
+
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::{Kind, Lock, Value};
 
+use super::guards::Guard;
 use super::logic::Truth;
 use super::terms::is_own;
 use super::{TraceError, Traced, Tracer};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Entry {
     pub present: Truth,
     pub item: Value,
@@ -28,6 +31,14 @@ impl Entry {
     }
 }
 
+/// The items that are present in the source, but for so many at its front and at its back.
+#[derive(Clone)]
+pub(super) struct Window {
+    pub source: Arc<[Entry]>,
+    pub front: usize,
+    pub back: usize,
+}
+
 /// The entries of a set may repeat. Those of a dict are its writes in order, so the last for a key counts.
 #[derive(Clone, Default)]
 pub(super) struct Ragged {
@@ -36,6 +47,8 @@ pub(super) struct Ragged {
     pub is_tally: bool,
     /// For a list that `sorted` made and nothing has changed: what it was made from, and whether it falls.
     pub sorted_from: Option<(Vec<Entry>, bool)>,
+    /// For a slice that nothing has changed.
+    pub window: Option<Window>,
     /// How often it has changed.
     version: usize,
     /// For the copy that a loop goes through: what it was made from, at which version.
@@ -80,23 +93,40 @@ impl Tracer<'_, '_, '_> {
         }
     }
 
+    /// The same for the current runs: an entry that an earlier turn of their loop has added is certain.
+    pub(super) fn entries_here(&self, object: Value) -> Vec<Entry> {
+        let mut entries = self.stored_entries(object);
+        if self.guard != Guard::ALL && self.is_ragged(object) {
+            let holds = self.guards.implied_by(self.guard);
+            // Only from the front, so that a list without gaps is still seen to have none.
+            let front = entries.iter_mut().take_while(|entry| entry.is_certain() || holds(entry.present));
+            front.for_each(|entry| entry.present = Truth::ALWAYS);
+            self.cost.owe(entries.len() / 8);
+        }
+        entries
+    }
+
     /// The entries of a list, a set or a dict, to be changed.
     pub(super) fn entries_mut(&mut self, object: Value) -> &mut Vec<Entry> {
         let entries = if self.is_ragged(object) { Vec::new() } else { self.stored_entries(object) };
         let ragged = self.ragged.entry(object).or_insert(Ragged { entries, ..Ragged::default() });
-        (ragged.version, ragged.sorted_from) = (ragged.version + 1, None);
+        (ragged.version, ragged.sorted_from, ragged.window) = (ragged.version + 1, None, None);
         &mut ragged.entries
     }
 
     /// A sequence for a loop to go through in the value's place.
     pub(super) fn copy_for_loop(&mut self, value: Value) -> Traced {
-        let entries =
-            self.items_of(value)?.ok_or(TraceError::Stuck("unknowns decide what this loop goes through"))?;
+        let (entries, groups) = match self.streams.remove(&value) {
+            Some(stream) => (Some(stream.entries), stream.groups),
+            None => (self.items_of(value)?, Vec::new()),
+        };
+        let entries = entries.ok_or(TraceError::Stuck("unknowns decide what this loop goes through"))?;
         self.pin_cases(value);
         let source = self.viewed(value);
         let origin = Some((source, self.ragged.get(&source).map_or(0, |ragged| ragged.version)));
         let copy = self.machine.heap.tuple(&[]);
         self.ragged.insert(copy, Ragged { entries, origin, ..Ragged::default() });
+        self.groups.extend((!groups.is_empty()).then_some((copy, groups)));
         Ok(copy)
     }
 

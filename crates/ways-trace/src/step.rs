@@ -87,7 +87,7 @@ impl Tracer<'_, '_, '_> {
             Op::Move { src, .. } => return self.give(self.read(src)),
             Op::Const { .. } | Op::LoadGlobal { .. } | Op::Jump { .. } => return self.interpret(),
             Op::NewCell { .. } | Op::MakeFunction { .. } => return self.interpret(),
-            Op::Loop { .. } => return self.count_turn().and_then(|()| self.interpret()),
+            Op::Loop { .. } => return if self.count_turn()? { self.interpret() } else { self.abandon() },
             Op::CheckBound { reg } => {
                 let value = self.bound(self.read(reg.into()))?;
                 self.machine.set_register(reg, value);
@@ -354,12 +354,15 @@ impl Tracer<'_, '_, '_> {
         let pc = self.machine.frame().pc;
         if self.has_known_shape(source) && !is_symbol(position) {
             if source.is(Kind::Iterator) && is_endless(&self.machine.heap, source) {
-                self.count_turn()?;
+                if !self.count_turn()? {
+                    return self.abandon();
+                }
             } else if source.is(Kind::Generator) {
                 self.count_resumption()?;
             }
             return self.claim(source).and_then(|()| self.interpret());
         }
+        position.as_small().into_iter().for_each(|at| self.open_group(source, at as usize));
         let Some((entries, at)) = self.entries_for_loop(source).zip(position.as_small()) else {
             return Err(TraceError::Stuck("unknowns change what this loop is going through"));
         };
@@ -397,6 +400,12 @@ impl Tracer<'_, '_, '_> {
     /// The last arguments go by the names.
     fn call(&mut self, callee: Value, mut arguments: Values, names: &[Value]) -> Traced<Progress> {
         if callee.is(Kind::Function) && self.machine.code_of(callee).role != Role::Cached {
+            let code = self.machine.code_of(callee);
+            if let (&[row], [], None) = (&arguments[..], names, &code.module)
+                && let Some(stream) = self.prelude_rule(&code.name, row)?
+            {
+                return self.give(stream);
+            }
             let (positional, named) = arguments.split_at(arguments.len() - names.len());
             let keywords: Vec<_> = names.iter().copied().zip(named.iter().copied()).collect();
             let step = self.machine.call(callee, positional, &keywords);

@@ -29,6 +29,8 @@ pub(super) enum Term {
     Deferred(Arc<Deferred>),
     /// A ragged container as it once was, and an empty container of its type.
     Snapshot(Arc<Ragged>, Value),
+    /// An iterator whose items the tracer has noted, unless it is used up.
+    Stream,
     /// The option of a pick that is only counted.
     Unread,
 }

@@ -76,7 +76,12 @@ fn networks() {
 
 #[test]
 fn draws() {
-    try_family(&["networks", "draws"], 60, &[("Search", 80), ("a sweep", 10)]);
+    try_family(&["networks", "draws"], 24, &[("Search", 80), ("a sweep", 15)]);
+}
+
+#[test]
+fn histories() {
+    try_family(&["networks", "draws", "histories"], 24, &[("Search", 80), ("a stream", 25)]);
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -13,6 +13,7 @@ use super::ground::Ground;
 const FEW_ITEMS: usize = 3;
 const MOST_SETS: i64 = 8;
 const MOST_IN_PAIRS: usize = 64;
+const FEW_STEPS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Timing {
@@ -273,11 +274,35 @@ impl<'g> Circuit<'g> {
         Some(reasons.into_iter().map(|truths| self.all(truths)).collect())
     }
 
+    /// All that a wire can be, if it follows from one small pick in a few steps.
+    fn few_values(&self, wire: Wire) -> Option<Vec<i64>> {
+        let timing = Some(self.timings[wire]).filter(|timing| timing.is_local && timing.stage > 0)?;
+        let own = self.picks[timing.stage - 1];
+        let Gate::Pick(pick) = self.gates[own] else { return None };
+        (!self.timings[own].is_rank && self.ground.count_left(pick) <= SET_SIZE as u64).then_some(())?;
+        self.ground.values_left(pick).map(|option| self.value_with(wire, option, FEW_STEPS)).collect()
+    }
+
+    fn value_with(&self, wire: Wire, option: i64, steps: usize) -> Option<i64> {
+        let gate = &self.gates[wire];
+        if self.bounds[wire].size() == 1 {
+            return Some(self.bounds[wire].least);
+        } else if let Gate::Pick(_) = gate {
+            return Some(option);
+        }
+        let inputs = Some(gate.inputs()).filter(|inputs| steps > 0 && inputs.len() <= FEW_ITEMS)?;
+        let values = inputs.iter().map(|&input| Some((input, self.value_with(input, option, steps - 1)?)));
+        let values: HashMap<Wire, i64> = values.collect::<Option<_>>()?;
+        gate.evaluate(&self.ground.network, |input| values[&input])
+    }
+
     /// Keeps the set of the values from `first` on that have been seen, and that a later item may have.
     fn remember_in_set(&mut self, items: &[Wire], first: i64, reasons: &mut [Vec<Wire>]) {
         let possible = |&item: &Wire| {
             let own = overlap(self.bounds[item], Bounds { least: first, greatest: first + SET_SIZE - 1 });
-            (own.least..=own.greatest).fold(0, |set, value| set | 1 << (value - first))
+            let values = self.few_values(item).unwrap_or_else(|| (own.least..=own.greatest).collect());
+            let inside = values.into_iter().filter(|value| (own.least..=own.greatest).contains(value));
+            inside.fold(0, |set, value| set | 1 << (value - first))
         };
         let possible: Vec<i64> = items.iter().map(possible).collect();
         let mut later = vec![0; items.len()];

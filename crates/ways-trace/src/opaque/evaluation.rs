@@ -113,7 +113,9 @@ impl<'e, 'p> Evaluation<'e, 'p> {
             }
             Term::Snapshot(ragged, original) => self.container(ragged, *original)?,
             Term::Deferred(deferred) => self.carry_out(deferred)?,
-            Term::Node(_) | Term::Bool(_) | Term::Ranked(..) | Term::Unread => return Err(Failure::Unfit),
+            Term::Node(_) | Term::Bool(_) | Term::Ranked(..) | Term::Stream | Term::Unread => {
+                return Err(Failure::Unfit);
+            }
         };
         self.done.insert(symbol, value);
         Ok(value)

@@ -8,6 +8,7 @@ use ways_network::Id;
 use ways_runtime::{Kind, Lock, Value};
 
 use super::{Hole, MOST_DEPTH};
+use crate::rules::MISUSED_STREAM;
 use crate::terms::{Among, Term, is_own, is_symbol};
 use crate::{TraceError, Traced, Tracer};
 
@@ -171,6 +172,7 @@ impl Tracer<'_, '_, '_> {
                 }
                 return Ok(symbol);
             }
+            Term::Stream => return Err(TraceError::Stuck(MISUSED_STREAM)),
             Term::Snapshot(..) | Term::Unread => {
                 snapshot.leaves = None;
                 return Ok(symbol);

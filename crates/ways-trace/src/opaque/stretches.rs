@@ -53,12 +53,24 @@ impl Stretch {
 }
 
 #[derive(Default)]
-pub(crate) struct Stretches(Vec<Arc<Stretch>>);
+pub(crate) struct Stretches {
+    all: Vec<Arc<Stretch>>,
+    bar_streams: bool,
+}
 
 impl Stretches {
+    /// For a new start, in which every iterator is left to the interpreter.
+    pub fn without_streams() -> Stretches {
+        Stretches { all: Vec::new(), bar_streams: true }
+    }
+
+    pub fn allow_streams(&self) -> bool {
+        !self.bar_streams
+    }
+
     #[inline]
     pub fn starting_at(&self, code: CodeId, pc: Pc) -> Option<Arc<Stretch>> {
-        self.0.iter().find(|stretch| stretch.code == code && stretch.pcs.start == pc).cloned()
+        self.all.iter().find(|stretch| stretch.code == code && stretch.pcs.start == pc).cloned()
     }
 
     /// Why the stretch at which the machine stands was needed.
@@ -85,8 +97,8 @@ impl Stretches {
                 .find(|pcs| is_last(pcs) || !code.changes_others(machine.program, pcs.clone()))
                 .unwrap_or(least);
             if is_tried.is_none_or(|tried| tried.pcs != pcs) {
-                self.0.retain(|other| other.code != code.id || !pcs.contains(&other.pcs.start));
-                self.0.push(Arc::new(Stretch::new(code, pcs, cause)));
+                self.all.retain(|other| other.code != code.id || !pcs.contains(&other.pcs.start));
+                self.all.push(Arc::new(Stretch::new(code, pcs, cause)));
                 return true;
             }
         }
@@ -121,7 +133,7 @@ impl Stretches {
                     _ => {}
                 }
             }
-            for other in self.0.iter().filter(|other| other.code == code.id) {
+            for other in self.all.iter().filter(|other| other.code == code.id) {
                 if other.pcs.start < pcs.end && pcs.start < other.pcs.end {
                     pcs = pcs.start.min(other.pcs.start)..pcs.end.max(other.pcs.end);
                 }

@@ -144,6 +144,7 @@ impl Tracer<'_, '_, '_> {
             ("len", &[container]) if self.among(container).is_none() => self.length_rule(container),
 
             ("list" | "list.copy" | "tuple", &[items]) => {
+                let items = self.listed_stream(items)?.unwrap_or(items);
                 let entries = or_decline!(self.items_of(items)?);
                 self.container(if name == "tuple" { Kind::Tuple } else { Kind::List }, entries).map(Some)
             }
@@ -173,7 +174,7 @@ impl Tracer<'_, '_, '_> {
                 if matches!(items.kind(), Kind::List | Kind::Tuple | Kind::Record)
                     && !self.is_known(items) =>
             {
-                let entries = self.stored_entries(items);
+                let entries = self.entries_here(items);
                 match name.ends_with("index") {
                     true => self.index_rule(&entries, item),
                     false => self.matches(&entries, item).map(|matches| Some(self.count_of(matches))),
@@ -212,7 +213,7 @@ impl Tracer<'_, '_, '_> {
             return Ok(Some(size));
         }
         let entries = or_decline!(self.members_of(container)?);
-        Ok(Some(self.count_of(entries.iter().map(|entry| entry.present))))
+        self.length_of(&entries).map(Some)
     }
 
     fn dict_of_pairs_rule(&mut self, pairs: Value) -> Ruled {
@@ -243,7 +244,7 @@ impl Tracer<'_, '_, '_> {
         if self.can_run_concretely(operation, &operands) {
             self.perform(operation, &operands).map(Some)
         } else {
-            Ok(None)
+            self.stream_rule(operation, &operands)
         }
     }
 }

@@ -106,8 +106,13 @@ impl Tracer<'_, '_, '_> {
         {
             return Ok(None);
         }
-        let (mut entries, bounds, mut position) = (self.stored_entries(container), self.bounds(key)?, key);
-        if bounds.greatest < 0 {
+        let (mut entries, bounds, mut position) = (self.entries_here(container), self.bounds(key)?, key);
+        if let Some(back) = key.as_small().filter(|&key| key < 0).map(|key| key.unsigned_abs() as usize)
+            && let Some(last) = self.last_entries(&entries, back)?
+        {
+            let entry = last.get(back - 1).ok_or(TraceError::Fails)?;
+            return self.fails_if(!entry.present).map(|()| Some(entry.item));
+        } else if bounds.greatest < 0 {
             entries.reverse();
             position = self.sum([(Integer::NEG_ONE, key), (Integer::NEG_ONE, Value::ONE)]);
         } else if bounds.least < 0 {

@@ -6,7 +6,9 @@ mod comparisons;
 mod folds;
 mod lookups;
 mod sets;
+mod streams;
 mod text;
+mod windows;
 
 use ways_compile::bytecode::BuildKind;
 use ways_machine::general::Values;
@@ -17,6 +19,8 @@ use super::logic::Truth;
 use super::operation::Operation;
 use super::ragged::Entry;
 use super::{Traced, Tracer};
+
+pub(super) use streams::{MISUSED_STREAM, Stream};
 
 type Ruled = Traced<Option<Value>>;
 
@@ -52,6 +56,7 @@ impl Tracer<'_, '_, '_> {
                 self.any(entries.iter().map(|entry| entry.present)).map(|truth| self.verdict(Some(truth)))
             }
             (Operation::Item, &[container, key]) => self.item_rule(container, key),
+            (Operation::Slice, &[list, start, stop, step]) => self.slice_rule(list, [start, stop, step]),
             (&Operation::Exactly(count), &[value]) if self.among(value).is_none() => {
                 let entries = or_decline!(self.items_of(value)?);
                 let length = self.count_of(entries.iter().map(|entry| entry.present));
@@ -77,7 +82,9 @@ impl Tracer<'_, '_, '_> {
 
     /// The items of an iterator, which must not be used again, as a tuple. Any other value stays as it is.
     pub(super) fn listed(&mut self, value: Value) -> Traced {
-        if !value.is(Kind::Iterator) || !self.has_known_shape(value) {
+        if let Some(items) = self.listed_stream(value)? {
+            return Ok(items);
+        } else if !value.is(Kind::Iterator) || !self.has_known_shape(value) {
             return Ok(value);
         }
         self.claim(value)?;

@@ -120,10 +120,8 @@ impl Tracer<'_, '_, '_> {
                 let truth = match self.machine.program.attributes[attribute as usize].0.as_str() {
                     "startswith" => places.first(),
                     "endswith" => places.last(),
-                    // Longer parts could overlap.
-                    "count" if self.letters(part)?.is_some_and(|it| it.len() == 1) => {
-                        return Ok(Some(self.count_of(places)));
-                    }
+                    "count" => return self.count_apart(places, part),
+                    "find" => return self.first_place(&places).map(Some),
                     _ => return Ok(None),
                 };
                 Ok(Some(self.bool(truth.copied().unwrap_or(Truth::NEVER))))
@@ -189,6 +187,27 @@ impl Tracer<'_, '_, '_> {
             power *= base;
         }
         Ok(Some(self.sum(parts)))
+    }
+
+    /// How often the part is there, if each place must be past the end of the one before.
+    fn count_apart(&mut self, mut places: Vec<Truth>, part: Value) -> Ruled {
+        let overlap = or_decline!(self.letters(part)?).len().saturating_sub(1);
+        for at in 0..places.len() {
+            let is_clear = places[at.saturating_sub(overlap)..at].iter().map(|&earlier| !earlier);
+            places[at] = self.all(is_clear.chain([places[at]]))?;
+        }
+        Ok(Some(self.count_of(places)))
+    }
+
+    /// The first place that holds, or -1.
+    fn first_place(&mut self, places: &[Truth]) -> Traced {
+        let (mut is_ahead, mut passed) = (Truth::ALWAYS, Vec::new());
+        for &place in places {
+            is_ahead = self.all([is_ahead, !place])?;
+            passed.push(is_ahead);
+        }
+        let passed = self.count_of(passed);
+        self.select(is_ahead, Value::small(-1), passed)
     }
 
     /// For each place in the text, whether the part starts there.
