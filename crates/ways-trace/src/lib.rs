@@ -23,10 +23,13 @@ mod guards;
 mod integers;
 mod logic;
 mod members;
+mod odds;
 mod opaque;
 mod operation;
 mod outcome;
 mod picks;
+mod places;
+mod prefixes;
 mod ragged;
 mod rules;
 mod selection;
@@ -41,7 +44,7 @@ use hashbrown::{HashMap, HashSet};
 use ways_compile::Span;
 use ways_compile::bytecode::{CodeId, Does, Pc, Program};
 use ways_machine::keys::Demand;
-use ways_machine::{Halt, Machine};
+use ways_machine::{Halt, Machine, Run};
 use ways_math::Natural;
 use ways_network::{Id, Network, Node, TooLarge};
 use ways_runtime::{Fault, Kind, Value};
@@ -50,11 +53,15 @@ use arms::Level;
 use choices::Pick;
 use cost::TraceCost;
 use guards::{Guard, Guards};
+use logic::Truth;
 use opaque::{Check, Stretches};
-use ragged::Ragged;
+use prefixes::Prefixes;
+use ragged::{Entry, Ragged};
+use rules::{MISUSED_STREAM, Stream};
 use terms::Term;
 
 pub use choices::{Choice, Chooser};
+pub use odds::Odds;
 pub use opaque::TraceOracle;
 pub use outcome::Reading;
 pub use symmetry::Symmetry;
@@ -103,8 +110,12 @@ pub struct Trace<'p> {
     pub network: Network,
     pub clues: Vec<Clue>,
     pub hazards: Vec<Hazard>,
+    /// The runs that stay in a loop for longer than it was followed. The network is right only if there are none.
+    pub cutoff: Option<(Hazard, Obstacle)>,
     /// How many ways each solution stands for.
     pub factor: Natural,
+    /// If the puzzle uses `chance`.
+    pub odds: Option<Odds>,
     pub result: Reading,
     pub symmetry: Option<Symmetry>,
     /// How many runs, about, get as far as the first clue.
@@ -167,8 +178,11 @@ struct Tracer<'p, 't, 'r> {
     terms: Vec<Term>,
     clues: Vec<Clue>,
     hazards: Vec<Hazard>,
+    cutoff: Option<(Hazard, Obstacle)>,
     picks: Vec<Pick>,
     factor: Natural,
+    odds: Option<Odds>,
+    has_chosen: bool,
     runs_before_first_clue: f64,
     has_required: bool,
     checks: Vec<Check>,
@@ -190,6 +204,14 @@ struct Tracer<'p, 't, 'r> {
     selected: HashMap<Value, (Id, Arc<[Value]>)>,
     /// The letters of the unknown strings whose length is known.
     spellings: HashMap<Value, Arc<[Value]>>,
+    /// The streams that nothing has used yet, and whether there have been any.
+    streams: HashMap<Value, Stream>,
+    has_streams: bool,
+    /// The groups of each loop over a `groupby`, by the copy that it goes through.
+    groups: HashMap<Value, Vec<(Value, Vec<Entry>)>>,
+    /// How many of some truths hold, where a node says so already.
+    counts: HashMap<Vec<Truth>, Value>,
+    prefixes: Prefixes,
     memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Does>,
     frozen_depths: HashMap<Value, u8>,
@@ -218,10 +240,13 @@ pub fn trace<'p>(machine: &Machine<'p>, request: &mut Request<'_>) -> Result<Tra
             Err(TraceError::TooLarge) => ("a number here can have more than 18 digits", false),
             Err(TraceError::Fault(_) | TraceError::Fails) => ("this line raises an exception", true),
         };
-        let machine = tracer.machine;
+        let (machine, has_streams) = (tracer.machine, tracer.has_streams);
         let obstacle = stretches.cause_at(&machine).unwrap_or(Obstacle { reason, span: machine.place() });
-        if is_final || !stretches.learn(&machine, &obstacle) {
-            return Err(obstacle);
+        if is_final || reason == MISUSED_STREAM || !stretches.learn(&machine, &obstacle) {
+            if is_final || !has_streams {
+                return Err(obstacle);
+            }
+            stretches = Stretches::without_streams();
         }
     }
     Err(Obstacle { reason: "too many of its lines cannot be run on unknowns", span: None })
@@ -234,6 +259,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
         let _ = network.add(Node::Constant(1));
         Tracer {
             codes: machine.heap.table(Kind::Dict, 0),
+            has_chosen: machine.run.flags & Run::CHOSE != 0,
             levels: (machine.root..machine.frames.len()).map(|_| Level::new(Guard::ALL)).collect(),
             machine,
             request,
@@ -242,8 +268,10 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             terms: Vec::new(),
             clues: Vec::new(),
             hazards: Vec::new(),
+            cutoff: None,
             picks: Vec::new(),
             factor: Natural::ONE,
+            odds: None,
             runs_before_first_clue: 1.0,
             has_required: false,
             checks: Vec::new(),
@@ -254,6 +282,11 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             ragged: HashMap::new(),
             selected: HashMap::new(),
             spellings: HashMap::new(),
+            streams: HashMap::new(),
+            has_streams: false,
+            groups: HashMap::new(),
+            counts: HashMap::new(),
+            prefixes: Prefixes::default(),
             memo: HashMap::new(),
             effects: HashMap::new(),
             frozen_depths: HashMap::new(),
@@ -275,8 +308,10 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             network,
             clues,
             hazards,
+            cutoff,
             picks,
             factor,
+            odds,
             runs_before_first_clue,
             terms,
             checks,
@@ -288,8 +323,10 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             network,
             clues,
             hazards,
+            cutoff,
             picks,
             factor,
+            odds,
             result,
             symmetry,
             runs_before_first_clue,

@@ -87,7 +87,7 @@ impl Tracer<'_, '_, '_> {
             Op::Move { src, .. } => return self.give(self.read(src)),
             Op::Const { .. } | Op::LoadGlobal { .. } | Op::Jump { .. } => return self.interpret(),
             Op::NewCell { .. } | Op::MakeFunction { .. } => return self.interpret(),
-            Op::Loop { .. } => return self.count_turn().and_then(|()| self.interpret()),
+            Op::Loop { .. } => return if self.count_turn()? { self.interpret() } else { self.abandon() },
             Op::CheckBound { reg } => {
                 let value = self.bound(self.read(reg.into()))?;
                 self.machine.set_register(reg, value);
@@ -150,18 +150,21 @@ impl Tracer<'_, '_, '_> {
                 return Err(TraceError::Stuck("an unknown decides what this generator yields"));
             }
 
-            Op::Pick { kind: PickKind::Choose, options, .. } if self.may_steer() => {
-                return self.choose(self.read(options)).and_then(|option| match option {
+            Op::Pick { kind, options, weights, .. } if self.may_steer() => {
+                let option = match kind {
+                    PickKind::Choose => self.choose(self.read(options))?,
+                    PickKind::Chance => self.chance(self.read(options), self.read(weights))?,
+                };
+                return match option {
                     Some(option) => self.give(option),
                     None => self.drop_runs(),
-                });
+                };
             }
-            Op::Pick { kind: PickKind::Chance, .. } => return Err(TraceError::Hopeless("it uses `chance`")),
             Op::Require { conditions } if self.may_steer() => {
                 return self.require_all(&self.read_list(conditions));
             }
             Op::Drop if self.may_steer() => return self.drop_runs(),
-            Op::Pick { kind: PickKind::Choose, .. } | Op::Require { .. } | Op::Drop => {
+            Op::Pick { .. } | Op::Require { .. } | Op::Drop => {
                 return Err(TraceError::Fails);
             }
             Op::Intrinsic { which: Intrinsic::UpTo, arguments, .. } => {
@@ -353,12 +356,15 @@ impl Tracer<'_, '_, '_> {
         let pc = self.machine.frame().pc;
         if self.has_known_shape(source) && !is_symbol(position) {
             if source.is(Kind::Iterator) && is_endless(&self.machine.heap, source) {
-                self.count_turn()?;
+                if !self.count_turn()? {
+                    return self.abandon();
+                }
             } else if source.is(Kind::Generator) {
                 self.count_resumption()?;
             }
             return self.claim(source).and_then(|()| self.interpret());
         }
+        position.as_small().into_iter().for_each(|at| self.open_group(source, at as usize));
         let Some((entries, at)) = self.entries_for_loop(source).zip(position.as_small()) else {
             return Err(TraceError::Stuck("unknowns change what this loop is going through"));
         };
@@ -396,6 +402,12 @@ impl Tracer<'_, '_, '_> {
     /// The last arguments go by the names.
     fn call(&mut self, callee: Value, mut arguments: Values, names: &[Value]) -> Traced<Progress> {
         if callee.is(Kind::Function) && self.machine.code_of(callee).role != Role::Cached {
+            let code = self.machine.code_of(callee);
+            if let (&[row], [], None) = (&arguments[..], names, &code.module)
+                && let Some(stream) = self.prelude_rule(&code.name, row)?
+            {
+                return self.give(stream);
+            }
             let (positional, named) = arguments.split_at(arguments.len() - names.len());
             let keywords: Vec<_> = names.iter().copied().zip(named.iter().copied()).collect();
             let step = self.machine.call(callee, positional, &keywords);
