@@ -12,7 +12,5 @@ from ways import chance, irange, puzzle
 
 @puzzle
 def ability_score(dice=4, keep=3, sides=6):
-    best = []
-    for _ in range(dice):
-        best = sorted([*best, chance(irange(1, sides))])[-keep:]
-    return sum(best)
+    rolls = [chance(irange(1, sides)) for _ in range(dice)]
+    return sum(sorted(rolls, reverse=True)[:keep])

@@ -7,19 +7,17 @@ These are the Catalan numbers, OEIS A000108. The result is the area under the ra
     ways list mountains --draw ranges.svg
 """
 
+from itertools import accumulate
+
 from ways import choose, picture, polygon, puzzle, require
 
 
 @puzzle
 def mountains(n=4):
-    height = area = 0
-    skyline = [0]
-    for strokes_left in reversed(range(2 * n)):
-        height += choose([1, -1])
-        require(0 <= height <= strokes_left)
-        area += height
-        skyline.append(height)
-    return area
+    strokes = [choose([1, -1]) for _ in range(2 * n)]
+    skyline = list(accumulate(strokes, initial=0))
+    require(min(skyline) == 0, skyline[-1] == 0)
+    return sum(skyline)
 
 
 @picture(mountains)

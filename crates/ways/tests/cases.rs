@@ -18,6 +18,7 @@ const TAGS: &[(&str, &[&str])] = &[
     ("fault", &[]),
     ("merge", &[]),
     ("clues", &[]),
+    ("history", &[]),
     ("chance", &[]),
     ("loops", &[]),
     ("formula", &[]),

@@ -154,9 +154,12 @@ impl<'p> Machine<'p> {
                 unreachable!("no register holds one")
             }
         };
-        // What is asked only for a result that is not needed is worth no reader.
+        // What is asked only for a result that is not needed is worth no reader. But all strands must agree on who asks.
         let did = did.or_else(|error| match error {
-            StepError::Halt(crate::Halt::Lesson(_)) if let Some(stop) = self.skip_to_end() => {
+            StepError::Halt(crate::Halt::Lesson(_))
+                if !self.policy().guesses()
+                    && let Some(stop) = self.skip_to_end() =>
+            {
                 Ok(Did::Stopped(stop))
             }
             error => Err(error),

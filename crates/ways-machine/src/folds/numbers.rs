@@ -193,8 +193,8 @@ impl<'p> Machine<'p> {
             holders.extend(operand.reg().filter(|_| operand.read(self.registers()) == number.row))
         });
         holders.iter().for_each(|&reg| self.set_register(reg, value));
-        // Later instructions may well do with the digits.
-        holders.retain(|&reg| live.contains(reg.into()));
+        // Later instructions may well do with the digits. A branch that is passed over may set any register.
+        holders.retain(|&reg| live.contains(reg.into()) && frame.op().target().is_none());
         let (depth, step) = (self.frames.len(), self.single_step().or_else(|error| self.recover(error)));
         if self.frames.len() >= depth {
             holders

@@ -31,6 +31,7 @@ const MOST_WORK: u64 = 1 << 18;
 const DEEPEST: usize = 8;
 /// A reader's first steps are all watched for rows of its own, and then one in so many.
 const WATCHED: usize = 64;
+const MOST_ERRORS: usize = 256;
 
 /// The first byte of a state.
 pub(super) mod status {
@@ -440,11 +441,13 @@ impl<'p> Machine<'p> {
             // The run may never ask, so that must not end it now.
             Err(Halt::Error(error)) => {
                 let (mut errors, mut state) = (locked(&shared.errors), vec![status::FAILED]);
+                let place = |error: &Diagnostic| error.labels.first().map(|label| label.span.clone());
                 let known = errors.iter().position(|it| {
-                    it.name == error.name
-                        && it.labels.first().map(|label| &label.span)
-                            == error.labels.first().map(|label| &label.span)
+                    (it.name, &it.message, place(it)) == (error.name, &error.message, place(&error))
                 });
+                if known.is_none() && errors.len() == MOST_ERRORS {
+                    return Ok((vec![status::STUCK], None));
+                }
                 put_number(&mut state, known.unwrap_or(errors.len()) as u64);
                 errors.extend(known.is_none().then_some(error));
                 Ok((state, None))

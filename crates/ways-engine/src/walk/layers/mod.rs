@@ -165,7 +165,11 @@ fn walk_with_measure<M: Measure>(
     // Which lesson or error comes first must not depend on the threads.
     let is_the_same = |halt: &Halt| matches!(halt, Halt::Lesson(lesson) if matches!(**lesson, Lesson::Fold(FoldLesson::Unfold)));
     if matches!(&outcome, Err((AttemptError::Halt(halt), true)) if !is_the_same(halt)) {
-        (worker.threads, worker.notes.classes) = (1, Default::default());
+        worker.threads = 1;
+        // The classes of earlier strands have to stay.
+        if !origin.codec.policy().guesses() {
+            worker.notes.classes = Default::default();
+        }
         outcome = Walk::new(worker, origin, goal, mode).run(worker);
     }
     worker.threads = threads;
