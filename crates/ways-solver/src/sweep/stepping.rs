@@ -56,10 +56,9 @@ impl Stepper<'_> {
             (None, None) => vec![0],
         };
         let (mut lots, mut places) = (Vec::<Lot>::new(), HashMap::<Box<[i64]>, usize>::new());
+        let own = stage.local.first().filter(|first| matches!(first.gate, Gate::Pick(_)));
         for option in options {
-            if let Some(own) = stage.local.first().filter(|first| matches!(first.gate, Gate::Pick(_))) {
-                self.values[own.wire] = option;
-            }
+            own.into_iter().for_each(|own| self.values[own.wire] = option);
             self.ticks += 30;
             if self.carry_out(&stage.local)? {
                 let exports = stage.exports.iter().map(|&wire| self.values[wire]).collect();
@@ -70,6 +69,8 @@ impl Stepper<'_> {
                 lots[place].values.push(option);
             }
         }
+        // If only one value is kept, no cut holds it, and later stages find it here.
+        own.into_iter().for_each(|own| self.values[own.wire] = own.need.kept.least);
         Ok(lots)
     }
 

@@ -5,6 +5,7 @@
 
 mod generate;
 mod known;
+mod shapes;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -15,6 +16,7 @@ use ways_math::{Integer, Natural, Rational};
 use ways_network::{Problem, Solution, Unfinished};
 
 use self::generate::{Case, Scrambler, case, options, scrambled};
+use self::shapes::shaped_case;
 use crate::Solver;
 use crate::balance::is_contradictory;
 use crate::lower::lower;
@@ -53,8 +55,9 @@ fn brute_force(Case { network, clues, shown }: &Case) -> Truth {
 fn for_each_case(usual: u64, check: impl Fn(&Case, &Truth, u64)) {
     ways_math::trial::shrink_thresholds();
     let seeds = std::env::var("WAYS_SOLVER_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
-        let case = case(seed);
+    let first = std::env::var("WAYS_SEED").map_or(0, |first| first.parse().unwrap());
+    for seed in first..first + seeds {
+        let case = if seed % 5 == 4 { shaped_case(seed) } else { case(seed) };
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             check(&case, &brute_force(&case), seed)
         }));

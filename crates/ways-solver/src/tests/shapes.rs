@@ -1,0 +1,105 @@
+//! Random networks of the shapes that the sweep looks for, and near misses of them.
+
+use ways_math::seeded::Seeded;
+use ways_network::{Id, Node, Relation};
+
+use super::generate::Case;
+
+struct Maker {
+    dice: Seeded,
+    case: Case,
+}
+
+pub fn shaped_case(seed: u64) -> Case {
+    let mut maker = Maker { dice: Seeded(seed << 20), case: Case::default() };
+    match maker.dice.below(4) {
+        0 => maker.limits(),
+        1 => maker.equations(),
+        _ => maker.shuffle(),
+    }
+    maker.case
+}
+
+impl Maker {
+    fn add(&mut self, node: Node) -> Id {
+        self.case.network.add(node).unwrap()
+    }
+
+    fn picks(&mut self, count: i64, values: &[i64]) -> Vec<Id> {
+        (0..count).map(|_| self.case.network.pick_among(values.into()).unwrap()).collect()
+    }
+
+    fn terms(&mut self, ids: &[Id], factors: &[i64]) -> Box<[(i64, Id)]> {
+        let mut ids = ids.to_vec();
+        ids.sort();
+        ids.dedup();
+        ids.into_iter().map(|id| (self.dice.one_of(factors), id)).collect()
+    }
+
+    fn compare(&mut self, a: Id, b: Id, relation: Relation, limit: i64) -> Id {
+        let terms = if a < b { [(1, a), (-1, b)] } else { [(-1, b), (1, a)] };
+        self.add(if a == b { Node::Constant(1) } else { Node::Compare(terms.into(), relation, limit) })
+    }
+
+    /// Picks that all differ, and that are mostly only compared with each other.
+    fn shuffle(&mut self) {
+        let (count, values) =
+            (self.dice.between(2, 4), self.dice.one_of(&[&[0, 1, 2, 3][..], &[-2, 1, 2, 5, 9]]));
+        let (mut items, other) = (self.picks(count, values), self.picks(1, &[0, 1, 2])[0]);
+        let all_different = self.add(Node::AllDifferent(items[..].into()));
+        self.case.clues.push(all_different);
+        let mut truths = vec![self.add(Node::Compare([(1, other)].into(), Relation::Equal, 1))];
+        for _ in 0..self.dice.between(1, 7) {
+            let (a, b) = (self.dice.one_of(&items), self.dice.one_of(&items));
+            let (test, number) = (self.dice.one_of(&truths), Node::Constant(self.dice.between(-3, 10)));
+            let number = self.add(number);
+            match self.dice.below(16) {
+                0 => items.push(self.add(Node::Least([a, b].into()))),
+                1 => items.push(self.add(Node::Greatest([a, b].into()))),
+                2 => items.push(self.add(Node::Least([a, b, number].into()))),
+                3 => items.push(self.add(Node::Greatest([a, number].into()))),
+                4 | 5 => items.push(self.add(Node::If(test, a, b))),
+                6 => truths.push(self.compare(a, b, Relation::Equal, 0)),
+                7 => truths.push(self.compare(a, other, Relation::AtMost, 0)),
+                kind => truths.push(self.compare(
+                    a,
+                    b,
+                    Relation::AtMost,
+                    [0, -1, -1, 0, -1, 0, -1, 1][kind as usize - 8],
+                )),
+            }
+        }
+        let clue = self.dice.one_of(&truths);
+        self.case.clues.extend((self.dice.below(2) == 0).then_some(clue));
+        let sum = Node::Linear(self.terms(&truths, &[1, 1, 2, -3]), 0);
+        self.case.shown = vec![self.add(sum)];
+        self.case.shown.extend((self.dice.below(8) == 0).then_some(items[items.len() - 1]));
+    }
+
+    /// Picks that are mostly read only by one limit, as the weights of `chance` are.
+    fn limits(&mut self) {
+        let (read, limited) = (self.picks(3, &[0, 1, 2]), self.picks(3, &[-1, 0, 1, 2]));
+        for _ in 0..3 {
+            let ids = [self.dice.one_of(&read), self.dice.one_of(&read), self.dice.one_of(&limited)];
+            let (terms, limit) = (self.terms(&ids, &[1, -1, 1, -1, 2]), self.dice.between(-1, 3));
+            let clue = self.add(Node::Compare(terms, Relation::AtMost, limit));
+            self.case.clues.push(clue);
+        }
+        let sum = Node::Linear(self.terms(&read, &[1, 2]), 0);
+        self.case.shown = vec![self.add(sum)];
+        self.case.shown.extend((self.dice.below(6) == 0).then_some(limited[0]));
+    }
+
+    /// Sums that overlap, and that hold if every pick is 1.
+    fn equations(&mut self) {
+        let picks = self.picks(7, &[0, 1, 2]);
+        for _ in 0..self.dice.between(3, 5) {
+            let ids: Vec<_> = (0..4).map(|_| self.dice.one_of(&picks)).collect();
+            let terms = self.terms(&ids, &[1, 1, -1, 2]);
+            let sum = terms.iter().map(|term| term.0).sum();
+            let clue = self.add(Node::Compare(terms, Relation::Equal, sum));
+            self.case.clues.push(clue);
+        }
+        self.case.shown = vec![self.dice.one_of(&picks)];
+    }
+}
