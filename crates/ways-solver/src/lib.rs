@@ -8,7 +8,7 @@
 //! - `search` finds solutions one by one, on all cores;
 //! - `count` splits what is left into independent parts, and remembers their counts;
 //! - `frontier` is a dynamic program along an `order` with narrow cuts;
-//! - `sweep` is one too, which reads the network and not the propagators;
+//! - `scan` is one too, which reads the network and not the propagators;
 //! - `tables` and `balance` answer little themselves, but make the propagators stronger or find them contradictory.
 
 mod balance;
@@ -20,12 +20,12 @@ mod order;
 mod propagators;
 mod questions;
 mod race;
+mod scan;
 mod search;
 mod sets;
 mod solver;
 mod state;
 mod store;
-mod sweep;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -76,7 +76,7 @@ fn networks() {
 
 #[test]
 fn draws() {
-    try_family(&["networks", "draws"], 24, &[("Search", 80), ("a sweep", 15)]);
+    try_family(&["networks", "draws"], 24, &[("Search", 80), ("a scan", 15)]);
 }
 
 #[test]

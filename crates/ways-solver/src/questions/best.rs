@@ -2,7 +2,7 @@
 //!
 //! The shown variables are settled one after the other, each by branch and bound. A search with restarts looks
 //! for better solutions near the best so far, while lanes set out to show that there are none. Their rivals are
-//! a frontier count and a sweep, which read the shown values as the digits of one score.
+//! a frontier count and a scan, which read the shown values as the digits of one score.
 
 use std::sync::Arc;
 
@@ -15,10 +15,10 @@ use crate::frontier::{Frontier, Task};
 use crate::model::Outline;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
+use crate::scan::{self, Ground, Recall, Scan, Score};
 use crate::search::{Bound, Goal, Lanes, Search};
 use crate::state::State;
 use crate::store::{Interrupt, Step};
-use crate::sweep::{self, Ground, Recall, Score, Sweep};
 
 /// The lanes set out once the search with restarts has gone this long without gain.
 const PATIENCE: Threshold<u64> = Threshold { usual: 1_000_000, on_trial: 300 };
@@ -64,8 +64,8 @@ impl Question for Best {
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Best>>> {
         let scoring = Scoring::new(start, self.greatest).map(|scoring| Box::new(scoring) as _);
-        let sweep = sweep_for(&Ground::new(start, &order), self.greatest).map(|sweep| Box::new(sweep) as _);
-        scoring.into_iter().chain(sweep).collect()
+        let scan = scan_for(&Ground::new(start, &order), self.greatest).map(|scan| Box::new(scan) as _);
+        scoring.into_iter().chain(scan).collect()
     }
 }
 
@@ -233,7 +233,7 @@ impl Method<Best> for Scoring {
     }
 }
 
-fn sweep_for(ground: &Arc<Ground>, greatest: bool) -> Option<Sweep<Score>> {
+fn scan_for(ground: &Arc<Ground>, greatest: bool) -> Option<Scan<Score>> {
     let (mut terms, mut place) = (Vec::new(), Integer::from(if greatest { 1 } else { -1 }));
     for &shown in ground.shown.iter().rev() {
         terms.push((place.clone(), shown));
@@ -243,12 +243,12 @@ fn sweep_for(ground: &Arc<Ground>, greatest: bool) -> Option<Sweep<Score>> {
         }
     }
     let gains = ground.flattened(terms).0;
-    Sweep::new(ground, sweep::Task { gains, recall: Recall::OneWay, ..sweep::Task::counting(ground) })
+    Scan::new(ground, scan::Task { gains, recall: Recall::OneWay, ..scan::Task::counting(ground) })
 }
 
-impl Method<Best> for Sweep<Score> {
+impl Method<Best> for Scan<Score> {
     fn advance(&mut self, best: &mut Best, turn: &mut Turn) -> Step {
-        Sweep::advance(self, turn)?;
+        Scan::advance(self, turn)?;
         if !self.measures().is_empty() {
             best.found = Some((self.solution(0, turn.oracle)?, Vec::new()));
         }
@@ -256,6 +256,6 @@ impl Method<Best> for Sweep<Score> {
     }
 
     fn share(&self, _: &Best) -> f64 {
-        Sweep::share(self)
+        Scan::share(self)
     }
 }

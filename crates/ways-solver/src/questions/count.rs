@@ -9,9 +9,9 @@ use crate::count::Guide;
 use crate::frontier::{Frontier, Task};
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
+use crate::scan::{self, Ground, Scan};
 use crate::search::{Goal, Search};
 use crate::store::Step;
-use crate::sweep::{self, Ground, Sweep};
 
 #[derive(Default)]
 pub struct Count(pub Natural);
@@ -27,12 +27,12 @@ impl Question for Count {
         let task = Task { start: Natural::ONE, gains: Vec::new(), held: Vec::new(), is_linked: false };
         let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
         let ground = Ground::new(start, &order);
-        let sweep = Sweep::<Natural>::new(&ground, sweep::Task::counting(&ground));
+        let scan = Scan::<Natural>::new(&ground, scan::Task::counting(&ground));
         let guide = Guide::new(start.state.clone(), order, start.memory);
         let rivals = [
             frontier.map(|it| Box::new(it) as _),
             Some(Box::new(guide) as _),
-            sweep.map(|it| Box::new(it) as _),
+            scan.map(|it| Box::new(it) as _),
         ];
         rivals.into_iter().flatten().collect()
     }
@@ -85,14 +85,14 @@ impl Method<Count> for Frontier<Natural> {
     }
 }
 
-impl Method<Count> for Sweep<Natural> {
+impl Method<Count> for Scan<Natural> {
     fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
-        Sweep::advance(self, turn)?;
+        Scan::advance(self, turn)?;
         count.0 = self.count();
         Ok(())
     }
 
     fn share(&self, _: &Count) -> f64 {
-        Sweep::share(self)
+        Scan::share(self)
     }
 }

@@ -14,9 +14,9 @@ use super::{Listing, Tally};
 use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
+use crate::scan::{Ground, Scan, Task};
 use crate::search::Search;
 use crate::store::{Interrupt, Step};
-use crate::sweep::{Ground, Sweep, Task};
 
 /// The most numbers that are remembered, where remembering is of little use.
 const MOST_REMEMBERED: Threshold<usize> = Threshold { usual: 1 << 18, on_trial: 40 };
@@ -61,11 +61,11 @@ impl Question for Different {
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Different>>> {
         let ground = Ground::new(start, &order);
-        let sweep = Sweep::new(&ground, Task::showing(&ground));
-        let sweeping = sweep.map(|sweep| Box::new(Sweeping { sweep, offered: 0 }) as _);
+        let scan = Scan::new(&ground, Task::showing(&ground));
+        let scanning = scan.map(|scan| Box::new(Scanning { scan, offered: 0 }) as _);
         let guide = Guide::for_results(start.state, order, start.memory).map(|guide| Box::new(guide) as _);
         let listing = Listing::<Tally>::new(Search::new(start.state.clone()), start.memory);
-        guide.into_iter().chain([Box::new(listing) as _]).chain(sweeping).collect()
+        guide.into_iter().chain([Box::new(listing) as _]).chain(scanning).collect()
     }
 
     fn is_committed(&self) -> bool {
@@ -114,18 +114,18 @@ impl Method<Different> for Guide {
     }
 }
 
-struct Sweeping {
-    sweep: Sweep<Natural>,
+struct Scanning {
+    scan: Scan<Natural>,
     /// How many of its endings have been offered.
     offered: usize,
 }
 
-impl Method<Different> for Sweeping {
+impl Method<Different> for Scanning {
     fn advance(&mut self, different: &mut Different, turn: &mut Turn) -> Step {
-        self.sweep.advance(turn)?;
-        while self.offered < self.sweep.measures().len() {
+        self.scan.advance(turn)?;
+        while self.offered < self.scan.measures().len() {
             let (shown, solution) =
-                (self.sweep.held_values(self.offered), self.sweep.solution(self.offered, turn.oracle)?);
+                (self.scan.held_values(self.offered), self.scan.solution(self.offered, turn.oracle)?);
             self.offered += 1;
             turn.spent += 30 * solution.len() as u64;
             different.offer(shown, || solution)?;
@@ -134,7 +134,7 @@ impl Method<Different> for Sweeping {
     }
 
     fn share(&self, _: &Different) -> f64 {
-        self.sweep.share() / 4.0
+        self.scan.share() / 4.0
     }
 }
 

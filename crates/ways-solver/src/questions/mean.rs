@@ -1,7 +1,7 @@
 //! What is the mean of a sum of nodes? Two methods can tell without the whole tally.
 //!
-//! One sweep can carry the total of the gains beside the number of ways. Or, since means add up, each term gets a
-//! sweep of its own, over only the picks that it reads and the clues that tie those. That is how the mean number of
+//! One scan can carry the total of the gains beside the number of ways. Or, since means add up, each term gets a
+//! scan of its own, over only the picks that it reads and the clues that tie those. That is how the mean number of
 //! fixed points of a shuffle is found.
 
 use std::sync::Arc;
@@ -13,43 +13,43 @@ use ways_network::{Id, Node};
 
 use super::Tally;
 use crate::race::{Method, Turn};
+use crate::scan::{Ground, Moment, Scan, Task};
 use crate::store::{Interrupt, Step};
-use crate::sweep::{Ground, Moment, Sweep, Task};
 
 /// A term that takes longer than this is no small matter.
 const QUICK_TERM: u64 = 2_000_000;
 
 pub fn averagers(ground: &Arc<Ground>, terms: &[(Integer, Id)]) -> Vec<Box<dyn Method<Tally>>> {
     let (terms, constant) = ground.flattened(terms.iter().cloned());
-    let at_once = Sweep::new(ground, Task { gains: terms.clone(), ..Task::counting(ground) });
-    let at_once = at_once.map(|sweep| Box::new(AtOnce { sweep, constant: constant.clone() }) as _);
+    let at_once = Scan::new(ground, Task { gains: terms.clone(), ..Task::counting(ground) });
+    let at_once = at_once.map(|scan| Box::new(AtOnce { scan, constant: constant.clone() }) as _);
     let by_terms = ByTerms::new(ground, terms, constant).map(|method| Box::new(method) as _);
     at_once.into_iter().chain(by_terms).collect()
 }
 
 /// `None` if there is no way.
-fn mean_gain(sweep: &Sweep<Moment>) -> Option<Rational> {
-    sweep.measures().first().map(|moment| Rational::from_parts(moment.total.clone(), moment.ways.clone()))
+fn mean_gain(scan: &Scan<Moment>) -> Option<Rational> {
+    scan.measures().first().map(|moment| Rational::from_parts(moment.total.clone(), moment.ways.clone()))
 }
 
-fn ways(sweep: &Sweep<Moment>) -> Natural {
-    sweep.measures().first().map_or(Natural::ZERO, |moment| &moment.ways * sweep.factor())
+fn ways(scan: &Scan<Moment>) -> Natural {
+    scan.measures().first().map_or(Natural::ZERO, |moment| &moment.ways * scan.factor())
 }
 
 struct AtOnce {
-    sweep: Sweep<Moment>,
+    scan: Scan<Moment>,
     constant: Integer,
 }
 
 impl Method<Tally> for AtOnce {
     fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
-        self.sweep.advance(turn)?;
-        tally.mean = mean_gain(&self.sweep).map(|mean| (mean + &self.constant, ways(&self.sweep)));
+        self.scan.advance(turn)?;
+        tally.mean = mean_gain(&self.scan).map(|mean| (mean + &self.constant, ways(&self.scan)));
         Ok(())
     }
 
     fn share(&self, _: &Tally) -> f64 {
-        2.0 * self.sweep.share()
+        2.0 * self.scan.share()
     }
 }
 
@@ -61,15 +61,15 @@ struct ByTerms {
     parts: UnionFind,
     clues: HashMap<u32, Vec<Id>>,
     /// The first only counts the ways.
-    sweep: Sweep<Moment>,
-    spent_on_sweep: u64,
+    scan: Scan<Moment>,
+    spent_on_scan: u64,
     ways: Option<Natural>,
     mean: Rational,
 }
 
 impl ByTerms {
     fn new(ground: &Arc<Ground>, terms: Vec<(Integer, Id)>, constant: Integer) -> Option<ByTerms> {
-        let sweep = Sweep::new(ground, Task::counting(ground)).filter(|_| terms.len() > 1)?;
+        let scan = Scan::new(ground, Task::counting(ground)).filter(|_| terms.len() > 1)?;
         let (network, mut clues) = (&ground.network, HashMap::<u32, Vec<Id>>::new());
         let mut parts = UnionFind::new(network.ids().len());
         for id in ground.cone(ground.clues.iter().copied()) {
@@ -79,7 +79,7 @@ impl ByTerms {
         }
         ground.clues.iter().for_each(|&clue| clues.entry(parts.first(clue.0)).or_default().push(clue));
         let (ground, mean) = (ground.clone(), constant.into());
-        Some(ByTerms { ground, terms, parts, clues, sweep, spent_on_sweep: 0, ways: None, mean })
+        Some(ByTerms { ground, terms, parts, clues, scan, spent_on_scan: 0, ways: None, mean })
     }
 
     fn task_for(&mut self, term: (Integer, Id)) -> Task {
@@ -95,12 +95,12 @@ impl Method<Tally> for ByTerms {
     fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
         loop {
             let before = turn.spent;
-            let outcome = self.sweep.advance(turn);
-            self.spent_on_sweep += turn.spent - before;
+            let outcome = self.scan.advance(turn);
+            self.spent_on_scan += turn.spent - before;
             outcome?;
-            let Some(mean) = mean_gain(&self.sweep) else { return Ok(()) };
+            let Some(mean) = mean_gain(&self.scan) else { return Ok(()) };
             self.mean += mean;
-            let ways = self.ways.get_or_insert_with(|| ways(&self.sweep));
+            let ways = self.ways.get_or_insert_with(|| ways(&self.scan));
             let Some(term) = self.terms.pop() else {
                 trial::reach("a mean term by term");
                 tally.mean = Some((self.mean.clone(), ways.clone()));
@@ -108,12 +108,12 @@ impl Method<Tally> for ByTerms {
             };
             let task = self.task_for(term);
             turn.spent += 1000 + 20 * task.clues.len() as u64;
-            self.sweep = Sweep::new(&self.ground, task).ok_or(Interrupt::OutOfMemory)?;
-            self.spent_on_sweep = 0;
+            self.scan = Scan::new(&self.ground, task).ok_or(Interrupt::OutOfMemory)?;
+            self.spent_on_scan = 0;
         }
     }
 
     fn share(&self, _: &Tally) -> f64 {
-        if self.spent_on_sweep < QUICK_TERM { 8.0 } else { self.sweep.share() / 4.0 }
+        if self.spent_on_scan < QUICK_TERM { 8.0 } else { self.scan.share() / 4.0 }
     }
 }

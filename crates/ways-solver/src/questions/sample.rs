@@ -9,16 +9,16 @@ use super::{Listing, counting_share};
 use crate::count::Guide;
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
+use crate::scan::{Ground, Recall, Scan, Task};
 use crate::search::{Goal, Search};
 use crate::store::{Interrupt, Step};
-use crate::sweep::{Ground, Recall, Sweep, Task};
 
 #[derive(Default)]
 pub struct Sample {
     pub total: Natural,
     listed: Listed,
     guide: Option<Guide>,
-    sweep: Option<Sweep<Natural>>,
+    scan: Option<Scan<Natural>>,
 }
 
 #[derive(Default)]
@@ -29,11 +29,11 @@ impl Sample {
     pub fn solution(&mut self, rank: &Natural, turn: &mut Turn) -> Step<Solution> {
         let descend =
             |guide: &mut Guide, deadline, oracle: &mut dyn Oracle| guide.solution(rank, deadline, oracle);
-        match (&mut self.guide, &mut self.sweep) {
+        match (&mut self.guide, &mut self.scan) {
             (Some(guide), _) => turn.run(guide, descend),
             (_, Some(_)) if turn.spent >= turn.ticks.max(1) => Err(Interrupt::OutOfWork),
-            (_, Some(sweep)) => {
-                sweep.solution_of_rank(rank, turn.oracle).inspect(|it| turn.spent += 100 * it.len() as u64)
+            (_, Some(scan)) => {
+                scan.solution_of_rank(rank, turn.oracle).inspect(|it| turn.spent += 100 * it.len() as u64)
             }
             (None, None) => {
                 Ok(self.listed.0[usize::try_from(rank).expect("the rank is below the total")].clone())
@@ -53,10 +53,9 @@ impl Question for Sample {
 
     fn rivals(&self, start: &Start, order: Arc<Order>) -> Vec<Box<dyn Method<Sample>>> {
         let ground = Ground::new(start, &order);
-        let sweep =
-            Sweep::<Natural>::new(&ground, Task { recall: Recall::AllWays, ..Task::counting(&ground) });
+        let scan = Scan::<Natural>::new(&ground, Task { recall: Recall::AllWays, ..Task::counting(&ground) });
         let guide = Box::new(Some(Guide::new(start.state.clone(), order, start.memory))) as _;
-        [guide].into_iter().chain(sweep.map(|sweep| Box::new(Some(sweep)) as _)).collect()
+        [guide].into_iter().chain(scan.map(|scan| Box::new(Some(scan)) as _)).collect()
     }
 }
 
@@ -103,18 +102,18 @@ impl Method<Sample> for Option<Guide> {
     }
 }
 
-/// So is the sweep.
-impl Method<Sample> for Option<Sweep<Natural>> {
+/// So is the scan.
+impl Method<Sample> for Option<Scan<Natural>> {
     fn advance(&mut self, sample: &mut Sample, turn: &mut Turn) -> Step {
-        if let Some(sweep) = self {
-            sweep.advance(turn)?;
-            sample.total = sweep.count();
+        if let Some(scan) = self {
+            scan.advance(turn)?;
+            sample.total = scan.count();
         }
-        sample.sweep = self.take();
+        sample.scan = self.take();
         Ok(())
     }
 
     fn share(&self, _: &Sample) -> f64 {
-        self.as_ref().map_or(1.0, Sweep::share)
+        self.as_ref().map_or(1.0, Scan::share)
     }
 }

@@ -12,9 +12,9 @@ use crate::count::Guide;
 use crate::frontier::{Frontier, Task};
 use crate::order::Order;
 use crate::race::{Method, Question, Start, Turn};
+use crate::scan::{self, Ground, Scan};
 use crate::search::{Goal, Search};
 use crate::store::{Interrupt, Step, Var};
-use crate::sweep::{self, Ground, Sweep};
 
 #[derive(Default)]
 pub struct Tally {
@@ -46,11 +46,11 @@ impl Question for Tally {
         let task = Task { start: Natural::ONE, gains: Vec::new(), held: shown.clone(), is_linked: true };
         let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
         let ground = Ground::new(start, &order);
-        let sweeps = match &self.averaged {
+        let scans = match &self.averaged {
             Some(terms) => averagers(&ground, terms),
             None => {
-                let sweep = Sweep::new(&ground, sweep::Task::showing(&ground));
-                Vec::from_iter(sweep.map(|sweep| Box::new(Sweeping { sweep, memory: start.memory }) as _))
+                let scan = Scan::new(&ground, scan::Task::showing(&ground));
+                Vec::from_iter(scan.map(|scan| Box::new(Scanning { scan, memory: start.memory }) as _))
             }
         };
         let guide = Guide::for_results(start.state, order, start.memory);
@@ -58,7 +58,7 @@ impl Question for Tally {
             .map(|guide| Box::new(Counting { guide, tally: Tally::default(), memory: start.memory }) as _);
         let advancing =
             frontier.map(|frontier| Box::new(Advancing { frontier, shown, memory: start.memory }) as _);
-        advancing.into_iter().chain(counting).chain(sweeps).collect()
+        advancing.into_iter().chain(counting).chain(scans).collect()
     }
 }
 
@@ -137,18 +137,18 @@ impl Method<Tally> for Advancing {
     }
 }
 
-struct Sweeping {
-    sweep: Sweep<Natural>,
+struct Scanning {
+    scan: Scan<Natural>,
     memory: usize,
 }
 
-impl Method<Tally> for Sweeping {
+impl Method<Tally> for Scanning {
     fn advance(&mut self, tally: &mut Tally, turn: &mut Turn) -> Step {
-        self.sweep.advance(turn)?;
-        let (mut whole, factor) = (Tally::default(), self.sweep.factor());
-        for ending in 0..self.sweep.measures().len() {
-            let row = (self.sweep.solution(ending, turn.oracle)?, &self.sweep.measures()[ending] * &factor);
-            whole.rows.insert(self.sweep.held_values(ending), row);
+        self.scan.advance(turn)?;
+        let (mut whole, factor) = (Tally::default(), self.scan.factor());
+        for ending in 0..self.scan.measures().len() {
+            let row = (self.scan.solution(ending, turn.oracle)?, &self.scan.measures()[ending] * &factor);
+            whole.rows.insert(self.scan.held_values(ending), row);
             whole.check_size(self.memory)?;
         }
         *tally = whole;
@@ -156,6 +156,6 @@ impl Method<Tally> for Sweeping {
     }
 
     fn share(&self, _: &Tally) -> f64 {
-        self.sweep.share()
+        self.scan.share()
     }
 }

@@ -1,4 +1,4 @@
-//! Random networks of the shapes that the sweep looks for, and near misses of them.
+//! Random networks of the shapes that the scan looks for, and near misses of them.
 
 use ways_math::seeded::Seeded;
 use ways_network::{Id, Node, Relation};

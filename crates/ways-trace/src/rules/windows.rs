@@ -1,7 +1,7 @@
 //! Slices of a list whose length is unknown.
 //!
 //! Each is worked out from the front, by keeping the last few items that were present. So a pair of `zip(xs, xs[1:])`
-//! depends on nothing that comes after it, and a sweep can forget the items as it goes.
+//! depends on nothing that comes after it, and a scan can forget the items as it goes.
 
 use ways_runtime::{Kind, Value};
 

@@ -1,4 +1,4 @@
-//! The picks that a sweep need not go through value by value.
+//! The picks that a scan need not go through value by value.
 //!
 //! - One that nothing reads is a factor.
 //! - One that only `pick < limit` reads is a factor that depends on the limit. A weighted `chance` has that form.

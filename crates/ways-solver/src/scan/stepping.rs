@@ -1,4 +1,4 @@
-//! One step of a sweep: from a cut and a value of the next pick to the next cut.
+//! One step of a scan: from a cut and a value of the next pick to the next cut.
 
 use hashbrown::HashMap;
 use ways_math::{Integer, Natural};
@@ -33,7 +33,7 @@ impl Stepper<'_> {
             let value = match (gate.evaluate(&self.ground.network, |wire| self.values[wire]), gate) {
                 (Some(value), _) => value,
                 (None, Gate::Check(number, wires)) => {
-                    // The other methods may never have to ask about these values, so only the sweep gives up.
+                    // The other methods may never have to ask about these values, so only the scan gives up.
                     let checked = Gate::check(*number, wires, self.values, self.oracle);
                     let (value, ticks) = checked.ok_or(Interrupt::OutOfMemory)?;
                     self.ticks += ticks;

@@ -1,4 +1,4 @@
-//! A sweep in one order of the picks, and the way back from its end to a solution.
+//! A scan in one order of the picks, and the way back from its end to a solution.
 
 use hashbrown::HashTable;
 use ways_math::Natural;

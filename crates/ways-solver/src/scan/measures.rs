@@ -1,4 +1,4 @@
-//! What a sweep knows of the ways that lead to one cut.
+//! What a scan knows of the ways that lead to one cut.
 
 use ways_math::exact::bit_length;
 use ways_math::{Integer, Natural};

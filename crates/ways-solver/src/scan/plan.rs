@@ -1,4 +1,4 @@
-//! What a sweep does at each pick, and where in a cut each wire is kept until its last reader has come.
+//! What a scan does at each pick, and where in a cut each wire is kept until its last reader has come.
 
 use hashbrown::HashMap;
 use ways_math::Integer;

@@ -1,4 +1,4 @@
-//! The orders of the picks that a sweep tries.
+//! The orders of the picks that a scan tries.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,4 @@
-//! What every sweep of one problem starts from.
+//! What every scan of one problem starts from.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

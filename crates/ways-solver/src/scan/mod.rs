@@ -46,7 +46,7 @@ const WIDE: usize = 1 << 16;
 /// On trial, the other methods must get their wins too.
 const TOP_SHARE: Threshold<f64> = Threshold { usual: 16.0, on_trial: 0.5 };
 
-/// Which ways a sweep can give back at its end.
+/// Which ways a scan can give back at its end.
 #[derive(Clone, Copy, Default)]
 pub enum Recall {
     #[default]
@@ -56,7 +56,7 @@ pub enum Recall {
     AllWays,
 }
 
-/// What a sweep is to find out.
+/// What a scan is to find out.
 #[derive(Default)]
 pub struct Task {
     pub clues: Vec<Id>,
@@ -93,7 +93,7 @@ impl<M: Measure> Entrant<M> {
     }
 }
 
-pub struct Sweep<M> {
+pub struct Scan<M> {
     ground: Arc<Ground>,
     task: Task,
     idle: Idle,
@@ -110,15 +110,15 @@ pub struct Sweep<M> {
     has_narrow_equations: bool,
 }
 
-impl<M: Measure> Sweep<M> {
+impl<M: Measure> Scan<M> {
     /// `None` if it has no chance.
-    pub fn new(ground: &Arc<Ground>, task: Task) -> Option<Sweep<M>> {
+    pub fn new(ground: &Arc<Ground>, task: Task) -> Option<Scan<M>> {
         let idle = Idle::find(ground, &task);
         let staged = idle.staged(ground);
         let inputs = idle.cone.iter().map(|&id| 1 + ground.network.node(id).inputs().len()).sum();
         let is_narrow = |pick: &Id| ground.count_left(*pick) <= MOST_OPTIONS;
         let has_no_twin = matches!(task.recall, Recall::AllWays);
-        (inputs <= MOST_INPUTS && staged.iter().all(is_narrow)).then(|| Sweep {
+        (inputs <= MOST_INPUTS && staged.iter().all(is_narrow)).then(|| Scan {
             is_suited: ground.is_deep || has_no_twin || idle.spares_much(staged.len()),
             has_narrow_equations: false,
             ground: ground.clone(),
@@ -151,7 +151,7 @@ impl<M: Measure> Sweep<M> {
             self.entrants.sort_by_key(Entrant::standing);
             let standing = self.entrants.first().map_or(usize::MAX, Entrant::standing);
             if standing == 0 {
-                trial::reach("a sweep");
+                trial::reach("a scan");
                 self.entrants.truncate(1);
                 return Ok(());
             } else if turn.spent >= turn.ticks {
@@ -208,7 +208,7 @@ impl<M: Measure> Sweep<M> {
     }
 }
 
-impl Sweep<Natural> {
+impl Scan<Natural> {
     /// At the end: the number of solutions.
     pub fn count(&self) -> Natural {
         self.measures().iter().sum::<Natural>() * self.factor()

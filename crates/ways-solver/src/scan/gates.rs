@@ -1,4 +1,4 @@
-//! The small operations that a sweep carries out, and the values that each can give.
+//! The small operations that a scan carries out, and the values that each can give.
 
 use smallvec::{SmallVec, smallvec};
 use ways_network::{Bounds, Id, Network, Oracle, remainder};
