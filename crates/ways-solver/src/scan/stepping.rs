@@ -1,4 +1,4 @@
-//! One step of a sweep: from a cut and a value of the next pick to the next cut.
+//! One step of a scan: from a cut and a value of the next pick to the next cut.
 
 use hashbrown::HashMap;
 use ways_math::{Integer, Natural};
@@ -33,7 +33,7 @@ impl Stepper<'_> {
             let value = match (gate.evaluate(&self.ground.network, |wire| self.values[wire]), gate) {
                 (Some(value), _) => value,
                 (None, Gate::Check(number, wires)) => {
-                    // The other methods may never have to ask about these values, so only the sweep gives up.
+                    // The other methods may never have to ask about these values, so only the scan gives up.
                     let checked = Gate::check(*number, wires, self.values, self.oracle);
                     let (value, ticks) = checked.ok_or(Interrupt::OutOfMemory)?;
                     self.ticks += ticks;
@@ -56,10 +56,9 @@ impl Stepper<'_> {
             (None, None) => vec![0],
         };
         let (mut lots, mut places) = (Vec::<Lot>::new(), HashMap::<Box<[i64]>, usize>::new());
+        let own = stage.local.first().filter(|first| matches!(first.gate, Gate::Pick(_)));
         for option in options {
-            if let Some(own) = stage.local.first().filter(|first| matches!(first.gate, Gate::Pick(_))) {
-                self.values[own.wire] = option;
-            }
+            own.into_iter().for_each(|own| self.values[own.wire] = option);
             self.ticks += 30;
             if self.carry_out(&stage.local)? {
                 let exports = stage.exports.iter().map(|&wire| self.values[wire]).collect();
@@ -70,6 +69,8 @@ impl Stepper<'_> {
                 lots[place].values.push(option);
             }
         }
+        // If only one value is kept, no cut holds it, and later stages find it here.
+        own.into_iter().for_each(|own| self.values[own.wire] = own.need.kept.least);
         Ok(lots)
     }
 
