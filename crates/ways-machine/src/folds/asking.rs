@@ -11,7 +11,7 @@ use ways_runtime::{Kind, Value};
 use super::forms::{Form, base_of, kind_of, root};
 use super::plan::{Amendment, FoldLesson, Place, Sight, Site};
 use super::readers::{Shared, status};
-use super::regions::Region;
+use super::regions::{MOST_FRAMES, Region};
 use super::{Did, Tried};
 use crate::keys::format::{has_identity, take_number};
 use crate::keys::{Lesson, Need, Purpose, Reader, Traits, Writer};
@@ -49,10 +49,8 @@ impl<'p> Machine<'p> {
     /// A reader cannot serve where an exception could be caught, or where the run is not the walk's own.
     fn check_may_ask(&self, root: Value) -> Result<(), StepError> {
         let frame = self.frame();
-        let is_guarded =
-            self.frames[self.root..].iter().any(|frame| frame.code.handlers[frame.pc as usize].is_some());
-        let may_ask = frame.seal == Seal::Open && !is_guarded && !self.owes_cleanups();
-        if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
+        let may_ask = frame.seal == Seal::Open && !frame.is_guarded() && !self.owes_cleanups();
+if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
     }
 
     fn place_at(&self, root: Value, frames: SmallVec<[(CodeId, Pc); 4]>) -> Place {
@@ -197,16 +195,17 @@ impl<'p> Machine<'p> {
     }
 
     /// Whether [`Machine::ask_loop`] would serve here.
-    pub(super) fn has_loop_for(&self, folded: Value, access: Access) -> bool {
+    pub(super) fn has_loop_for(&mut self, folded: Value, access: Access) -> bool {
         let place = self.loop_place(base_of(&self.heap, folded));
         match self.folds().shared.sites.get(&place) {
             Some(&site) => !self.policy().plan.sites[site].regions.is_empty(),
-            None => !self.regions_for(access).is_empty(),
+            None if self.folds().memo.loopless.contains(&place) => false,
+None => !(self.regions_for(access).is_empty() && self.folds_mut().memo.loopless.insert(place)),
         }
     }
 
     fn loop_place(&self, root: Value) -> Place {
-        self.place_at(root, self.frames[self.root..].iter().map(|frame| (frame.code.id, frame.pc)).collect())
+        self.place_at(root, self.frames[self.root..].iter().rev().take(MOST_FRAMES).map(|frame| (frame.code.id, frame.pc)).collect())
     }
 
     fn regions_for(&self, access: Access) -> Vec<Region> {

@@ -16,7 +16,7 @@ use ways_runtime::{Kind, Lock, Value};
 use super::forms::{Form, as_field, root};
 use super::guesses::Guesses;
 use super::places::Within;
-use super::plan::{Place, context_of};
+use super::plan::{Amendment, Place, context_of};
 use super::regions::Region;
 use crate::keys::format::put_number;
 use crate::keys::stand_ins::{forgotten, total, total_offset};
@@ -26,7 +26,7 @@ use crate::machine::{Frame, Run, Seal};
 use crate::{Halt, Machine, StepError, Stop};
 
 /// The work that a reader may do for one item. One that needs more may never end.
-const MOST_WORK: u64 = 1 << 18;
+const MOST_WORK: u64 = 1 << 16;
 /// How deeply the rows that readers make may nest.
 const DEEPEST: usize = 8;
 /// A reader's first steps are all watched for rows of its own, and then one in so many.
@@ -158,6 +158,8 @@ pub(super) struct Memo {
     /// By the site and the number of its input.
     starts: HashMap<(usize, usize), Transition>,
     pub buffer: Vec<u8>,
+/// The places that read by position outside any loop that could be a reader.
+pub loopless: hashbrown::HashSet<Place>,
 }
 
 impl Memo {
@@ -423,7 +425,7 @@ impl<'p> Machine<'p> {
         self.folds_mut().reading = Some(Reading { site, depth });
         let written = self.enter_reader(&shared, site, state, event).and_then(|()| {
             let pause = if depth < DEEPEST {
-                self.run_reader(shared.region(site), work + MOST_WORK)?
+                self.run_reader(site, shared.region(site), work + MOST_WORK)?
             } else {
                 Pause::Stuck
             };
@@ -496,7 +498,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn run_reader(&mut self, region: &Region, most_work: u64) -> Result<Pause, StepError> {
+    fn run_reader(&mut self, site: usize, region: &Region, most_work: u64) -> Result<Pause, StepError> {
         loop {
             let is_first = self.frames.len() == self.root + 1;
             let step = if is_first && region.is_loop() {
@@ -508,7 +510,9 @@ impl<'p> Machine<'p> {
                 self.execute_to_control()
             };
             match step.or_else(|error| self.recover(error))? {
-                _ if self.owes_cleanups() || self.work > most_work || self.run.symmetry != Value::NONE => {
+                // Each of its other steps might take as long.
+_ if self.work > most_work => return Err(Amendment::Retreat(site).into()),
+_ if self.owes_cleanups() || self.run.symmetry != Value::NONE => {
                     return Ok(Pause::Stuck);
                 }
                 None | Some(Stop::Call) => {}

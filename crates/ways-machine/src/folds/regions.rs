@@ -8,6 +8,9 @@ use ways_runtime::Value;
 
 use crate::{Lead, Machine};
 
+/// How many of the newest calls a region may span.
+pub(super) const MOST_FRAMES: usize = 12;
+
 /// A loop, or all that is left of a call, with the calls that are under way inside it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Region {
@@ -97,7 +100,7 @@ impl Machine<'_> {
     /// The regions around the current instruction that make no pick, the innermost first.
     pub(super) fn regions(&self) -> Vec<Region> {
         let mut regions = Vec::new();
-        for (height, index) in (self.root..self.frames.len()).rev().enumerate() {
+        for (height, index) in (self.root..self.frames.len()).rev().take(MOST_FRAMES).enumerate() {
             let (code, pc) = (self.frames[index].code, self.frames[index].pc);
             let is_under_generator =
                 self.frames[self.root..index].iter().any(|frame| frame.code.role == Role::Generator);

@@ -41,7 +41,7 @@ impl Machine<'_> {
             Kind::Str => heap.text(value).len() as f64,
             _ => 1.0,
         };
-        let objects = heap.reachable(&[value], |object| !heap.is_fixed(object) && !object.is_stand_in());
+        let objects = heap.reachable(&[value], |object| !heap.is_fixed(object) && !object.is(Kind::Total));
         // A table's hashes would pass for large numbers, so only its entries are measured.
         let contents = objects.into_iter().flat_map(|object| match object.kind() {
             Kind::Dict | Kind::Set | Kind::FrozenSet => {
