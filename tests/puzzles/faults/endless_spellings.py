@@ -264,3 +264,28 @@ def through_a_cache():
 @cache
 def follow(after, at):
     return after[at]
+
+
+# A counter that only grows must not hide the laps of a loop inside `try`.
+# case fault count:inside_try --method brute => 104
+# case fault count:inside_try --method walk => 104
+@puzzle
+def inside_try():
+    after = signs()
+    try:
+        return steps_home(after)
+    except ZeroDivisionError:
+        return -1
+
+
+# An exception that is caught on each lap does lead out of this one.
+# case fault solve:caught_each_lap => 50000
+@puzzle
+def caught_each_lap():
+    laps, total = choose([0]), 0
+    while laps < 50000:
+        try:
+            total += "one"
+        except TypeError:
+            laps += 1
+    return laps

@@ -50,7 +50,7 @@ impl<'p> Machine<'p> {
     fn check_may_ask(&self, root: Value) -> Result<(), StepError> {
         let frame = self.frame();
         let may_ask = frame.seal == Seal::Open && !frame.is_guarded() && !self.owes_cleanups();
-if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
+        if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
     }
 
     fn place_at(&self, root: Value, frames: SmallVec<[(CodeId, Pc); 4]>) -> Place {
@@ -200,12 +200,20 @@ if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
         match self.folds().shared.sites.get(&place) {
             Some(&site) => !self.policy().plan.sites[site].regions.is_empty(),
             None if self.folds().memo.loopless.contains(&place) => false,
-None => !(self.regions_for(access).is_empty() && self.folds_mut().memo.loopless.insert(place)),
+            None => !(self.regions_for(access).is_empty() && self.folds_mut().memo.loopless.insert(place)),
         }
     }
 
     fn loop_place(&self, root: Value) -> Place {
-        self.place_at(root, self.frames[self.root..].iter().rev().take(MOST_FRAMES).map(|frame| (frame.code.id, frame.pc)).collect())
+        self.place_at(
+            root,
+            self.frames[self.root..]
+                .iter()
+                .rev()
+                .take(MOST_FRAMES)
+                .map(|frame| (frame.code.id, frame.pc))
+                .collect(),
+        )
     }
 
     fn regions_for(&self, access: Access) -> Vec<Region> {

@@ -16,8 +16,9 @@
 //! reader is added, or the row is kept whole after all.
 //!
 //! - [`plan`] is what has been learnt, which [`kept`] reports. [`places`] finds the rows and converts them to the [`forms`].
-//! - [`rows`], [`calls`], [`numbers`], [`holders`] and [`counts`] give the instructions a meaning on those.
+//! - [`rows`], [`positions`], [`calls`], [`numbers`], [`holders`] and [`counts`] give the instructions a meaning on those.
 //! - [`asking`] gets an outcome from [`readers`], for a call or for one of the [`regions`] of the puzzle's own code.
+//!   [`reading`] runs them, and [`memo`] keeps their steps.
 //! - [`feed`] is a row as its reader sees it, and [`scouting`] finds readers early.
 //! - [`parts`] makes a row of one huge pick, and [`guesses`] serves a reader that needs a value from the end.
 
@@ -29,11 +30,14 @@ mod forms;
 mod guesses;
 mod holders;
 mod kept;
+mod memo;
 mod numbers;
 mod parts;
 mod places;
 mod plan;
+mod positions;
 mod readers;
+mod reading;
 mod regions;
 mod rows;
 mod scouting;
@@ -49,7 +53,9 @@ use ways_runtime::{Kind, Value};
 use crate::keys::Policy;
 use crate::machine::general::Values;
 use crate::{Machine, StepError, Stop};
-use readers::{Memo, Reading, Shared};
+use memo::Memo;
+use readers::Shared;
+use reading::Reading;
 
 pub(crate) use forms::{Form, count, has_total, holder, item_slot, origin_of, root};
 pub use guesses::Strand;

@@ -321,7 +321,6 @@ impl Policy {
                     site.is_call && !site.inputs.is_empty(),
                 );
                 if (is_dear || !has_room) && self.guess_at(index) {
-                    return;
                 } else if has_room {
                     self.plan.sites[index].inputs.push(input);
                 } else {

@@ -187,10 +187,10 @@ impl Policy {
                     after = Need::Total;
                 }
                 // A container is taken apart only for the sake of its items.
-if let Some(family) = slot.container().filter(|_| after == Need::All) {
-    self.needs.insert(self.plan.families[family], (Need::All, at.clone()));
-}
-self.needs.insert(slot, (after, at));
+                if let Some(family) = slot.container().filter(|_| after == Need::All) {
+                    self.needs.insert(self.plan.families[family], (Need::All, at.clone()));
+                }
+                self.needs.insert(slot, (after, at));
 
                 before != Need::All || self.unfold()
             }

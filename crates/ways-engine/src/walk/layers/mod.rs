@@ -47,7 +47,7 @@ const PILOT_WIDTH: usize = 4;
 /// The pilot looks for growing rows in so many layers, and then less and less often.
 const WATCHED_LAYERS: usize = 16;
 /// How many states a layer with folds may have without merging: for every so many runs, at least, and at most.
-const RUNS_FOR_A_FOLDED_STATE: f64 = 64.0;
+const RUNS_FOR_A_FOLDED_STATE: f64 = 1024.0;
 const LEAST_FOLDED: Threshold<usize> = Threshold { usual: 1 << 11, on_trial: 1 << 8 };
 const MOST_FOLDED: usize = 1 << 20;
 /// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
