@@ -6,7 +6,7 @@ use std::cell::Cell;
 use ways_math::trial::Threshold;
 
 use super::guards::Guard;
-use super::{Hazard, Obstacle, TraceError, Traced, Tracer};
+use super::{TraceError, Traced, Tracer};
 
 const MOST_UNSURE_TURNS: usize = 200;
 const MOST_UNSURE_RESUMPTIONS: usize = 1_000;
@@ -98,8 +98,8 @@ impl Tracer<'_, '_, '_> {
         }
     }
 
-    /// Call this at the end of each turn of a loop that may not end. False if the current runs are not to be followed.
-    pub(super) fn count_turn(&mut self) -> Traced<bool> {
+    /// Call this at the end of each turn of a loop that may not end.
+    pub(super) fn count_turn(&mut self) -> Traced<()> {
         let picks = self.picks.len();
         let has_picked = std::mem::replace(&mut self.cost.picks_at_last_turn, picks) != picks;
         let is_unsure = !self.level().is_alone();
@@ -107,10 +107,10 @@ impl Tracer<'_, '_, '_> {
         self.cost.unsure_picks += usize::from(has_picked && is_unsure);
         self.level().unsure_turns += usize::from(is_unsure);
         let reason = "an unknown decides when this loop ends";
-        if self.cost.turns_that_pick > MOST_TURNS_THAT_PICK {
+        if self.cost.unsure_picks > MOST_UNSURE_PICKS.get()
+            || self.cost.turns_that_pick > MOST_TURNS_THAT_PICK
+        {
             return Err(TraceError::Hopeless(reason));
-        } else if has_picked && is_unsure && self.cost.unsure_picks > MOST_UNSURE_PICKS.get() {
-            return self.cut_off(reason).map(|()| false);
         }
         let nodes = self.network.ids().len();
         let is_idle = std::mem::replace(&mut self.cost.nodes_at_last_turn, nodes) == nodes;
@@ -118,18 +118,7 @@ impl Tracer<'_, '_, '_> {
         if self.cost.idle_turns > MOST_IDLE_TURNS.get() {
             return Err(TraceError::Stuck("this loop goes round very often"));
         }
-        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(TraceError::Stuck(reason)) } else { Ok(true) }
-    }
-
-    /// The bounds do not show that the loop is over, but the solver may show that no run gets this far.
-    fn cut_off(&mut self, reason: &'static str) -> Traced<()> {
-        if self.cutoff.is_some() {
-            return Err(TraceError::Hopeless(reason));
-        }
-        let truth = self.here().and_then(|here| self.node_of_truth(here))?;
-        let obstacle = Obstacle { reason, span: self.machine.place() };
-        self.cutoff = Some((Hazard { truth, clues: self.clues.len(), check: None }, obstacle));
-        Ok(())
+        if self.level().unsure_turns > MOST_UNSURE_TURNS { Err(TraceError::Stuck(reason)) } else { Ok(()) }
     }
 
     /// Call this when a loop asks a generator for an item. Most generators end, but this one may not.

@@ -110,8 +110,6 @@ pub struct Trace<'p> {
     pub network: Network,
     pub clues: Vec<Clue>,
     pub hazards: Vec<Hazard>,
-    /// The runs that stay in a loop for longer than it was followed. The network is right only if there are none.
-    pub cutoff: Option<(Hazard, Obstacle)>,
     /// How many ways each solution stands for.
     pub factor: Natural,
     /// If the puzzle uses `chance`.
@@ -178,7 +176,6 @@ struct Tracer<'p, 't, 'r> {
     terms: Vec<Term>,
     clues: Vec<Clue>,
     hazards: Vec<Hazard>,
-    cutoff: Option<(Hazard, Obstacle)>,
     picks: Vec<Pick>,
     factor: Natural,
     odds: Option<Odds>,
@@ -268,7 +265,6 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             terms: Vec::new(),
             clues: Vec::new(),
             hazards: Vec::new(),
-            cutoff: None,
             picks: Vec::new(),
             factor: Natural::ONE,
             odds: None,
@@ -308,7 +304,6 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             network,
             clues,
             hazards,
-            cutoff,
             picks,
             factor,
             odds,
@@ -323,7 +318,6 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             network,
             clues,
             hazards,
-            cutoff,
             picks,
             factor,
             odds,

@@ -16,8 +16,16 @@ use super::{Traced, Tracer};
 pub(super) struct Prefixes {
     /// For two truths that have been looked at: whether the second plainly holds only if the first does.
     follows: HashMap<[Truth; 2], bool>,
-    /// By the terms of a length or of its negative: its sign and its constant, and when each entry is present.
-    lengths: HashMap<Vec<(Integer, Id)>, (i64, Integer, Vec<Truth>)>,
+    /// By their terms.
+    lengths: HashMap<Vec<(Integer, Id)>, Length>,
+}
+
+/// The rest of the form of a length, or of its negative.
+struct Length {
+    sign: i64,
+    constant: Integer,
+    /// When each entry is present.
+    presence: Vec<Truth>,
 }
 
 impl Tracer<'_, '_, '_> {
@@ -54,7 +62,9 @@ impl Tracer<'_, '_, '_> {
         if !self.is_known(length) && self.has_no_gaps(entries) {
             let form = self.form(length)?;
             for (sign, form) in [(-1, form.map(|n| -n)), (1, form)] {
-                self.prefixes.lengths.insert(form.terms, (sign, form.constant, presence.clone()));
+                self.prefixes
+                    .lengths
+                    .insert(form.terms, Length { sign, constant: form.constant, presence: presence.clone() });
             }
         }
         Ok(length)
@@ -62,7 +72,7 @@ impl Tracer<'_, '_, '_> {
 
     /// Whether the form is 0, or at most 0, if it compares such a length with a constant.
     pub(super) fn compare_length(&mut self, form: &Form, relation: Relation) -> Traced<Option<Truth>> {
-        let Some((sign, constant, presence)) = self.prefixes.lengths.get(&form.terms) else {
+        let Some(Length { sign, constant, presence }) = self.prefixes.lengths.get(&form.terms) else {
             return Ok(None);
         };
         // The form is `sign * (length - limit)`.

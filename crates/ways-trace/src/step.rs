@@ -87,7 +87,7 @@ impl Tracer<'_, '_, '_> {
             Op::Move { src, .. } => return self.give(self.read(src)),
             Op::Const { .. } | Op::LoadGlobal { .. } | Op::Jump { .. } => return self.interpret(),
             Op::NewCell { .. } | Op::MakeFunction { .. } => return self.interpret(),
-            Op::Loop { .. } => return if self.count_turn()? { self.interpret() } else { self.abandon() },
+            Op::Loop { .. } => return self.count_turn().and_then(|()| self.interpret()),
             Op::CheckBound { reg } => {
                 let value = self.bound(self.read(reg.into()))?;
                 self.machine.set_register(reg, value);
@@ -354,9 +354,7 @@ impl Tracer<'_, '_, '_> {
         let pc = self.machine.frame().pc;
         if self.has_known_shape(source) && !is_symbol(position) {
             if source.is(Kind::Iterator) && is_endless(&self.machine.heap, source) {
-                if !self.count_turn()? {
-                    return self.abandon();
-                }
+                self.count_turn()?;
             } else if source.is(Kind::Generator) {
                 self.count_resumption()?;
             }

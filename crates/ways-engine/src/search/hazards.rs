@@ -5,8 +5,6 @@
 use std::ops::ControlFlow;
 
 use hashbrown::HashSet;
-use ways_network::Solution;
-use ways_trace::Hazard;
 
 use super::{Search, SearchError, Searched};
 
@@ -18,37 +16,26 @@ impl Search<'_, '_> {
 
     /// `None` takes the hazards that are known in advance, and `Some(true)` those that checks have run into.
     pub(super) fn rule_out_hazards(&mut self, was_met: Option<bool>) -> Searched<()> {
-        let trace = self.trace;
+        let (trace, clues) = (self.trace, self.clues());
         let mut hazards: Vec<_> =
             trace.hazards.iter().filter(|hazard| trace.has_met(hazard) == was_met).collect();
         // The earliest come first, since the later ones may rest on values that no run has.
         hazards.sort_by_key(|hazard| hazard.clues);
         let mut seen = HashSet::new();
         for hazard in hazards.into_iter().filter(|hazard| seen.insert(hazard.truth)) {
-            if let Some(solution) = self.witness_of(hazard)? {
+            let mut solver = self.solver([&clues[..hazard.clues], &[hazard.truth]].concat(), Vec::new());
+            let mut witness = None;
+            self.in_turns(|_, work| {
+                solver.each_different(work, &mut |solution| {
+                    witness = Some(solution.to_vec());
+                    ControlFlow::Break(())
+                })
+            })?;
+            if let Some(solution) = witness {
                 self.try_replay(&solution)?;
                 return Err(SearchError::because("it cannot be told whether a run raises an exception"));
             }
         }
         Ok(())
-    }
-
-    /// Shows that the tracer has followed each loop for long enough.
-    pub(super) fn rule_out_cutoff(&mut self) -> Searched<()> {
-        let Some((hazard, obstacle)) = &self.trace.cutoff else { return Ok(()) };
-        self.witness_of(hazard)?.map_or(Ok(()), |_| Err(SearchError::DoesNotApply(obstacle.clone())))
-    }
-
-    fn witness_of(&mut self, hazard: &Hazard) -> Searched<Option<Solution>> {
-        let mut solver =
-            self.solver([&self.space.clues[..hazard.clues], &[hazard.truth]].concat(), Vec::new());
-        let mut witness = None;
-        self.in_turns(|_, work| {
-            solver.each_different(work, &mut |solution| {
-                witness = Some(solution.to_vec());
-                ControlFlow::Break(())
-            })
-        })?;
-        Ok(witness)
     }
 }

@@ -143,7 +143,6 @@ pub fn search<'p, T>(
         has_classes: trace.symmetry.is_some(),
     };
     let mut search = Search { worker, start, pace, trace: &trace, space, chooser: None, is_cleared: false };
-    search.rule_out_cutoff()?;
     search.rule_out_hazards(None)?;
     let answer = ask(&mut search)?;
     search.check_hazards_met().map(|()| answer)

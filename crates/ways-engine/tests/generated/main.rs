@@ -81,7 +81,7 @@ fn draws() {
 
 #[test]
 fn histories() {
-    try_family(&["networks", "draws", "histories"], 24, &[("Search", 80), ("a stream", 25)]);
+    try_family(&["networks", "draws", "histories"], 24, &[("Search", 70), ("a stream", 25)]);
 }
 
 fn setting(name: &str) -> Option<u64> {
