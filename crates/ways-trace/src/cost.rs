@@ -16,7 +16,7 @@ const MOST_UNSURE_WORK: u64 = 40_000_000;
 const MOST_IDLE_TURNS: Threshold<u64> = Threshold { usual: 1 << 20, on_trial: 200 };
 const MOST_TURNS_THAT_PICK: u64 = 20_000;
 /// Loops and recursions that pick until an unknown says stop are what the walk is for.
-const MOST_UNSURE_PICKS: Threshold<usize> = Threshold { usual: MOST_UNSURE_TURNS, on_trial: 40 };
+const MOST_UNSURE_PICKS: Threshold<usize> = Threshold { usual: 120, on_trial: 40 };
 const MOST_UNSURE_CALLS: usize = 40;
 
 const BYTES_PER_NODE: usize = 128;

@@ -77,7 +77,8 @@ impl Tracer<'_, '_, '_> {
         })
     }
 
-    /// A draw that only some runs make counts too, unless it is in a loop that may end long before its last turn.
+    /// Many draws before any clue earn the search a larger share of the race. Those of a loop that may be over
+    /// by then do not count, nor those whose odds follow from earlier ones: they are what the walk is for.
     fn count_draws(&mut self, options: Option<u64>) {
         if !self.has_required && !self.cost.has_unsure_picks() {
             self.runs_before_first_clue *= options.map_or(f64::INFINITY, |options| options as f64);
@@ -133,7 +134,6 @@ impl Tracer<'_, '_, '_> {
         }
         let total = self.sum(shares);
         self.divide_by(total)?;
-        self.count_draws(Some(entries.len() as u64));
         let picked = self.pick_entry(&entries)?;
         if let Some((_, Decoding::Present(id, _))) = picked {
             let share = self.select_by(id, entries.iter().map(|entry| entry.value).collect())?;
