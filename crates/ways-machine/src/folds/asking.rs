@@ -11,7 +11,7 @@ use ways_runtime::{Kind, Value};
 use super::forms::{Form, base_of, kind_of, root};
 use super::plan::{Amendment, FoldLesson, Place, Sight, Site};
 use super::readers::{Shared, status};
-use super::regions::{MOST_FRAMES, Region};
+use super::regions::{MOST_FRAMES, Region, loops_around};
 use super::{Did, Tried};
 use crate::keys::format::{has_identity, take_number};
 use crate::keys::{Lesson, Need, Purpose, Reader, Traits, Writer};
@@ -218,13 +218,15 @@ impl<'p> Machine<'p> {
 
     fn regions_for(&self, access: Access) -> Vec<Region> {
         let mut regions = self.regions();
-        let code = |region: &Region| self.frames[self.frames.len() - 1 - region.height].code;
+        let is_loop_of_prelude = |region: &Region| {
+            let frame = self.frames[self.frames.len() - 1 - region.height];
+            frame.code.module.is_none() && !loops_around(frame.code, frame.pc).is_empty()
+        };
         match access {
             Access::InOrder => {}
             // An inner loop would need a reader for each turn of the outer one.
             Access::ByPosition => {
-                regions
-                    .retain(|region| region.is_loop() || code(region).module.is_none() && region.height > 0);
+                regions.retain(|region| region.is_loop() || is_loop_of_prelude(region));
                 regions.reverse();
             }
             Access::ByDigit => {
