@@ -100,6 +100,8 @@ pub fn rivalry<'p, S: Send, W>(
         // If no thread is to be had, the line is dead and the search is out.
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, search);
         let outcome = match pacing {
+            // Each part of so large a pick has a state as large.
+            _ if goes_first && bytes > SMALL_HEAP => turns.grant(u64::MAX).and_then(|()| by_others(worker)),
             _ if goes_first => turns
                 .grant_head_start()
                 .and_then(|()| worker.with_turns(&turns, SHORTEST_TURN.get(), &mut by_others)),

@@ -104,15 +104,6 @@ pub fn learning<'p, T>(
             Err(AttemptError::Halt(Halt::Lesson(lesson))) => {
                 worker.take_back_merging();
                 let had_parts = !policy.has_given_up_parts();
-                if std::env::var_os("WAYS_LESSONS").is_some() {
-                    let text = format!("{lesson:?}");
-                    eprintln!(
-                        "{} {} {}",
-                        worker.machine.work,
-                        worker.machine.place().map_or(0, |it| it.line()),
-                        text.split("at:").next().unwrap().chars().take(200).collect::<String>()
-                    );
-                }
                 policy.learn(*lesson)?;
                 if had_parts && policy.has_given_up_parts() {
                     worker.give_turn_if_only_hope()?;

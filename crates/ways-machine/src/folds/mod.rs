@@ -66,6 +66,9 @@ pub use plan::FoldLesson;
 pub(crate) use plan::Plan;
 pub use scouting::is_general;
 
+/// On a folded value it takes as long as so many turns of a loop, which the race has to know.
+const WORK_OF_AN_INSTRUCTION: u64 = 6;
+
 /// What one thread needs to run a puzzle with folded values.
 #[derive(Clone)]
 pub(crate) struct Folds {
@@ -146,7 +149,7 @@ impl<'p> Machine<'p> {
         let (op, call) = (self.frame().op(), self.native_call(operands));
         let did = match operands.iter().find_map(|&operand| Some((self.form(operand)?, operand))) {
             _ if call.as_ref().is_some_and(|call| call.name == "_number_of") => self.number_of(operands),
-            None => Ok(Did::Nothing),
+            None => return Ok(None),
             Some(_) if matches!(op, Op::Build { .. }) && self.build_witnessed_result(operands) => {
                 Ok(Did::Stepped)
             }
@@ -170,6 +173,7 @@ impl<'p> Machine<'p> {
             }
             error => Err(error),
         });
+        self.work += WORK_OF_AN_INSTRUCTION;
         Ok(match did? {
             Did::Nothing => None,
             Did::Gave(value) => {
