@@ -66,6 +66,8 @@ impl<'o> Origin<'o> {
 /// How many picks the pilot may try.
 const PILOT_PICKS: Threshold<u64> = Threshold { usual: 20_000, on_trial: 40 };
 
+const WORK_OF_LESSONS_FOR_A_PICK: u64 = 16;
+
 /// Makes an attempt from the start of the question, again after each lesson that it teaches the policy.
 pub fn learning<'p, T>(
     worker: &mut Worker<'p>,
@@ -75,7 +77,7 @@ pub fn learning<'p, T>(
     most_picks: u64,
     mut attempt: impl FnMut(&mut Worker<'p>, &Origin<'_>) -> Result<T, AttemptError>,
 ) -> Result<T, AttemptError> {
-    let picks_before = std::mem::take(&mut worker.notes.picks);
+    let (picks_before, began) = (std::mem::take(&mut worker.notes.picks), worker.machine.read_meter());
     let outcome = loop {
         worker.machine.restore(start);
         let codec = Codec::new(&mut worker.machine, std::mem::take(policy));
@@ -107,6 +109,13 @@ pub fn learning<'p, T>(
                 policy.learn(*lesson)?;
                 if had_parts && policy.has_given_up_parts() {
                     worker.give_turn_if_only_hope()?;
+                }
+                // Folds take many lessons. The policy keeps them for the next attempt, if the plain runs are not done first.
+                if policy.has_folds()
+                    && worker.machine.cost_since(began)
+                        > most_picks.saturating_mul(WORK_OF_LESSONS_FOR_A_PICK)
+                {
+                    break Err(AttemptError::OutOfPicks);
                 }
             }
             outcome => break outcome,

@@ -170,7 +170,7 @@ impl<'p> Machine<'p> {
         let Some(number) = self.as_number(row) else { return Ok(None) };
         let value =
             self.ask("_value", &[row, Value::small(number.base), self.heap.field(row, row::WIDTH)])?;
-        let is_cheap = value.is_stand_in() || self.policy().carries_for(self.program, "_value");
+        let is_cheap = value.kind() == Kind::Unknown || self.policy().carries_for(self.program, "_value");
         if is_cheap { Ok(Some(value)) } else { Err(self.needs(row, Need::All).into()) }
     }
 

@@ -215,12 +215,14 @@ impl Policy {
         if is_whole { Need::All } else { self.need(slot) }
     }
 
-    /// Whether the readers that run this function of the prelude have only running totals.
+    /// Whether the readers that run this function of the prelude have only running totals that no clue reads.
     pub(super) fn carries_for(&self, program: &Program, function: &str) -> bool {
         let is_its = |slot: &Slot| {
             slot.is_in_prelude(program) && slot.code(program).is_some_and(|code| code.name == function)
         };
-        self.needs.iter().all(|(slot, (need, _))| *need != Need::All || !is_its(slot))
+        self.needs
+            .iter()
+            .all(|(slot, (need, _))| *need != Need::All && self.plan.late != Some(*slot) || !is_its(slot))
     }
 
     /// Call this after any change to the needs.

@@ -18,7 +18,7 @@ use crate::{Halt, Machine, StepError, Stop};
 /// The work that a reader may do for one item. One that needs more may never end.
 const MOST_WORK: u64 = 1 << 16;
 /// What it costs to read and to write its state.
-const WORK_OF_A_STEP: u64 = 16;
+const WORK_OF_A_STEP: u64 = 96;
 /// How deeply the rows that readers make may nest.
 const DEEPEST: usize = 8;
 /// A reader's first steps are all watched for rows of its own, and then one in so many.

@@ -38,6 +38,9 @@ pub use ground::Ground;
 pub use measures::{Measure, Moment, Score};
 
 const MOST_OPTIONS: u64 = 1 << 17;
+/// It tries each option of a pick in each cut, where the search would narrow them.
+const MANY_OPTIONS: u64 = 1 << 12;
+const SHARE_WITH_MANY_OPTIONS: f64 = 0.05;
 const MOST_INPUTS: usize = 1 << 22;
 const TICKS_TO_PLAN_AN_INPUT: u64 = 60;
 /// Another order is planned when the cuts of those so far are more than this, times its handicap.
@@ -108,6 +111,7 @@ pub struct Scan<M> {
     is_suited: bool,
     /// Whether sums are all there is to it, and an order has been found that suits them.
     has_narrow_equations: bool,
+    has_many_options: bool,
 }
 
 impl<M: Measure> Scan<M> {
@@ -121,6 +125,7 @@ impl<M: Measure> Scan<M> {
         (inputs <= MOST_INPUTS && staged.iter().all(is_narrow)).then(|| Scan {
             is_suited: ground.is_deep || has_no_twin || idle.spares_much(staged.len()),
             has_narrow_equations: false,
+            has_many_options: staged.iter().any(|&pick| ground.count_left(pick) > MANY_OPTIONS),
             ground: ground.clone(),
             tactics: 0,
             routes: Vec::new(),
@@ -134,6 +139,9 @@ impl<M: Measure> Scan<M> {
 
     /// It deserves more the more ways it has merged.
     pub fn share(&self) -> f64 {
+        if self.has_many_options {
+            return SHARE_WITH_MANY_OPTIONS;
+        }
         let Some(Entrant { pass, .. }) = self.entrants.first() else { return TOP_SHARE.get().min(1.0) };
         let earned = match (self.is_suited, pass.width() / WIDE) {
             (_, 0..16) if self.has_narrow_equations => f64::INFINITY,

@@ -19,6 +19,8 @@ use crate::walk::Origin;
 use crate::walk::measures::{Endings, Measure, Spread};
 use crate::worker::{AttemptError, Change, Explorer, Goal, Task, Visitor, Worker};
 
+/// For the totals of one state.
+const MOST_BYTES: usize = 4 << 20;
 /// The pilot tries only so many of a state's totals.
 const TOTALS_FOR_A_PILOT: usize = 16;
 
@@ -68,6 +70,16 @@ impl<M: Measure> Visitor for Ending<'_, M> {
 }
 
 impl<M: Measure> Walk<'_, M> {
+    /// Totals that are nearly all different are better in the states, where threads can share them out.
+    pub(super) fn check_late_total(&self, states: &Table<M>) -> Result<(), Halt> {
+        let is_huge = states.values().last().is_some_and(|measure| measure.bytes() > MOST_BYTES);
+        if is_huge && self.origin.codec.policy().late_total().is_some() {
+            Err(FoldLesson::NoLateTotal.into())
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn is_for_late_total(&self, lesson: &Lesson) -> bool {
         matches!(*lesson, Lesson::Needs { slot, .. } if Some(slot) == self.origin.codec.policy().late_total())
     }

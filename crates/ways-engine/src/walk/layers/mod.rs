@@ -262,6 +262,7 @@ impl<'w, M: Measure> Walk<'w, M> {
                 crew.first.notes.runs = crew.first.notes.runs.max(runs);
             }
             crew.first.check_readers()?;
+            self.check_late_total(&layer.states)?;
             reducer.consider(layer.states.values_mut());
             layer.states.close();
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
