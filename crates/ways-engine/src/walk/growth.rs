@@ -31,7 +31,11 @@ pub fn watch_growth<'k>(
     }
     growth.note(sizes);
     if !worker.is_nested() {
-        if worker.machine.work > 4 * DIVE {
+        // A question may make many walks, so its looks are spaced out over them all.
+        if worker.machine.work > (4 * DIVE).max(worker.last_dive + worker.last_dive / 2)
+            && growth.suspects().is_some()
+        {
+            worker.last_dive = worker.machine.work;
             look_for_long_run(growth, worker, origin);
         }
         worker.progress.set_growth(growth.culprits());

@@ -81,6 +81,8 @@ pub struct Worker<'p> {
     pub turns: Option<Arc<Turns>>,
     pub next_turn: u64,
     pub strays: Strays,
+    /// The work at which the walk last looked for a very long run.
+    pub last_dive: u64,
 }
 
 /// What a worker gathers during one attempt at one question.
@@ -145,6 +147,7 @@ impl<'p> Worker<'p> {
             turns: None,
             next_turn: u64::MAX,
             strays: Strays::default(),
+            last_dive: 0,
         }
     }
 
