@@ -77,6 +77,9 @@ pub fn first_results_by_runs(
     let turn = |worker: &mut Worker<'_>, picks| {
         if let Some(rows) = tallying.attempt(worker, start, picks)? {
             return Ok(Err(rows));
+        } else if tallying.policy.guesses() && !tallying.is_out {
+            // A graph cannot guess, so it would not merge.
+            return Ok(Ok(None));
         }
         guiding.try_guide(worker, start, picks).map(Ok)
     };
