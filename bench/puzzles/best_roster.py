@@ -1,6 +1,7 @@
 """The most that a nurse can earn in n days, under rules about rest."""
 
 from itertools import groupby
+
 from ways import choose, puzzle, require
 
 

@@ -1,6 +1,7 @@
 """The longest run of equal faces in n tosses."""
 
 from itertools import groupby
+
 from ways import chance, puzzle
 
 

@@ -20,7 +20,7 @@ const NUMBER: &str = "def p():
     return x";
 
 fn folder(puzzle: &str) -> Folder {
-    Folder::empty().with("p.py", &format!("from ways import *\n@puzzle\n{puzzle}"))
+    Folder::empty().with("p.py", format!("from ways import *\n@puzzle\n{puzzle}"))
 }
 
 fn states(explained: &str) -> u64 {

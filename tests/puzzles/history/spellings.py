@@ -2,7 +2,8 @@
 # each agrees with brute force at a small size. The generated families `rows` and `digits` have the near misses.
 from collections import Counter
 from itertools import accumulate, combinations, groupby, pairwise, permutations, product
-from ways import *
+
+from ways import arrangements, chance, choose, digits, number, partitions, puzzle, require, subsets
 
 
 # case history count:no_two_ones_zip n=200 => 734544867157818093234908902110449296423351

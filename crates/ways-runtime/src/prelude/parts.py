@@ -1,7 +1,8 @@
 """A pick among very many options, said as a loop of small picks, so that the walk can merge runs on the way.
 
-Each function has exactly one run for each option. A `__part__` weighs 1, under `chance` too, and its options never
-depend on the items themselves. So if no item is read, none is kept, and the whole pick is only a factor.
+Each function has exactly one run for each option. A `__part__` weighs 1, under `chance` too.
+Its options never depend on the items themselves. So if no item is read, none is kept, and the whole pick
+is only a factor.
 """
 
 from __future__ import annotations

@@ -1,7 +1,8 @@
 """What the library does with a list or a string, said as one pass over its items.
 
-The walk runs these beside the code that builds the row, and keeps their variables in place of its items. So each
-holds as little as it can between two items. Two names have a meaning, here and in `views.py` and `parts.py`:
+The walk runs these beside the code that builds the row, and keeps their variables in place of its items.
+So each holds as little as it can between two items. Two names have a meaning, here and in `views.py` and
+`parts.py`:
 
 - `total` is kept only as far as the puzzle needs it, and all other variables are kept whole;
 - `folded` is itself replaced by what is asked of it.
@@ -181,7 +182,7 @@ def _is_in_order(row: Any, falls: bool) -> bool:
 
 
 def _can_be_sorted(row: Any) -> bool:
-    """Whether any two items have an order. Sets have none, so the result of sorting them depends on the method."""
+    """Whether any two items have an order. Sets have none, so their sorted order depends on the method."""
     shape = None
     for item in row:
         values = item if type(item) is tuple else (item,)
