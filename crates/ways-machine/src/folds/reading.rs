@@ -14,9 +14,10 @@ use crate::keys::{Lesson, Purpose, Reader, Slot, Writer};
 use crate::machine::general::Values;
 use crate::machine::{Frame, Run, Seal};
 use crate::{Halt, Machine, StepError, Stop};
+use ways_math::trial::Threshold;
 
 /// The work that a reader may do for one item. One that needs more may never end.
-const MOST_WORK: u64 = 1 << 16;
+const MOST_WORK: Threshold<u64> = Threshold { usual: 1 << 16, on_trial: 1 << 13 };
 /// What it costs to read and to write its state.
 const WORK_OF_A_STEP: u64 = 96;
 /// How deeply the rows that readers make may nest.
@@ -85,7 +86,7 @@ impl<'p> Machine<'p> {
         self.folds_mut().reading = Some(Reading { site, depth });
         let written = self.enter_reader(&shared, site, state, event).and_then(|()| {
             let pause = if depth < DEEPEST {
-                self.run_reader(site, shared.region(site), work + MOST_WORK)?
+                self.run_reader(site, shared.region(site), work + MOST_WORK.get())?
             } else {
                 Pause::Stuck
             };

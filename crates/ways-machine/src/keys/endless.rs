@@ -23,11 +23,13 @@ use super::Codec;
 use super::policy::{Demand, Lesson, Policy};
 use crate::folds::FoldLesson;
 use crate::machine::{Checkpoint, Halt, Machine, Seal, StepError};
+use ways_math::trial::Threshold;
 
 /// The work after which a run is looked at: at first, and once an endless run has been found.
 const FIRST_PATIENCE: u64 = 1 << 13;
 const SHORT_PATIENCE: u64 = 1 << 5;
-const PATIENCE_WITH_FOLDS: u64 = 1 << 20;
+/// A look cannot see into a folded value. After this much work the folds are given up, so that it can.
+const PATIENCE_WITH_FOLDS: Threshold<u64> = Threshold { usual: 1 << 16, on_trial: 1 << 12 };
 /// A look may take this many steps, and one more for so much work of the run.
 const LEAST_STEPS: u64 = 1 << 9;
 const WORK_FOR_A_STEP: u64 = 32;
@@ -99,9 +101,10 @@ impl Machine<'_> {
                 return Err(StepError::Endless);
             }
             _ if !self.may_go_round() => return Ok(()),
-            // A look knows nothing of folds. A reader has a limit of its own.
+            // A reader has a limit of its own.
             _ if self.is_reading() => return Ok(()),
-            _ if lingered > PATIENCE_WITH_FOLDS && self.forgetting.folds.is_some() => {
+            _ if lingered > PATIENCE_WITH_FOLDS.get() && self.forgetting.folds.is_some() => {
+                self.loop_watch.patience = FIRST_PATIENCE;
                 return Err(Halt::from(FoldLesson::Unfold).into());
             }
             _ => {}
