@@ -103,7 +103,7 @@ def _refusal(value: Any) -> Stuck:
             f"the class `{value.__name__}`", "use tuples, dicts or named tuples, and plain functions"
         )
     if isinstance(getattr(value, "__self__", None), random.Random):
-        advice = "write `chance(options)` for a random pick: it gives exact probabilities"
+        advice = "call the module's own functions, such as `random.randint`"
     elif hasattr(value, "tolist"):
         advice = "turn it into plain Python first, with `.tolist()`"
     elif isinstance(value, Iterator | collections.abc.MappingView):

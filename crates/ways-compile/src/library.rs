@@ -34,6 +34,7 @@ pub const MODULES: &[LibraryModule] = &[
     module("copy",            false, false),
     module("datetime",        false, false),
     module("calendar",        false, false),
+    module("random",          true,  true),
     module("typing",          false, false),
     module("collections.abc", false, false),
     module("__future__",      false, false),
@@ -93,7 +94,8 @@ pub fn member(program: &Program, heap: &mut Heap, module: &str, name: &str) -> O
 pub fn member_names<'a>(program: &'a Program, module: &str) -> Vec<&'a str> {
     let own = natives()
         .map(|(name, _)| name.rsplit_once('.').unwrap_or(("", name)))
-        .filter(|(owner, _)| *owner == module);
+        // The twins stand for the functions of `random`, which may not have been compiled.
+        .filter(|&(owner, _)| owner == module || (owner, module) == ("_random", "random"));
     let written_in_python = program.prelude.iter().filter(|(_, (owner, _))| *owner == module);
     let mut names: Vec<&str> =
         own.map(|(_, name)| name).chain(written_in_python.map(|(name, _)| name.as_str())).collect();

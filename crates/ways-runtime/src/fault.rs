@@ -88,6 +88,13 @@ impl Fault {
         Fault::refuse(ExceptionType::NotImplementedError, format!("{what} is not supported in a puzzle"))
     }
 
+    /// Something that only random runs can do. `what` names it: "`random.gauss`".
+    #[cold]
+    pub fn inexact(what: &str) -> Fault {
+        Fault::refuse(ExceptionType::NotImplementedError, format!("{what} has no exact answer"))
+            .help("add `--estimate` for an estimate from random runs")
+    }
+
     #[cold]
     pub fn refuse(kind: ExceptionType, message: impl Into<String>) -> Fault {
         Fault::Refuse(Exception::boxed(kind, message.into()))

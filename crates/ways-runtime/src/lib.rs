@@ -4,6 +4,7 @@
 //! generator) stops with a [`Fault`], and the interpreter carries on in the [`prelude`]. That is what lets
 //! a run pause anywhere with nothing of it on the Rust stack.
 
+mod dice;
 mod fault;
 mod heap;
 pub mod iterate;
@@ -15,6 +16,7 @@ pub mod show;
 mod unicode;
 mod value;
 
+pub use dice::Dice;
 pub use fault::{Exception, ExceptionType, Fault, Outcome};
 pub use heap::{Heap, Lock, Mark, Printer};
 pub use value::{Kind, Value};

@@ -79,7 +79,7 @@ fn mistaken_calls_are_status_2() {
         ("count", "needs a file"),
         ("count staircase --all", "--all"),
         ("solve staircase --by 1", "--by"),
-        ("list staircase --seed 1", "--seed"),
+        ("examples --seed 1", "--seed"),
         ("solve staircase --all --limit 3", "--limit"),
         ("list staircase --limit -1", "--limit"),
         ("count staircase --threads 0", "--threads"),

@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 use ways_runtime::Value;
-use ways_runtime::library::Methods;
+use ways_runtime::library::{Methods, Native};
 
 use crate::{SourceFile, Span};
 
@@ -144,6 +144,8 @@ pub struct Code {
     pub is_resumable: bool,
     /// Whether it is one of the prelude's generators that may outlast their arguments.
     pub is_endless: bool,
+    /// For a function of `random`: what draws a number in its place, where it does not pick.
+    pub twin: Option<&'static Native>,
     pub locals: Vec<Local>,
     /// The code that `@puzzle` puts in its place, if it has a slip, and in that code the slip.
     pub marked: Option<CodeId>,

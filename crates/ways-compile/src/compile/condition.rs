@@ -75,6 +75,11 @@ impl Compiler<'_, '_> {
     }
 
     fn jump_if_comparison(&mut self, compare: &ExprCompare, expect: bool, to: Label) -> Compiled {
+        if let Some(toss) = self.coin(compare, None)? {
+            let a = self.current.operand(toss);
+            self.current.emit(Op::JumpIf { expect, a, to });
+            return Ok(());
+        }
         let after = self.current.label();
         let mut a = self.operand(&compare.left)?;
         for (index, &op) in compare.ops.iter().enumerate() {
@@ -105,6 +110,9 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn comparison_value(&mut self, compare: &ExprCompare, dst: Option<Reg>) -> Compiled<Location> {
+        if let Some(toss) = self.coin(compare, dst)? {
+            return Ok(toss);
+        }
         let dst = dst.filter(|_| compare.ops.len() == 1).unwrap_or_else(|| self.current.temporary());
         let (top, after) = (self.current.top, self.current.label());
         let mut a = self.operand(&compare.left)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ruff_python_ast::{Expr, ExprLambda, Parameters, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
+use ways_runtime::library::{Native, find};
 use ways_runtime::objects::FUNCTION_CELLS;
 use ways_runtime::{ExceptionType, Heap, Kind, Value};
 
@@ -97,6 +98,8 @@ impl Compiler<'_, '_> {
         })?;
         if !self.is_prelude() {
             self.add_marked_code(function, code, findings.into_inner());
+        } else if self.linker.program.prelude.get(function.name.as_str()).is_some_and(|it| it.0 == "random") {
+            self.linker.program.codes[code as usize].twin = find("_random", &function.name).map(Native::of);
         }
         Ok(())
     }

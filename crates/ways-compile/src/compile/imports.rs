@@ -219,7 +219,7 @@ impl Compiler<'_, '_> {
     /// Finds a module, and compiles it if it is a file that is new.
     fn module_named(&mut self, name: &str, place: TextRange) -> Compiled<usize> {
         if let Some(module) = self.linker.program.modules.iter().position(|module| module.name() == name) {
-            return Ok(module);
+            return self.linker.compile_library(name).map(|()| module);
         }
         match if name.contains('.') { Ok(None) } else { (self.linker.importer)(name) } {
             Ok(Some(file)) => self.linker.compile_file(file, name),

@@ -7,6 +7,7 @@ mod assignment;
 mod bindings;
 mod builder;
 mod call;
+mod coins;
 mod comprehension;
 mod condition;
 mod exceptions;
@@ -76,16 +77,16 @@ pub fn compile(
     let program = Program { modules, ..Program::default() };
     let mut linker =
         Linker { program, heap, importer, attributes: HashMap::new(), fixed_globals: HashMap::new() };
-    linker.compile_prelude()?;
+    linker.compile_prelude(prelude::FILES)?;
     linker.program.main = linker.compile_file(file, name)?;
     Ok(linker.program)
 }
 
 impl Linker<'_> {
     /// The prelude's functions are constants, so that it has no top level to run.
-    fn compile_prelude(&mut self) -> Compiled {
+    fn compile_prelude(&mut self, sources: &[(&'static str, &str)]) -> Compiled {
         let mut files = Vec::new();
-        for &(module, source) in prelude::FILES {
+        for &(module, source) in sources {
             let file = Arc::new(SourceFile { name: format!("prelude/{module}"), text: source.to_owned() });
             let body = parse::parse(&file)?;
             for function in body.iter().filter_map(Stmt::as_function_def_stmt) {
@@ -105,6 +106,15 @@ impl Linker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Compiles the part of the prelude that only this module needs, the first time.
+    fn compile_library(&mut self, name: &str) -> Compiled {
+        let is_compiled = || self.program.prelude.values().any(|&(module, _)| module == name);
+        match prelude::FILES_ON_IMPORT.iter().find(|&&(module, _)| module == name && !is_compiled()) {
+            Some(&source) => self.compile_prelude(&[source]),
+            None => Ok(()),
+        }
     }
 
     fn compile_file(&mut self, file: Arc<SourceFile>, name: &str) -> Compiled<usize> {

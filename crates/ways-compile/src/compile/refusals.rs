@@ -39,7 +39,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn refuse_module(&self, name: &str, place: TextRange) -> Box<Diagnostic> {
         let instead = match name.split('.').next().unwrap_or(name) {
-            "random" | "secrets" => "write `chance(options)` for a random pick: it gives exact probabilities",
+            "secrets" => "use `random`",
             "os" | "pathlib" | "io" | "csv" | "json" => READ_FILES,
             "sys" | "argparse" => {
                 "give the puzzle parameters, and pass them as `name=value`; recursion needs no setting"

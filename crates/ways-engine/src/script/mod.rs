@@ -12,7 +12,7 @@ use ways_compile::bytecode::Program;
 use ways_compile::{Diagnostic, Importer, SourceFile, Span, compile};
 use ways_machine::{Checkpoint, Halt, Machine, Stop, TopLevel};
 use ways_math::{Natural, Rational};
-use ways_runtime::{ExceptionType, Heap, Printer};
+use ways_runtime::{Dice, ExceptionType, Heap, Printer};
 
 use crate::answers::{
     Canceller, Count, Error, Extreme, Method, Odds, Progress, Query, Shown, Solutions, Sought,
@@ -48,6 +48,8 @@ pub struct Settings {
     pub canceller: Canceller,
     /// Answers are about this part of the ways. A question whose parts would not add up is refused.
     pub shard: Option<Shard>,
+    /// What `random` draws from at the top level, unless the file gives a seed.
+    pub seed: u64,
 }
 
 impl Default for Settings {
@@ -62,6 +64,7 @@ impl Default for Settings {
             progress: Arc::default(),
             canceller: Canceller::default(),
             shard: None,
+            seed: 0,
         }
     }
 }
@@ -112,6 +115,7 @@ impl Script {
         settings: Settings,
     ) -> Result<Script, Error> {
         let mut heap = Heap::new(settings.memory, settings.printer.clone());
+        heap.dice = Dice::for_top_level(settings.seed);
         let mut program = compile(file, if is_main { "__main__" } else { "puzzle" }, importer, &mut heap)
             .map_err(Error::Puzzle)?;
         program.switch_off(clues);

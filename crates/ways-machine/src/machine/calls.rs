@@ -25,7 +25,9 @@ impl<'p> Machine<'p> {
     }
 
     pub(super) fn is_plain_function(&self, value: Value) -> bool {
-        value.is(Kind::Function) && self.code_of(value).role != Role::Generator
+        value.is(Kind::Function)
+            && self.code_of(value).role != Role::Generator
+            && self.code_of(value).twin.is_none()
     }
 
     pub fn prelude_function(&self, name: &str) -> Value {
@@ -114,7 +116,9 @@ impl<'p> Machine<'p> {
     #[inline]
     fn begin(&mut self, function: Value, base: usize, seal: Seal) -> Step {
         let code = self.code_of(function);
-        if code.captures > 0 {
+        if let Some(twin) = self.twin_of(code, seal) {
+            return self.draw(twin, base);
+        } else if code.captures > 0 {
             self.stack.extend_from_slice(&self.heap.payload(function)[FUNCTION_CELLS..][..code.captures]);
         }
         if code.role == Role::Generator {

@@ -87,7 +87,9 @@ impl<'p> Machine<'p> {
                     }
                     // `chance(options, weights=...)` goes through the prelude.
                     Op::Call { callee, .. } | Op::CallSpread { callee, .. } => {
-                        may_use_chance |= callee.constant() == Some(self.prelude_function("chance"));
+                        let callee = callee.constant().filter(|callee| callee.is(Kind::Function));
+                        may_use_chance |= callee == Some(self.prelude_function("chance"))
+                            || callee.is_some_and(|callee| self.code_of(callee).twin.is_some());
                     }
                     _ => {}
                 }

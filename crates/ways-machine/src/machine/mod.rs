@@ -9,6 +9,7 @@ mod cache;
 mod calls;
 mod cleanups;
 mod control;
+mod drawing;
 mod effects;
 mod execute;
 pub mod general;

@@ -21,7 +21,7 @@ mod freeze;
 
 use std::sync::Arc;
 
-use crate::{Fault, Kind, Outcome, Value};
+use crate::{Dice, Fault, Kind, Outcome, Value};
 
 pub use freeze::Lock;
 
@@ -80,6 +80,8 @@ pub struct Heap {
     /// The work of long operations that the interpreter has yet to count.
     charges: u64,
     printer: Option<Printer>,
+    /// An undo does not turn them back.
+    pub dice: Dice,
 }
 
 impl Default for Heap {
@@ -100,6 +102,7 @@ impl Heap {
             max_words: max_bytes / 8,
             charges: 0,
             printer,
+            dice: Dice::for_top_level(0),
         }
     }
 

@@ -22,6 +22,7 @@ mod moves;
 mod native;
 mod numbers;
 mod operator;
+pub(crate) mod random;
 mod receiver;
 mod records;
 mod reflection;
@@ -48,7 +49,7 @@ pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 pub(crate) use unions::{union_members, union_of};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 26] = [
+static TABLES: [&[Native]; 27] = [
     builtins::NATIVES,
     collections::NATIVES,
     copy::NATIVES,
@@ -64,6 +65,7 @@ static TABLES: [&[Native]; 26] = [
     moves::NATIVES,
     numbers::NATIVES,
     operator::NATIVES,
+    random::NATIVES,
     records::NATIVES,
     reflection::NATIVES,
     sets::NATIVES,

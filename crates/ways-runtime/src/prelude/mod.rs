@@ -29,3 +29,6 @@ pub const FILES: &[(&str, &str)] = &[
     ("ways", include_str!("picks.py")),
     ("ways", include_str!("pictures.py")),
 ];
+
+/// The same, for those that are compiled only when their module is imported.
+pub const FILES_ON_IMPORT: &[(&str, &str)] = &[("random", include_str!("random.py"))];

@@ -51,6 +51,7 @@ fn settings(request: &Request, memory: usize) -> Settings {
         wants_data: request.style.format != Format::Text || looks_at_answer || console::is_terminal(),
         wants_locals: request.style.shows_locals,
         shard: request.shard,
+        seed: request.seed,
         progress: progress::FIGURES.clone(),
         printer: Some(Arc::new(print)),
         ..Settings::default()

@@ -120,7 +120,7 @@ pub struct Options {
     /// Stop a sweep at the first number that has a way
     #[arg(long)]
     first: bool,
-    /// Draw with this seed instead of 0 (sample)
+    /// Draw with this seed instead of 0 (sample, and `random` at the top level)
     #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Give the variables behind each result
@@ -194,6 +194,7 @@ impl Options {
             style: Style { format, shows_locals: self.show, picture: self.draw },
             watches: self.watch,
             method: self.method.map(Into::into),
+            seed: self.seed.unwrap_or(0),
             threads: self.threads,
             shard: self.shard,
             timeout: self.timeout,
@@ -282,7 +283,6 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "all" => &[Solve],
         "by" => &[Min, Max],
         "different" => &[Count],
-        "seed" => &[Sample],
         "terms" | "guess" => &[Count, Min, Max, Mean],
         "b_file" => &[Solve, Count, Min, Max, Mean],
         "show" => &[Solve, List, Tally, Min, Max, Sample],
@@ -290,7 +290,7 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "verify" => &[Solve, Count, Tally, Min, Max, Mean],
         "first" | "draw" => QUESTIONS,
         "json" | "parameters" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues],
-        "method" | "threads" | "timeout" | "memory" | "watch" => {
+        "method" | "threads" | "timeout" | "memory" | "watch" | "seed" => {
             &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues, Run]
         }
         _ => return None,

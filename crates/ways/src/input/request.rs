@@ -13,6 +13,7 @@ pub struct Request {
     pub style: Style,
     pub watches: bool,
     pub method: Option<Method>,
+    pub seed: u64,
     pub threads: Option<usize>,
     pub shard: Option<Shard>,
     pub timeout: Option<Duration>,

@@ -122,7 +122,7 @@ pub fn exact_number(heap: &Heap, value: Value) -> Outcome<Rational> {
     match heap.as_float(value) {
         Some(x) => float::simple_fraction(x).ok_or_else(|| {
             Fault::value_error(format!("{x:?} is no simple fraction: write it with Fraction"))
-                .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`; an irrational number has to be rounded, as by `round(x, 6)`")
+                .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`; an irrational number has to be rounded, as by `round(x, 6)`, or left to `--estimate`")
         }),
         None => heap.as_rational(value).ok_or_else(|| {
             let name = heap.type_name(value);

@@ -1,0 +1,138 @@
+//! Pseudo-random numbers: CPython's at the top level, and quicker ones in the runs of an estimate.
+
+use rand_core::{RngCore, SeedableRng};
+use rand_mt::Mt;
+use rand_pcg::Pcg64Mcg;
+use ways_math::Natural;
+use ways_math::ops::BitTest;
+
+#[derive(Clone)]
+enum Source {
+    /// A Mersenne Twister that nothing has needed yet.
+    Unmade,
+    Twister(Box<Mt>),
+    Quick(Pcg64Mcg),
+}
+
+#[derive(Clone)]
+pub struct Dice {
+    source: Source,
+    /// What stands in for a seed that the file does not give.
+    spare_seed: u64,
+    /// Whether the file gave the seed, so that its draws are a part of the puzzle.
+    pub is_seeded: bool,
+    /// The heap's floor at which `random` draws a number. At any other, it picks.
+    pub floor: usize,
+    /// `gauss` makes two numbers at a time.
+    pub(crate) second_gauss: Option<f64>,
+}
+
+impl Dice {
+    pub fn for_top_level(spare_seed: u64) -> Dice {
+        Dice { source: Source::Unmade, spare_seed, is_seeded: false, floor: 0, second_gauss: None }
+    }
+
+    /// For one batch of the runs that start at this floor.
+    pub fn for_runs(floor: usize, seed: u64, batch: u64) -> Dice {
+        let stream = Pcg64Mcg::seed_from_u64(seed).next_u64();
+        let source = Source::Quick(Pcg64Mcg::seed_from_u64(stream.wrapping_add(batch)));
+        Dice { source, floor, ..Dice::for_top_level(seed) }
+    }
+
+    pub(crate) fn seed(&mut self, seed: &Natural) {
+        let halves = seed.as_words().iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+        let key: Vec<u32> = halves.chain([0]).take(seed.bit_len().div_ceil(32).max(1)).collect();
+        (self.source, self.second_gauss) = (Source::Twister(Box::new(Mt::new_with_key(key))), None);
+    }
+
+    /// Moves on to numbers that the file has no say in.
+    pub(crate) fn unseed(&mut self) {
+        if std::mem::take(&mut self.is_seeded) {
+            self.spare_seed = self.spare_seed.wrapping_add(1);
+            self.source = Source::Unmade;
+        }
+    }
+
+    fn half_word(&mut self) -> u32 {
+        match &mut self.source {
+            Source::Twister(twister) => twister.next_u32(),
+            Source::Quick(quick) => quick.next_u32(),
+            Source::Unmade => {
+                self.seed(&self.spare_seed.into());
+                self.half_word()
+            }
+        }
+    }
+
+    /// A number from 0 up to but not including 1.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        let bits = match &mut self.source {
+            Source::Quick(quick) => quick.next_u64() >> 11,
+            _ => u64::from(self.half_word() >> 5) << 26 | u64::from(self.half_word() >> 6),
+        };
+        bits as i64 as f64 / (1_u64 << 53) as f64
+    }
+
+    pub(crate) fn bits(&mut self, count: usize) -> Natural {
+        let mut words = vec![0; count.div_ceil(64)];
+        for start in (0..count).step_by(32) {
+            words[start / 64] |=
+                u64::from(self.half_word() >> (32 - (count - start).min(32))) << (start % 64);
+        }
+        Natural::from_words(&words)
+    }
+
+    /// An even draw below a bound, which must not be 0.
+    #[inline]
+    pub fn below(&mut self, bound: u64) -> u64 {
+        let Source::Quick(quick) = &mut self.source else { return self.below_as_cpython(bound) };
+        // Lemire's method: the high half of a product, unless the low half shows that it would be uneven.
+        loop {
+            let product = u128::from(quick.next_u64()) * u128::from(bound);
+            if product as u64 >= bound || product as u64 >= bound.wrapping_neg() % bound {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+
+    fn below_as_cpython(&mut self, bound: u64) -> u64 {
+        let bits = u64::BITS - bound.leading_zeros();
+        loop {
+            let drawn = match bits {
+                ..=32 => u64::from(self.half_word() >> (32 - bits)),
+                _ => u64::from(self.half_word()) | u64::from(self.half_word() >> (64 - bits)) << 32,
+            };
+            if drawn < bound {
+                return drawn;
+            }
+        }
+    }
+
+    pub fn below_any(&mut self, bound: &Natural) -> Natural {
+        loop {
+            let drawn = self.bits(bound.bit_len());
+            if drawn < *bound {
+                return drawn;
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn index(&mut self, length: usize) -> usize {
+        self.below(length as u64) as usize
+    }
+
+    #[inline]
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.index(last + 1)));
+    }
+
+    /// The position of one of some weights, given their running totals. The last must be above 0.
+    #[inline]
+    pub(crate) fn weighted(&mut self, totals: &[f64]) -> usize {
+        let last = totals.len() - 1;
+        let point = self.unit() * totals[last];
+        totals[..last].partition_point(|&total| total <= point)
+    }
+}
