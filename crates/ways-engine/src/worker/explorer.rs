@@ -7,6 +7,7 @@ use ways_machine::keys::Codec;
 use ways_machine::{Checkpoint, Halt, Offer, Stop};
 use ways_math::Natural;
 use ways_runtime::Value;
+use ways_runtime::iterate::Odds;
 
 use super::growth::Growth;
 use super::guide::Guide;
@@ -286,10 +287,7 @@ impl Explorer {
                     _ if self.ignores_odds => None,
                     // Even odds give every option the factor of the first.
                     Some(odds) if odds.shares.is_empty() && level.factor.is_some() => None,
-                    Some(odds) => {
-                        let share = odds.shares.get(level.next as usize).cloned().unwrap_or(Natural::ONE);
-                        Some(Weight::ratio(share, odds.whole.clone()))
-                    }
+                    Some(odds) => Some(weight_of_option(odds, level.next as usize)),
                     None => None,
                 }
             }
@@ -343,6 +341,15 @@ impl Explorer {
         }
         tasks.push(Task { levels: rest, is_measured: false });
         tasks
+    }
+}
+
+/// Parts with whole weights keep a count whole.
+#[inline]
+pub fn weight_of_option(odds: &Odds, option: usize) -> Weight {
+    match odds.shares.get(option).cloned() {
+        Some(share) if odds.whole.is_one() => Weight::Whole(share),
+        share => Weight::ratio(share.unwrap_or(Natural::ONE), odds.whole.clone()),
     }
 }
 

@@ -41,6 +41,7 @@ mod reading;
 mod regions;
 mod rows;
 mod scouting;
+mod weights;
 
 use std::sync::Arc;
 
@@ -65,6 +66,7 @@ pub(crate) use places::Lengths;
 pub use plan::FoldLesson;
 pub(crate) use plan::Plan;
 pub use scouting::is_general;
+pub(crate) use weights::odds_of_part;
 
 /// On a folded value it takes as long as so many turns of a loop, which the race has to know.
 const WORK_OF_AN_INSTRUCTION: u64 = 6;

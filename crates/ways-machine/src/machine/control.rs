@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use ways_compile::bytecode::{Intrinsic, ListId, Module, Op, Operand, PickKind};
 use ways_compile::did_you_mean;
 use ways_compile::library::{OMITTED, member, member_names};
-use ways_runtime::iterate::{Odds, Options, check_not_lazy};
+use ways_runtime::iterate::{Options, check_not_lazy};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
@@ -243,9 +243,10 @@ impl Machine<'_> {
                 let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
                 offer.map(|options| Offer { kind, options, odds: None })
             }
-            PickKind::Part => Options::of(&mut self.heap, options).map(|options| {
-                let whole = self.heap.as_integer(weights).and_then(|whole| whole.try_into().ok());
-                Offer { kind, options, odds: whole.map(|whole| Odds { shares: Vec::new(), whole }) }
+            PickKind::Part => Options::of(&mut self.heap, options).map(|options| Offer {
+                kind,
+                odds: crate::folds::odds_of_part(&self.heap, &options, weights),
+                options,
             }),
             PickKind::Chance => {
                 let offer = self

@@ -5,14 +5,12 @@ use std::sync::atomic::Ordering;
 
 use ways_machine::Halt;
 use ways_machine::recipes::{RecipeStep, Recipes};
-use ways_math::Natural;
 use ways_math::trial::{self, Threshold};
-use ways_runtime::iterate::Odds;
 
 use crate::answers::Method;
 use crate::numbers::{Amount, Weight};
 use crate::walk::Origin;
-use crate::worker::{AttemptError, Change, Worker};
+use crate::worker::{AttemptError, Change, Worker, weight_of_option};
 
 /// Over how many states the recipes are judged. A walk with fewer has no need of them.
 const TRIAL: Threshold<usize> = Threshold { usual: 512, on_trial: 8 };
@@ -32,11 +30,6 @@ pub struct RecipeRunner {
     rest: usize,
     /// In this trial, how many states it has been of use for.
     helped: usize,
-}
-
-fn factors_of(odds: &Odds, options: usize) -> Vec<Weight> {
-    let share = |option: usize| odds.shares.get(option).cloned().unwrap_or(Natural::ONE);
-    (0..options).map(|option| Weight::ratio(share(option), odds.whole.clone())).collect()
 }
 
 impl RecipeRunner {
@@ -64,7 +57,7 @@ impl RecipeRunner {
         };
         if let Some(odds) = recipes.odds().filter(|_| self.factors.get(recipe).is_none_or(Vec::is_empty)) {
             self.factors.resize_with(self.factors.len().max(recipe + 1), Vec::new);
-            self.factors[recipe] = factors_of(odds, options);
+            self.factors[recipe] = (0..options).map(|option| weight_of_option(odds, option)).collect();
         }
         let (factors, mut taken) = (self.factors.get(recipe).map_or(&[][..], Vec::as_slice), 0);
         self.left.clear();
