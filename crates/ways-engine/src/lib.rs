@@ -21,6 +21,7 @@ pub use answers::{
     Canceller, Count, Datum, Error, Extreme, Local, Method, Odds, Progress, PythonType, Query, Shown, SoFar,
     Solutions,
 };
+pub use answers::{Chart, Choice, Column, Endless, Situation, Strategy, Worth};
 pub use questions::Dropped;
 pub use script::{
     Argument, Audit, Blame, Call, Gist, Need, Parameter, Picture, Puzzle, Script, Settings, Shard, Styling,

@@ -9,6 +9,6 @@ mod machine;
 pub mod recipes;
 
 pub use machine::{
-    Checkpoint, Comparisons, Halt, Lead, Machine, Mismatch, Offer, Question, Run, Scope, Seal, Stance,
-    StepError, Stop, Survey, TopLevel, Verb, general,
+    Bearing, Checkpoint, Comparisons, Halt, Lead, Machine, Mismatch, Offer, Question, Run, Scope, Seal,
+    Sight, Stance, StepError, Stop, Survey, TopLevel, Verb, Want, general,
 };

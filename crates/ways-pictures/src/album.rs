@@ -1,14 +1,14 @@
 //! Collects the answers to one call or one sweep, and decides what kind of picture they make.
 
 use ways_engine::{Argument, Call, Datum, Diagnostic, Error, ExceptionType, Integer, Odds, Rational, Script};
-use ways_engine::{Shown, Styling};
+use ways_engine::{Shown, Strategy, Styling};
 
 use crate::charts::{self, Curve};
 use crate::colour::Tints;
 use crate::figure::Figure;
 use crate::markup::shorten;
 use crate::sheet::Sheet;
-use crate::{Format, likeness, page, shapes, svg};
+use crate::{Format, likeness, page, policy, shapes, svg};
 
 /// No viewer copes well with more.
 pub const MOST_RESULTS: usize = 10_000;
@@ -111,6 +111,23 @@ impl Album {
             let figure = if is_numeric { None } else { self.figure(script, call, result)? };
             self.add(Entry { figure, weight: Some(weight.clone()), ..Entry::of(place, result) })?;
         }
+        Ok(())
+    }
+
+    pub fn add_strategy(&mut self, place: &Place, strategy: &Strategy) -> Result<(), Error> {
+        let mut tints = std::mem::take(&mut self.tints);
+        for chart in strategy.charts() {
+            for (figure, text) in policy::grids(&chart, &mut tints) {
+                self.add(Entry {
+                    place: place.clone(),
+                    text,
+                    number: None,
+                    figure: Some(figure),
+                    weight: None,
+                })?;
+            }
+        }
+        self.tints = tints;
         Ok(())
     }
 

@@ -153,6 +153,7 @@ impl Tracer<'_, '_, '_> {
             Op::Pick { kind, options, weights, .. } if self.may_steer() => {
                 let option = match kind {
                     PickKind::Choose => self.choose(self.read(options))?,
+                    PickKind::Decide => return Err(TraceError::Hopeless("a player decides here")),
                     PickKind::Part => unreachable!("only the walk makes a pick in parts"),
                     PickKind::Chance => self.chance(self.read(options), self.read(weights))?,
                 };

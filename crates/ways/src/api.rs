@@ -5,6 +5,7 @@ pub use ways_engine::{
     Odds, Parameter, Pick, Puzzle, Query, Rational, STACK_SIZE, Script, Settings, Shard, Shown, Solutions,
     SourceFile, Span,
 };
+pub use ways_engine::{Choice, Endless, Local, Situation, Strategy, Worth};
 
 /// An error as the program writes it, without colours: with its source lines, its choices and what to do.
 pub fn report(error: &Error) -> String {

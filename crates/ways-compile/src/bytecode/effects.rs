@@ -10,7 +10,7 @@ use ways_runtime::library::{self, Native};
 use ways_runtime::ops::BinaryOp;
 use ways_runtime::{Kind, Value};
 
-use super::{Code, Intrinsic, Op, Operand, Pc, Program, Reg};
+use super::{Code, Intrinsic, Op, Operand, Pc, PickKind, Program, Reg};
 
 bitflags::bitflags! {
     /// The flags are fine, since their readers differ: an `ASKS` steers the walk, and not the tracer.
@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const CALLS = 1 << 5;
         const SETS_GLOBAL = 1 << 6;
         const YIELDS = 1 << 7;
+        /// The pick is a player's.
+        const DECIDES = 1 << 15;
 
         // These are found only of whole stretches of code, and of values.
 
@@ -121,6 +123,7 @@ impl Op {
             // The prelude raises only where a native would fail.
             Raise { .. } => nothing,
 
+            Pick { kind: PickKind::Decide, .. } => does(Does::PICKS | Does::DECIDES),
             Pick { .. } => does(Does::PICKS),
             Require { .. } | Drop => does(Does::DROPS),
             Intrinsic { which: self::Intrinsic::UpTo, .. } => does(Does::UP_TO),

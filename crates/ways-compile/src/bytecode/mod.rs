@@ -40,6 +40,8 @@ pub struct Program {
     pub prelude: HashMap<String, (&'static str, Value)>,
     /// The module of the puzzle's own file.
     pub main: usize,
+    /// Whether any file names `decide`. If none does, no puzzle is a game.
+    pub names_decide: bool,
     /// How to switch on again the clues that are off.
     pub patches: Vec<clues::Patch>,
     pub rebound: OnceLock<rebinding::Rebound>,

@@ -72,6 +72,8 @@ pub enum PickKind {
     #[default]
     Choose,
     Chance,
+    /// A player. In place of the weights it has a pair: what he wants, and what he sees.
+    Decide,
     /// One step of a larger pick. Each option weighs 1, or 1 over the number that is given for the weights.
     Part,
 }
@@ -82,6 +84,7 @@ impl PickKind {
         match self {
             PickKind::Choose | PickKind::Part => "choose",
             PickKind::Chance => "chance",
+            PickKind::Decide => "decide",
         }
     }
 }

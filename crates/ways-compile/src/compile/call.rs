@@ -53,6 +53,9 @@ impl Compiler<'_, '_> {
             return Ok(self.current.emit_to(top, dst, |dst| Op::Intrinsic { which, dst, arguments }));
         }
         let known = self.known_value(&call.func);
+        if let Some(place) = self.decision(known, arguments, dst)? {
+            return Ok(place);
+        }
         if let (Some(callee), true) = (known, arguments.keywords.is_empty())
             && let Some(place) = self.inlined_call(callee, &arguments.args, dst)?
         {

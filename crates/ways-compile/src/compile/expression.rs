@@ -54,6 +54,7 @@ impl Compiler<'_, '_> {
     fn expression_here(&mut self, expr: &Expr, dst: Option<Reg>) -> Compiled<Location> {
         let top = self.current.top;
         if let Some(value) = self.known_value(expr) {
+            self.note_decide(value);
             return Ok(Location::Constant(value));
         }
         match expr {

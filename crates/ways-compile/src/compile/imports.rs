@@ -165,6 +165,7 @@ impl Compiler<'_, '_> {
         let module = self.module_named(from, from.range())?;
         for alias in &import.names {
             let is_star = alias.name.as_str() == "*";
+            self.linker.program.names_decide |= alias.name.as_str() == "decide";
             let offered = || self.offered_names(module);
             for name in if is_star { offered() } else { vec![alias.name.to_string()] } {
                 let Some(source) = self.member(module, &name, is_star) else {

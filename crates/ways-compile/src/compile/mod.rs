@@ -10,6 +10,7 @@ mod call;
 mod coins;
 mod comprehension;
 mod condition;
+mod decision;
 mod exceptions;
 mod expression;
 mod function;
@@ -79,6 +80,7 @@ pub fn compile(
         Linker { program, heap, importer, attributes: HashMap::new(), fixed_globals: HashMap::new() };
     linker.compile_prelude(prelude::FILES)?;
     linker.program.main = linker.compile_file(file, name)?;
+    linker.program.names_decide |= linker.attributes.contains_key("decide");
     Ok(linker.program)
 }
 

@@ -110,6 +110,8 @@ pub struct Odds<T> {
     pub answer: T,
     /// With `chance`: the probability that a run ends and every `require` holds. The answer assumes that.
     pub survival: Option<Rational>,
+    /// For the mean of a game whose best play may never end. If that is without bound, `answer` is `None`.
+    pub endless: Option<super::Endless>,
 }
 
 impl Shown {

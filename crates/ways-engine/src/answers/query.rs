@@ -55,6 +55,8 @@ pub enum Query {
     Extreme(Extreme, Option<i64>),
     Mean,
     Sample,
+    /// With whether the worth of the other options is wanted.
+    Strategy(bool),
 }
 
 impl Query {

@@ -25,6 +25,11 @@ pub fn extreme_by(
     which: Extreme,
     index: i64,
 ) -> Result<Option<Packed>, Halt> {
+    if let Some(results) = super::games::results(worker, start, None)? {
+        let mut leader = Leader::new(start, index, which);
+        results.into_iter().try_for_each(|result| leader.consider(worker, result))?;
+        return Ok(leader.best);
+    }
     let by_search = |search: &mut Search<'_, '_>| {
         let mut leader = Leader::new(start, index, which);
         for result in search.best_by_item(which, MOST_TIES)? {

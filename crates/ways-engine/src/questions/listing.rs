@@ -146,6 +146,11 @@ pub fn list(
     wants_data: bool,
     each: Listener<'_>,
 ) -> Result<(), Halt> {
+    let shown = Each(|worker: &mut Worker<'_>, _: &Explorer, result| worker.show_way(result, wants_data));
+    let mut receive = |_: &mut Worker<'_>, way: Option<Option<Shown>>| Ok(each(way.flatten().as_ref()));
+    if super::games::make_runs(worker, start, &shown, &mut receive)?.is_some() {
+        return Ok(());
+    }
     let (mut listed, how_many) = (HashMap::<String, usize>::new(), AtomicUsize::new(0));
     let mut all = None;
     if worker.method != Some(Method::Search) {

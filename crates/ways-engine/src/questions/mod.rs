@@ -3,6 +3,7 @@
 mod drops;
 mod explain;
 mod extremes;
+mod games;
 mod listing;
 mod nested;
 mod playing;
@@ -15,6 +16,7 @@ mod witnesses;
 pub use drops::{Dropped, drops};
 pub use explain::explain;
 pub use extremes::extreme_by;
+pub use games::strategy;
 pub use listing::list;
 pub use nested::answer_in_python;
 pub use sampling::sample;

@@ -5,7 +5,7 @@ use ways_math::Integer;
 use ways_runtime::{ExceptionType, Kind, Value, library};
 
 use super::weighing::{count, extreme, mean, tally};
-use crate::answers::{Count, Extreme};
+use crate::answers::{Count, Endless, Extreme};
 use crate::worker::Worker;
 
 /// `minimum`, `maximum` and `mean` give a list of one value or of none, for the prelude to unwrap.
@@ -28,8 +28,12 @@ pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question
             list_of(worker, best.into_iter())
         }
         Verb::Mean => {
-            let mean =
-                about_results(worker, question, mean)?.answer.map(|mean| worker.machine.heap.fraction(&mean));
+            let (odds, heap) = (about_results(worker, question, mean)?, &mut worker.machine.heap);
+            let mean = match odds.endless {
+                Some(Endless::Rises) => Some(heap.float(f64::INFINITY)),
+                Some(Endless::Falls) => Some(heap.float(f64::NEG_INFINITY)),
+                _ => odds.answer.map(|mean| heap.fraction(&mean)),
+            };
             Ok(worker.machine.heap.list(mean.as_slice()))
         }
         Verb::Tally => {

@@ -22,6 +22,9 @@ pub fn sample(
     how_many: usize,
     seed: u64,
 ) -> Result<Vec<Packed>, Halt> {
+    if let Some(results) = super::games::sample(worker, start, how_many, seed)? {
+        return Ok(results);
+    }
     let by_search = |search: &mut Search<'_, '_>| search.sample(how_many, Dice::new(seed));
     let by_others = |worker: &mut Worker<'_>| sample_without_search(worker, start, how_many, seed);
     by_rounds(worker, start, Demand::Whole, by_search, by_others).map(Winner::answer)

@@ -45,6 +45,9 @@ fn first_results(
     start: &Checkpoint,
     enough: usize,
 ) -> Result<Option<Vec<Packed>>, Halt> {
+    if let Some(results) = super::games::results(worker, start, Some(enough))? {
+        return Ok(Some(results));
+    }
     let by_search = |search: &mut Search<'_, '_>| {
         let results = search.different(enough)?;
         search.in_order(results, Repeats::Drop).map(Some)

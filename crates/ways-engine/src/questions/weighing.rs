@@ -92,7 +92,7 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Tally>,
         None => weight.to_rational(),
     };
     let answer = rows.into_iter().map(|row| (row.result, given_survival(row.weight))).collect();
-    Ok(Odds { answer, survival })
+    Ok(Odds { answer, survival, endless: None })
 }
 
 /// The packed result. If the results have no bound, it is an infinite float, and the worker says so.
@@ -127,6 +127,9 @@ pub fn unbounded(worker: &mut Worker<'_>, is_greatest: bool) -> Result<Packed, H
 }
 
 pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<Rational>>, Halt> {
+    if let Some(odds) = super::games::mean(worker, start)? {
+        return Ok(odds);
+    }
     let endings = weigh::<Moment>(worker, start, Goal::Numbers, Wanted::Mean)?;
     if endings.are_endless {
         return Err(worker.endless_ways());
@@ -135,7 +138,7 @@ pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Option<R
     endings.table.values().iter().for_each(|moment| all.add_along(moment, None, &Change::NONE));
     let found = all.totals().pop();
     let survival = found.as_ref().filter(|_| worker.notes.saw_chance).map(|(_, weight)| weight.to_rational());
-    Ok(Odds { answer: found.map(|(mean, _)| mean.to_rational()), survival })
+    Ok(Odds { answer: found.map(|(mean, _)| mean.to_rational()), survival, endless: None })
 }
 
 /// Sorts the results, and makes one row of those that are equal.
@@ -159,7 +162,9 @@ fn weigh<M: OnLoops>(
     goal: Goal,
     wanted: Wanted,
 ) -> Result<Endings<M>, Halt> {
-    if worker.method.is_none()
+    if let Some(endings) = super::games::weigh(worker, start, goal)? {
+        return Ok(endings);
+    } else if worker.method.is_none()
         && !starts_beyond_runs(worker, start)
         && let Some(endings) = if_small(worker, start, goal)?
     {

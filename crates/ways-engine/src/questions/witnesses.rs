@@ -25,6 +25,9 @@ pub fn find_witnesses<'r>(
 ) -> Result<(), Halt> {
     let Some(question) = worker.witnesses.as_ref().map(|it| it.question.clone()) else { return Ok(()) };
     let results: Vec<_> = results.into_iter().collect();
+    if super::games::find_witnesses(worker, start, &results)?.is_some() {
+        return Ok(());
+    }
     loop {
         worker.machine.restore(start);
         let mut missing = HashMap::new();

@@ -291,10 +291,10 @@ impl Script {
         self.ask_part(call, |worker, start, shard| {
             worker.machine.check_has_results()?;
             worker.report_on(Sought::Results, wants_data);
-            let Odds { answer, survival } = shards::tally(worker, start, shard)?;
+            let Odds { answer, survival, endless } = shards::tally(worker, start, shard)?;
             questions::find_witnesses(worker, start, answer.iter().map(|(result, _)| result))?;
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
-            Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival })
+            Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival, endless })
         })
     }
 
@@ -343,6 +343,14 @@ impl Script {
         })
     }
 
+    /// Best play in a game. `shows_others` adds the worth of the options that are not taken.
+    pub fn strategy(&mut self, call: &Call, shows_others: bool) -> Result<crate::answers::Strategy, Error> {
+        self.ask(call, |worker, start| {
+            worker.machine.check_has_results()?;
+            questions::strategy(worker, start, shows_others)
+        })
+    }
+
     /// Sentences on how the puzzle is answered, and what stands in the way of a faster method.
     pub fn explain(&mut self, call: &Call) -> Result<Vec<String>, Error> {
         self.explain_query(call, Query::Count)
@@ -350,6 +358,7 @@ impl Script {
 
     /// The same for any question. It takes a few seconds at most.
     pub fn explain_query(&mut self, call: &Call, query: Query) -> Result<Vec<String>, Error> {
+        let query = if let Query::Strategy(_) = query { Query::Mean } else { query };
         self.ask(call, |worker, start| questions::explain(worker, start, query))
     }
 }

@@ -213,7 +213,7 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint, shard: Option<Shard>) 
         *weight += more;
         true
     })?;
-    Ok(Odds { answer, survival: None })
+    Ok(Odds { answer, survival: None, endless: None })
 }
 
 pub fn solve(

@@ -32,7 +32,9 @@ impl Search<'_, '_> {
             Query::List => self.different(1).map(|_| "it hands over each way as it finds it"),
             Query::CountDifferent | Query::Solve(None) => self.results(Wanted::Different).map(|_| FIRST),
             Query::Tally => self.results(Wanted::Tally).map(|_| "it counts the ways of each result"),
-            Query::Mean => self.results(Wanted::Mean).map(|_| "it adds up the results of the ways"),
+            Query::Mean | Query::Strategy(_) => {
+                self.results(Wanted::Mean).map(|_| "it adds up the results of the ways")
+            }
             Query::Extreme(which, Some(_)) => self.best_by_item(which, 1).map(|_| self.how_best(query)),
             Query::Extreme(which, None) => self.results(Wanted::Best(which)).map(|_| self.how_best(query)),
         }?;

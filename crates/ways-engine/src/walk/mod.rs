@@ -7,10 +7,12 @@
 //!   writing them and goes depth first.
 //! - [`graph`] keeps every state and step. It takes over when states recur at other depths or form loops, and
 //!   serves to draw samples and to guide plain runs past dead ends.
+//! - [`game`] carries values backwards, for puzzles in which players decide.
 //! - [`measures`] are what a state carries for each question.
 //! - [`mod@summary`] walks a recursive call once for each set of arguments.
 //! - [`growth`] says why, if the states never run out.
 
+mod game;
 mod graph;
 mod growth;
 mod guessing;
@@ -30,6 +32,7 @@ use guessing::by_strands;
 use layers::walk_by_layers;
 use summary::summary;
 
+pub use game::{Aim, Game};
 pub use graph::{Extent, Graph, GraphProgress, OnLoops, Sampler};
 pub use layers::{Mode, Statistics};
 pub use measures::{Best, Endings, Measure, Moment, Reach, Spread, Ways};

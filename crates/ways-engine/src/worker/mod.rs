@@ -231,6 +231,7 @@ impl<'p> Worker<'p> {
         let threads = if self.nesting > 0 { std::mem::replace(&mut self.threads, 1) } else { self.threads };
         let (notes, scope) = (std::mem::take(&mut self.notes), self.machine.enter());
         let is_split = std::mem::take(&mut self.machine.is_split);
+        let is_playing = std::mem::take(&mut self.machine.is_playing);
         let rival = (self.turns.take(), std::mem::replace(&mut self.next_turn, u64::MAX));
         let method = self.method;
         // The search is forced only on the question that was asked.
@@ -242,7 +243,7 @@ impl<'p> Worker<'p> {
         });
         self.machine.leave(scope);
         ((self.turns, self.next_turn), self.method) = (rival, method);
-        self.machine.is_split = is_split;
+        (self.machine.is_split, self.machine.is_playing) = (is_split, is_playing);
         (self.notes, self.threads, self.nesting) = (notes, threads, self.nesting - 1);
         answer.map_err(|halt| self.lesson_for_this_run(halt))
     }

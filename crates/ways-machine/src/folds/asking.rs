@@ -15,8 +15,8 @@ use super::regions::{MOST_FRAMES, Region, loops_around};
 use super::{Did, Tried};
 use crate::keys::format::{has_identity, take_number};
 use crate::keys::{Lesson, Need, Purpose, Reader, Traits, Writer};
+use crate::machine::Run;
 use crate::machine::general::Values;
-use crate::machine::{Run, Seal};
 use crate::{Halt, Machine, StepError};
 
 /// How a loop reads its row.
@@ -49,7 +49,7 @@ impl<'p> Machine<'p> {
     /// A reader cannot serve where an exception could be caught, or where the run is not the walk's own.
     fn check_may_ask(&self, root: Value) -> Result<(), StepError> {
         let frame = self.frame();
-        let may_ask = frame.seal == Seal::Open && !frame.is_guarded() && !self.owes_cleanups();
+        let may_ask = frame.seal.may_pick() && !frame.is_guarded() && !self.owes_cleanups();
         if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
     }
 

@@ -42,6 +42,10 @@ impl Manner {
         self.base != 0
     }
 
+    pub(super) fn is_from_end(self) -> bool {
+        self.is_from_end
+    }
+
     /// A list of choices starts with this, unless its picks are made at once.
     pub fn as_choice(self) -> Option<u64> {
         self.is_in_parts()

@@ -282,6 +282,8 @@ impl Policy {
                 self.plan.raises.retain(|slot, _| slot.context() != 0);
                 self.plan.caps_own_counts = true;
             }
+            // Those parts may drop a run, which a game would take for the puzzle's own `require`.
+            FoldLesson::Parts(manner) if self.is_for_game() && manner.is_from_end() => return self.unfold(),
             FoldLesson::Parts(manner) => {
                 self.plan.manner = manner;
                 self.plan.manners_tried.push(manner);

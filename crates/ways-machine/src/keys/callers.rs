@@ -19,9 +19,10 @@ use super::stand_ins::{forgotten, total, total_offset};
 use crate::machine::{Frame, Machine, Run};
 
 impl Codec {
-    /// Changes the paused run into one with the same future. Only `chance` may recur without a bound.
+    /// Changes the paused run into one with the same future. Only `chance` and games may recur without a bound.
     pub(super) fn fold_callers(&self, machine: &mut Machine<'_>) -> Outcome<()> {
-        if machine.run.flags & Run::CHANCED == 0 || machine.forgetting.is_summarising() {
+        if machine.run.flags & Run::CHANCED == 0 && !machine.is_playing || machine.forgetting.is_summarising()
+        {
             return Ok(());
         }
         let plus = machine.code_of(machine.prelude_function("_plus"));

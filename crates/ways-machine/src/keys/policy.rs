@@ -110,6 +110,7 @@ pub struct Policy {
     /// The functions that are never to be summarised. `None` stands for all.
     inlined: Option<FixedBitSet>,
     keeps_for_result: bool,
+    is_for_game: bool,
     pub(crate) plan: Plan,
 }
 
@@ -123,6 +124,28 @@ impl Policy {
         let mut policy = Policy { summarised: FixedBitSet::new(), inlined: None, ..self };
         policy.forbid_guesses();
         policy
+    }
+
+    /// For a game, whose states each stop at one pick of their own run.
+    pub fn for_game(may_fold: bool) -> Policy {
+        let policy = if may_fold { Policy::new(Demand::Whole) } else { Policy::without_folds(Demand::Whole) };
+        Policy { is_for_game: true, ..policy.without_summaries() }
+    }
+
+    /// If so, no draw may be moved across a `decide`, since that changes what the player knows.
+    pub fn is_for_game(&self) -> bool {
+        self.is_for_game
+    }
+
+    /// Puts the running totals back into the states, and says whether there were any.
+    pub fn keep_totals(&mut self) -> Result<bool, Halt> {
+        let carriers = self.needs.iter().filter(|(_, (need, _))| need.carries_total());
+        let mut carriers: Vec<_> = carriers.map(|(&slot, (_, at))| (slot, at.clone())).collect();
+        carriers.sort_by_key(|&(slot, _)| slot);
+        for (slot, at) in &carriers {
+            self.learn(Lesson::Needs { slot: *slot, need: Need::All, at: at.clone() })?;
+        }
+        Ok(!carriers.is_empty())
     }
 
     pub fn demand(&self) -> Demand {

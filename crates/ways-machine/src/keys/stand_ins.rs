@@ -175,6 +175,11 @@ impl Machine<'_> {
         let culprit = stand_ins()
             .min_by_key(|stand_in| (stand_in.is(Kind::Total), stand_in.is(Kind::Folded)))
             .expect("a stand-in was met");
+        if culprit.is(Kind::Total)
+            && let Some(stop) = self.return_scaled(culprit)
+        {
+            return Ok(Some(stop));
+        }
         if !frame.is_guarded() || self.loop_watch.is_looking {
             let origin = self.origin(culprit);
             if matches!(frame.op(), Op::JumpIf { .. } | Op::JumpIfCompare { .. } | Op::ForNext { .. }) {

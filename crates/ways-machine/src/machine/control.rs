@@ -220,12 +220,16 @@ impl Machine<'_> {
 
     #[inline]
     fn stop_at_pick(&mut self, kind: PickKind, operands: [Value; 2]) -> Step {
-        if self.frame().seal != Seal::Open {
+        if !self.frame().seal.may_pick() {
             return Err(self.sealed(kind.word()).into());
         }
         operands.iter().try_for_each(|&operand| known(operand).map(drop))?;
         check_not_lazy(&operands)?;
-        if self.run.manner.is_in_parts() { self.pick_in_parts(kind, operands) } else { Ok(Some(Stop::Pick)) }
+        if self.run.manner.is_in_parts() && kind != PickKind::Decide {
+            self.pick_in_parts(kind, operands)
+        } else {
+            Ok(Some(Stop::Pick))
+        }
     }
 
     /// The options of the pick at which the run has stopped. `None` means that working them out raised an
@@ -248,6 +252,9 @@ impl Machine<'_> {
                 odds: crate::folds::odds_of_part(&self.heap, &options, weights),
                 options,
             }),
+            PickKind::Decide => {
+                self.options_to_decide(options).map(|options| Offer { kind, options, odds: None })
+            }
             PickKind::Chance => {
                 let offer = self
                     .note_word(Run::CHANCED)
@@ -304,7 +311,7 @@ impl Machine<'_> {
     }
 
     fn up_to(&mut self, value: Value, moves: Value) -> Outcome {
-        if self.frame().seal != Seal::Open {
+        if !self.frame().seal.may_pick() {
             return Err(self.sealed("up_to"));
         } else if self.is_split {
             let fault = Fault::refuse(ExceptionType::ValueError, "up_to cannot be split into shards");

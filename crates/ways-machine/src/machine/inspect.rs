@@ -118,7 +118,7 @@ fn is_assigned(code: &Code, variable: Reg) -> bool {
     })
 }
 
-fn is_data(value: Value) -> bool {
+pub(super) fn is_data(value: Value) -> bool {
     use Kind::*;
     let is_code = matches!(value.kind(), Function | Method | Native | Module | RecordType | ExceptionType);
     !is_code && !matches!(value.kind(), Unbound | Generator | Iterator) && !value.is_stand_in()

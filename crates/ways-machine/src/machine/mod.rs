@@ -12,6 +12,7 @@ mod control;
 mod drawing;
 mod effects;
 mod execute;
+mod games;
 pub mod general;
 mod inspect;
 mod loops;
@@ -42,6 +43,7 @@ use meter::Meter;
 use profile::Profile;
 
 pub use effects::Lead;
+pub use games::{Bearing, Sight, Want};
 pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
 pub use scope::{Checkpoint, Scope, Stance};
@@ -54,7 +56,7 @@ pub enum Stop {
     Finished(Value),
     /// A `require` failed, or the run is in a loop that it will never leave.
     Dropped,
-    /// At a `choose` or a `chance`: see [`Machine::offer`].
+    /// At a `choose`, a `chance` or a `decide`: see [`Machine::offer`].
     Pick,
     /// At a nested question: see [`Machine::question`].
     Ask,
@@ -145,6 +147,16 @@ pub enum Seal {
     TopLevel,
     Cache,
     Move,
+    Want,
+    /// After a `decide` whose player does not see all. It may still pick.
+    Hidden,
+}
+
+impl Seal {
+    #[inline]
+    pub fn may_pick(self) -> bool {
+        matches!(self, Seal::Open | Seal::Hidden)
+    }
 }
 
 impl<'p> Frame<'p> {
@@ -238,6 +250,9 @@ pub struct Machine<'p> {
     pub abandoned: Arc<AtomicBool>,
     /// Whether the current question sees only a shard of the ways, so that `up_to` could not count classes.
     pub is_split: bool,
+    /// Whether the current question is about a game. Only then may a run pass a `decide`, and then no draw may be
+    /// moved across one.
+    pub is_playing: bool,
 }
 
 impl<'p> Machine<'p> {
@@ -266,6 +281,7 @@ impl<'p> Machine<'p> {
             cancelled,
             abandoned: Arc::default(),
             is_split: false,
+            is_playing: false,
         }
     }
 

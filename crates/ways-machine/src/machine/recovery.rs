@@ -26,6 +26,8 @@ impl Machine<'_> {
                     let fault = Fault::refuse(ExceptionType::RuntimeError, "this loop in a move never ends");
                     return Err(self.halt(fault.help("a move must give a value for every value")));
                 }
+                // In a game it matters which pick a failed `require` follows.
+                StepError::Dropped if self.is_playing => return Err(crate::folds::FoldLesson::Unfold.into()),
                 StepError::Endless | StepError::Dropped => return Ok(Some(Stop::Dropped)),
                 StepError::Fault(Fault::StandIn) => self.step_over_stand_in(),
                 StepError::Fault(Fault::Lazy(generator))

@@ -136,6 +136,14 @@ impl Machine<'_> {
             Seal::Move => {
                 (format!("a move of up_to cannot call {word}"), "a move only turns one value into another")
             }
+            Seal::Want => {
+                (format!("what a player wants cannot call {word}"), "a `want` only rates the result")
+            }
+            Seal::Hidden => (
+                format!("where the player does not see all, {word} cannot follow decide"),
+                "a forbidden option would give a secret away: offer only the legal options, or return what a \
+                 wrong move is worth",
+            ),
             Seal::TopLevel | Seal::Open => (
                 format!("{word} is only for use inside a puzzle"),
                 "put it in a function marked @puzzle, and ask about that: `ways count FILE`, or `count(f)` in the file",

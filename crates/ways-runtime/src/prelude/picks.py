@@ -12,7 +12,7 @@ def puzzle(function: Callable[..., Any]) -> Any:
     return __puzzle__(function)
 
 
-# The compiler turns a direct call of these three into an instruction, here as in a puzzle. The functions
+# The compiler turns a direct call of these four into an instruction, here as in a puzzle. The functions
 # themselves serve indirect uses, such as `map(choose, menus)`.
 def choose(options: Iterable[Any]) -> Any:
     return choose(options)
@@ -20,6 +20,10 @@ def choose(options: Iterable[Any]) -> Any:
 
 def chance(options: Iterable[Any], weights: Any = None) -> Any:
     return chance(options, weights)
+
+
+def decide(options: Iterable[Any], want: Any = ..., sees: Any = ...) -> Any:
+    return decide(options, want, sees)
 
 
 def require(*conditions: Any) -> None:

@@ -136,6 +136,7 @@ pub fn ask(script: &mut Script, call: &Call, question: Question) -> Result<Answe
         Query::Extreme(which, by) => Answer::Results(script.extreme(call, which, by)?.into_iter().collect()),
         Query::Mean => Answer::Mean(script.mean(call)?),
         Query::Sample => Answer::Results(script.sample(call, question.limit.unwrap_or(1), question.seed)?),
+        Query::Strategy(shows_others) => Answer::Strategy(script.strategy(call, shows_others)?),
         query => unreachable!("{query:?} has no answer in one piece"),
     })
 }

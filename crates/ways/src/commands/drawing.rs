@@ -62,7 +62,7 @@ impl Drawing {
             _ => "result",
         };
         let album = match query {
-            Query::Tally => Album::open_for_tally(script, call)?,
+            Query::Tally | Query::Strategy(_) => Album::open_for_tally(script, call)?,
             _ => Album::open(script, call, quantity)?,
         };
         Ok(Some(Drawing { path, format, album, listed: Vec::new(), shows_locals: style.shows_locals }))
@@ -100,6 +100,7 @@ impl Drawing {
             Answer::Results(results) => album.add_results(script, call, place, results, false),
             Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
             Answer::Tally(odds) => album.add_tally(script, call, place, odds),
+            Answer::Strategy(found) => album.add_strategy(place, found),
             Answer::Explanation(_) => Ok(()),
         }?;
         if let Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) = answer

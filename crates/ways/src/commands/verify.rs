@@ -119,7 +119,9 @@ fn agree(one: &Answer, other: &Answer, by: Option<i64>) -> bool {
     };
     match (one, other) {
         (Answer::Count(a), Answer::Count(b)) => a == b,
-        (Answer::Mean(a), Answer::Mean(b)) => (&a.answer, &a.survival) == (&b.answer, &b.survival),
+        (Answer::Mean(a), Answer::Mean(b)) => {
+            (&a.answer, &a.survival, a.endless) == (&b.answer, &b.survival, b.endless)
+        }
         (Answer::Results(a), Answer::Results(b)) => pairwise(a, b, equal),
         // Of many results, any may be shown.
         (Answer::Solutions(a), Answer::Solutions(b)) => {

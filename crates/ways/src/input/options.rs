@@ -48,6 +48,8 @@ pub enum Verb {
     Mean,
     /// The results of ways drawn evenly
     Sample,
+    /// Best play in a game: the option to take in each situation, and its worth
+    Strategy,
     /// Which method answers a question, and why: `ways explain min FILE`
     Explain,
     /// Which `require` lines the answer does not need
@@ -108,7 +110,7 @@ pub struct Options {
     /// How many results to give (solve: 20, sample: 1, list: all)
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     limit: Option<usize>,
-    /// Give every different result (solve)
+    /// Give every different result (solve), or the worth of every option (strategy)
     #[arg(long, conflicts_with = "limit")]
     all: bool,
     /// Compare only item K of each result; -1 is the last (min, max)
@@ -218,6 +220,7 @@ impl Options {
             Verb::Max => Query::Extreme(Extreme::Greatest, self.by),
             Verb::Mean => Query::Mean,
             Verb::Sample => Query::Sample,
+            Verb::Strategy => Query::Strategy(self.all),
         };
         Job::Ask(Question {
             query,
@@ -243,7 +246,7 @@ impl Options {
             Ok(verb) => {
                 return Err(failure::usage(
                     format!("`{verb}` is no question to explain"),
-                    "write `ways explain count FILE`, or another of solve, list, tally, min, max, mean and sample",
+                    "write `ways explain count FILE`, or another of solve, list, tally, min, max, mean, sample and strategy",
                 ));
             }
             Err(_) if has_file && Path::new(&self.parameters[0]).is_file() && !Path::new(word).exists() => {
@@ -272,15 +275,24 @@ impl Options {
     }
 }
 
-const QUESTIONS: &[Verb] =
-    &[Verb::Solve, Verb::Count, Verb::List, Verb::Tally, Verb::Min, Verb::Max, Verb::Mean, Verb::Sample];
+const QUESTIONS: &[Verb] = &[
+    Verb::Solve,
+    Verb::Count,
+    Verb::List,
+    Verb::Tally,
+    Verb::Min,
+    Verb::Max,
+    Verb::Mean,
+    Verb::Sample,
+    Verb::Strategy,
+];
 
 /// The verbs that a field of [`Options`] suits, unless it suits them all.
 pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
     use Verb::*;
     Some(match field {
         "limit" => &[Solve, List, Sample],
-        "all" => &[Solve],
+        "all" => &[Solve, Strategy],
         "by" => &[Min, Max],
         "different" => &[Count],
         "terms" | "guess" => &[Count, Min, Max, Mean],
@@ -289,9 +301,11 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "shard" => &[Solve, Count, List, Tally, Min, Max],
         "verify" => &[Solve, Count, Tally, Min, Max, Mean],
         "first" | "draw" => QUESTIONS,
-        "json" | "parameters" => &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues],
+        "json" | "parameters" => {
+            &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Strategy, Explain, Clues]
+        }
         "method" | "threads" | "timeout" | "memory" | "watch" | "seed" => {
-            &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Explain, Clues, Run]
+            &[Solve, Count, List, Tally, Min, Max, Mean, Sample, Strategy, Explain, Clues, Run]
         }
         _ => return None,
     })
@@ -319,7 +333,7 @@ fn clap_ending(error: clap::Error) -> Ending {
 }
 
 /// Other words for the verbs, among them those of the Python package.
-const SYNONYMS: [(Verb, &[&str]); 7] = [
+const SYNONYMS: [(Verb, &[&str]); 8] = [
     (Verb::Min, &["minimum", "minimise", "least", "smallest", "lowest", "shortest"]),
     (Verb::Max, &["maximum", "maximise", "greatest", "largest", "highest", "longest"]),
     (Verb::Mean, &["average", "avg", "expect", "expected", "expectation"]),
@@ -327,6 +341,7 @@ const SYNONYMS: [(Verb, &[&str]); 7] = [
     (Verb::List, &["every", "all", "enumerate"]),
     (Verb::Solve, &["solutions", "find"]),
     (Verb::Sample, &["random"]),
+    (Verb::Strategy, &["policy", "play"]),
 ];
 
 fn verb_meant(word: &str) -> String {

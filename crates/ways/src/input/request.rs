@@ -88,6 +88,7 @@ impl Question {
             Some(Query::Extreme(Extreme::Greatest, _)) => "max",
             Some(Query::Mean) => "mean",
             Some(Query::Sample) => "sample",
+            Some(Query::Strategy(_)) => "strategy",
             _ => "explain",
         }
     }

@@ -1,7 +1,8 @@
 //! The answer to one question, and its words: the lines of standard output and the remark for standard error.
 
-use ways_engine::{Count, Datum, Natural, Odds, Rational, Shown, Solutions};
+use ways_engine::{Count, Datum, Natural, Odds, Rational, Shown, Solutions, Strategy, Worth};
 
+use super::strategy;
 use super::terminal::{BAD, GOOD};
 
 pub fn no_way() -> String {
@@ -15,6 +16,7 @@ pub enum Answer {
     Results(Vec<Shown>),
     Tally(Odds<Vec<(Shown, Rational)>>),
     Mean(Odds<Option<Rational>>),
+    Strategy(Strategy),
     Explanation(Vec<String>),
     /// `list` has already written this many results.
     Listed(usize),
@@ -26,10 +28,16 @@ impl Answer {
             Answer::Count(count) => *count != Count::Finite(Natural::ZERO),
             Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) => !results.is_empty(),
             Answer::Tally(odds) => !odds.answer.is_empty(),
-            Answer::Mean(odds) => odds.answer.is_some(),
+            Answer::Mean(odds) => odds.answer.is_some() || odds.endless.is_some(),
+            Answer::Strategy(found) => !found.situations.is_empty(),
             Answer::Explanation(_) => true,
             Answer::Listed(ways) => *ways > 0,
         }
+    }
+
+    /// The mean of a game, if it is without bound.
+    pub fn infinity(&self) -> Option<Worth> {
+        if let Answer::Mean(odds) = self { odds.endless?.infinity() } else { None }
     }
 
     /// The one number that it is, if it is one.
@@ -65,6 +73,12 @@ impl Answer {
                     push_locals(out, prefix, result);
                 }
             }
+            Answer::Strategy(found) => {
+                found.situations.iter().for_each(|it| push_lines(out, prefix, &strategy::line(it)))
+            }
+            Answer::Mean(_) if let Some(infinity) = self.infinity() => {
+                push_lines(out, prefix, &infinity.to_string())
+            }
             Answer::Mean(odds) => {
                 odds.answer.iter().for_each(|mean| push_lines(out, prefix, &mean.to_string()))
             }
@@ -90,6 +104,12 @@ impl Answer {
         match self {
             Answer::Solutions(Solutions { results, has_more: true, .. }) => {
                 Some(format!("{} shown, and there are more: add `--all` or `--limit N`", results.len()))
+            }
+            Answer::Mean(Odds { endless: Some(endless), survival, .. }) => {
+                let condition = survival.as_ref().filter(|&survival| *survival < Rational::ONE);
+                let condition = condition
+                    .map(|it| format!("\ngiven the conditions before play, which have probability {it}"));
+                Some(strategy::remark_on(*endless).to_owned() + &condition.unwrap_or_default())
             }
             Answer::Tally(Odds { survival: Some(survival), .. })
             | Answer::Mean(Odds { survival: Some(survival), .. })

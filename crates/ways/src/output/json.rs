@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
-use ways_engine::{Audit, Datum, Diagnostic, Rational, Shown, Span};
+use ways_engine::{Audit, Choice, Datum, Diagnostic, Rational, Shown, Situation, Span};
 
 use super::answer::{Answer, count_text};
 use super::clues;
@@ -40,11 +40,31 @@ pub fn answer(answer: &Answer, at: &At, shows: bool, is_verified: Option<bool>) 
             };
             vec![("tally", odds.answer.iter().map(row).collect()), ("survival", exact(&odds.survival))]
         }
+        Answer::Strategy(found) => vec![("strategy", found.situations.iter().map(situation).collect())],
+        Answer::Mean(odds) if odds.endless.is_some() => {
+            let mean = answer.infinity().map_or_else(|| exact(&odds.answer), |it| it.to_string().into());
+            vec![("mean", mean), ("survival", exact(&odds.survival)), ("endless", true.into())]
+        }
         Answer::Mean(odds) => vec![("mean", exact(&odds.answer)), ("survival", exact(&odds.survival))],
         Answer::Explanation(sentences) => vec![("explanation", json!(sentences))],
         Answer::Listed(_) => return None,
     };
     Some(document(at, fields.into_iter().chain(is_verified.map(|truth| ("verified", truth.into())))))
+}
+
+fn situation(it: &Situation) -> Value {
+    let variables: Value =
+        it.variables.iter().map(|local| (local.name.as_str(), result(&local.value))).collect();
+    let other = |other: &Choice| json!({"option": result(&other.option), "worth": other.worth.to_string()});
+    json!({
+        "file": it.place.file.name,
+        "line": it.line,
+        "variables": variables,
+        "option": result(&it.taken.option),
+        "worth": it.taken.worth.to_string(),
+        "total": it.total,
+        "others": it.others.iter().map(other).collect::<Value>(),
+    })
 }
 
 pub fn listed(shown: &Shown, at: &At, shows: bool) -> String {

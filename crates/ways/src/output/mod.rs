@@ -6,4 +6,5 @@ pub mod clues;
 pub mod json;
 pub mod report;
 pub mod sequences;
+pub mod strategy;
 pub mod terminal;

@@ -47,6 +47,8 @@ fn report(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<R
         let line =
             "Method: brute, as was asked. Every run is made, one after another, and nothing is merged.";
         return Ok((false, vec![line.to_owned()]));
+    } else if let Some(report) = super::games::explain(worker, start)? {
+        return Ok(report);
     } else if let Query::Solve(Some(limit)) = query
         && worker.method.is_none()
         && has_early_results(worker, start, limit.saturating_add(1))?

@@ -37,7 +37,7 @@ pub fn survey_for(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> 
         Query::Count | Query::List | Query::Sample => survey::<Ways>(worker, start, Goal::Exist),
         Query::CountDifferent | Query::Solve(_) => survey::<Reach>(worker, start, goal),
         Query::Tally => survey::<Spread>(worker, start, goal),
-        Query::Mean => survey::<Moment>(worker, start, Goal::Numbers),
+        Query::Mean | Query::Strategy(_) => survey::<Moment>(worker, start, Goal::Numbers),
         Query::Extreme(Extreme::Least, _) => survey::<Best<false>>(worker, start, goal),
         Query::Extreme(Extreme::Greatest, _) => survey::<Best<true>>(worker, start, goal),
     }

@@ -4,6 +4,7 @@
 
 mod grid;
 mod numbers;
+mod strategy;
 mod table;
 
 use anstyle::{AnsiColor, Style};
@@ -33,6 +34,8 @@ pub fn lines(answer: &Answer) -> Vec<String> {
             results.iter().enumerate().flat_map(|(index, result)| listed(result, index == 0)).collect()
         }
         Answer::Tally(odds) => tally(&odds.answer),
+        Answer::Mean(_) if let Some(infinity) = answer.infinity() => vec![infinity.to_string()],
+        Answer::Strategy(found) => strategy::lines(found),
         Answer::Mean(odds) => odds.answer.iter().map(|mean| numbers::annotated(&mean.to_string())).collect(),
         Answer::Explanation(sentences) => sentences.iter().flat_map(|sentence| plain(sentence)).collect(),
         Answer::Listed(_) => Vec::new(),
