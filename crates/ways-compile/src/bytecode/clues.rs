@@ -34,7 +34,7 @@ impl Program {
         for Patch { code, pc, original } in std::mem::take(&mut self.patches) {
             self.codes[code as usize].replace(pc, original);
         }
-        for id in 0..self.codes.len() as CodeId {
+        for id in 0..self.codes.early.len() as CodeId {
             for pc in 0..self.code(id).ops.len() as Pc {
                 let original = self.code(id).ops[pc as usize];
                 if matches!(original, Op::Drop | Op::Require { .. } | Op::CallSpread { .. })

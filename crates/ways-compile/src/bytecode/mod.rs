@@ -4,6 +4,7 @@ mod clues;
 mod effects;
 mod feeding;
 mod flow;
+pub(crate) mod late;
 mod op;
 mod rebinding;
 mod slip;
@@ -20,24 +21,26 @@ use crate::{SourceFile, Span};
 pub use effects::{Change, Does, Product};
 use feeding::Feeding;
 pub use flow::{Flow, Region};
+use late::{Extensible, Late};
 pub use op::PickKind;
 pub use op::{BuildKind, Conversion, Intrinsic, ListId, Op, Operand, Pc, Reg};
 pub use slip::{Slip, SlipKind};
 
 pub type CodeId = u32;
 
-/// A puzzle's file, the files that it imports and the prelude, all compiled.
+/// A puzzle's file, the files that it imports and what they need of the prelude, all compiled.
 #[derive(Default)]
 pub struct Program {
-    pub codes: Vec<Code>,
+    pub codes: Extensible<Code>,
     pub modules: Vec<Module>,
     pub globals: Vec<Global>,
     /// The names and attributes that instructions speak of, each with the methods of that name.
-    pub attributes: Vec<(String, Methods)>,
+    pub attributes: Extensible<(String, Methods)>,
     /// The variables that inner functions capture. A cell's detail is an index here.
-    pub cells: Vec<String>,
+    pub cells: Extensible<String>,
     /// The prelude's functions by name, each with the module that it belongs to.
     pub prelude: HashMap<String, (&'static str, Value)>,
+    pub late: OnceLock<Late>,
     /// The module of the puzzle's own file.
     pub main: usize,
     /// Whether any file names `decide`. If none does, no puzzle is a game.

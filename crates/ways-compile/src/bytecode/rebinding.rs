@@ -16,9 +16,9 @@ fn is_in_a_loop(code: &Code, pc: Pc) -> bool {
 impl Rebound {
     fn of(program: &Program) -> Rebound {
         let mut globals = FixedBitSet::with_capacity(program.globals.len());
-        let mut cells = FixedBitSet::with_capacity(program.cells.len());
+        let mut cells = FixedBitSet::with_capacity(program.cells.early.len());
         let (mut bound_globals, mut bound_cells) = (globals.clone(), cells.clone());
-        for code in &program.codes {
+        for code in &program.codes.early {
             let mut own_cells = vec![None; code.registers];
             for (pc, &op) in (0..).zip(&code.ops) {
                 match op {
@@ -40,7 +40,7 @@ impl Rebound {
                         let name = code.name_of(cell, pc);
                         let may_be =
                             |&variable: &usize| name.is_none_or(|name| name == program.cells[variable]);
-                        cells.extend((0..program.cells.len()).filter(may_be));
+                        cells.extend((0..program.cells.early.len()).filter(may_be));
                     }
                     _ => {}
                 }
@@ -56,6 +56,7 @@ impl Program {
     }
 
     pub fn may_rebind_cell(&self, variable: u32) -> bool {
-        self.rebound.get_or_init(|| Rebound::of(self)).cells.contains(variable as usize)
+        variable as usize >= self.cells.early.len()
+            || self.rebound.get_or_init(|| Rebound::of(self)).cells.contains(variable as usize)
     }
 }

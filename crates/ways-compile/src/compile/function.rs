@@ -163,7 +163,7 @@ impl Compiler<'_, '_> {
             let mut builder = std::mem::replace(&mut self.current, self.enclosing.pop().unwrap_or_default());
             compiled?;
             if self.captures.stale.remove(&place) {
-                self.linker.program.codes.truncate(codes);
+                self.linker.program.codes.early.truncate(codes);
                 continue;
             }
             builder.emit(Op::Return { src: Operand::NONE });

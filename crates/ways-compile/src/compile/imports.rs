@@ -220,7 +220,10 @@ impl Compiler<'_, '_> {
     /// Finds a module, and compiles it if it is a file that is new.
     fn module_named(&mut self, name: &str, place: TextRange) -> Compiled<usize> {
         if let Some(module) = self.linker.program.modules.iter().position(|module| module.name() == name) {
-            return self.linker.compile_library(name).map(|()| module);
+            if !self.is_prelude() && matches!(self.linker.program.modules[module], Module::Library(_)) {
+                self.linker.compile_prelude(&[name])?;
+            }
+            return Ok(module);
         }
         match if name.contains('.') { Ok(None) } else { (self.linker.importer)(name) } {
             Ok(Some(file)) => self.linker.compile_file(file, name),

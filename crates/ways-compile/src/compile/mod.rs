@@ -19,6 +19,7 @@ mod literal;
 mod names;
 mod parameter;
 mod parse;
+mod prelude;
 mod refusals;
 mod slips;
 mod statement;
@@ -26,18 +27,17 @@ mod statement;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use ruff_python_ast::Stmt;
 use ruff_text_size::{Ranged, TextRange};
 use ways_runtime::library::Methods;
-use ways_runtime::objects::FUNCTION_CODE;
-use ways_runtime::{ExceptionType, Heap, Kind, Value, prelude};
+use ways_runtime::{ExceptionType, Heap, Kind, Value};
 
 use crate::bytecode::{Code, CodeId, Module, Program, Role};
-use crate::{Diagnostic, SourceFile, Span, library};
+use crate::{Diagnostic, SourceFile, Span};
 use builder::Builder;
 use names::{Captures, Namespace};
 
 pub use parameter::{NoLiteral, parse_parameter};
+pub(crate) use prelude::compile_late;
 
 type Compiled<T = ()> = Result<T, Box<Diagnostic>>;
 
@@ -74,51 +74,13 @@ pub fn compile(
     importer: Importer<'_>,
     heap: &mut Heap,
 ) -> Compiled<Program> {
-    let modules = library::module_names().map(Module::Library).collect();
-    let program = Program { modules, ..Program::default() };
-    let mut linker =
-        Linker { program, heap, importer, attributes: HashMap::new(), fixed_globals: HashMap::new() };
-    linker.compile_prelude(prelude::FILES)?;
+    let mut linker = Linker::new(heap, importer)?;
     linker.program.main = linker.compile_file(file, name)?;
     linker.program.names_decide |= linker.attributes.contains_key("decide");
     Ok(linker.program)
 }
 
 impl Linker<'_> {
-    /// The prelude's functions are constants, so that it has no top level to run.
-    fn compile_prelude(&mut self, sources: &[(&'static str, &str)]) -> Compiled {
-        let mut files = Vec::new();
-        for &(module, source) in sources {
-            let file = Arc::new(SourceFile { name: format!("prelude/{module}"), text: source.to_owned() });
-            let body = parse::parse(&file)?;
-            for function in body.iter().filter_map(Stmt::as_function_def_stmt) {
-                let code = self.reserve_code();
-                let value = function::constant_function(self.heap, &file, function, code)?;
-                self.program.prelude.insert(function.name.to_string(), (module, value));
-            }
-            files.push((file, body));
-        }
-        for (file, body) in files {
-            let mut compiler = Compiler::new(self, file, None);
-            compiler.bind_top_level(&body)?;
-            for function in body.iter().filter_map(Stmt::as_function_def_stmt) {
-                let (_, value) = compiler.linker.program.prelude[function.name.as_str()];
-                let code = compiler.linker.heap.field(value, FUNCTION_CODE).as_size() as CodeId;
-                compiler.compile_definition(function, code)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Compiles the part of the prelude that only this module needs, the first time.
-    fn compile_library(&mut self, name: &str) -> Compiled {
-        let is_compiled = || self.program.prelude.values().any(|&(module, _)| module == name);
-        match prelude::FILES_ON_IMPORT.iter().find(|&&(module, _)| module == name && !is_compiled()) {
-            Some(&source) => self.compile_prelude(&[source]),
-            None => Ok(()),
-        }
-    }
-
     fn compile_file(&mut self, file: Arc<SourceFile>, name: &str) -> Compiled<usize> {
         let body = parse::parse(&file)?;
         let (module, code) = (self.program.modules.len(), self.reserve_code());

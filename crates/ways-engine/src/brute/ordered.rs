@@ -226,7 +226,7 @@ impl<H: Collector> Work<'_, H> {
         (worker.notes.picks, explorer.ignores_odds) = (0, !H::NEEDS_ODDS);
         worker.machine.restore(&self.start);
         if let Some(guide) = self.guide {
-            worker.machine.run.manner = guide.manner;
+            worker.machine.set_manner(guide.manner);
         }
         let is_done = worker.advance().map_err(AttemptError::from).and_then(|stop| {
             explorer.begin(worker, rules, stop, task, &mut collecting)?;

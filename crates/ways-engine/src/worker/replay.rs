@@ -55,7 +55,8 @@ fn follow<C: NamesOption>(
     mut each: impl FnMut(&Worker<'_>, Value),
 ) -> Result<bool, Halt> {
     if let Some(manner) = choices.first().and_then(C::manner) {
-        (worker.machine.run.manner, choices) = (manner, &choices[1..]);
+        worker.machine.set_manner(manner);
+        choices = &choices[1..];
     }
     while let Some((choice, rest)) = choices.split_first() {
         let Stop::Pick = worker.advance()? else { return Ok(false) };

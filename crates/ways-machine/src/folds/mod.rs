@@ -143,7 +143,7 @@ impl<'p> Machine<'p> {
             .folds_mut()
             .functions
             .entry(name.as_ptr() as usize + (name.len() << 48))
-            .or_insert_with(|| program.prelude[name].1)
+            .or_insert_with(|| program.prelude_function(name))
     }
 
     /// Carries out an instruction that has met a stand-in. `None` if it is left to the rules for forgotten values.

@@ -55,6 +55,9 @@ pub struct Codec {
 impl Codec {
     /// Prepares a run that has stopped at its first pick. An undo must follow [`Codec::finish`].
     pub fn new(machine: &mut Machine<'_>, policy: Policy) -> Codec {
+        if policy.has_folds() {
+            machine.load_late_prelude();
+        }
         machine.forgetting = Forgetting::under(machine.program, &policy);
         machine.run.manner = policy.manner();
         let constants = pins::pin(machine, &policy.changing);

@@ -53,6 +53,11 @@ pub(crate) struct LoopWatch {
 }
 
 impl LoopWatch {
+    /// The program has grown, and a codec knows only the code that there was.
+    pub fn forget_codec(&mut self) {
+        self.codec = None;
+    }
+
     /// The run has caught an exception, which a copy may have passed over.
     pub fn note_caught(&mut self) {
         if self.doomed.take().is_some() {

@@ -31,7 +31,22 @@ impl<'p> Machine<'p> {
     }
 
     pub fn prelude_function(&self, name: &str) -> Value {
-        self.program.prelude[name].1
+        self.program.prelude_function(name)
+    }
+
+    /// Call this before a run uses a function of the prelude's late files.
+    pub fn load_late_prelude(&mut self) {
+        if self.program.load_late(&mut self.heap) {
+            self.loop_watch.forget_codec();
+        }
+    }
+
+    /// From here on the run makes its huge picks in this manner.
+    pub fn set_manner(&mut self, manner: crate::folds::Manner) {
+        if manner.is_in_parts() {
+            self.load_late_prelude();
+        }
+        self.run.manner = manner;
     }
 
     /// The call that the current instruction makes, with the first `skip` of its arguments left out.

@@ -6,7 +6,6 @@ A function whose name starts with `_` carries on for a native, which has checked
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import starmap
 from typing import Any
 
 from _native import __endless__, __resumable__, _comparison_of, _empty_extreme, _sorted_by
@@ -14,7 +13,7 @@ from _native import __endless__, __resumable__, _comparison_of, _empty_extreme, 
 
 def map(function: Callable[..., Any], iterable: Iterable[Any], /, *others: Iterable[Any]) -> Iterator[Any]:
     if others:
-        return starmap(function, zip(iterable, *others))
+        return _starmapped(function, zip(iterable, *others))
     return _mapped(function, iter(iterable))
 
 
@@ -22,6 +21,12 @@ def map(function: Callable[..., Any], iterable: Iterable[Any], /, *others: Itera
 def _mapped(function: Callable[[Any], Any], source: Iterator[Any]) -> Iterator[Any]:
     for item in source:
         yield function(item)
+
+
+@__resumable__
+def _starmapped(function: Callable[..., Any], rows: Iterator[Any]) -> Iterator[Any]:
+    for row in rows:
+        yield function(*row)
 
 
 def filter(function: Callable[[Any], Any] | None, iterable: Iterable[Any], /) -> Iterator[Any]:

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from _native import __endless__, __resumable__
+from _native import __endless__, __resumable__, _starmapped
 
 
 def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterator[Any]:
@@ -58,12 +58,6 @@ def _rejected(function: Callable[[Any], Any] | None, source: Iterator[Any]) -> I
 
 def starmap(function: Callable[..., Any], iterable: Iterable[Any], /) -> Iterator[Any]:
     return _starmapped(function, iter(iterable))
-
-
-@__resumable__
-def _starmapped(function: Callable[..., Any], rows: Iterator[Any]) -> Iterator[Any]:
-    for row in rows:
-        yield function(*row)
 
 
 def takewhile(predicate: Callable[[Any], Any], iterable: Iterable[Any], /) -> Iterator[Any]:

@@ -5,30 +5,34 @@
 //! there; one whose name starts with `_` is private. Natives of other modules are reached by
 //! `from module import name`, and private natives by their names.
 //!
+//! A module's files are compiled only if the puzzle imports it, apart from those of the builtins and of `ways`. So of
+//! any other module, a file may use only the natives that defer to nothing.
+//!
 //! A generator marked `@__resumable__` stands for one of CPython's iterators, which no exception ends. Whenever it
 //! returns or an exception leaves it, it goes back to its first line with its parameters as they then are. So
 //! those hold all its state, and no inner function may capture them.
 //!
 //! A function is taken to end if its arguments do, unless it is marked `@__endless__`.
 
+/// In place of a module: only folded runs need the file, so it is compiled when the first of them starts.
+pub const LATE: &str = "_folds";
+
 /// The module that each file adds to ("" for the builtins), and its source.
 pub const FILES: &[(&str, &str)] = &[
     ("", include_str!("builtins.py")),
     ("", include_str!("containers.py")),
     ("", include_str!("interpreter.py")),
-    ("", include_str!("parts.py")),
-    ("", include_str!("readers.py")),
-    ("", include_str!("views.py")),
+    (LATE, include_str!("parts.py")),
+    (LATE, include_str!("readers.py")),
+    (LATE, include_str!("views.py")),
     ("bisect", include_str!("bisect.py")),
     ("functools", include_str!("caching.py")),
     ("functools", include_str!("functools.py")),
     ("heapq", include_str!("heapq.py")),
     ("itertools", include_str!("itertools.py")),
     ("operator", include_str!("operator.py")),
+    ("random", include_str!("random.py")),
     ("ways", include_str!("helpers.py")),
     ("ways", include_str!("picks.py")),
     ("ways", include_str!("pictures.py")),
 ];
-
-/// The same, for those that are compiled only when their module is imported.
-pub const FILES_ON_IMPORT: &[(&str, &str)] = &[("random", include_str!("random.py"))];
