@@ -201,7 +201,6 @@ LOOP.append(LOOP)
         (b"ab", "`bytes`"),
         ("\ud800", "surrogate"),
         (LOOP, "holds itself"),
-        (random.Random().randint, "call the module's own functions"),
         (threading, "the module `threading`"),
         (eval("lambda: 1"), "a function without source"),
     ],

@@ -14,6 +14,7 @@ A question hands the function's source to the engine, with the values and the fu
 
 from ways import _engine
 from ways._errors import Error, LimitError, PuzzleError
+from ways._estimates import Estimate, Estimator, estimate
 from ways._questions import Asker, Picture, using
 from ways._spread import spread
 from ways._vocabulary import (
@@ -77,7 +78,7 @@ __all__ = [
     "arrangements", "subsets", "partitions", "groupings", "unique_by", "ambiguous_by",
     "picture", "tile", "disc", "label", "line", "polygon",
     # These are for Python only: a puzzle cannot use them.
-    "every", "sample", "explain", "draw", "using", "spread",
-    "Asker", "Picture", "Error", "PuzzleError", "LimitError",
+    "every", "sample", "explain", "draw", "using", "spread", "estimate",
+    "Asker", "Estimate", "Estimator", "Picture", "Error", "PuzzleError", "LimitError",
 ]
 # fmt: on

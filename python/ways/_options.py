@@ -54,12 +54,16 @@ class Options:
     different: bool = False
     tally: bool = False
     question: str | None = None
+    # For `ways.estimate`: how many random runs answer the question.
+    runs: int | None = None
     # For a shard that has a process to itself: how many bytes that may hold, answer and all.
     share: int | None = None
 
     @staticmethod
     def of(keywords: Keywords) -> Options:
         for name in keywords:
+            if name in ("estimate", "runs"):
+                raise TypeError(f"there is no option `{name}`: write `ways.estimate(runs=10**6).mean(f)`")
             if name not in _NAMES:
                 near = difflib.get_close_matches(name, _NAMES, 1)
                 advice = f"did you mean `{near[0]}`?" if near else f"the options are {', '.join(_NAMES)}"

@@ -21,6 +21,7 @@ import builtins
 import functools
 import inspect
 import keyword
+import random
 import tokenize
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -35,6 +36,7 @@ from ways import _engine, _source, _values
 from ways._errors import Stuck
 
 _PLAIN = (int, str, bool, float, type(None))
+_GENERATORS = (random.Random, random.SystemRandom)
 # The engine's limit on a file.
 _MOST_MEGABYTES = 16
 
@@ -291,6 +293,11 @@ def _import_of(value: Any) -> str | None:
     """The statement that binds `{}` to the engine's own version of the value, if it has one."""
     if isinstance(value, ModuleType):
         return f"import {value.__name__} as {{}}" if value.__name__ in _engine.MODULES else None
+    # In a run, every generator of `random` is the module.
+    if type(value) in _GENERATORS:
+        return "import random as {}"
+    if type(getattr(value, "__self__", None)) in _GENERATORS and value.__name__ in random.__all__:
+        return f"from random import {value.__name__} as {{}}"
     match _values.library().get(id(value)):
         case ("builtins", name):
             return f"{{}} = {name}"

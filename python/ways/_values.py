@@ -10,7 +10,6 @@ import functools
 import importlib
 import math
 import operator
-import random
 import types
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -102,9 +101,7 @@ def _refusal(value: Any) -> Stuck:
         return Stuck(
             f"the class `{value.__name__}`", "use tuples, dicts or named tuples, and plain functions"
         )
-    if isinstance(getattr(value, "__self__", None), random.Random):
-        advice = "call the module's own functions, such as `random.randint`"
-    elif hasattr(value, "tolist"):
+    if hasattr(value, "tolist"):
         advice = "turn it into plain Python first, with `.tolist()`"
     elif isinstance(value, Iterator | collections.abc.MappingView):
         advice = "put `list(...)` around it where it is made"

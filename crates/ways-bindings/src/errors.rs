@@ -11,6 +11,11 @@ pub fn raise(py: Python<'_>, mut error: Error, is_users: impl Fn(&Span) -> bool)
     diagnostic.calls.retain(&is_users);
     diagnostic.picks.retain(|pick| is_users(&pick.span));
 
+    if let Some(help) = &mut diagnostic.help {
+        *help = help.replace("add `--estimate`", "use `--estimate`").replace("`--estimate`", "`ways.estimate()`");
+        *help = help.replace("`--runs`", "`runs`");
+    }
+
     let place = diagnostic.labels.first().map(|label| (label.span.file.name.clone(), label.span.line()));
     let (name, message) = (diagnostic.name, std::mem::take(&mut diagnostic.message));
     let report = ways::report(&error);

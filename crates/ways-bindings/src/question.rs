@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use ways::{
-    Argument, Call, Count, Error, Extreme, Odds, Query, Rational, Script, Settings, Shown, SourceFile, Span,
+    Argument, Call, Count, Error, Estimate, Estimated, Trials, Extreme, Odds, Query, Rational, Script, Settings, Shown, SourceFile, Span,
 };
 use ways_pictures::{Album, Format, Place};
 
@@ -53,6 +53,7 @@ pub struct Options {
     limit: Option<usize>,
     by: Option<i64>,
     seed: Option<u64>,
+    runs: Option<u64>,
     different: bool,
     tally: bool,
     question: Option<String>,
@@ -80,6 +81,8 @@ pub enum Answer {
     Results(Vec<Shown>),
     Tally(Odds<Vec<(Shown, Rational)>>),
     Mean(Option<Rational>),
+    /// Only the rows of a tally have a result. Then come the numbers of runs and of ways, and the caveats.
+    Estimates(Vec<(Option<Shown>, Estimate)>, (u64, u64, Vec<String>)),
     Text(String),
     /// As SVG and as HTML. `None` if there is no way.
     Picture(Option<(String, String)>),
@@ -126,6 +129,9 @@ impl Question {
         call.arguments.clone_from(&self.arguments);
         let Options { limit, by, seed, different, .. } = self.options;
         let _ = send(match &*self.verb {
+            verb if let Some(runs) = self.options.runs => {
+                estimate(&mut script, call, verb, Trials { runs, seed: seed.unwrap_or(0) })?
+            }
             "count" if different => Answer::Count(script.count_different(call)?),
             "count" => Answer::Count(script.count(call)?),
             "solve" => Answer::Results(script.solve(call, limit)?.results),
@@ -141,6 +147,19 @@ impl Question {
         });
         Ok(())
     }
+}
+
+fn estimate(script: &mut Script, call: &Call, verb: &str, trials: Trials) -> Result<Answer, Error> {
+    fn answer<T>(found: Estimated<T>, rows: impl Fn(T) -> Vec<(Option<Shown>, Estimate)>) -> Answer {
+        Answer::Estimates(rows(found.answer), (found.runs, found.ways, found.caveats))
+    }
+    Ok(match verb {
+        "count" => answer(script.estimate_count(call, trials)?, |it| vec![(None, it)]),
+        "mean" => answer(script.estimate_mean(call, trials)?, |it| vec![(None, it)]),
+        _ => answer(script.estimate_tally(call, trials)?, |rows| {
+            rows.into_iter().map(|(result, it)| (Some(result), it)).collect()
+        }),
+    })
 }
 
 fn draw(script: &mut Script, call: &Call, options: &Options) -> Result<Option<(String, String)>, Error> {

@@ -162,7 +162,7 @@ impl Task {
 
     fn wait(&mut self, py: Python<'_>) -> PyResult<Option<Message>> {
         let reached = |name, what: String, cure: &str| {
-            let help = format!("{cure}, or see what `ways.explain` says");
+            let help = format!("{cure}, or see what `ways.explain` says; `ways.estimate()` gives estimates");
             let text = format!("the {what} was reached{}\n  = help: {help}", self.progress.note_on_growth());
             Err(errors::exception(py, name, true, &text, None))
         };
@@ -252,6 +252,12 @@ fn to_python<'py>(answer: &Answer, rebuild: &Object<'py>) -> PyResult<Object<'py
                 Ok((result(shown)?, weight?))
             });
             rows.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
+        Answer::Estimates(rows, (runs, ways, caveats)) => {
+            let rows = rows.iter().map(|(shown, it)| {
+                Ok((shown.as_ref().map(result).transpose()?, it.value, it.margin, it.to_string()))
+            });
+            (rows.collect::<PyResult<Vec<_>>>()?, runs, ways, caveats).into_bound_py_any(py)
         }
         Answer::Picture(documents) => documents.clone().into_bound_py_any(py),
         Answer::Text(text) => text.into_bound_py_any(py),

@@ -18,8 +18,8 @@ mod walk;
 mod worker;
 
 pub use answers::{
-    Canceller, Count, Datum, Error, Extreme, Local, Method, Odds, Progress, PythonType, Query, Shown, SoFar,
-    Solutions,
+    Canceller, Count, Datum, Error, Estimate, Estimated, Extreme, Local, Method, Odds, Progress, PythonType,
+    Query, Shown, SoFar, Solutions, Trials,
 };
 pub use answers::{Chart, Choice, Column, Endless, Situation, Strategy, Worth};
 pub use questions::Dropped;

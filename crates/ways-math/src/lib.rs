@@ -16,6 +16,7 @@ pub mod selections;
 pub mod sequences;
 pub mod trial;
 pub mod union_find;
+pub mod volumes;
 pub mod words;
 
 pub use dashu_base::{Approximation, Sign};

@@ -6,6 +6,26 @@ use rand_pcg::Pcg64Mcg;
 use ways_math::Natural;
 use ways_math::ops::BitTest;
 
+use crate::{Heap, Value};
+
+/// A digest of a value, and one that leaves out the order of its items.
+#[derive(Clone, Copy)]
+pub struct Print {
+    pub whole: u64,
+    pub in_any_order: u64,
+}
+
+/// A statement of the top level that drew without a seed.
+#[derive(Clone)]
+pub struct Statement {
+    pub code: u32,
+    pub pcs: std::ops::Range<u32>,
+    /// Each global, as it was at the first draw.
+    pub before: Vec<Option<Print>>,
+    /// The globals that were shuffled.
+    pub shuffled: Vec<usize>,
+}
+
 #[derive(Clone)]
 enum Source {
     /// A Mersenne Twister that nothing has needed yet.
@@ -21,22 +41,42 @@ pub struct Dice {
     spare_seed: u64,
     /// Whether the file gave the seed, so that its draws are a part of the puzzle.
     pub is_seeded: bool,
-    /// The heap's floor at which `random` draws a number. At any other, it picks.
-    pub floor: usize,
+    pub unseeded: Vec<Statement>,
+    /// The globals that rest on those statements, with their values, while a question is answered.
+    pub hidden: Vec<(usize, Value)>,
+    /// Whether the program imports `random`.
+    pub is_imported: bool,
+    /// The heap's floor in the runs of an estimate.
+    floor: usize,
     /// `gauss` makes two numbers at a time.
     pub(crate) second_gauss: Option<f64>,
 }
 
-impl Dice {
-    pub fn for_top_level(spare_seed: u64) -> Dice {
-        Dice { source: Source::Unmade, spare_seed, is_seeded: false, floor: 0, second_gauss: None }
+impl Heap {
+    /// Has `random` draw numbers in the runs of the current question, with the dice of one batch.
+    pub fn roll_for_runs(&mut self, seed: u64, batch: u64) {
+        let stream = Pcg64Mcg::seed_from_u64(seed).next_u64();
+        self.dice.source = Source::Quick(Pcg64Mcg::seed_from_u64(stream.wrapping_add(batch)));
+        (self.dice.floor, self.dice.second_gauss) = (self.floor(), None);
     }
 
-    /// For one batch of the runs that start at this floor.
-    pub fn for_runs(floor: usize, seed: u64, batch: u64) -> Dice {
-        let stream = Pcg64Mcg::seed_from_u64(seed).next_u64();
-        let source = Source::Quick(Pcg64Mcg::seed_from_u64(stream.wrapping_add(batch)));
-        Dice { source, floor, ..Dice::for_top_level(seed) }
+    /// Whether the current run is one of an estimate, and not of a question that such a run asks.
+    #[inline]
+    pub fn is_estimating(&self) -> bool {
+        self.dice.floor == self.floor()
+    }
+
+    #[inline]
+    pub(crate) fn may_hold_reals(&self) -> bool {
+        self.dice.is_imported && self.floor() > 0 && !self.is_estimating()
+    }
+}
+
+impl Dice {
+    pub fn for_top_level(spare_seed: u64) -> Dice {
+        let (is_seeded, unseeded, hidden, is_imported, second_gauss) = Default::default();
+        let (source, floor) = (Source::Unmade, usize::MAX);
+        Dice { source, spare_seed, is_seeded, unseeded, hidden, is_imported, floor, second_gauss }
     }
 
     pub(crate) fn seed(&mut self, seed: &Natural) {

@@ -20,6 +20,8 @@ pub enum Fault {
     Locked(Value),
     /// The operation met a stand-in, and nothing has changed.
     StandIn,
+    /// The operation needs to know more of some reals. The interpreter has that settled and tries again.
+    Undecided(Box<crate::reals::Doubt>),
     /// The result would not fit in the memory limit.
     TooLarge,
 }

@@ -12,11 +12,12 @@ pub mod library;
 pub mod objects;
 pub mod ops;
 pub mod prelude;
+pub mod reals;
 pub mod show;
 mod unicode;
 mod value;
 
-pub use dice::Dice;
+pub use dice::{Dice, Print, Statement};
 pub use fault::{Exception, ExceptionType, Fault, Outcome};
 pub use heap::{Heap, Lock, Mark, Printer};
 pub use value::{Kind, Value};

@@ -18,7 +18,7 @@ use bytemuck::{Pod, Zeroable};
 #[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
 compile_error!("ways needs a 64-bit little-endian machine");
 
-/// What a value is. The kinds up to `Folded` live on the heap; [`crate::objects`] gives their layouts.
+/// What a value is. The kinds before `Unknown` live on the heap; [`crate::objects`] gives their layouts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Kind {
@@ -56,6 +56,8 @@ pub enum Kind {
     Total,
     /// A stand-in for a value of which the walk keeps only what is asked.
     Folded,
+    /// What `random.random()` gives in a run: see [`crate::reals`].
+    Real,
     /// A stand-in for a value that the interpreter does not know. No native ever sees one.
     Unknown,
     None,
@@ -70,7 +72,7 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind, in the order of its number.
-    pub const ALL: [Kind; 34] = {
+    pub const ALL: [Kind; 35] = {
         use Kind::*;
         [
             Tuple,
@@ -99,6 +101,7 @@ impl Kind {
             Buffer,
             Total,
             Folded,
+            Real,
             Unknown,
             None,
             Bool,

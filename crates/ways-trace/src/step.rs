@@ -150,6 +150,9 @@ impl Tracer<'_, '_, '_> {
                 return Err(TraceError::Stuck("an unknown decides what this generator yields"));
             }
 
+            Op::Pick { .. } if frame.code.twin.is_some() && frame.code.name == "random" => {
+                return Err(TraceError::Hopeless("a random real number is no whole number"));
+            }
             Op::Pick { kind, options, weights, .. } if self.may_steer() => {
                 let option = match kind {
                     PickKind::Choose => self.choose(self.read(options))?,

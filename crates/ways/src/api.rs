@@ -1,9 +1,9 @@
 //! What other crates may use. The program and the Python package ask their questions through the same types.
 
 pub use ways_engine::{
-    Argument, Call, Canceller, Count, Datum, Diagnostic, Error, Extreme, Integer, Label, Method, Natural,
-    Odds, Parameter, Pick, Puzzle, Query, Rational, STACK_SIZE, Script, Settings, Shard, Shown, Solutions,
-    SourceFile, Span,
+    Argument, Call, Canceller, Count, Datum, Diagnostic, Error, Estimate, Estimated, Extreme, Integer, Label,
+    Method, Natural, Odds, Parameter, Pick, Puzzle, Query, Rational, STACK_SIZE, Script, Settings, Shard,
+    Shown, Solutions, SourceFile, Span, Trials,
 };
 pub use ways_engine::{Choice, Endless, Local, Situation, Strategy, Worth};
 

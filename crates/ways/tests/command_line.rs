@@ -1,5 +1,6 @@
 //! Verbs, parameters, sweeps, files and exit statuses, as docs/command-line.md promises them.
 
+mod simulations;
 mod support;
 
 use support::Folder;

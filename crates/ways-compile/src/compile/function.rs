@@ -75,12 +75,15 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn compile_definition(&mut self, function: &StmtFunctionDef, code: CodeId) -> Compiled {
-        let head =
+        let mut head =
             Head { parameters: Some(&function.parameters), bindings: Bindings::of_body(&function.body) };
+        let parameters: Vec<&str> = function.parameters.iter().map(|it| it.name().as_str()).collect();
+        let decks = self.decks(&function.body, &parameters, &head.bindings);
+        head.bindings.assigned.extend(decks.iter().map(|deck| (deck.name, deck.place)));
         let role = match function.name.as_str() {
             _ if head.bindings.yields => Role::Generator,
             "_cached" if self.is_prelude() => Role::Cached,
-            "_drain" | "_drain_some" | "_drain_row" if self.is_prelude() => Role::Drain,
+            "_drain" | "_drain_some" | "_drain_row" | "_settle" if self.is_prelude() => Role::Drain,
             _ => Role::Function,
         };
         let has_mark = |mark: &str| {
@@ -92,6 +95,7 @@ impl Compiler<'_, '_> {
         self.compile_body(code, &function.name, role, function.range(), Some(&head), |compiler| {
             (compiler.current.code.is_resumable, compiler.current.code.is_endless) =
                 (is_resumable, is_endless);
+            decks.iter().try_for_each(|deck| compiler.own_deck(deck))?;
             compiler.statements(&function.body)?;
             findings.set(std::mem::take(&mut compiler.current.findings));
             Ok(())

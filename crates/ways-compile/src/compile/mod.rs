@@ -11,6 +11,7 @@ mod coins;
 mod comprehension;
 mod condition;
 mod decision;
+mod decks;
 mod exceptions;
 mod expression;
 mod function;
@@ -88,6 +89,7 @@ impl Linker<'_> {
         self.program.modules.push(Module::File { name: name.to_owned(), file: file.clone(), code, globals });
         let mut compiler = Compiler::new(self, file, Some(module));
         let imported_by_functions = compiler.bind_top_level(&body)?;
+        compiler.prepare_decks(&body);
         compiler.compile_body(code, "<module>", Role::Module, TextRange::default(), None, |compiler| {
             // A run cannot bind globals, so these files have to be run before any function is.
             imported_by_functions.iter().for_each(|&module| compiler.run_module(module));

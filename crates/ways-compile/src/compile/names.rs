@@ -19,11 +19,13 @@ pub(super) struct Namespace {
     pub module: Option<usize>,
     /// Each name that the file binds, with its value if all its bindings are the same import.
     pub bound: HashMap<String, Option<Value>>,
+    /// Known only if the program uses `random`.
+    pub rebound_by_calls: HashSet<String>,
 }
 
 impl Namespace {
     pub fn new(module: Option<usize>) -> Namespace {
-        Namespace { module, bound: HashMap::new() }
+        Namespace { module, bound: HashMap::new(), rebound_by_calls: HashSet::new() }
     }
 }
 

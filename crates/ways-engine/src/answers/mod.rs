@@ -3,6 +3,7 @@
 mod answer;
 mod cancel;
 mod chart;
+mod estimate;
 mod progress;
 mod python_types;
 mod query;
@@ -13,6 +14,7 @@ mod words;
 pub use answer::{Count, Datum, Error, Local, Odds, Shown, Solutions};
 pub use cancel::Canceller;
 pub use chart::{Chart, Column};
+pub use estimate::{Estimate, Estimated, Trials};
 pub use progress::Progress;
 pub use python_types::PythonType;
 pub use query::{Extreme, Method, Query};

@@ -5,6 +5,8 @@
 
 mod depth;
 mod ordered;
+mod trials;
 
 pub use depth::plunges;
 pub use ordered::{Collector, Flow, Receiver, Runs};
+pub use trials::{Gatherer, make_trials};

@@ -2,8 +2,10 @@
 
 mod dice;
 mod key_table;
+mod sums;
 mod weight;
 
 pub use dice::{Dice, Wheel};
 pub use key_table::Table;
+pub use sums::Sums;
 pub use weight::{Amount, Weight, common_denominator, common_multiple};

@@ -1,6 +1,7 @@
 //! Answers each verb, by the methods that suit it. There is a file for each family of verbs.
 
 mod drops;
+mod estimating;
 mod explain;
 mod extremes;
 mod games;
@@ -14,6 +15,7 @@ mod weighing;
 mod witnesses;
 
 pub use drops::{Dropped, drops};
+pub use estimating::{estimate_count, estimate_mean, estimate_tally};
 pub use explain::explain;
 pub use extremes::extreme_by;
 pub use games::strategy;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod clues;
+mod estimates;
 mod pictures;
 mod shards;
 
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 use ways_compile::bytecode::Program;
 use ways_compile::{Diagnostic, Importer, SourceFile, Span, compile};
-use ways_machine::{Checkpoint, Halt, Machine, Stop, TopLevel};
+use ways_machine::{Checkpoint, Halt, Machine, Question, Stop, TopLevel};
 use ways_math::{Natural, Rational};
 use ways_runtime::{Dice, ExceptionType, Heap, Printer};
 
@@ -202,6 +203,16 @@ impl Script {
         call: &Call,
         ask: impl FnOnce(&mut Worker<'_>, &Checkpoint) -> Result<T, Halt>,
     ) -> (Result<T, Error>, u64) {
+        self.with_worker(threads, most_work, call, |worker, question| worker.inquire(question, ask))
+    }
+
+    fn with_worker<T>(
+        &mut self,
+        threads: usize,
+        most_work: u64,
+        call: &Call,
+        ask: impl FnOnce(&mut Worker<'_>, &Question) -> Result<T, Halt>,
+    ) -> (Result<T, Error>, u64) {
         let machine = Machine::new(&self.program, std::mem::take(&mut self.top_level));
         let mut worker = Worker::new(
             machine,
@@ -217,7 +228,7 @@ impl Script {
         let answer =
             arguments::question(&mut worker.machine, call).map_err(Halt::Error).and_then(|question| {
                 worker.witnesses = self.settings.wants_locals.then(|| Witnesses::new(&question));
-                worker.inquire(&question, ask)
+                ask(&mut worker, &question)
             });
         // A method may take the halt for its own failure, and leave the question to another.
         let answer = worker.machine.check_wanted().and(answer);

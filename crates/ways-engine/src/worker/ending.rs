@@ -118,8 +118,13 @@ impl Worker<'_> {
             (Kind::Int | Kind::BigInt, _) => {
                 (INTEGER, Change { keeps: false, by: Amount::of(&self.machine.heap, value) })
             }
-            _ if goal == Goal::Numbers => {
-                let exact = ops::exact_number(&self.machine.heap, value);
+            (kind, _) if goal == Goal::Numbers => {
+                let heap = &mut self.machine.heap;
+                let exact = if kind == Kind::Real {
+                    heap.mean_of_real(value)
+                } else {
+                    ops::exact_number(heap, value)
+                };
                 (FRACTION, Change { keeps: false, by: self.check(exact)?.into() })
             }
             _ => {

@@ -224,11 +224,28 @@ impl<'p> Worker<'p> {
         question: &Question,
         ask: impl FnOnce(&mut Self, &Checkpoint) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
+        self.within(question, |worker| {
+            worker.advance()?;
+            let start = worker.machine.save();
+            ask(worker, &start)
+        })
+    }
+
+    /// The same, but `ask` gets the run before its first instruction.
+    pub fn within<T>(
+        &mut self,
+        question: &Question,
+        ask: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
         if self.nesting == MAX_NESTING {
             return Err(self.error(ExceptionType::RecursionError, "questions are nested too deeply"));
         }
         // The threads are already shared out among the runs of the outer question.
         let threads = if self.nesting > 0 { std::mem::replace(&mut self.threads, 1) } else { self.threads };
+        let is_outermost = self.machine.heap.floor() == 0;
+        if is_outermost {
+            self.machine.hide_unseeded();
+        }
         let (notes, scope) = (std::mem::take(&mut self.notes), self.machine.enter());
         let is_split = std::mem::take(&mut self.machine.is_split);
         let is_playing = std::mem::take(&mut self.machine.is_playing);
@@ -237,11 +254,11 @@ impl<'p> Worker<'p> {
         // The search is forced only on the question that was asked.
         self.method = method.filter(|&method| method != Method::Search || self.nesting == 0);
         self.nesting += 1;
-        let answer = self.machine.start(question).and_then(|()| self.advance()).and_then(|_| {
-            let start = self.machine.save();
-            ask(self, &start)
-        });
+        let answer = self.machine.start(question).and_then(|()| ask(self));
         self.machine.leave(scope);
+        if is_outermost {
+            self.machine.reveal_unseeded();
+        }
         ((self.turns, self.next_turn), self.method) = (rival, method);
         (self.machine.is_split, self.machine.is_playing) = (is_split, is_playing);
         (self.notes, self.threads, self.nesting) = (notes, threads, self.nesting - 1);

@@ -5,6 +5,8 @@ use ways_runtime::{ExceptionType, Fault};
 
 use super::Worker;
 
+const ESTIMATE: &str = "`--estimate` gives a count, a mean or a tally from random runs";
+
 impl Worker<'_> {
     /// For long work on a graph: ends it if it is no longer wanted, or takes more than its share of the memory.
     pub fn check_room(&mut self, bytes: usize) -> Result<(), Halt> {
@@ -24,7 +26,7 @@ impl Worker<'_> {
             ),
         };
         let mut diagnostic = self.machine.diagnostic(ExceptionType::OverflowError, message);
-        (diagnostic.name, diagnostic.help) = ("MemoryError", Some(help.to_owned()));
+        (diagnostic.name, diagnostic.help) = ("MemoryError", Some(format!("{help}; {ESTIMATE}")));
         Halt::Limit(diagnostic)
     }
 

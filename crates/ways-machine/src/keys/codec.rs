@@ -60,6 +60,7 @@ impl Codec {
         }
         machine.forgetting = Forgetting::under(machine.program, &policy);
         machine.run.manner = policy.manner();
+        machine.forgetting.decks = Some(machine.decks_among(&policy.changing));
         let constants = pins::pin(machine, &policy.changing);
         Codec {
             root: machine.root,
@@ -129,7 +130,11 @@ impl Codec {
                 self.fold_callers(machine).map_err(|fault| machine.halt(fault))?;
             }
         }
-        self.write_run(machine, out)
+        if machine.heap.dice.is_imported {
+            self.write_with_draws(machine, out)
+        } else {
+            self.write_run(machine, out)
+        }
     }
 
     /// Appends the key of a run, with its frames as they are.
@@ -222,7 +227,8 @@ impl Codec {
         total: Value,
     ) -> Result<Option<crate::Stop>, Halt> {
         machine.caches.catch_up(&mut machine.heap);
-        self.read_frames(machine, key, total).map_err(|fault| machine.halt(fault))?;
+        let read = machine.read_decks(key).and_then(|key| self.read_frames(machine, key, total));
+        read.map_err(|fault| machine.halt(fault))?;
         let frame = machine.frame();
         let is_call = frame.pc == 0
             && machine.frames.len() > machine.root + 1
@@ -265,6 +271,7 @@ impl Codec {
 
     /// Appends the key of the call at which the run has stopped, and gives the function's code.
     pub fn write_call(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<CodeId, Halt> {
+        machine.check_no_deck_is_left_out()?;
         let written = self.write_frames(machine, machine.frames.len() - 1, Purpose::Call, self.floor, out);
         written.map(|_| machine.frame().code.id).map_err(|error| machine.settle(error))
     }

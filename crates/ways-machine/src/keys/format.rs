@@ -71,5 +71,5 @@ pub(crate) fn take_number(bytes: &mut &[u8]) -> u64 {
 #[inline]
 pub(crate) fn has_identity(kind: ways_runtime::Kind) -> bool {
     use ways_runtime::Kind::*;
-    kind.is_mutable() || matches!(kind, Function | Exception | RecordType | View | Buffer)
+    kind.is_mutable() || matches!(kind, Function | Exception | RecordType | View | Buffer | Real)
 }

@@ -17,6 +17,7 @@
 
 mod callers;
 mod codec;
+mod draws;
 mod endless;
 mod folded;
 pub(crate) mod format;

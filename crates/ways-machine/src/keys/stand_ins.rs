@@ -38,6 +38,10 @@ pub(crate) struct Forgetting {
     /// Present if anything is folded.
     pub(crate) folds: Option<Box<Folds>>,
     pub(crate) lengths: Lengths,
+    /// In a walk, the top level's lists whose order a key holds.
+    pub(crate) decks: Option<Vec<Value>>,
+    /// The real numbers that the key being written holds.
+    pub(super) reals: RefCell<Vec<Value>>,
     /// What is known of objects that cannot change during this walk, and of stretches of code.
     pub(super) traits: RefCell<HashMap<Value, Traits>>,
     pub(super) harms: RefCell<HashMap<Value, Harm>>,

@@ -355,6 +355,9 @@ impl<'w, 'p> Writer<'w, 'p> {
             }
             Kind::Generator => self.generator(object, depth),
             _ => {
+                if kind == Kind::Real {
+                    self.note_real(object)?;
+                }
                 self.tagged(tag, heap.payload(object).len() as u64);
                 put_number(self.out, heap.detail(object).into());
                 if kind.is_raw() {

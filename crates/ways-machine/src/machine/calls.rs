@@ -132,7 +132,7 @@ impl<'p> Machine<'p> {
     fn begin(&mut self, function: Value, base: usize, seal: Seal) -> Step {
         let code = self.code_of(function);
         if let Some(twin) = self.twin_of(code, seal) {
-            return self.draw(twin, base);
+            return self.draw(code, twin, base);
         } else if code.captures > 0 {
             self.stack.extend_from_slice(&self.heap.payload(function)[FUNCTION_CELLS..][..code.captures]);
         }
@@ -183,6 +183,7 @@ impl<'p> Machine<'p> {
                 self.close_generator(known(value)?);
                 self.jump(self.frame().pc + 1);
             }
+            Role::Drain if value == Value::NONE => self.pop_frame(),
             Role::Drain if !value.is(Kind::Tuple) => {
                 self.pop_frame();
                 self.substitute(Value::UNBOUND, value)?;

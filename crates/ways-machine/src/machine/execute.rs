@@ -1,15 +1,16 @@
-//! The inner loop: small integers, jumps, counted loops and plain lists.
+//! The inner loop: small integers, floats, jumps, counted loops and plain lists.
 //!
 //! It is kept small so that its state stays in the processor's registers. Whatever it does not recognise,
 //! stand-ins included, goes to [`super::general`], which gives every instruction its full meaning.
 
 use ways_compile::bytecode::{Op, Pc, PickKind};
 use ways_runtime::library::Native;
-use ways_runtime::ops::BinaryOp;
+use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Fault, Heap, Kind, Outcome, Value};
 
+use super::drawing::draw_at_once;
 use super::general::{Next, perform};
-use super::{Machine, Seal, Stop};
+use super::{Machine, Run, Seal, Stop};
 
 impl Machine<'_> {
     /// Runs the top frame up to an instruction that it leaves to [`Machine::control`], a stop or a fault.
@@ -60,18 +61,30 @@ impl Machine<'_> {
                             .filter(|value| !value.is_stand_in())
                     );
                 }
-                Op::Add { dst, a, b, .. } => set!(dst, add_small(a.read(registers), b.read(registers))),
+                Op::Add { dst, a, b, .. } => {
+                    let (a, b) = (a.read(registers), b.read(registers));
+                    set!(dst, add_small(a, b));
+                    set!(dst, binary_floats(&mut self.heap, BinaryOp::Add, a, b));
+                }
                 Op::Subtract { dst, a, b, .. } => {
-                    set!(dst, subtract_small(a.read(registers), b.read(registers)))
+                    let (a, b) = (a.read(registers), b.read(registers));
+                    set!(dst, subtract_small(a, b));
+                    set!(dst, binary_floats(&mut self.heap, BinaryOp::Subtract, a, b));
                 }
                 Op::Binary { op, dst, a, b, .. } => {
-                    set!(dst, binary_small(op, a.read(registers), b.read(registers)))
+                    let (a, b) = (a.read(registers), b.read(registers));
+                    set!(dst, binary_small(op, a, b));
+                    set!(dst, binary_floats(&mut self.heap, op, a, b));
                 }
                 Op::Compare { op, dst, a, b } => {
                     set!(
                         dst,
                         both_small(a.read(registers), b.read(registers))
                             .map(|(a, b)| Value::bool(op.accepts(a.cmp(&b))))
+                    );
+                    set!(
+                        dst,
+                        compare_floats(&self.heap, op, a.read(registers), b.read(registers)).map(Value::bool)
                     );
                 }
                 Op::GetItem { dst, container, key } => {
@@ -102,6 +115,8 @@ impl Machine<'_> {
                             .map(|(a, b)| op.accepts(a.cmp(&b)) == expect),
                         to
                     );
+                    let holds = compare_floats(&self.heap, op, a.read(registers), b.read(registers));
+                    jump_if!(holds.map(|holds| holds == expect), to);
                 }
                 Op::ForNext { dst, state, body } => {
                     safepoint!();
@@ -127,6 +142,23 @@ impl Machine<'_> {
                         && !self.run.manner.is_in_parts() =>
                 {
                     break Ok(Some(Stop::Pick));
+                }
+                Op::Call { dst, callee, arguments }
+                    if self.heap.is_estimating()
+                        && frame.seal == Seal::Open
+                        && !self.loop_watch.is_looking =>
+                {
+                    let call = (callee.read(registers), arguments);
+                    let Some(drawn) = draw_at_once((self.program, &mut self.heap), (frame, registers), call)
+                    else {
+                        break Ok(None);
+                    };
+                    self.loop_watch.since = self.work;
+                    self.run.flags |= Run::CHANCED;
+                    match drawn {
+                        Ok(value) => set!(dst, Some(value)),
+                        Err(fault) => break Err(fault),
+                    }
                 }
                 Op::Call { .. } | Op::Return { .. } => break Ok(None),
                 _ => {}
@@ -190,6 +222,33 @@ fn binary_small(op: BinaryOp, a: Value, b: Value) -> Option<Value> {
         BinaryOp::Xor => x ^ y,
         _ => return None,
     })
+}
+
+/// A float, and a float or an integer that one holds exactly, in either order.
+#[inline(always)]
+fn floats(heap: &Heap, a: Value, b: Value) -> Option<(f64, f64)> {
+    let integer = |value: Value| value.as_small().filter(|n| n.unsigned_abs() <= 1 << 53).map(|n| n as f64);
+    match (heap.as_float(a), heap.as_float(b)) {
+        (Some(x), y) => Some((x, y.or_else(|| integer(b))?)),
+        (None, y) => y.and_then(|y| Some((integer(a)?, y))),
+    }
+}
+
+#[inline(always)]
+fn binary_floats(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
+    let (x, y) = floats(heap, a, b)?;
+    Some(heap.float(match op {
+        BinaryOp::Add => x + y,
+        BinaryOp::Subtract => x - y,
+        BinaryOp::Multiply => x * y,
+        BinaryOp::Divide if y != 0.0 => x / y,
+        _ => return None,
+    }))
+}
+
+#[inline(always)]
+fn compare_floats(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Option<bool> {
+    floats(heap, a, b).and_then(|(x, y)| x.partial_cmp(&y)).map(|order| op.accepts(order))
 }
 
 #[inline(always)]

@@ -32,7 +32,10 @@ impl<'p> Machine<'p> {
             cell if cell.is(Kind::Cell) => (local.name.as_str(), self.heap.field(cell, 0)),
             value => (local.name.as_str(), value),
         });
-        values.filter(|&(_, value)| is_data(value)).collect()
+        let holds_real = |value| self.heap.reachable(&[value], |_| true).iter().any(|it| it.is(Kind::Real));
+        values
+            .filter(|&(_, value)| is_data(value) && !(self.heap.dice.is_imported && holds_real(value)))
+            .collect()
     }
 
     /// The same question, in which only the runs with one of these results are ways. They make the same picks.

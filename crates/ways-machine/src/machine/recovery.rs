@@ -47,6 +47,8 @@ impl Machine<'_> {
                     frame.op().reads(frame.code, |operand| operands.push(operand.read(self.registers())));
                     self.call(self.prelude_function(name), &operands, &[])
                 }
+                StepError::Fault(Fault::Undecided(doubt)) => self.settle_doubt(&doubt),
+                StepError::Fault(Fault::Locked(deck)) if self.is_at_deck(deck) => self.step_on_deck(deck),
                 StepError::Fault(Fault::Raise(exception)) => {
                     let exception = self.exception_object(&exception);
                     self.raise(exception)

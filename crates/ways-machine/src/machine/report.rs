@@ -42,6 +42,7 @@ impl Machine<'_> {
                 diagnostic.name = "MemoryError";
                 Halt::Limit(diagnostic.help("make it smaller, or raise the limit with `--memory`".to_owned()))
             }
+            Fault::Undecided(_) => self.halt(ways_runtime::reals::misuse("this way of ordering")),
             Fault::Lazy(_) | Fault::Defer(_) | Fault::StandIn => {
                 self.halt(Fault::unsupported("a generator in this place"))
             }
@@ -153,6 +154,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn unknown_name(&self, global: u32) -> Fault {
+        if let Some(fault) = self.refuse_unseeded(|hidden, _| hidden == global as usize) {
+            return fault;
+        }
         let Global { name, module, bound_at, .. } = &self.program.globals[global as usize];
         let fault = Fault::raise(ExceptionType::NameError, format!("name '{name}' is not defined"));
         if bound_at.is_some() {

@@ -119,6 +119,9 @@ impl Machine<'_> {
     }
 
     pub fn start(&mut self, question: &Question) -> Result<(), Halt> {
+        if let Some(fault) = self.refuse_unseeded(|_, value| value == question.function) {
+            return Err(self.halt(fault));
+        }
         self.start_sealed(question, Seal::Open)
     }
 

@@ -8,6 +8,7 @@
 
 pub(crate) mod adapters;
 mod containers;
+mod drawn;
 mod extent;
 mod options;
 pub(crate) mod ranges;
@@ -17,6 +18,7 @@ mod tests;
 
 pub(crate) use containers::reversed;
 pub use containers::{position_without_gaps, version_for_a_copy};
+pub use drawn::draw_by_chance;
 pub use extent::is_endless;
 pub(crate) use extent::{Extent, endless, extent};
 pub use options::{Odds, Options, Outline};

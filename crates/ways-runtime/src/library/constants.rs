@@ -69,7 +69,6 @@ const LACKING: &[(&str, &str, &str)] = &[
     ("operator", "length_hint", "use `len`"),
     ("operator", "matmul imatmul", "multiply lists of lists with a function of your own"),
     ("string", "Formatter Template", "use an f-string"),
-    ("random", "Random SystemRandom", "call the module's own functions, such as `random.randint`"),
     ("random", "getstate setstate", "use `seed`"),
     ("random", "randbytes", "use `getrandbits`"),
     ("copy", "Error", "leave it out"),

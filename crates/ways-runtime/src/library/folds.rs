@@ -11,7 +11,7 @@ use crate::iterate::{self, Extent};
 use crate::library::Gives::Verdict;
 use crate::library::Iterates::{Partly, Wholly};
 use crate::ops::{self, BinaryOp, CompareOp, truthy};
-use crate::{Fault, Heap, Kind, Outcome, Value};
+use crate::{Fault, Heap, Kind, Outcome, Value, reals};
 
 pub(super) const NATIVES: &[Native] = &[
     native("sum", "iterable, /, start?", sum).iterates(Wholly).takes_items().defers_generator(),
@@ -138,6 +138,35 @@ fn sum(heap: &mut Heap, arguments: Arguments) -> Outcome {
 /// `min` or `max`: the first item that no later one `beats`.
 #[inline]
 fn extreme(
+    heap: &mut Heap,
+    arguments: Arguments,
+    beats: CompareOp,
+    deferred: &'static &'static str,
+) -> Outcome {
+    if let ([a, b], Value::UNBOUND, Value::UNBOUND) =
+        (arguments.values, arguments.named(0), arguments.named(1))
+        && let (Some(x), Some(y)) = (a.as_small(), b.as_small())
+    {
+        return Ok(if beats.accepts(y.cmp(&x)) { *b } else { *a });
+    } else if arguments[0].is(Kind::Iterator) && heap.may_hold_reals() {
+        // After a doubt about reals it would start again, with the iterator partly used up.
+        return check_ends(heap, arguments[0]).and(Err(Fault::Defer(deferred)));
+    }
+    match extreme_in_turn(heap, arguments, beats, deferred) {
+        Err(doubt @ Fault::Undecided(_)) if arguments.named(0).some().is_none() => {
+            let items = if arguments.values.len() == 1 {
+                iterate::collect(heap, arguments[0])?
+            } else {
+                arguments.values.to_vec()
+            };
+            reals::extreme(heap, &items, if beats == CompareOp::Less { -1 } else { 1 }).unwrap_or(Err(doubt))
+        }
+        outcome => outcome,
+    }
+}
+
+#[inline]
+fn extreme_in_turn(
     heap: &mut Heap,
     arguments: Arguments,
     beats: CompareOp,

@@ -49,7 +49,7 @@ pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 pub(crate) use unions::{union_members, union_of};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 27] = [
+static TABLES: [&[Native]; 28] = [
     builtins::NATIVES,
     collections::NATIVES,
     copy::NATIVES,
@@ -66,6 +66,7 @@ static TABLES: [&[Native]; 27] = [
     numbers::NATIVES,
     operator::NATIVES,
     random::NATIVES,
+    crate::reals::NATIVES,
     records::NATIVES,
     reflection::NATIVES,
     sets::NATIVES,

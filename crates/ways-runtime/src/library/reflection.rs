@@ -56,7 +56,7 @@ fn native_type_name(heap: &Heap, value: Value) -> &'static str {
     match value.kind() {
         Kind::Int | Kind::BigInt => "int",
         Kind::Bool => "bool",
-        Kind::Float => "float",
+        Kind::Float | Kind::Real => "float",
         Kind::Str => "str",
         Kind::Tuple | Kind::Record => "tuple",
         Kind::List => "list",

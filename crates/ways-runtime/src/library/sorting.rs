@@ -85,7 +85,10 @@ fn sorted(heap: &mut Heap, arguments: Arguments) -> Outcome {
     {
         return Ok(list);
     }
-    let items = in_order(heap, arguments, &"_sorted")?;
+    if arguments[0].is(Kind::Iterator) && heap.may_hold_reals() {
+        return Err(Fault::Defer(&"_sorted_iterator"));
+    }
+    let items = in_order(heap, arguments, &"_sorted").map_err(deferring_doubt(&"_sorted_reals"))?;
     heap.afford(items.len())?;
     heap.charge(8 * items.len());
     Ok(heap.list(&items))
@@ -97,7 +100,7 @@ fn sort(heap: &mut Heap, arguments: Arguments) -> Outcome {
         return Err(Fault::type_error(format!("sort() needs a list, not '{}'", heap.type_name(list))));
     }
     heap.check_writable(list)?;
-    let items = in_order(heap, arguments, &"_sort")?;
+    let items = in_order(heap, arguments, &"_sort").map_err(deferring_doubt(&"_sort_reals"))?;
     heap.list_splice(list, 0..items.len(), &items)?;
     Ok(Value::NONE)
 }
@@ -105,8 +108,14 @@ fn sort(heap: &mut Heap, arguments: Arguments) -> Outcome {
 /// For the prelude, which has worked out a list of keys.
 fn sorted_by(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let mut items = Items::from_slice(heap.items(arguments[0]));
-    sort_by_keys(heap, &mut items, heap.items(arguments[1]), is_reversed(heap, arguments[2])?)?;
+    sort_by_keys(heap, &mut items, heap.items(arguments[1]), is_reversed(heap, arguments[2])?)
+        .map_err(deferring_doubt(&"_sorted_by_reals"))?;
     Ok(heap.list(&items))
+}
+
+/// The prelude sorts reals in a way that lets their runs merge.
+fn deferring_doubt(name: &'static &'static str) -> impl Fn(Fault) -> Fault {
+    move |fault| if matches!(fault, Fault::Undecided(_)) { Fault::Defer(name) } else { fault }
 }
 
 fn is_reversed(heap: &Heap, reverse: Value) -> Outcome<bool> {

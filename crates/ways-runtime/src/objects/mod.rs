@@ -21,7 +21,7 @@
 //! | `Exception`         | its type                | tuple of arguments, help or `None`, where raised |
 //! | `Iterator`          | see [`crate::iterate`]  |                                                  |
 //!
-//! `Cell`, `Generator`, `Total` and `Folded` belong to the interpreter.
+//! `Cell`, `Generator`, `Total` and `Folded` belong to the interpreter. For `Real`, see [`crate::reals`].
 
 mod date;
 mod memo;
@@ -64,7 +64,7 @@ impl Heap {
         match value.kind() {
             Kind::Int | Kind::BigInt => "int",
             Kind::Bool => "bool",
-            Kind::Float => "float",
+            Kind::Float | Kind::Real => "float",
             Kind::Fraction => "Fraction",
             Kind::Str => "str",
             Kind::None => "NoneType",

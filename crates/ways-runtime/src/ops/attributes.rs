@@ -33,7 +33,9 @@ const NOT_METHODS: [(&str, &str); 16] = [
 
 /// `value.name`, for anything but a module: a field, a bound `Method`, or a type's own (`str.upper`, `dict.fromkeys`).
 pub fn get_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome {
-    if let Some(field) = field(heap, value, name) {
+    if value.is(Kind::Real) {
+        return Err(crate::reals::misuse("an attribute of"));
+    } else if let Some(field) = field(heap, value, name) {
         return Ok(field);
     }
     if let Some(method) = method_of(heap, value, name) {

@@ -72,6 +72,7 @@ fn same_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
             x.len() == y.len() && x.iter().all(|member| y.contains(member))
         }
         (Method, Method) => heap.payload(a) == heap.payload(b),
+        (Real, Real) => crate::reals::is_same(heap, a, b)?,
         (Range, Range) => range_essence(heap, a) == range_essence(heap, b),
         (Dict, Dict) => same_dicts(heap, a, b, depth)?,
         (x, y) if x.is_number() && y.is_number() => compare_numbers(heap, a, b) == Some(Ordering::Equal),
@@ -154,6 +155,7 @@ fn identical_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
     match a.kind() {
         Str | BigInt => Ok(same_bytes(heap, a, b)),
         Float => Ok(heap.payload(a) == heap.payload(b)),
+        Real => crate::reals::is_same(heap, a, b),
         Tuple | Record | Fraction | Range | Slice | Date | TimeDelta | Method => {
             all_identical(heap.payload(a), heap.payload(b))
         }
@@ -226,6 +228,7 @@ fn hash_content(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
         Range => range_essence(heap, value).iter().fold(3, |state, n| mix(state, hash_integer(n))),
         Function => mix(4, heap.field(value, FUNCTION_CODE).bits()),
         List | Dict | Set | Deque | View | Slice => return Err(unhashable(heap, value)),
+        Real => return Err(crate::reals::misuse("a set or a dict that is keyed by")),
         kind if value.is_object() => mix(5, kind as u64),
         _ => mix(0, value.bits()),
     })

@@ -30,6 +30,9 @@ fn compare_at(heap: &Heap, op: CompareOp, a: Value, b: Value, depth: u32) -> Out
         (x, y) if x.is_number() && y.is_number() => {
             Ok(compare_numbers(heap, a, b).is_some_and(|order| op.accepts(order)))
         }
+        (Real, x) | (x, Real) if x == Real || x.is_number() => {
+            Ok(crate::reals::order(heap, a, b)?.is_some_and(|order| op.accepts(order)))
+        }
         (Str, Str) => Ok(op.accepts(compare_texts(heap, a, b))),
         (Tuple | Record, Tuple | Record) | (List, List) | (Deque, Deque) => {
             let (xs, ys) = (heap.items(a), heap.items(b));

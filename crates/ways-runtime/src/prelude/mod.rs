@@ -32,6 +32,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("itertools", include_str!("itertools.py")),
     ("operator", include_str!("operator.py")),
     ("random", include_str!("random.py")),
+    ("random", include_str!("reals.py")),
     ("ways", include_str!("helpers.py")),
     ("ways", include_str!("picks.py")),
     ("ways", include_str!("pictures.py")),

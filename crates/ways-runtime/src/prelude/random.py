@@ -9,7 +9,9 @@ from itertools import permutations
 from typing import Any
 
 from _native import (
+    _draw_real,
     _inexact,
+    _is_real,
     _items_to_draw,
     _pool_to_sample,
     _probability,
@@ -66,16 +68,32 @@ def binomialvariate(n: int = 1, p: Any = 0.5) -> int:
 
 def _coin(bound: Any, test: int) -> Any:
     """What the compiler makes of `random() < bound`. A test from 4 on asks for a greater number."""
+    if _is_real(bound):
+        return (random() < bound) == (test < 4)
     p = _probability(bound)
     return chance((True, False) if test < 4 else (False, True), (p, 1 - p))
 
 
 def random() -> Any:
-    _inexact("random")
+    chance(("any real",))  # So this is a run of chance, and the runs can merge here.
+    return _draw_real()
 
 
 def uniform(a: Any, b: Any) -> Any:
-    _inexact("uniform")
+    share = random()
+    return a - a * share + b * share  # `b - a` would be rounded.
+
+
+def Random(x: Any = None) -> Any:
+    """All generators are the module's own."""
+    import random as module
+
+    seed(x)
+    return module
+
+
+def SystemRandom(x: Any = None) -> Any:
+    return Random()
 
 
 def triangular(low: float = 0.0, high: float = 1.0, mode: float | None = None) -> None:

@@ -151,6 +151,7 @@ impl Writer<'_> {
             Dict => Some("{...}"),
             View => Some("..."),
             Record | Set | FrozenSet | Range | Slice | Fraction | Exception => Option::None,
+            Real => return Err(crate::reals::misuse("the text of")),
             _ => {
                 write_leaf(self.heap, value, self.out);
                 return Ok(());

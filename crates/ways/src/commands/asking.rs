@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ways_engine::{Call, Error, Query, Script, SourceFile};
+use ways_engine::{Call, Error, Query, Script, SourceFile, Trials};
 
 use super::drawing::Drawing;
 use super::verify::{Check, Verifier};
 use crate::input::parameters::At;
 use crate::input::request::{Question, Style};
 use crate::output::answer::{self, Answer};
+use crate::output::estimate::Estimates;
 use crate::output::terminal::{self, Margin};
 use crate::output::{clues, json};
 use crate::process::console::{self, Ending, Status};
@@ -129,6 +130,9 @@ impl Asker<'_> {
 pub fn ask(script: &mut Script, call: &Call, question: Question) -> Result<Answer, Error> {
     Ok(match question.query {
         query if question.is_explained => Answer::Explanation(script.explain_query(call, query)?),
+        query if let Some(runs) = question.runs => {
+            Answer::Estimate(Estimates::ask(script, call, query, Trials { runs, seed: question.seed })?)
+        }
         Query::CountDifferent => Answer::Count(script.count_different(call)?),
         Query::Count => Answer::Count(script.count(call)?),
         Query::Solve(limit) => Answer::Solutions(script.solve(call, limit)?),

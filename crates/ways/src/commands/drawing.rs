@@ -101,7 +101,7 @@ impl Drawing {
             Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
             Answer::Tally(odds) => album.add_tally(script, call, place, odds),
             Answer::Strategy(found) => album.add_strategy(place, found),
-            Answer::Explanation(_) => Ok(()),
+            Answer::Explanation(_) | Answer::Estimate(_) => Ok(()),
         }?;
         if let Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) = answer
             && !self.shows_locals

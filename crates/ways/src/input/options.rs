@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use ways_engine::{Error, Extreme, MAX_THREADS, Query, did_you_mean};
+use ways_engine::{Error, Extreme, MAX_THREADS, Query, Trials, did_you_mean};
 
 use super::request::{Format, Job, Question, Request, Style};
 use crate::process::console::{self, Ending};
@@ -122,7 +122,13 @@ pub struct Options {
     /// Stop a sweep at the first number that has a way
     #[arg(long)]
     first: bool,
-    /// Draw with this seed instead of 0 (sample, and `random` at the top level)
+    /// Estimate from random runs, with a 95% interval, instead of the exact answer (count, mean, tally)
+    #[arg(long, conflicts_with_all = ["different", "first", "show", "terms", "b_file", "guess", "verify", "draw", "shard", "method"])]
+    estimate: bool,
+    /// How many runs an estimate makes, instead of 1000000
+    #[arg(long, value_name = "N", value_parser = runs, requires = "estimate", allow_negative_numbers = true)]
+    runs: Option<u64>,
+    /// Draw with this seed instead of 0 (sample, --estimate, and `random` at the top level)
     #[arg(long, value_name = "S", value_parser = seed, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Give the variables behind each result
@@ -227,6 +233,7 @@ impl Options {
             is_explained: self.verb == Verb::Explain,
             limit: self.limit,
             seed: self.seed.unwrap_or(0),
+            runs: self.estimate.then(|| self.runs.unwrap_or(Trials::default().runs)),
             verifies: self.verify,
             stops_at_first: self.first,
             guesses: self.guess,
@@ -295,6 +302,7 @@ pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
         "all" => &[Solve, Strategy],
         "by" => &[Min, Max],
         "different" => &[Count],
+        "estimate" | "runs" => &[Count, Mean, Tally],
         "terms" | "guess" => &[Count, Min, Max, Mean],
         "b_file" => &[Solve, Count, Min, Max, Mean],
         "show" => &[Solve, List, Tally, Min, Max, Sample],
@@ -360,6 +368,13 @@ fn verb_meant(word: &str) -> String {
 fn positive(text: &str) -> Result<usize, String> {
     let number = text.parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| format!("write a whole number from 1 to {}", usize::MAX))
+}
+
+/// Also written as `1e7` or `10_000_000`.
+fn runs(text: &str) -> Result<u64, &'static str> {
+    let number =
+        text.replace('_', "").parse().ok().filter(|it: &f64| (1.0..=1e15).contains(it) && it.fract() == 0.0);
+    number.map(|number| number as u64).ok_or("write a whole number from 1 to 1e15")
 }
 
 fn threads(text: &str) -> Result<usize, String> {

@@ -38,6 +38,8 @@ pub struct Question {
     /// For `list` and `sample`.
     pub limit: Option<usize>,
     pub seed: u64,
+    /// How many random runs to make, if an estimate is wanted.
+    pub runs: Option<u64>,
     pub verifies: bool,
     /// These two are for a sweep.
     pub stops_at_first: bool,

@@ -2,6 +2,7 @@
 
 use ways_engine::{Count, Datum, Natural, Odds, Rational, Shown, Solutions, Strategy, Worth};
 
+use super::estimate::Estimates;
 use super::strategy;
 use super::terminal::{BAD, GOOD};
 
@@ -17,6 +18,7 @@ pub enum Answer {
     Tally(Odds<Vec<(Shown, Rational)>>),
     Mean(Odds<Option<Rational>>),
     Strategy(Strategy),
+    Estimate(Estimates),
     Explanation(Vec<String>),
     /// `list` has already written this many results.
     Listed(usize),
@@ -30,7 +32,7 @@ impl Answer {
             Answer::Tally(odds) => !odds.answer.is_empty(),
             Answer::Mean(odds) => odds.answer.is_some() || odds.endless.is_some(),
             Answer::Strategy(found) => !found.situations.is_empty(),
-            Answer::Explanation(_) => true,
+            Answer::Estimate(_) | Answer::Explanation(_) => true,
             Answer::Listed(ways) => *ways > 0,
         }
     }
@@ -83,6 +85,7 @@ impl Answer {
                 odds.answer.iter().for_each(|mean| push_lines(out, prefix, &mean.to_string()))
             }
             Answer::Explanation(sentences) => sentences.iter().for_each(|line| push_lines(out, prefix, line)),
+            Answer::Estimate(estimates) => estimates.push_text(out, prefix),
             Answer::Listed(_) => {}
         }
         text
@@ -102,6 +105,7 @@ impl Answer {
     /// The remarks without which the output would mislead. A sweep makes only these.
     pub fn caveat(&self) -> Option<String> {
         match self {
+            Answer::Estimate(estimates) => estimates.caveat(),
             Answer::Solutions(Solutions { results, has_more: true, .. }) => {
                 Some(format!("{} shown, and there are more: add `--all` or `--limit N`", results.len()))
             }

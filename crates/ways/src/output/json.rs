@@ -47,6 +47,7 @@ pub fn answer(answer: &Answer, at: &At, shows: bool, is_verified: Option<bool>) 
         }
         Answer::Mean(odds) => vec![("mean", exact(&odds.answer)), ("survival", exact(&odds.survival))],
         Answer::Explanation(sentences) => vec![("explanation", json!(sentences))],
+        Answer::Estimate(estimates) => estimates.json_fields(result),
         Answer::Listed(_) => return None,
     };
     Some(document(at, fields.into_iter().chain(is_verified.map(|truth| ("verified", truth.into())))))

@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod b_file;
 pub mod clues;
+pub mod estimate;
 pub mod json;
 pub mod report;
 pub mod sequences;

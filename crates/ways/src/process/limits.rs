@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use signal_hook::consts::SIGINT;
-use ways_engine::Error;
+use ways_engine::{Error, Query};
 
 use super::console::{Ending, Status};
 use super::failure::diagnostic;
@@ -32,18 +32,24 @@ pub struct Limits {
     /// Resident bytes.
     pub memory: usize,
     is_interrupted: Arc<AtomicBool>,
-    /// Such as `ways explain min`.
-    explain: String,
+    /// What to do besides raising a limit.
+    advice: String,
 }
 
 impl Limits {
     pub fn new(timeout: Option<Duration>, memory: Option<usize>, job: Job) -> Limits {
-        let explain = match job {
-            Job::Ask(question) if !question.is_explained => format!("ways explain {}", question.verb()),
-            _ => "ways explain".to_owned(),
+        let advice = match job {
+            Job::Ask(question) if question.runs.is_some() => "lower `--runs`".to_owned(),
+            Job::Ask(question) if let Some(query) = question.answered() => {
+                let can_estimate = matches!(query, Query::Count | Query::Mean | Query::Tally);
+                let estimate =
+                    if can_estimate { "; `--estimate` gives an estimate from random runs" } else { "" };
+                format!("see what `ways explain {}` says{estimate}", question.verb())
+            }
+            _ => "see what `ways explain` says".to_owned(),
         };
         let memory = memory.unwrap_or_else(default_memory);
-        Limits { start: Instant::now(), timeout, memory, is_interrupted: catch_interrupts(), explain }
+        Limits { start: Instant::now(), timeout, memory, is_interrupted: catch_interrupts(), advice }
     }
 
     /// If a limit has ended the work, adds what is known.
@@ -55,7 +61,7 @@ impl Limits {
     }
 
     fn reached(&self, name: &'static str, message: &str, option: &str) -> Ending {
-        let help = format!("raise `{option}`, or see what `{}` says", self.explain);
+        let help = format!("raise `{option}`, or {}", self.advice);
         let message = message.to_owned() + &progress::FIGURES.note_on_growth();
         self.with_progress(progress::locate(Error::Limit(diagnostic(name, message).help(help))).into())
     }

@@ -12,6 +12,7 @@ use super::Gives::Atom;
 use super::Iterates::Wholly;
 use super::numbers::{Towards, whole};
 use super::{Native, NativeFn, native};
+use crate::Kind;
 use reals::{bounded, growing, of_two, test};
 
 pub(super) const NATIVES: &[Native] = &[
@@ -31,7 +32,10 @@ pub(super) const NATIVES: &[Native] = &[
     numeric("math.fsum", "seq, /", sums::fsum).iterates(Wholly).lists_first(),
     numeric("math.hypot", "*coordinates", sums::hypot),
     numeric("math.dist", "p, q, /", sums::dist).iterates(Wholly),
-    numeric("math.fabs", "x, /", |heap, args| bounded(heap, args, f64::abs)),
+    numeric("math.fabs", "x, /", |heap, args| match args[0].is(Kind::Real) {
+        true => crate::reals::abs(heap, args[0]),
+        false => bounded(heap, args, f64::abs),
+    }),
     numeric("math.sqrt", "x, /", |heap, args| bounded(heap, args, f64::sqrt)),
     numeric("math.cbrt", "x, /", |heap, args| bounded(heap, args, f64::cbrt)),
     numeric("math.pow", "x, y, /", reals::pow),

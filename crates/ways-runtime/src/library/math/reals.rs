@@ -50,6 +50,9 @@ pub(super) fn test(heap: &Heap, args: Arguments, holds: fn(f64) -> bool) -> Outc
 }
 
 pub(super) fn pow(heap: &mut Heap, args: Arguments) -> Outcome {
+    if heap.is_real(args[0]) {
+        return ops::binary(heap, ops::BinaryOp::Power, args[0], args[1]);
+    }
     let (x, y) = (heap.expect_float(args[0])?, heap.expect_float(args[1])?);
     checked(heap, &[x, y], x.powf(y), if x == 0.0 { domain_error } else { range_error })
 }

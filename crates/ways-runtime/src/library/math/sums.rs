@@ -63,7 +63,12 @@ fn floats_of(heap: &mut Heap, iterable: Value) -> Outcome<Floats> {
 }
 
 pub(super) fn fsum(heap: &mut Heap, args: Arguments) -> Outcome {
-    let terms = floats_of(heap, args[0])?;
+    let items = iterate::collect(heap, args[0])?;
+    if let Some(real) = items.iter().position(|&item| heap.is_real(item)) {
+        let mut others = items[..real].iter().chain(&items[real + 1..]);
+        return others.try_fold(items[real], |sum, &item| ops::binary(heap, BinaryOp::Add, sum, item));
+    }
+    let terms = floats(heap, &items)?;
     if terms.contains(&f64::INFINITY) && terms.contains(&f64::NEG_INFINITY) {
         return Err(Fault::value_error("-inf + inf in fsum"));
     }

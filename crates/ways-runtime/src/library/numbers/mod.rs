@@ -54,7 +54,7 @@ fn int(heap: &mut Heap, args: Arguments) -> Outcome {
         },
         (Kind::Unbound, None) => Ok(Value::ZERO),
         (_, Some(_)) => Err(Fault::type_error("int() can't convert non-string with explicit base")),
-        (kind, None) if kind.is_number() => whole(heap, value, Towards::Zero),
+        (kind, None) if kind.is_number() || kind == Kind::Real => whole(heap, value, Towards::Zero),
         _ => {
             let fault = not_convertible(heap, "int", value);
             let is_sequence = heap.as_items(value).is_some();
@@ -70,6 +70,7 @@ fn boolean(heap: &mut Heap, args: Arguments) -> Outcome {
 fn float(heap: &mut Heap, args: Arguments) -> Outcome {
     let x = match args[0].kind() {
         Kind::Unbound => 0.0,
+        Kind::Real => return Ok(args[0]),
         Kind::Str => parse::float(heap, args[0])?,
         kind if kind.is_number() => heap.expect_float(args[0])?,
         _ => return Err(not_convertible(heap, "float", args[0])),
@@ -92,7 +93,7 @@ fn fraction(heap: &mut Heap, args: Arguments) -> Outcome {
     }
     let exact = match (below, above.kind()) {
         (None, Kind::Str) => parse::fraction(heap, above)?,
-        (None, Kind::Float) => ops::exact_float(heap.expect_float(above)?)?,
+        (None, Kind::Float | Kind::Real) => ops::exact_float(heap.expect_float(above)?)?,
         (None, _) => heap
             .as_rational(above)
             .ok_or_else(|| Fault::type_error("argument should be a string or a Rational instance"))?,
@@ -128,6 +129,7 @@ pub(super) fn abs(heap: &mut Heap, args: Arguments) -> Outcome {
     }
     let signed = match value.kind() {
         Kind::Float => return Ok(heap.float(heap.expect_float(value)?.abs())),
+        Kind::Real => return crate::reals::abs(heap, value),
         Kind::BigInt => value,
         Kind::Fraction | Kind::TimeDelta => heap.field(value, 0),
         _ => {

@@ -6,7 +6,7 @@ use ways_math::{Integer, Rational};
 use super::exact;
 use crate::library::Arguments;
 use crate::objects::Number;
-use crate::{Fault, Heap, Kind, Outcome, Value, ops};
+use crate::{Fault, Heap, Kind, Outcome, Value, ops, reals};
 
 /// No float has a digit this far to the left of the point, or needs one this far to the right.
 const FLOAT_PLACES: i64 = 400;
@@ -33,7 +33,12 @@ pub(in crate::library) fn whole(heap: &mut Heap, number: Value, towards: Towards
             Towards::Nearest => x.round_ties_even(),
         } as i64));
     }
-    let x = exact(heap, number)?;
+    let x = match (number.is(Kind::Real), towards) {
+        (false, _) => exact(heap, number)?,
+        (true, Towards::Nearest) => reals::rounded(heap, number, &Rational::ONE)?,
+        // All numbers between the same two integers are rounded alike.
+        (true, _) => Rational::from(reals::floor(heap, number)?) + Rational::ONE / Rational::from(2),
+    };
     Ok(heap.integer(&match towards {
         Towards::Floor => x.floor(),
         Towards::Ceiling => x.ceil(),
@@ -43,7 +48,7 @@ pub(in crate::library) fn whole(heap: &mut Heap, number: Value, towards: Towards
 }
 
 pub(super) fn round(heap: &mut Heap, args: Arguments) -> Outcome {
-    if !args[0].kind().is_number() {
+    if !args[0].kind().is_number() && !args[0].is(Kind::Real) {
         let name = heap.type_name(args[0]);
         return Err(Fault::type_error(format!("type {name} doesn't define __round__ method")));
     }
@@ -54,6 +59,11 @@ pub(super) fn round(heap: &mut Heap, args: Arguments) -> Outcome {
         );
     }
     let places = heap.expect_index(places)?;
+    if args[0].is(Kind::Real) {
+        let unit = power_of_ten(heap, &(-places.clamp(-FLOAT_PLACES, FLOAT_PLACES)).into())?;
+        let rounded = ops::rounded_float(&reals::rounded(heap, args[0], &unit)?)?;
+        return Ok(heap.float(rounded));
+    }
     let rounded = match heap.expect_number(args[0])? {
         Number::Integer(n) => {
             let places = places.clamp(-1 - bit_length(&n) as i64, 0);

@@ -14,6 +14,7 @@ use super::{Arguments, Native, native};
 use crate::iterate::ranges::BigSpan;
 use crate::ops::{self, BinaryOp, CompareOp};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
+pub(crate) use sequences::totals;
 use shapes::shaped;
 
 pub(super) const NATIVES: &[Native] = &[
@@ -49,6 +50,11 @@ pub(super) const NATIVES: &[Native] = &[
     native("_items_to_draw", "seq, /", sequences::items_to_draw),
     native("_pool_to_sample", "population, k, counts, /", sequences::pool_to_sample),
     native("_weights_to_draw", "population, weights, cum_weights, /", sequences::weights_to_draw),
+    native("_own_deck", "deck, is_self_contained, starts_shuffled, /", |heap, args| {
+        // The interpreter knows whether a copy will do.
+        let is_frozen = args[0].is(Kind::List) && heap.is_outside(args[0]) && !heap.is_estimating();
+        if is_frozen { Err(Fault::Locked(args[0])) } else { Ok(args[0]) }
+    }),
     native("_probability", "p, /", probability).gives(Atom),
     native("_inexact", "name, /", |heap, args| {
         Err(Fault::inexact(&format!("`random.{}`", heap.expect_text(&args[0])?)))
@@ -90,7 +96,7 @@ fn probability(heap: &mut Heap, args: Arguments) -> Outcome {
     } else if ops::compare(heap, CompareOp::GreaterOrEqual, p, Value::ONE)? {
         Ok(Value::ONE)
     } else {
-        let exact: Rational = ops::exact_number(heap, p)?;
+        let exact = crate::reals::exact(heap, p)?;
         Ok(heap.fraction(&exact))
     }
 }
@@ -139,6 +145,9 @@ fn span(heap: &mut Heap, [start, stop, step]: [Value; 3]) -> Outcome {
         None => return Err(Fault::type_error("Missing a non-None stop argument")),
     };
     for bound in &mut bounds {
+        if bound.is(Kind::Real) {
+            return Err(crate::reals::misuse("a range that is bounded by"));
+        }
         if let Some(x) = heap.as_float(*bound) {
             let whole = Some(ops::exact_float(x)?).filter(Rational::is_int);
             *bound = heap.integer(

@@ -12,7 +12,7 @@ use ways_math::Rational;
 
 use super::{BinaryOp, UnaryOp, containers};
 use crate::objects::Number;
-use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
+use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value, reals};
 
 pub(crate) use float::{exact_float, rounded_float};
 pub(crate) use integer::power_of;
@@ -49,6 +49,8 @@ fn try_binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Opti
         }
         (x, y) if x.is_number() && y.is_number() => fraction::small(heap, op, a, b),
         _ if a.is_stand_in() || b.is_stand_in() => return Err(Fault::StandIn),
+        (Real, x) | (x, Real) if x == Real || x.is_number() => return reals::binary(heap, op, a, b),
+        (Real, TimeDelta) | (TimeDelta, Real) => return Err(reals::misuse("a `timedelta` with")),
         (Date | TimeDelta, _) => return date::binary(heap, op, a, b),
         (x, TimeDelta) if x.is_number() => return date::binary(heap, op, a, b),
         _ => return containers::binary(heap, op, a, b),
@@ -81,8 +83,8 @@ pub(crate) fn combine(heap: &Heap, op: BinaryOp, a: Number, b: Number) -> Outcom
 
 /// `divmod(a, b)`.
 pub(crate) fn divide_with_remainder(heap: &mut Heap, a: Value, b: Value) -> Outcome {
-    let is_defined =
-        a.kind().is_number() && b.kind().is_number() || a.is(Kind::TimeDelta) && b.is(Kind::TimeDelta);
+    let is_defined = [a, b].iter().all(|it| it.kind().is_number() || it.is(Kind::Real))
+        || a.is(Kind::TimeDelta) && b.is(Kind::TimeDelta);
     if !is_defined {
         return Err(unsupported_operands(heap, "divmod()", a, b));
     }
@@ -100,7 +102,8 @@ pub fn unary(heap: &mut Heap, op: UnaryOp, a: Value) -> Outcome {
         }));
     }
     match (op, a.kind()) {
-        (Plus, Kind::BigInt | Kind::Float | Kind::Fraction | Kind::TimeDelta) => Ok(a),
+        (Plus, Kind::BigInt | Kind::Float | Kind::Fraction | Kind::TimeDelta | Kind::Real) => Ok(a),
+        (Negate, Kind::Real) => binary(heap, BinaryOp::Subtract, Value::ZERO, a),
         (Negate, Kind::BigInt) => Ok(heap.integer(&-heap.expect_integer(a)?)),
         (Invert, Kind::BigInt) => Ok(heap.integer(&!heap.expect_integer(a)?)),
         (Negate, Kind::Float) => Ok(heap.float(-heap.expect_float(a)?)),
@@ -124,6 +127,7 @@ pub fn exact_number(heap: &Heap, value: Value) -> Outcome<Rational> {
             Fault::value_error(format!("{x:?} is no simple fraction: write it with Fraction"))
                 .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`; an irrational number has to be rounded, as by `round(x, 6)`, or left to `--estimate`")
         }),
+        None if value.is(Kind::Real) => Err(reals::misuse("a weight that is")),
         None => heap.as_rational(value).ok_or_else(|| {
             let name = heap.type_name(value);
             Fault::type_error(format!("a weight or a result to average must be a number, not '{name}'"))

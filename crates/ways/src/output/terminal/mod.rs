@@ -38,6 +38,7 @@ pub fn lines(answer: &Answer) -> Vec<String> {
         Answer::Strategy(found) => strategy::lines(found),
         Answer::Mean(odds) => odds.answer.iter().map(|mean| numbers::annotated(&mean.to_string())).collect(),
         Answer::Explanation(sentences) => sentences.iter().flat_map(|sentence| plain(sentence)).collect(),
+        Answer::Estimate(estimates) => estimates.terminal_lines(),
         Answer::Listed(_) => Vec::new(),
     }
 }
@@ -68,7 +69,7 @@ fn plain(text: &str) -> Vec<String> {
     escape_controls(text).split('\n').map(str::to_owned).collect()
 }
 
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     escape_controls(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
