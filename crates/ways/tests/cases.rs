@@ -21,6 +21,7 @@ const TAGS: &[(&str, &[&str])] = &[
     ("history", &[]),
     ("chance", &[]),
     ("loops", &[]),
+    ("play", &[]),
     ("formula", &[]),
     ("symmetry", &[]),
 ];

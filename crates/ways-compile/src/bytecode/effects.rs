@@ -132,6 +132,7 @@ impl Op {
                 which: self::Intrinsic::Puzzle | self::Intrinsic::Recall | self::Intrinsic::Remember,
                 ..
             } => nothing,
+            Intrinsic { which: self::Intrinsic::Gate, .. } => nothing,
         }
     }
 

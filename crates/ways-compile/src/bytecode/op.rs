@@ -102,6 +102,8 @@ pub enum Intrinsic {
     Recall,
     /// `(function, memo, key, result)`: the result, frozen.
     Remember,
+    /// `()`: does nothing. The compiler puts it where the walk of a game may merge runs ahead of their next pick.
+    Gate,
 }
 
 /// An instruction reads all its operands before it writes `dst`, and writes nothing if it fails.

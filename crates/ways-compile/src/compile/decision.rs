@@ -1,11 +1,12 @@
 //! A direct call of `decide` becomes a pick, whose second operand is the pair of its `want` and its `sees`.
 
-use ruff_python_ast::Arguments;
+use ruff_python_ast::helpers::any_over_body;
+use ruff_python_ast::{Arguments, Expr, Stmt};
 use ways_runtime::Value;
 
 use super::builder::Location;
 use super::{Compiled, Compiler};
-use crate::bytecode::{BuildKind, Op, Operand, PickKind, Reg};
+use crate::bytecode::{BuildKind, Intrinsic, Op, Operand, PickKind, Reg};
 use crate::library::OMITTED;
 
 const PARAMETERS: [&str; 3] = ["options", "want", "sees"];
@@ -16,6 +17,20 @@ impl Compiler<'_, '_> {
         let is_decide = value.is_object() && self.linker.program.prelude["decide"].1 == value;
         self.linker.program.names_decide |= is_decide && !self.is_prelude();
         is_decide
+    }
+
+    /// Emits a gate if the code seems to call `decide`. A gate too many or too few costs only time.
+    pub(super) fn gate_for(&mut self, body: &[Stmt]) {
+        let decides = |expr: &Expr| match expr {
+            Expr::Name(name) => name.id == "decide",
+            Expr::Attribute(attribute) => attribute.attr.as_str() == "decide",
+            _ => false,
+        };
+        if !self.is_prelude() && any_over_body(body, decides) {
+            let (top, arguments) = (self.current.top, self.current.list(&[]));
+            self.current.emit_to(top, None, |dst| Op::Intrinsic { which: Intrinsic::Gate, dst, arguments });
+            self.current.top = top;
+        }
     }
 
     /// `None` for any other call. One whose arguments do not fit goes to the prelude, which reports it.

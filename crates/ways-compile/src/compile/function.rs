@@ -96,6 +96,7 @@ impl Compiler<'_, '_> {
             (compiler.current.code.is_resumable, compiler.current.code.is_endless) =
                 (is_resumable, is_endless);
             decks.iter().try_for_each(|deck| compiler.own_deck(deck))?;
+            compiler.gate_for(&function.body);
             compiler.statements(&function.body)?;
             findings.set(std::mem::take(&mut compiler.current.findings));
             Ok(())

@@ -176,7 +176,9 @@ impl Compiler<'_, '_> {
     pub(super) fn inside(&mut self, exit: Exit, body: &[Stmt]) -> Compiled {
         self.current.exits.push(exit);
         self.statements(body)?;
-        self.current.exits.pop();
+        if let Some(Exit::Loop { .. }) = self.current.exits.pop() {
+            self.gate_for(body);
+        }
         Ok(())
     }
 

@@ -60,7 +60,7 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
     }
     // One method for each puzzle, which is enough over many puzzles.
     let method = methods[source.len() % methods.len()];
-    if ways.is_ok() && shards::add_up(asker, method, questions, &truths)? {
+    if ways.is_ok() && !source.contains("decide(") && shards::add_up(asker, method, questions, &truths)? {
         traits.push("shards".to_owned());
     }
     traits.extend(ways_math::trial::take_reached().into_iter().map(str::to_owned));

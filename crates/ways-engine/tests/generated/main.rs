@@ -4,6 +4,7 @@
 //! its [`answers`]. `docs/testing.md` says how to try more seeds, or one.
 
 mod answers;
+mod circuits;
 mod cpython;
 mod grammar;
 mod judge;
@@ -96,6 +97,16 @@ fn draws() {
 #[test]
 fn histories() {
     try_family(&["networks", "draws", "histories"], 24, &[("Search", 70), ("a stream", 25)]);
+}
+
+#[test]
+fn games() {
+    try_family(&["games"], 100, &[("a total that players must know", 5), ("a gate", 20)]);
+}
+
+#[test]
+fn secrets() {
+    try_family(&["games", "secrets"], 60, &[("beliefs", 70)]);
 }
 
 fn setting(name: &str) -> Option<u64> {

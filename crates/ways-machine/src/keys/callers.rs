@@ -91,6 +91,16 @@ impl<'p> Machine<'p> {
                     addend = Some(Some(other).filter(|&other| is_exact(other) || is_own)?);
                     (pc, result) = (pc + 1, dst);
                 }
+                Op::Subtract { dst, a, b, .. }
+                    if addend.is_none()
+                        && frame.code.handlers[pc].is_none()
+                        && a.reg() == Some(result)
+                        && a != b =>
+                {
+                    let taken = b.read(&self.stack[frame.base as usize..]).as_small()?;
+                    addend = Some(Value::try_small(-taken)?);
+                    (pc, result) = (pc + 1, dst);
+                }
                 _ => return None,
             }
         }

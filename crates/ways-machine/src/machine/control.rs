@@ -301,6 +301,8 @@ impl Machine<'_> {
     fn intrinsic(&mut self, which: Intrinsic, arguments: &[Value]) -> Step {
         let value = match which {
             Intrinsic::Ask => return Ok(Some(Stop::Ask)),
+            Intrinsic::Gate if self.stops_at_gate() => return Ok(Some(Stop::Call)),
+            Intrinsic::Gate => Value::NONE,
             Intrinsic::Puzzle => self.marked(arguments[0])?,
             Intrinsic::UpTo => self.up_to(arguments[0], arguments[1])?,
             Intrinsic::Recall => self.recall(arguments[0], arguments[1], arguments[2])?.unwrap_or(OMITTED),

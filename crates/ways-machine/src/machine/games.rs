@@ -155,6 +155,22 @@ impl<'p> Machine<'p> {
         ))
     }
 
+    pub(super) fn stops_at_gate(&self) -> bool {
+        self.watched_at_gates == Some(self.root)
+            && self.frame().seal.may_pick()
+            && !self.is_reading()
+            && !self.loop_watch.is_looking
+    }
+
+    /// For a run that was just read from a key: the lesson that its running total is needed whole.
+    pub fn needs_total(&self) -> Option<Halt> {
+        let held = &self.stack[self.frames[self.root].base as usize..];
+        let objects =
+            self.heap.reachable(held, |object| !self.heap.is_fixed(object) && !object.is(Kind::Folded));
+        let total = held.iter().copied().chain(objects).find(|value| value.is(Kind::Total))?;
+        Some(self.needs(total, Need::All))
+    }
+
     /// From here on, the run may pick but not `require`.
     pub fn forbid_clues(&mut self) {
         self.frames[self.root..].iter_mut().for_each(|frame| frame.seal = Seal::Hidden);

@@ -60,7 +60,7 @@ pub enum Stop {
     Pick,
     /// At a nested question: see [`Machine::question`].
     Ask,
-    /// At the start of a call that the walk summarises.
+    /// At the start of a call that the walk summarises, or at a gate that it watches.
     Call,
 }
 
@@ -253,6 +253,8 @@ pub struct Machine<'p> {
     /// Whether the current question is about a game. Only then may a run pass a `decide`, and then no draw may be
     /// moved across one.
     pub is_playing: bool,
+    /// The first frame of a run that is to stop at its next gate.
+    pub watched_at_gates: Option<usize>,
 }
 
 impl<'p> Machine<'p> {
@@ -282,6 +284,7 @@ impl<'p> Machine<'p> {
             abandoned: Arc::default(),
             is_split: false,
             is_playing: false,
+            watched_at_gates: None,
         }
     }
 

@@ -142,6 +142,11 @@ impl Arena {
         }
     }
 
+    /// Whether any run returns.
+    pub fn has_result(&self) -> bool {
+        Target::ENDLESS.outcome() < Some(self.outcomes.len() - 1)
+    }
+
     pub fn components(&self) -> Components {
         Components::new(self.states(), |state| self.next_states(state))
     }
@@ -167,22 +172,22 @@ impl Arena {
         choices
     }
 
-    /// Works out where the running total counts, and says whether players can do without knowing it. They can if,
-    /// wherever it counts, it does so in every run from there on, and all that they want is more or less of it.
-    pub fn settle_totals(&mut self) -> bool {
+    /// Works out where the running total counts, and gives a state at which players may need to know it. They need not
+    /// if, wherever it counts, it does so in every run from there on, and all that they want is more or less of it.
+    pub fn settle_totals(&mut self) -> Option<usize> {
         let keeps = |step: &Step| self.label(*step).change.keeps;
         let carries: Vec<bool> =
             (0..self.states()).map(|state| self.steps_of(state).iter().any(keeps)).collect();
         let is_kept = |(_, step): (usize, Step)| keeps(&step) && step.to.state().is_none_or(|to| carries[to]);
         let mut carriers = (0..self.states()).filter(|&state| self.is_in_play[state] && carries[state]);
-        let is_linear = carriers.all(|state| self.wants.is_empty() && self.legal_steps(state).all(is_kept));
+        let misfit = carriers.find(|&state| !self.wants.is_empty() || !self.legal_steps(state).all(is_kept));
         self.carries = carries;
         if self.scale != Amount::Small(1) {
             for change in self.labels.iter_mut().map(|label| &mut label.change).chain([&mut self.start]) {
                 change.by = (change.by.to_rational() * self.scale.to_rational()).into();
             }
         }
-        is_linear
+        misfit
     }
 
     /// Gives probabilities to the steps in and into these states, which are parts of a pick and only count its options.

@@ -11,6 +11,7 @@ use ways_math::Natural;
 use ways_runtime::{ExceptionType, Fault, Value};
 
 use super::arena::{Arena, Label, Outcome, Side, Step, Target, Turn};
+use super::gates::Gates;
 use super::rules;
 use crate::numbers::{Amount, Table};
 use crate::walk::Origin;
@@ -61,6 +62,7 @@ struct Scout<'s> {
     /// The state that is being explored, and its option that has been taken.
     current: (usize, Option<u64>),
     growth: Growth,
+    gates: Gates,
 }
 
 pub fn explore(worker: &mut Worker<'_>, source: Source<'_>) -> Result<Explored, Failure> {
@@ -75,12 +77,22 @@ pub fn explore(worker: &mut Worker<'_>, source: Source<'_>) -> Result<Explored, 
             has_met_player: scout.states.iter().any(|(key, _)| key[0] != 0),
         });
     }
-    let Scout { mut arena, parts, scales, .. } = scout;
+    let Scout { mut arena, parts, scales, states, .. } = scout;
     if !parts.is_empty() {
         arena.weigh_parts(&parts);
     }
     arena.scale = scales.first().cloned().unwrap_or(Amount::Small(1));
-    let needs_total = !arena.settle_totals() || scales.len() > 1;
+    let misfit = arena.settle_totals();
+    // Another variable may yet be carried in its place.
+    if let (Some(state), Source::Keys(origin)) = (misfit, source) {
+        worker.machine.clear_to(&origin.base);
+        let read = origin.codec.read_state(&mut worker.machine, &states.key(state)[1..]);
+        if let Some(halt) = read.err().or_else(|| worker.machine.needs_total()) {
+            ways_math::trial::reach("a total that players must know");
+            return Err(Failure { halt, choices: Vec::new(), has_met_player: true });
+        }
+    }
+    let needs_total = misfit.is_some() || scales.len() > 1;
     Ok(Explored { arena, needs_total })
 }
 
@@ -125,6 +137,7 @@ impl<'s> Scout<'s> {
             key,
             current,
             growth,
+            gates: Gates::default(),
         }
     }
 
@@ -162,7 +175,11 @@ impl<'s> Scout<'s> {
 
     /// Vectors grow by doubling, and the values are still to come.
     fn check_room(&mut self, worker: &mut Worker<'_>, more_steps: u64) -> Result<(), Halt> {
-        let bytes = self.states.bytes() + self.sights.bytes() + self.sides.bytes() + self.arena.bytes();
+        let bytes = self.states.bytes()
+            + self.sights.bytes()
+            + self.sides.bytes()
+            + self.gates.known.bytes()
+            + self.arena.bytes();
         let room = (worker.memory / 2).saturating_sub(bytes) / size_of::<Step>();
         if more_steps < room.min(Target::OUTCOME as usize - self.arena.steps.len()) as u64 {
             return Ok(());
@@ -235,11 +252,7 @@ impl<'s> Scout<'s> {
             worker.machine.work += 1;
             self.current.1 = Some(position);
             let to;
-            (to, label.change) = match worker.advance()? {
-                Stop::Dropped => (dropped(worker, phase, turn)?, Change::RESET),
-                Stop::Finished(result) => self.finished(worker, phase, result)?,
-                _ => self.stopped(worker, phase, position)?,
-            };
+            (to, label.change) = self.follow(worker, phase, turn, position)?;
             shares.get(position as usize).into_iter().for_each(|share| label.share.clone_from(share));
             let label = self.number_of(&label);
             self.arena.steps.push(Step { to, label });
@@ -304,6 +317,73 @@ impl<'s> Scout<'s> {
             (Some(_), _, [first, second, ..]) => Err(rules::hidden_with_several_wants(first, second)),
             _ => Ok(Turn::Player(side as u32)),
         }
+    }
+
+    /// Runs on from the option that has just been delivered.
+    #[inline]
+    fn follow(
+        &mut self,
+        worker: &mut Worker<'_>,
+        phase: u8,
+        turn: Turn,
+        position: u64,
+    ) -> Result<(Target, Change), Halt> {
+        let origin = if let Source::Keys(origin) = self.source { Some(origin) } else { None };
+        worker.machine.watched_at_gates = origin.map(|_| worker.machine.root);
+        let stop = worker.advance();
+        worker.machine.watched_at_gates = None;
+        let mut stop = stop?;
+        if let (Stop::Call, Some(origin)) = (stop, origin) {
+            let site = Gates::site(&worker.machine);
+            if self.gates.record(site).pays()
+                && let Some(step) = self.through_gate(worker, origin, phase)?
+            {
+                return Ok(step);
+            }
+            let before = worker.machine.work;
+            stop = worker.advance()?;
+            let record = self.gates.record(site);
+            (record.passes, record.work) = (record.passes + 1, record.work + worker.machine.work - before);
+        }
+        match stop {
+            Stop::Dropped => Ok((dropped(worker, phase, turn)?, Change::RESET)),
+            Stop::Finished(result) => self.finished(worker, phase, result),
+            _ => self.stopped(worker, phase, position),
+        }
+    }
+
+    /// The step of a run that has stopped at a gate. `None` if it makes no more picks, and then it is still there.
+    fn through_gate(
+        &mut self,
+        worker: &mut Worker<'_>,
+        origin: &Origin<'_>,
+        phase: u8,
+    ) -> Result<Option<(Target, Change)>, Halt> {
+        let site = Gates::site(&worker.machine);
+        self.key.clear();
+        self.key.push(phase);
+        let shift = origin.codec.write_state(&mut worker.machine, &mut self.key)?;
+        let (before, (gate, is_new)) =
+            (Change::of(&worker.machine.heap, shift), self.gates.known.place(&self.key));
+        let record = self.gates.record(site);
+        *if is_new { &mut record.misses } else { &mut record.hits } += 1;
+        if is_new {
+            ways_math::trial::reach("a gate");
+            // It goes on from the key, so that what it finds holds for every run with that key.
+            let run = worker.machine.save();
+            worker.machine.clear_to(&run);
+            origin.codec.read_state(&mut worker.machine, &self.key[1..])?;
+            if phase & HIDDEN != 0 {
+                worker.machine.forbid_clues();
+            }
+            match worker.advance()? {
+                Stop::Pick => self.gates.known.values_mut()[gate] = Some(self.stopped(worker, phase, 0)?),
+                _ => worker.machine.restore(&run),
+            }
+        }
+        let both =
+            |after: &Change| Change { keeps: before.keeps && after.keeps, by: after.apply(&before.by) };
+        Ok(self.gates.known.values()[gate].as_ref().map(|(to, after)| (*to, both(after))))
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 //! The states are those of any walk, but values go backwards: the mean at a `chance`, the best at a `decide`. Once
 //! each player's choice is known, what is left is a puzzle of chance, which the walk's graph answers.
 //!
-//! - [`exploring`] finds the [`arena`], and [`rules`] has the errors of play.
+//! - [`exploring`] finds the [`arena`], sooner by [`gates`], and [`rules`] has the errors of play.
 //! - [`values`] finds best play if the players see all, with [`circuit`] where play comes back to a position.
 //!   [`beliefs`] finds it for one player who does not. Both reckon in [`fraction`]s of the [`payoffs`].
 //! - [`played`] is the puzzle of chance that is left, and [`situations`] the strategy in the puzzle's own variables.
@@ -17,13 +17,14 @@ mod beliefs;
 mod circuit;
 mod exploring;
 mod fraction;
+mod gates;
 mod payoffs;
 mod played;
 mod rules;
 mod situations;
 mod values;
 
-use ways_machine::keys::{Codec, Policy, Variable};
+use ways_machine::keys::{Codec, Need, Policy, Variable};
 use ways_machine::{Checkpoint, Halt};
 
 use super::{Graph, Origin, Sampler, learning};
@@ -99,6 +100,10 @@ impl Game {
             };
             let play = match arena.sights.is_empty() {
                 _ if arena.sides.is_empty() => return Ok(None),
+                // A counter shows only in a result, so what endless play is worth cannot be told without one.
+                _ if !arena.has_result() && variables.iter().any(|it| it.need == Need::Nothing) => {
+                    return Err(rules::never_ends(&arena.sides));
+                }
                 _ if needs_total => None,
                 true => Values::find(worker, start, &arena, aim)?.map(Play::Open),
                 false => Some(Play::Hidden(Beliefs::find(worker, start, &arena)?)),

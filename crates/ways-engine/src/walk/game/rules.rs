@@ -87,6 +87,15 @@ pub fn unsteady(sides: &[Side]) -> Halt {
     )
 }
 
+pub fn never_ends(sides: &[Side]) -> Halt {
+    refusal(
+        ExceptionType::RuntimeError,
+        "this game never ends, however it is played",
+        places_of(sides),
+        "check that the condition of its loop can become false",
+    )
+}
+
 pub fn opposite_infinities(sides: &[Side]) -> Halt {
     refusal(
         ExceptionType::OverflowError,
