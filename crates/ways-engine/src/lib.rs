@@ -18,7 +18,7 @@ mod walk;
 mod worker;
 
 pub use answers::{
-    Canceller, Count, Datum, Error, Estimate, Estimated, Extreme, Local, Method, Odds, Progress, PythonType,
+    Canceller, Count, Datum, Error, Estimate, Estimated, Extreme, Head, Local, Method, Odds, Progress, PythonType,
     Query, Shown, SoFar, Solutions, Trials,
 };
 pub use answers::{Chart, Choice, Column, Endless, Situation, Strategy, Worth};

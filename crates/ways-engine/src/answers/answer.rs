@@ -114,6 +114,16 @@ pub struct Odds<T> {
     pub endless: Option<super::Endless>,
 }
 
+/// The least results of a tally.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Head<R = Shown> {
+    /// In sorted order, each with its number of ways or its probability.
+    pub rows: Vec<(R, Rational)>,
+    /// That of all the other results together. `None` if they have infinitely many ways.
+    pub rest: Option<Rational>,
+}
+
 impl Shown {
     pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
         let mut text = String::with_capacity(32);

@@ -24,5 +24,5 @@ pub use nested::answer_in_python;
 pub use sampling::sample;
 pub use slips::{check_ends, gives_verdicts, watch_comparisons};
 pub use solving::{exists, solve};
-pub use weighing::{count, count_different, extreme, mean, tally};
+pub use weighing::{count, count_different, extreme, mean, tally, tally_least};
 pub use witnesses::find_witnesses;

@@ -2,19 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use ways_machine::keys::Policy;
+use ways_machine::keys::{Demand, Policy};
 use ways_machine::{Checkpoint, Halt};
 use ways_math::trial::Threshold;
 use ways_math::{Natural, Rational};
 use ways_runtime::{Value, ops};
 
 use super::solving::solve;
-use crate::answers::{Count, Extreme, Method, Odds};
+use crate::answers::{Count, Extreme, Head, Method, Odds};
 use crate::brute::{Collector, Flow, Runs};
 use crate::numbers::{Amount, Weight};
 use crate::race::{GraphAttempts, Pacing, Turn, Winner, race, rivalry, starts_beyond_runs};
 use crate::search::{Wanted, search};
-use crate::walk::{Best, Endings, Measure, Mode, Moment, OnLoops, Reach, Spread, Ways, learning, measure};
+use crate::walk::{Best, Endings, Graph, Measure, Mode, Moment, OnLoops, Origin, Reach, Spread, Ways, learning, measure, whole_graph};
 use crate::worker::{
     AttemptError, Change, Crew, Explorer, Goal, Guide, Notes, Pace, Packed, Rules, Task, Visitor, Worker,
 };
@@ -51,7 +51,7 @@ pub fn rows(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Vec<Row>, Hal
     match endings.are_endless {
         true if worker.notes.saw_chance => Err(worker.endless(
             "there are infinitely many results",
-            "ask for their `mean`, or return one of a few results, such as who won",
+            "ask for their `mean`, or for the N least with `--limit N`, or return one of a few results, such as who won",
         )),
         true => Err(worker.endless_ways()),
         false => sorted(worker, &endings),
@@ -81,7 +81,49 @@ pub fn count_different(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Co
 
 /// The different results in order, each with its number of ways or its probability.
 pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Tally>, Halt> {
-    let (rows, mut all) = (rows(worker, start)?, Weight::default());
+    let rows = rows(worker, start)?;
+    Ok(odds_of(worker, rows, Weight::default()))
+}
+
+/// The `wanted` least rows of a tally that may have infinitely many.
+pub fn tally_least(worker: &mut Worker<'_>, start: &Checkpoint, wanted: usize) -> Result<Odds<Head<Packed>>, Halt> {
+    let (mut endings, mut beyond) = (weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?, Some(Weight::default()));
+    let is_endless = endings.are_endless;
+    if is_endless {
+        (endings, beyond) = by_graph(worker, start, Goal::Results, Policy::new(Demand::Whole), |worker, origin, graph| {
+            graph.least_results(worker, &origin.total, wanted)
+        })?;
+    }
+    let rows = sorted(worker, &endings)?;
+    let Odds { answer: mut rows, survival, .. } = odds_of(worker, rows, beyond.clone().unwrap_or_default());
+    let others = rows.split_off(wanted.min(rows.len())).into_iter().fold(Rational::ZERO, |sum, row| sum + row.1);
+    let rest = beyond.map(|beyond| match &survival {
+        Some(survival) if !beyond.is_zero() => others + beyond.to_rational() / survival,
+        _ => others,
+    });
+    Ok(Odds { answer: Head { rows, rest }, survival })
+}
+
+/// Hands the puzzle's whole graph to a question that needs one.
+pub fn by_graph<'p, T>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    goal: Goal,
+    mut policy: Policy,
+    mut ask: impl FnMut(&mut Worker<'p>, &Origin<'_>, Graph) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    let outcome = learning(worker, start, &mut policy, goal, u64::MAX, |worker, origin| {
+        let graph = whole_graph(worker, origin, goal)?;
+        Ok(ask(worker, origin, graph)?)
+    });
+    outcome.map_err(|error| match error {
+        AttemptError::Halt(halt) => halt,
+        AttemptError::Hopeless | AttemptError::OutOfPicks => worker.too_many_states(None),
+    })
+}
+
+/// `all` is the weight of the ways that are in no row.
+fn odds_of(worker: &Worker<'_>, rows: Vec<Row>, mut all: Weight) -> Odds<Tally> {
     rows.iter().filter(|_| worker.notes.saw_chance).for_each(|row| all.add(&row.weight));
     let survival = worker.notes.saw_chance.then(|| all.to_rational());
     let given_survival = |weight: Weight| match &survival {
@@ -92,7 +134,7 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Tally>,
         None => weight.to_rational(),
     };
     let answer = rows.into_iter().map(|row| (row.result, given_survival(row.weight))).collect();
-    Ok(Odds { answer, survival, endless: None })
+    Odds { answer, survival, endless: None }
 }
 
 /// The packed result. If the results have no bound, it is an infinite float, and the worker says so.

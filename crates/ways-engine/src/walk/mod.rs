@@ -165,14 +165,27 @@ fn measure_at_once<M: OnLoops>(
             None => Graph::explore(worker, origin, goal, Extent::All),
         },
     };
-    let graph = explored.map_err(|(error, mut progress)| match error {
-        AttemptError::Hopeless => {
-            look_for_long_run(&mut progress.growth, worker, origin);
-            worker.too_many_states(progress.growth.culprits()).into()
-        }
-        error => error,
-    })?;
+    let graph = explored.map_err(|failure| refusal(worker, origin, failure))?;
     let statistics = Statistics { states: graph.states() as u64, recurs: true, ..Statistics::default() };
     worker.machine.restore(&origin.base);
     Ok((graph.measure(worker, &origin.total)?, statistics))
+}
+
+/// For a question that only a graph can answer.
+pub fn whole_graph(worker: &mut Worker<'_>, origin: &Origin<'_>, goal: Goal) -> Result<Graph, AttemptError> {
+    let graph = Graph::explore(worker, origin, goal, Extent::All).map_err(|failure| refusal(worker, origin, failure))?;
+    worker.machine.restore(&origin.base);
+    Ok(graph)
+}
+
+fn refusal(
+    worker: &mut Worker<'_>,
+    origin: &Origin<'_>,
+    (error, mut progress): (AttemptError, Box<GraphProgress>),
+) -> AttemptError {
+    if !matches!(error, AttemptError::Hopeless) {
+        return error;
+    }
+    look_for_long_run(&mut progress.growth, worker, origin);
+    worker.too_many_states(progress.growth.culprits()).into()
 }

@@ -14,6 +14,11 @@ const INTEGER: u8 = 1;
 const FRACTION: u8 = 2;
 const PACKED: u8 = 3;
 
+/// Whether the result behind an ending is the running total.
+pub fn is_a_total(ending: &[u8]) -> bool {
+    matches!(ending[0], INTEGER | FRACTION)
+}
+
 /// What is to be found out about the ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {

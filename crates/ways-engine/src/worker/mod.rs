@@ -28,7 +28,7 @@ use ways_machine::folds::FoldLesson;
 
 pub use crew::{Crew, STACK_SIZE};
 pub use depth::reaches_depth;
-pub use ending::{Change, Goal};
+pub use ending::{Change, Goal, is_a_total};
 pub use explorer::{Explorer, Reading, Rules, Task, Visitor, weight_of_option};
 pub use growth::Growth;
 pub use guide::Guide;

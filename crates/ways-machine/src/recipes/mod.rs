@@ -14,11 +14,15 @@
 //! the few [`rules`] that know marks, and before any other instruction can see a mark, the recipe is made to
 //! depend on its exact value. Each new branch is also checked against a plain run. Ways, errors and nested
 //! questions are always left to the interpreter.
+//!
+//! The same marked runs show that endlessly many states have one future: see [`slopes`].
 
+mod containers;
 mod marks;
 mod recipe;
 mod recorder;
 mod rules;
+mod slopes;
 
 use hashbrown::HashMap;
 use ways_runtime::iterate::Odds;
@@ -28,6 +32,8 @@ use crate::machine::{Checkpoint, Machine};
 use marks::KeyPattern;
 use recipe::Recipe;
 use recorder::Recorder;
+
+pub use slopes::{MOST_DIRECTIONS, Point, Slope, SlopedStep, Sloper};
 
 /// What a state, and an option that a recipe takes, each add to the credit, and what it costs to record.
 /// Recording stops while there is none, so it never takes much of the time.

@@ -28,7 +28,7 @@ pub(super) struct MarkedRun<'r> {
     pinned: HashSet<ValueIndex>,
 }
 
-fn is_integer(value: Value) -> bool {
+pub(super) fn is_integer(value: Value) -> bool {
     value.is_small() || place_of(value).is_some()
 }
 
@@ -52,20 +52,27 @@ impl<'r> MarkedRun<'r> {
             if self.compute_instruction(machine, &operands).is_some() {
                 return Some(None);
             }
-            let (seen, mut index) = (seen_operands(machine, &operands), 0);
-            frame.op().reads(frame.code, |operand| {
-                if seen.contains(&index) {
-                    let value = self.pin(&mut machine.heap, operands[index]);
-                    operand.reg().into_iter().for_each(|reg| machine.set_register(reg, value));
-                }
-                index += 1;
-            });
+            let seen = seen_operands(machine, &operands);
+            self.pin_operands(machine, |index| seen.contains(&index));
         }
         machine
             .single_step()
             .or_else(|error| machine.recover(error))
             .ok()
             .filter(|_| !machine.owes_cleanups())
+    }
+
+    /// Pins some operands of the current instruction, by their position.
+    pub fn pin_operands(&mut self, machine: &mut Machine<'_>, is_seen: impl Fn(usize) -> bool) {
+        let (frame, mut index) = (machine.frame(), 0);
+        frame.op().reads(frame.code, |operand| {
+            if is_seen(index) {
+                let value = operand.read(machine.registers());
+                let value = self.pin(&mut machine.heap, value);
+                operand.reg().into_iter().for_each(|reg| machine.set_register(reg, value));
+            }
+            index += 1;
+        });
     }
 
     fn note(&mut self, event: Event) {
@@ -93,7 +100,7 @@ impl<'r> MarkedRun<'r> {
         Value::small(value)
     }
 
-    fn pin(&mut self, heap: &mut Heap, value: Value) -> Value {
+    pub fn pin(&mut self, heap: &mut Heap, value: Value) -> Value {
         for object in heap.reachable(&[value], |object| !heap.is_outside(object)) {
             for field in 0..heap.children(object).len() {
                 if place_of(heap.field(object, field)).is_some() {
@@ -106,7 +113,7 @@ impl<'r> MarkedRun<'r> {
     }
 
     /// One of the two must be an `int`, since `&` keeps two bools a bool.
-    fn arithmetic(&mut self, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
+    pub fn arithmetic(&mut self, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
         (is_integer(x) || is_integer(y)).then_some(())?;
         if let Some((x, y)) = self.fixed(x).zip(self.fixed(y)) {
             return Value::try_small(compute(op, x, y)?);
@@ -122,7 +129,7 @@ impl<'r> MarkedRun<'r> {
         Value::try_small(value).map(|_| mark(dst))
     }
 
-    fn is_less(&mut self, x: Value, y: Value) -> Option<bool> {
+    pub fn is_less(&mut self, x: Value, y: Value) -> Option<bool> {
         let (a, b) = (self.place(x)?, self.place(y)?);
         let outcome = self.recipe.values[a as usize] < self.recipe.values[b as usize];
         if self.fixed(x).zip(self.fixed(y)).is_none() {
@@ -131,7 +138,7 @@ impl<'r> MarkedRun<'r> {
         Some(outcome)
     }
 
-    fn is_equal(&mut self, heap: &Heap, x: Value, y: Value, depth: u32) -> Option<bool> {
+    pub fn is_equal(&mut self, heap: &Heap, x: Value, y: Value, depth: u32) -> Option<bool> {
         let is_plain = |value: Value| {
             is_integer(value) || value.is_short_str() || matches!(value.kind(), Kind::None | Kind::Unbound)
         };

@@ -1,16 +1,22 @@
 //! Gaussian elimination modulo a prime, recorded as a list of steps that solve the system for any constants.
 //!
 //! Only unknowns that depend on each other are eliminated together. Among them, the next is always the one
-//! that can add the fewest terms (Markowitz, 1957), which keeps a chain or a grid sparse.
+//! that can add the fewest terms (Markowitz, 1957), which keeps a chain or a grid sparse. Where the equations
+//! fill up all the same, the rest is left to a full matrix.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 
+use super::dense::Dense;
 use super::modulus::Modulus;
 use super::{System, Watch};
 use crate::components::Components;
+
+/// How many entries of a full matrix are worked through in the time of one term of a sparse one.
+const COST_OF_A_TERM: usize = 16;
+const FEWEST_FOR_DENSE: usize = 8;
 
 /// An unknown, and its scaled coefficient.
 type Term = (u32, u64);
@@ -20,6 +26,8 @@ pub(super) struct Factors {
     /// Each step overwrites one value with a sum of terms. This gives the value's place and the terms' end.
     steps: Vec<(u32, usize)>,
     terms: Vec<Term>,
+    /// Each with the number of steps that come before it.
+    blocks: Vec<(usize, Dense)>,
 }
 
 /// One unknown and its equation, while its component is eliminated.
@@ -46,7 +54,7 @@ impl Factors {
     pub fn new<E>(system: &System, modulus: Modulus, watch: Watch<'_, E>) -> Result<Option<Factors>, E> {
         let used = |equation| system.terms_of(equation).iter().map(|&(unknown, _)| unknown as usize);
         let components = Components::new(system.size(), used);
-        let mut factors = Factors { modulus, steps: Vec::new(), terms: Vec::new() };
+        let mut factors = Factors { modulus, steps: Vec::new(), terms: Vec::new(), blocks: Vec::new() };
         let mut places = vec![0; system.size()];
         for members in components.iter() {
             members.iter().zip(0..).for_each(|(&member, place)| places[member as usize] = place);
@@ -81,6 +89,15 @@ impl Factors {
             let line = &mut lines[pivot as usize];
             if line.is_eliminated || line.cost() != cost {
                 continue;
+            }
+            let left = members.len() - backwards.len();
+            if left >= FEWEST_FOR_DENSE && COST_OF_A_TERM * cost > left * left {
+                drop(queue);
+                watch(size_of_val(&self.terms[..]) + 12 * left * left)?;
+                if !self.finish_densely(members, lines, watch)? {
+                    return Ok(false);
+                }
+                break;
             }
             let Line { mut open, settled, users, .. } =
                 std::mem::replace(line, Line { is_eliminated: true, ..Line::default() });
@@ -118,6 +135,22 @@ impl Factors {
         Ok(true)
     }
 
+    fn finish_densely<E>(&mut self, members: &[u32], lines: Vec<Line>, watch: Watch<'_, E>) -> Result<bool, E> {
+        let (mut unknowns, mut columns) = (Vec::new(), Vec::new());
+        for (line, &member) in lines.iter().zip(members) {
+            columns.push(unknowns.len());
+            unknowns.extend((!line.is_eliminated).then_some(member));
+        }
+        let mut entries = vec![0; unknowns.len() * unknowns.len()];
+        let open = lines.into_iter().filter(|line| !line.is_eliminated);
+        for ((line, row), &unknown) in open.zip(entries.chunks_mut(unknowns.len())).zip(&unknowns) {
+            line.open.into_iter().for_each(|(other, coefficient)| row[columns[other as usize]] = coefficient);
+            self.add_step(unknown, line.settled.into_iter().chain([(unknown, self.modulus.scale(1))]));
+        }
+        let block = Dense::factor(self.modulus, unknowns, entries, watch)?;
+        Ok(block.map(|block| self.blocks.push((self.steps.len(), block))).is_some())
+    }
+
     fn add_step(&mut self, unknown: u32, terms: impl Iterator<Item = Term>) {
         self.terms.extend(terms);
         self.steps.push((unknown, self.terms.len()));
@@ -125,14 +158,17 @@ impl Factors {
 
     /// Turns the constants into the unknowns, modulo the prime.
     pub fn solve(&self, values: &mut [u64]) {
-        let mut start = 0;
-        for &(unknown, end) in &self.steps {
+        let (mut start, mut blocks) = (0, self.blocks.iter().peekable());
+        for (&(unknown, end), done) in self.steps.iter().zip(1..) {
             let product = |&(other, times): &Term| u128::from(values[other as usize]) * u128::from(times);
             let sums = self.terms[start..end]
                 .chunks(Modulus::MOST_PRODUCTS)
                 .map(|terms| self.modulus.unscale(terms.iter().map(product).sum()));
             values[unknown as usize] = sums.fold(0, |all, sum| self.modulus.add(all, sum));
             start = end;
+            if let Some((_, block)) = blocks.next_if(|(after, _)| *after == done) {
+                block.solve(self.modulus, values);
+            }
         }
     }
 }

@@ -10,6 +10,7 @@
 //!
 //! Nothing left over is a proof. Luck affects only the time, and only the wanted unknowns are ever stored.
 
+mod dense;
 mod factoring;
 mod lifting;
 mod modulus;

@@ -34,12 +34,14 @@ fn solved_densely(system: &System) -> Vec<Rational> {
 fn generated_systems_match_dense_elimination() {
     let mut random = Seeded(11);
     for round in 0..200 {
-        let (size, mut system) = (1 + random.bits(4) as usize, System::default());
+        // A few are large and full enough to end in a dense matrix of more than one block of rows.
+        let (least, terms) = if round % 50 == 0 { (24, 5) } else { (1, 2) };
+        let (size, mut system) = (least + random.bits(4) as usize, System::default());
         // The sizes lie on both sides of what fits a machine word.
         let (bits, power) = [(3, 1), (20, 1), (54, 1), (64, 1), (50, 3)][round % 5];
         for equation in 0..size {
             let mut diagonal = Integer::from(1 + random.bits(3));
-            for _ in 0..random.bits(2) {
+            for _ in 0..random.bits(terms) {
                 let times = Integer::from(random.bits(bits)).pow(power);
                 diagonal += &times;
                 system.term(random.bits(16) as usize % size, -times);

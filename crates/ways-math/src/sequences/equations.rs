@@ -1,69 +1,8 @@
 //! Homogeneous linear equations, taken one at a time, over the fractions or modulo a prime.
 
 use crate::ops::Gcd;
+use crate::residue::Field;
 use crate::{Integer, Natural, Rational};
-
-pub trait Field: Clone + PartialEq {
-    const ZERO: Self;
-    const ONE: Self;
-    fn times(&self, other: &Self) -> Self;
-    fn minus(&self, other: &Self) -> Self;
-    fn inverse(&self) -> Self;
-}
-
-impl Field for Rational {
-    const ZERO: Self = Rational::ZERO;
-    const ONE: Self = Rational::ONE;
-
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
-
-    fn minus(&self, other: &Self) -> Self {
-        self - other
-    }
-
-    fn inverse(&self) -> Self {
-        Rational::ONE / self
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Residue(u64);
-
-const PRIME: u64 = (1 << 61) - 1;
-
-impl Residue {
-    /// `None` if the prime divides the denominator.
-    pub fn of(number: &Rational) -> Option<Residue> {
-        let reduce = |whole: &Integer| {
-            u64::try_from((whole % Integer::from(PRIME) + PRIME) % Integer::from(PRIME)).ok()
-        };
-        let below = reduce(&number.denominator().clone().into()).filter(|&below| below != 0)?;
-        Some(Residue(reduce(number.numerator())?).times(&Residue(below).inverse()))
-    }
-}
-
-impl Field for Residue {
-    const ZERO: Self = Residue(0);
-    const ONE: Self = Residue(1);
-
-    fn times(&self, other: &Self) -> Self {
-        Residue((u128::from(self.0) * u128::from(other.0) % u128::from(PRIME)) as u64)
-    }
-
-    fn minus(&self, other: &Self) -> Self {
-        Residue((self.0 + PRIME - other.0) % PRIME)
-    }
-
-    /// By Fermat's little theorem.
-    fn inverse(&self) -> Self {
-        (0..61).rev().fold(Residue(1), |power, bit| {
-            let square = power.times(&power);
-            if (PRIME - 2) >> bit & 1 == 1 { square.times(self) } else { square }
-        })
-    }
-}
 
 /// Independent equations. Each has a 1 in a column of its own, where all later ones have 0.
 struct Echelon<F>(Vec<(usize, Vec<F>)>);

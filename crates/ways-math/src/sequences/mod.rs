@@ -5,10 +5,12 @@
 //! others have had no say in them, and all have to hold. That makes a good guess, and never a proof.
 
 mod equations;
+mod factorials;
 
+use crate::residue::{Field, Residue};
 use crate::{Integer, Rational};
 
-use equations::{Field, Residue};
+pub use factorials::{Factorials, Term, find_factorials};
 
 /// How many terms a rule has to get right that were not used to fit it.
 pub const LEAST_CHECKS: usize = 3;

@@ -7,9 +7,11 @@ use hashbrown::HashMap;
 use ways_compile::bytecode::PickKind;
 use ways_machine::Halt;
 use ways_machine::keys::Rising;
+use ways_machine::recipes::Sloper;
 use ways_math::Natural;
 use ways_runtime::Value;
 
+use super::drift::Drift;
 use super::paths::Paths;
 use super::{Edge, Graph, Node};
 use crate::numbers::{Amount, Table, Weight};
@@ -32,6 +34,8 @@ pub enum Extent {
     ToLeast,
     /// As `WhileMerging`, but when the picks run out, a part that holds some ways will do.
     ToSomeWays,
+    /// Only as far as it takes to prove that some counters drift.
+    ToDrift,
 }
 
 /// How far an attempt at a graph got.
@@ -64,9 +68,26 @@ struct Builder<'b> {
     arrivals: usize,
     gives_up_if_flat: bool,
     growth: Growth,
+    /// Whether something has been seen to keep growing.
+    may_be_endless: bool,
+    extent: Extent,
+    drift: Option<Drift>,
 }
 
 impl Graph {
+    /// Whether so many picks from a state show that counters drift. Only a graph can then get to an end.
+    pub fn drifts_from(worker: &mut Worker<'_>, origin: &Origin<'_>, goal: Goal, key: &[u8], picks: u64) -> bool {
+        if goal == Goal::Outcomes || !origin.codec.policy().allows_slopes() {
+            return false;
+        }
+        let inner = Origin { key: key.to_vec(), total: Change::RESET, base: origin.base.clone(), ..*origin };
+        let before = (std::mem::take(&mut worker.notes.picks), std::mem::replace(&mut worker.notes.most_picks, picks));
+        // Any error or lesson is left for the walk itself to meet.
+        let explored = Graph::explore(worker, &inner, goal, Extent::ToDrift);
+        (worker.notes.picks, worker.notes.most_picks) = before;
+        explored.is_ok_and(|graph| graph.has_drift)
+    }
+
     pub fn explore(
         worker: &mut Worker<'_>,
         origin: &Origin<'_>,
@@ -77,6 +98,7 @@ impl Graph {
         let rising = rising.map_err(|halt| (halt.into(), Box::default()))?;
         let (graph, states, labels, label_bytes, key, current, explored, growth) = Default::default();
         let gives_up_if_flat = extent != Extent::All && rising.is_none();
+        let may_drift = goal != Goal::Outcomes && rising.is_none() && origin.codec.policy().allows_slopes();
         let mut builder = Builder {
             origin,
             goal,
@@ -91,12 +113,20 @@ impl Graph {
             arrivals: 1,
             gives_up_if_flat,
             growth,
+            may_be_endless: false,
+            extent,
+            drift: may_drift.then(|| Drift::new(extent == Extent::ToDrift)),
         };
         let mut explorer = Explorer::default();
         builder.graph.manner = origin.codec.policy().manner();
         builder.states.place(&origin.key);
         builder.graph.spans.push(0..0);
-        let error = match builder.find_states(worker, &mut explorer) {
+        let outcome = builder.find_states(worker, &mut explorer);
+        if let Some(drift) = builder.drift.as_ref().filter(|drift| drift.is_proved()) {
+            drift.redirect(&mut builder.graph, origin.codec.policy().has_total());
+            builder.graph.has_drift = true;
+        }
+        let error = match outcome {
             Ok(()) => return Ok(builder.graph),
             Err(AttemptError::OutOfPicks) if extent == Extent::ToSomeWays && builder.has_way() => {
                 return Ok(builder.graph);
@@ -120,12 +150,30 @@ impl Builder<'_> {
     fn find_states(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), AttemptError> {
         let mut next = 0;
         while let Some(&is_rising) = self.states.values().get(next) {
-            if !is_rising {
+            if !is_rising && !self.finds_equal(worker, next) {
                 self.explore(worker, explorer, next)?;
+            }
+            if self.extent == Extent::ToDrift && self.drift.as_ref().is_some_and(Drift::is_proved) {
+                return Ok(());
             }
             next += 1;
         }
-        if self.explored < self.states.len() { self.cheapest_first(worker, explorer) } else { Ok(()) }
+        let is_done = self.rising.is_none() || self.explored == self.states.len();
+        if is_done { Ok(()) } else { self.cheapest_first(worker, explorer) }
+    }
+
+    /// Whether another state can stand for this one, since they differ only in counters that drift.
+    fn finds_equal(&mut self, worker: &mut Worker<'_>, state: usize) -> bool {
+        let is_suspect = self.extent == Extent::ToDrift || self.may_be_endless;
+        let Some(drift) = self.drift.as_mut().filter(|_| is_suspect && state > 0) else { return false };
+        let mut sloper = Sloper { machine: &mut worker.machine, codec: self.origin.codec, base: &self.origin.base };
+        let Some((key, gain)) = drift.equal_to(&mut sloper, &self.states, state) else { return false };
+        let (tip, is_new) = self.states.place(&key);
+        if is_new {
+            self.graph.spans.push(0..0);
+            drift.add_state(state);
+        }
+        drift.alias(state, tip, gain)
     }
 
     /// Dijkstra's search among the rising states, which lead only to each other. It ends even if they do not.
@@ -185,9 +233,11 @@ impl Builder<'_> {
         if self.explored.is_multiple_of(1024) {
             worker.progress.add_states(1024);
         }
-        if self.explored >= 64 && self.explored.is_power_of_two() && self.goal != Goal::Outcomes {
+        let is_watched = self.goal != Goal::Outcomes && self.extent != Extent::ToDrift;
+        if self.explored >= 64 && self.explored.is_power_of_two() && is_watched {
             let newest = (0..self.states.len()).rev().take(GROWTH_SAMPLE);
             watch_growth(&mut self.growth, worker, origin, newest.map(|state| self.states.key(state)))?;
+            self.may_be_endless |= self.growth.suspects().is_some();
         }
         let rules = origin.rules();
         worker.machine.clear_to(&origin.base);
@@ -269,6 +319,7 @@ impl Visitor for Builder<'_> {
             self.states.values_mut()[state] =
                 self.rising.as_ref().is_some_and(|it| it.holds(&worker.machine));
             self.graph.spans.push(0..0);
+            self.drift.iter_mut().for_each(|drift| drift.add_state(self.current));
         }
         self.arrivals += 1;
         self.add_edge(worker, explorer, Node::of_state(state), Change::of(&worker.machine.heap, shift))

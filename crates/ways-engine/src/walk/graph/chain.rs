@@ -22,6 +22,18 @@ pub struct Chain<'g> {
     wholes: Vec<Natural>,
 }
 
+impl Graph {
+    /// Asks something of the chain that is left when like states are lumped. `None` if the picks are not left to chance.
+    pub(super) fn as_chain<'p, T>(
+        &self,
+        worker: &mut Worker<'p>,
+        ask: impl FnOnce(&mut Worker<'p>, &Chain<'_>) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        let lumped = self.lumped(worker)?;
+        Chain::of(lumped.as_ref().map_or(self, |it| &it.graph)).map(|chain| ask(worker, &chain)).transpose()
+    }
+}
+
 impl<'g> Chain<'g> {
     /// `None` if the picks are not left to chance.
     pub fn of(graph: &'g Graph) -> Option<Chain<'g>> {
@@ -51,7 +63,7 @@ impl<'g> Chain<'g> {
         let is_whole = |state| {
             self.shares(state).map(|(_, share)| share).sum::<Integer>() == *self.wholes[state].as_ibig()
         };
-        !(0..self.graph.states()).all(is_whole)
+        !(0..self.graph.states()).filter(|&state| state == 0 || self.is_useful[state]).all(is_whole)
     }
 
     /// The probability of each ending.
@@ -77,7 +89,7 @@ impl<'g> Chain<'g> {
     /// For each state, the probability of getting from it to one ending, or to any.
     pub fn to_finish(&self, worker: &mut Worker<'_>, ending: Option<usize>) -> Result<Vec<Weight>, Halt> {
         if ending.is_none() && !self.leaks() {
-            return Ok(vec![Weight::ONE; self.graph.states()]);
+            return Ok(self.is_useful.iter().map(|&is_useful| Weight::Whole(u8::from(is_useful).into())).collect());
         }
         let mut system = System::default();
         self.add_finishing(&mut system, 0, |edge| {

@@ -5,7 +5,6 @@ use ways_machine::Halt;
 use ways_math::Rational;
 
 use super::Graph;
-use super::chain::Chain;
 use super::paths::Paths;
 use super::unfolding::Unfolded;
 use crate::numbers::{Amount, Weight};
@@ -19,16 +18,17 @@ pub trait OnLoops: Measure {
 
 impl OnLoops for Ways {
     fn with_loops(worker: &mut Worker<'_>, graph: &Graph, _: &Change) -> Result<Endings<Ways>, Halt> {
-        let Some(chain) = Chain::of(graph) else { return Ok(Endings::endless()) };
-        Ok(graph.endings_with(chain.arrivals(worker)?.into_iter().map(Ways)))
+        let arrivals = graph.as_chain(worker, |worker, chain| chain.arrivals(worker))?;
+        Ok(arrivals.map_or_else(Endings::endless, |arrivals| graph.endings_with(arrivals.into_iter().map(Ways))))
     }
 }
 
 impl OnLoops for Moment {
     /// All the ways are put under the first ending, since only their mean is wanted.
     fn with_loops(worker: &mut Worker<'_>, graph: &Graph, start: &Change) -> Result<Endings<Moment>, Halt> {
-        let Some(chain) = Chain::of(graph) else { return Ok(Endings::endless()) };
-        let (weight, sum) = chain.expectation(worker, start)?;
+        let Some((weight, sum)) = graph.as_chain(worker, |worker, chain| chain.expectation(worker, start))? else {
+            return Ok(Endings::endless());
+        };
         let mut endings = Endings::<Moment>::default();
         let all = endings.table.entry(graph.endings.key(0));
         let side = if sum > Rational::ZERO { &mut all.gains } else { &mut all.losses };
@@ -53,9 +53,9 @@ impl OnLoops for Spread {
         let unfolded =
             if graph.kind == PickKind::Chance { Unfolded::of(worker, graph, start, None)? } else { None };
         let Some(unfolded) = unfolded else { return Ok(Endings::endless()) };
-        let Some(chain) = Chain::of(&unfolded.graph) else { return Ok(Endings::endless()) };
+        let arrivals = unfolded.graph.as_chain(worker, |worker, chain| chain.arrivals(worker))?;
         let mut endings = Endings::<Spread>::default();
-        for ((ending, total), weight) in unfolded.results.iter().zip(chain.arrivals(worker)?) {
+        for ((ending, total), weight) in unfolded.results.iter().zip(arrivals.unwrap_or_default()) {
             endings.table.entry(graph.endings.key(*ending)).add_one(total.clone(), &weight, None);
         }
         Ok(endings)

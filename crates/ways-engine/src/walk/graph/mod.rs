@@ -6,8 +6,11 @@
 
 mod building;
 mod chain;
+mod drift;
 mod guide;
+mod least;
 mod loops;
+mod lumping;
 mod paths;
 mod sample;
 mod unfolding;
@@ -20,6 +23,7 @@ use hashbrown::HashMap;
 use ways_compile::bytecode::PickKind;
 use ways_machine::Halt;
 use ways_math::components::Components;
+use ways_math::formulas::Formula;
 
 use super::measures::{Endings, Measure, Reducer};
 use crate::numbers::{Table, Weight};
@@ -86,9 +90,13 @@ pub struct Graph {
     pub edges: Vec<Edge>,
     /// What edges do: their weight, if it is not 1, and their change to the total.
     pub labels: Vec<(Option<Weight>, Change)>,
+    /// Where a parameter is left open: for some labels, a formula by which their weight is multiplied.
+    pub formulas: HashMap<u32, Formula>,
     pub endings: Table<()>,
     /// The states that are stops at a summarised call.
     pub calls: HashMap<usize, Arc<Summary>>,
+    /// Whether some states stand for endlessly many, whose counters have drifted on.
+    pub has_drift: bool,
 }
 
 impl Graph {

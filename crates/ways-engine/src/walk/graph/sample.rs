@@ -28,8 +28,12 @@ struct Course {
 impl Course {
     fn new(worker: &mut Worker<'_>, graph: Rc<Graph>, ending: Option<usize>) -> Result<Course, Halt> {
         let Some(order) = graph.in_order() else {
-            let to_finish =
-                Chain::of(&graph).ok_or_else(|| worker.endless_ways())?.to_finish(worker, ending)?;
+            let lumped = graph.lumped(worker)?;
+            let chain = Chain::of(lumped.as_ref().map_or(&graph, |lumped| &lumped.graph));
+            let mut to_finish = chain.ok_or_else(|| worker.endless_ways())?.to_finish(worker, ending)?;
+            if let Some(lumped) = &lumped {
+                to_finish = lumped.states.iter().map(|&lump| to_finish[lump as usize].clone()).collect();
+            }
             return Ok(Course { graph, ending, to_finish, has_loops: true });
         };
         let to_finish = vec![Weight::default(); graph.states()];

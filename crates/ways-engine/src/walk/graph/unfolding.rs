@@ -18,14 +18,19 @@ pub struct Unfolded {
 }
 
 /// Numbers pairs of a node and a total, in the order in which they are met.
-#[derive(Default)]
-struct Pairs {
-    numbers: HashMap<(usize, Amount), usize>,
-    all: Vec<(usize, Amount)>,
+pub(super) struct Pairs<T> {
+    numbers: HashMap<(usize, T), usize>,
+    pub all: Vec<(usize, T)>,
 }
 
-impl Pairs {
-    fn number(&mut self, pair: (usize, Amount)) -> usize {
+impl<T> Default for Pairs<T> {
+    fn default() -> Self {
+        Pairs { numbers: HashMap::new(), all: Vec::new() }
+    }
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Pairs<T> {
+    pub fn number(&mut self, pair: (usize, T)) -> usize {
         *self.numbers.entry(pair).or_insert_with_key(|pair| {
             self.all.push(pair.clone());
             self.all.len() - 1

@@ -20,7 +20,7 @@ use ways_machine::Halt;
 use ways_math::trial::{self, Threshold};
 use ways_runtime::Value;
 
-use super::Origin;
+use super::{Graph, Origin};
 use super::growth::{GROWTH_SAMPLE, watch_growth, watch_rows};
 use super::measures::{Endings, Measure, Reducer};
 use crate::answers::Progress;
@@ -53,6 +53,9 @@ const MOST_FOLDED: usize = 1 << 20;
 /// A walk this deep may never end. If its numbers are also this long, a graph finds that out for less.
 const SUSPECT_DEPTH: usize = 1 << 14;
 const SUSPECT_BYTES: usize = 1 << 10;
+/// From this depth on, a walk whose variables keep growing looks for counters that drift, with at least so many picks.
+const DRIFT_DEPTH: usize = 32;
+const DRIFT_PICKS: u64 = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -248,7 +251,13 @@ impl<'w, M: Measure> Walk<'w, M> {
                 let is_dear = depth >= SUSPECT_DEPTH
                     && layer.bytes() > SUSPECT_BYTES * layer.states.len()
                     && statistics.states < self.memory as u64 >> 10;
-                if growth.suspects().is_some() && (is_dear || recurrence.bytes() > self.memory / 8) {
+                let drifts = |worker: &mut Worker<'_>| {
+                    let (key, picks) = (layer.states.key(layer.states.len() / 2), statistics.arrivals / 32);
+                    depth >= DRIFT_DEPTH && Graph::drifts_from(worker, self.origin, self.goal, key, DRIFT_PICKS + picks)
+                };
+                if growth.suspects().is_some()
+                    && (is_dear || recurrence.bytes() > self.memory / 8 || drifts(crew.first))
+                {
                     return Ok(None);
                 }
             }

@@ -3,6 +3,9 @@
 //! A game is a table of moves. Each move leads to a square, an exit or a failed `require`, and adds to a counter
 //! or starts it afresh.
 
+mod drift;
+mod lumps;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
@@ -73,11 +76,7 @@ impl Game {
             table(|step| step.adds),
             table(|step| step.restarts.into()),
         );
-        let settings = Settings { wants_data: true, memory: 200 << 20, ..Settings::default() };
-        let script =
-            Script::load(SourceFile::new("game.py", &source), &|_| Ok(None), false, settings).unwrap();
-        let call = Call::new(script.puzzle(None).unwrap());
-        (script, call)
+        load(&source)
     }
 
     fn by_chance(&self, result: &str) -> (Script, Call) {
@@ -160,6 +159,23 @@ impl Game {
             .filter(|(square, _)| (DROP + 1..0).contains(square))
             .map(|(_, total)| total)
             .collect()
+    }
+
+    /// The probability of each total within this many moves, and that of a run which is still going.
+    fn first_moves(&self, moves: usize) -> (BTreeMap<i64, Rational>, Rational) {
+        let (mut ended, mut going) = (BTreeMap::new(), BTreeMap::from([((0, START), Rational::ONE)]));
+        let all: Vec<_> = self.moves().collect();
+        for _ in 0..moves {
+            for ((square, total), reach) in std::mem::take(&mut going) {
+                for (_, step, odds) in all.iter().filter(|(from, step, _)| *from == square && step.to != DROP) {
+                    *match usize::try_from(step.to) {
+                        Ok(to) => going.entry((to, step.total_after(total))).or_default(),
+                        Err(_) => ended.entry(step.total_after(total)).or_default(),
+                    } += &reach * odds;
+                }
+            }
+        }
+        (ended, going.values().fold(Rational::ZERO, |all, odds| all + odds))
     }
 
     /// The total of a route, if it is a way.
@@ -284,4 +300,36 @@ fn samples_follow_the_odds() {
             assert!((times as f64 - DRAWS as f64 * share).abs() <= 4.5 * deviation, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn the_least_rows_of_a_tally_match_those_of_the_first_moves() {
+    const ROWS: usize = 4;
+    let mut endless = 0;
+    for (seed, game) in (0..GAMES).map(|seed| (seed, Game::new(seed))) {
+        let ((mut script, call), some, more) = (game.by_chance("total"), game.results(40), game.results(80));
+        let Ok(head) = script.tally_least(&call, ROWS) else {
+            assert_ne!(some.first(), more.first(), "seed {seed}");
+            continue;
+        };
+        let totals: Vec<i64> = head.answer.rows.iter().map(|(total, _)| integers(&total.datum)[0]).collect();
+        assert_eq!(totals, Vec::from_iter(more.iter().copied().take(ROWS)), "seed {seed}");
+        let (ended, unfinished) = game.first_moves(24);
+        let survival = head.survival.unwrap_or_default();
+        assert_eq!(survival, game.odds().0.values().fold(Rational::ZERO, |all, odds| all + odds), "seed {seed}");
+        for (total, (_, odds)) in totals.iter().zip(&head.answer.rows) {
+            let later = odds * &survival - ended.get(total).cloned().unwrap_or_default();
+            assert!(Rational::ZERO <= later && later <= unfinished, "seed {seed}");
+        }
+        endless += usize::from(some != more);
+    }
+    assert!(endless > 10, "{endless} endless");
+}
+
+/// The only puzzle of a file.
+fn load(source: &str) -> (Script, Call) {
+    let settings = Settings { wants_data: true, memory: 200 << 20, ..Settings::default() };
+    let script = Script::load(SourceFile::new("game.py", source), &|_| Ok(None), false, settings).unwrap();
+    let call = Call::new(script.puzzle(None).unwrap());
+    (script, call)
 }
