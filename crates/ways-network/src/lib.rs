@@ -8,4 +8,4 @@ mod problem;
 
 pub use moves::Move;
 pub use network::{Bounds, Id, Network, Node, Relation, TooLarge, quotient, remainder};
-pub use problem::{Oracle, Problem, Solution, Unfinished};
+pub use problem::{Oracle, Problem, Shuffle, Solution, Unfinished};

@@ -35,3 +35,11 @@ pub enum Unfinished {
     /// The oracle failed, or the answer would not fit in memory.
     GaveUp,
 }
+
+/// Picks that are dealt from a pool, so that none of its items is used twice. Equal items are not told apart.
+pub struct Shuffle {
+    /// Rising.
+    pub picks: Vec<Id>,
+    /// Rising. If it has equal items, all are dealt.
+    pub pool: Vec<i64>,
+}

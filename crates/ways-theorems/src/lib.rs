@@ -6,6 +6,7 @@
 mod cone;
 mod domain;
 mod formulas;
+mod hits;
 mod normal;
 mod symmetry;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tests;
 mod words;
 
 pub use formulas::Formulas;
+pub use hits::Hits;
 pub use symmetry::{Classes, LeastTest, Obstacle, Orderly, Pruned};
 use ways_math::Natural;
 use ways_network::{Id, Network, Solution, Unfinished};

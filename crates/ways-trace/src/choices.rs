@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use ways_math::Integer;
 use ways_network::{Bounds, Id, Network, Node, Oracle};
 
 use super::Trace;
+use super::integers::Form;
 use super::logic::Truth;
 use super::opaque::{TraceOracle, cone, work_out};
 
@@ -12,6 +14,8 @@ use super::opaque::{TraceOracle, cone, work_out};
 #[derive(Clone, Debug)]
 pub enum Choice {
     Index(u64),
+    /// The same in a range, which may be of any length.
+    InRange(Integer),
     /// The positions in its pool of the items of a selection.
     Spelling(Vec<usize>),
 }
@@ -27,6 +31,8 @@ pub(super) struct Slot {
 pub(super) enum Decoding {
     /// The first node less the second.
     Offset(Id, Id),
+    /// The index in a range, from its digits.
+    Sum(Form),
     Item(Slot),
     /// How many of the entries before the one at this position are present.
     Present(Id, Vec<Id>),
@@ -119,6 +125,9 @@ impl<'t, 'p> Chooser<'t, 'p> {
         let value = |id: &Id| self.values[id.0 as usize];
         let choice = |pick: &Pick| match &pick.decoding {
             Decoding::Offset(id, start) => Choice::Index((value(id) - value(start)) as u64),
+            Decoding::Sum(Form { terms, constant }) => Choice::InRange(
+                terms.iter().map(|(factor, id)| factor * value(id)).sum::<Integer>() + constant,
+            ),
             Decoding::Item(slot) => Choice::Index(slot.position(&self.values) as u64),
             Decoding::Present(id, presence) => {
                 Choice::Index(presence[..value(id) as usize].iter().map(value).sum::<i64>() as u64)

@@ -240,6 +240,11 @@ impl Tracer<'_, '_, '_> {
         if let Some(truth) = self.compare_length(&form, relation)? {
             return Ok(truth);
         }
+        match self.compare_by_digits(&form, relation) {
+            Ok(None) | Err(TraceError::TooLarge) => {}
+            Ok(Some(truth)) => return Ok(truth),
+            Err(error) => return Err(error),
+        }
         let has_unit = form.terms.iter().any(|(factor, _)| factor.is_one() || *factor == Integer::NEG_ONE);
         let common = |all: Integer, (factor, _): &(Integer, Id)| gcd(&all, factor).into();
         let mut divisor = if has_unit { Integer::ONE } else { form.terms.iter().fold(first.clone(), common) };

@@ -19,10 +19,12 @@ mod cases;
 mod choices;
 mod concrete;
 mod cost;
+mod forks;
 mod guards;
 mod integers;
 mod logic;
 mod members;
+mod numerals;
 mod odds;
 mod opaque;
 mod operation;
@@ -38,6 +40,7 @@ mod symmetry;
 mod terms;
 mod writes;
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use hashbrown::{HashMap, HashSet};
@@ -46,14 +49,16 @@ use ways_compile::bytecode::{CodeId, Does, Pc, Program};
 use ways_machine::keys::Demand;
 use ways_machine::{Halt, Machine, Run};
 use ways_math::Natural;
-use ways_network::{Id, Network, Node, TooLarge};
+use ways_network::{Id, Network, Node, Shuffle, TooLarge};
 use ways_runtime::{Fault, Kind, Value};
 
 use arms::Level;
 use choices::Pick;
 use cost::TraceCost;
+use forks::{Path, STRAYS};
 use guards::{Guard, Guards};
 use logic::Truth;
+use numerals::Numerals;
 use opaque::{Check, Stretches};
 use prefixes::Prefixes;
 use ragged::{Entry, Ragged};
@@ -61,6 +66,7 @@ use rules::{MISUSED_STREAM, Stream};
 use terms::Term;
 
 pub use choices::{Choice, Chooser};
+pub use forks::Cases;
 pub use odds::Odds;
 pub use opaque::TraceOracle;
 pub use outcome::Reading;
@@ -114,6 +120,8 @@ pub struct Trace<'p> {
     pub factor: Natural,
     /// If the puzzle uses `chance`.
     pub odds: Option<Odds>,
+    /// A shuffle that all runs make, and which of the clues say that it is one.
+    pub shuffle: Option<(Shuffle, Range<usize>)>,
     pub result: Reading,
     pub symmetry: Option<Symmetry>,
     /// How many runs, about, get as far as the first clue.
@@ -150,6 +158,8 @@ enum TraceError {
     Fault(Fault),
     /// The run raises an exception here, whatever the unknowns are.
     Fails,
+    /// The tracer has changed a habit, and starts again.
+    Learnt,
     /// No other attempt would fare better.
     Hopeless(&'static str),
 }
@@ -172,6 +182,10 @@ struct Tracer<'p, 't, 'r> {
     machine: Machine<'p>,
     request: &'t mut Request<'r>,
     stretches: &'t Stretches,
+    path: &'t mut Path,
+    /// The turn of each pick that could have a case for each of its values.
+    small_picks: HashMap<Id, usize>,
+    numerals: Numerals,
     network: Network,
     terms: Vec<Term>,
     clues: Vec<Clue>,
@@ -179,6 +193,7 @@ struct Tracer<'p, 't, 'r> {
     picks: Vec<Pick>,
     factor: Natural,
     odds: Option<Odds>,
+    shuffle: Option<(Shuffle, Range<usize>)>,
     has_chosen: bool,
     runs_before_first_clue: f64,
     has_required: bool,
@@ -222,16 +237,24 @@ struct Tracer<'p, 't, 'r> {
 /// How often the tracer starts again with more code marked as opaque.
 const MOST_ATTEMPTS: usize = 32;
 
-/// Traces the rest of a run that has stopped.
-pub fn trace<'p>(machine: &Machine<'p>, request: &mut Request<'_>) -> Result<Trace<'p>, Obstacle> {
+/// Traces the present case of the rest of a run that has stopped.
+pub fn trace<'p>(
+    machine: &Machine<'p>,
+    request: &mut Request<'_>,
+    Cases { stretches, path }: &mut Cases,
+) -> Result<Trace<'p>, Obstacle> {
     if machine.symmetry().is_some() {
         return Err(Obstacle { reason: "it calls `up_to` before it picks", span: None });
     }
-    let mut stretches = Stretches::default();
     for _ in 0..MOST_ATTEMPTS {
-        let mut tracer = Tracer::new(machine.clone(), request, &stretches);
-        let (reason, is_final) = match tracer.run().and_then(|result| tracer.conclude(result)) {
+        path.restart();
+        let mut tracer = Tracer::new(machine.clone(), request, stretches, path);
+        let (reason, is_final) = match tracer.run_case() {
             Ok((result, symmetry)) => return Ok(tracer.into_trace(result, symmetry)),
+            Err(TraceError::Learnt) => {
+                *stretches = Stretches::default();
+                continue;
+            }
             Err(TraceError::Stuck(reason)) => (reason, false),
             Err(TraceError::Hopeless(reason)) => (reason, true),
             Err(TraceError::TooLarge) => ("a number here can have more than 18 digits", false),
@@ -243,14 +266,19 @@ pub fn trace<'p>(machine: &Machine<'p>, request: &mut Request<'_>) -> Result<Tra
             if is_final || !has_streams {
                 return Err(obstacle);
             }
-            stretches = Stretches::without_streams();
+            *stretches = Stretches::without_streams();
         }
     }
     Err(Obstacle { reason: "too many of its lines cannot be run on unknowns", span: None })
 }
 
 impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
-    fn new(mut machine: Machine<'p>, request: &'t mut Request<'r>, stretches: &'t Stretches) -> Self {
+    fn new(
+        mut machine: Machine<'p>,
+        request: &'t mut Request<'r>,
+        stretches: &'t Stretches,
+        path: &'t mut Path,
+    ) -> Self {
         let mut network = Network::default();
         // `Truth::ALWAYS` is the first node.
         let _ = network.add(Node::Constant(1));
@@ -261,6 +289,9 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             machine,
             request,
             stretches,
+            path,
+            small_picks: HashMap::new(),
+            numerals: Numerals::default(),
             network,
             terms: Vec::new(),
             clues: Vec::new(),
@@ -268,6 +299,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             picks: Vec::new(),
             factor: Natural::ONE,
             odds: None,
+            shuffle: None,
             runs_before_first_clue: 1.0,
             has_required: false,
             checks: Vec::new(),
@@ -292,6 +324,23 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
         }
     }
 
+    fn run_case(&mut self) -> Traced<(Reading, Option<Symmetry>)> {
+        let outcome = self.run().and_then(|result| self.conclude(result));
+        match &outcome {
+            // The classes of `up_to` would span the cases.
+            Ok(_) if !self.path.has_met_all() || self.up_to.is_some() && self.path.is_split() => {
+                return Err(STRAYS);
+            }
+            Ok((reading, _)) if !self.numerals.leading.is_empty() => {
+                let read = self.clues.iter().map(|clue| clue.truth).chain(reading.shown.iter().copied());
+                self.mind_lengths_in(&Vec::from_iter(read))?;
+            }
+            Err(TraceError::Stuck(_)) if !self.numerals.leading.is_empty() => self.mind_lengths()?,
+            _ => {}
+        }
+        outcome
+    }
+
     /// The current line of the user's own code.
     fn place(&self) -> CodeSite {
         let frame = self.machine.frames.iter().rfind(|frame| frame.code.module.is_some());
@@ -307,6 +356,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             picks,
             factor,
             odds,
+            shuffle,
             runs_before_first_clue,
             terms,
             checks,
@@ -321,6 +371,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             picks,
             factor,
             odds,
+            shuffle,
             result,
             symmetry,
             runs_before_first_clue,

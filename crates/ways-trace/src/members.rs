@@ -34,6 +34,7 @@ impl Tracer<'_, '_, '_> {
             _ if self.is_spelled(value) => Ok(Some(
                 self.spellings[&value].iter().map(|&letter| Entry::new(Truth::ALWAYS, letter)).collect(),
             )),
+            (Some(_), _) if let Some(letters) = self.numerals.texts.get(&value) => Ok(Some(letters.clone())),
             (Some(_), _) | (_, Kind::Iterator | Kind::Generator) => Ok(None),
             _ if self.has_known_shape(value) => {
                 let items = iterate::collect(&mut self.machine.heap, value)?;

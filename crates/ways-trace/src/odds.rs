@@ -48,6 +48,7 @@ impl Tracer<'_, '_, '_> {
         iterate::check_not_lazy(&[options, weights])?;
         self.count_pick()?;
         self.odds();
+        self.mind_options(options)?;
         let has_required = self.has_required;
         let has_known_odds = match weights.some() {
             Some(weights) => self.is_known(weights),

@@ -108,6 +108,10 @@ impl Tracer<'_, '_, '_> {
     fn order_of(&mut self, value: Value) -> Traced<Option<Vec<Id>>> {
         let (mut order, mut waiting, mut looks) = (Vec::new(), vec![value], 0_usize);
         while let Some(value) = waiting.pop() {
+            if self.is_spelled(value) {
+                waiting.extend(self.spellings[&value].iter().rev());
+                continue;
+            }
             let value = self.as_integer(value)?;
             looks += 1;
             if self.is_integer(value) {

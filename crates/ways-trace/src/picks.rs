@@ -7,15 +7,18 @@ use std::sync::Arc;
 
 use ways_math::selections::{Scheme, Selection};
 use ways_math::{Integer, Natural};
-use ways_network::{Bounds, Id, Network, Node, Relation};
+use ways_network::{Bounds, Id, Network, Node, Relation, Shuffle};
 use ways_runtime::iterate::{self, Options, Outline};
 use ways_runtime::ops::{self, CompareOp};
 use ways_runtime::{Kind, Value};
 
 use super::cases::MOST_CASES;
 use super::choices::{Decoding, Pick, Slot};
+use super::forks::MOST_SIZES;
 use super::guards::Guard;
+use super::integers::Form;
 use super::logic::Truth;
+use super::numerals::WIDE;
 use super::ragged::Entry;
 use super::terms::{Term, is_symbol};
 use super::{TraceError, Traced, Tracer};
@@ -26,6 +29,7 @@ impl Tracer<'_, '_, '_> {
         iterate::check_not_lazy(&[options])?;
         self.count_pick()?;
         self.has_chosen = true;
+        self.mind_options(options)?;
         let picked = match self.term(options) {
             Some(&Term::Range(start, stop, step)) => self.pick_in_range(options, [start, stop], step)?,
             _ if self.has_known_shape(options) => {
@@ -45,6 +49,25 @@ impl Tracer<'_, '_, '_> {
             }
         };
         self.note_pick(picked)
+    }
+
+    /// A pick among huge ranges or among selections is best made once it is known which.
+    pub(super) fn mind_options(&mut self, options: Value) -> Traced<()> {
+        let is_large = |case: Value| case.is(Kind::Iterator) || case.is(Kind::Range) && !self.is_short(case);
+        match self.term(options).cloned() {
+            _ if !self.is_everywhere() => Ok(()),
+            Some(Term::Among(among)) if self.has_case(options, &is_large) => self.mind_size(&[among.index]),
+            Some(Term::Range(start, stop, _)) => {
+                let length = self.difference(stop, start)?;
+                let ids = Vec::from_iter(length.terms.iter().map(|term| term.1));
+                if self.ends_of(&length).1 >= WIDE.get().into() { self.mind_size(&ids) } else { Ok(()) }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn is_short(&self, range: Value) -> bool {
+        ops::length(&self.machine.heap, range).is_ok_and(|length| (length as u64) < WIDE.get())
     }
 
     pub(super) fn note_pick(&mut self, picked: Option<(Value, Decoding)>) -> Traced<Option<Value>> {
@@ -70,6 +93,9 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn pick_option(&mut self, mut options: Options) -> Traced<Option<(Value, Decoding)>> {
         match options.outline() {
             _ if options.total() == Some(0) => Ok(None),
+            Outline::Numbers { first, step, count } if let Some(base) = self.base_for(&count) => {
+                self.pick_digits([first, step, count], base).map(Some)
+            }
             Outline::Numbers { count, .. }
                 if count > Bounds::LIMIT.into() && self.request.only_counts && self.guard == Guard::ALL =>
             {
@@ -112,10 +138,22 @@ impl Tracer<'_, '_, '_> {
 
     fn pick_number(&mut self, first: Integer, step: Integer, count: Integer) -> Traced<(Value, Decoding)> {
         let last = i64::try_from(count - 1).map_err(|_| TraceError::TooLarge)?;
+        let turn = Some(self.picks.len()).filter(|_| self.is_everywhere() && (last as u64) < MOST_SIZES);
+        if turn.is_some_and(|turn| self.path.habits.sizes.contains(&turn))
+            && let Some(taken) = self.fork(last as usize + 1)?
+        {
+            let index = Integer::from(last - taken as i64);
+            let number = self.machine.heap.integer(&(first + step * &index));
+            return Ok((number, Decoding::Sum(Form { terms: Vec::new(), constant: index })));
+        }
         let is_small =
             |first: &i64| step.is_one() && first.unsigned_abs().max(last as u64) < Bounds::LIMIT as u64 / 2;
         let least = i64::try_from(&first).ok().filter(is_small);
         let id = self.pick_between(least.unwrap_or(0), least.unwrap_or(0) + last)?;
+        self.small_picks.extend(turn.map(|turn| (id, turn)));
+        if last as u64 + 1 >= WIDE.get() && self.is_everywhere() {
+            self.numerals.wide.insert(id);
+        }
         let (number, start) = (self.int(id), self.network.add(Node::Constant(least.unwrap_or(0)))?);
         let number = if least.is_some() { number } else { self.sum([(step, number), (first, Value::ONE)]) };
         Ok((number, Decoding::Offset(id, start)))
@@ -259,11 +297,27 @@ impl Tracer<'_, '_, '_> {
                     self.positions(pool).filter(|it| scheme == Scheme::Permutations || is_rising(it));
                 let picked = first.iter().map(|&pinned| self.pick_item(pool, positions.clone(), pinned));
                 let (slots, items): (Vec<Slot>, _) = picked.collect::<Traced<_>>()?;
-                self.relate_slots(scheme, &slots.iter().map(|slot| slot.id).collect::<Vec<_>>())?;
+                let (ids, first_clue) = (Vec::from_iter(slots.iter().map(|slot| slot.id)), self.clues.len());
+                self.relate_slots(scheme, &ids)?;
+                if scheme == Scheme::Permutations {
+                    let numbers = positions.map(|positions| positions.iter().map(|it| it.0).collect());
+                    self.note_shuffle(
+                        ids,
+                        numbers.unwrap_or_else(|| (0..pool.len() as i64).collect()),
+                        first_clue,
+                    );
+                }
                 (slots, items)
             }
         };
         Ok((self.machine.heap.tuple(&items), Decoding::Spelling(slots)))
+    }
+
+    fn note_shuffle(&mut self, picks: Vec<Id>, mut pool: Vec<i64>, first_clue: usize) {
+        pool.sort_unstable();
+        if self.is_everywhere() {
+            self.shuffle = Some((Shuffle { picks, pool }, first_clue..self.clues.len()));
+        }
     }
 
     fn relate_slots(&mut self, scheme: Scheme, ids: &[Id]) -> Traced<()> {
@@ -308,7 +362,9 @@ impl Tracer<'_, '_, '_> {
         }
         let ids: Vec<_> = slots.iter().map(|slot| slot.id).collect();
         if ids.len() > 1 {
+            let first_clue = self.clues.len();
             self.are_these_in_some_order(&ids, &wanted).and_then(|clue| self.add_clue(clue))?;
+            self.note_shuffle(ids, wanted, first_clue);
         }
         Ok((slots, items))
     }

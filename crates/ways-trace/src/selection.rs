@@ -47,7 +47,11 @@ impl Tracer<'_, '_, '_> {
 
     fn select_integer(&mut self, test: Truth, then: Value, otherwise: Value) -> Traced {
         let (change, flag) = (self.difference(then, otherwise)?, self.bool(test));
-        if change.terms.is_empty() {
+        if self.vanishes_without(test, &change) {
+            return Ok(then);
+        } else if self.vanishes_without(!test, &change) {
+            return Ok(otherwise);
+        } else if change.terms.is_empty() {
             return Ok(self.sum([(Integer::ONE, otherwise), (change.constant, flag)]));
         }
         if matches!(self.network.node(test.id), Node::Compare(terms, ..) if terms.len() == change.terms.len())

@@ -14,7 +14,7 @@ use super::guards::Guard;
 use super::logic::Truth;
 use super::opaque::STALE_MEMO;
 use super::operation::Operation;
-use super::terms::is_symbol;
+use super::terms::{Term, is_symbol};
 use super::{TraceError, Traced, Tracer};
 
 impl Tracer<'_, '_, '_> {
@@ -347,6 +347,13 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn start_loop(&mut self, state: Reg, iterable: Value) -> Traced<Progress> {
+        if let Some(&Term::Range(start, stop, _)) = self.term(iterable)
+            && self.is_everywhere()
+            && self.loop_picks(state)
+        {
+            let length = self.difference(stop, start)?;
+            self.mind_size(&Vec::from_iter(length.terms.iter().map(|term| term.1)))?;
+        }
         let [source, position] = match self.has_known_shape(iterable) {
             true => self.machine.loop_over(iterable)?,
             false => [self.copy_for_loop(iterable)?, Value::ZERO],
@@ -354,6 +361,14 @@ impl Tracer<'_, '_, '_> {
         self.machine.set_register(state, source);
         self.machine.set_register(state + 1, position);
         self.give(Value::NONE)
+    }
+
+    /// Whether the body of the loop that starts here makes a pick itself.
+    fn loop_picks(&self, own: Reg) -> bool {
+        let frame = self.machine.frame();
+        let later = frame.code.ops[frame.pc as usize..].iter();
+        let mut body = later.take_while(|op| !matches!(op, Op::ForNext { state, .. } if *state == own));
+        body.any(|op| matches!(op, Op::Pick { .. }))
     }
 
     fn next_turn(&mut self, dst: Reg, state: Reg, body: Pc) -> Traced<Progress> {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use std::ops::ControlFlow;
+
 use ways_machine::keys::Demand;
 use ways_machine::{Checkpoint, Halt};
 use ways_runtime::ops;
@@ -10,7 +12,7 @@ use super::listing::{Each, class_rows, stop_if};
 use super::weighing::unbounded;
 use crate::answers::Extreme;
 use crate::brute::Runs;
-use crate::race::{GraphAttempts, Turn, Winner, by_rounds, race};
+use crate::race::{GraphAttempts, Turn, by_rounds_in_cases, race};
 use crate::search::Search;
 use crate::walk::Extent;
 use crate::worker::{Crew, Explorer, Goal, Packed, Worker};
@@ -30,15 +32,15 @@ pub fn extreme_by(
         results.into_iter().try_for_each(|result| leader.consider(worker, result))?;
         return Ok(leader.best);
     }
-    let by_search = |search: &mut Search<'_, '_>| {
+    let by_search = |search: &mut Search<'_, '_>, earlier: Option<Packed>| {
         let mut leader = Leader::new(start, index, which);
-        for result in search.best_by_item(which, MOST_TIES)? {
+        for result in earlier.into_iter().chain(search.best_by_item(which, MOST_TIES)?) {
             leader.consider(search.worker, result)?;
         }
-        Ok(leader.best)
+        Ok(ControlFlow::Continue(leader.best))
     };
     let by_others = |worker: &mut Worker<'_>| extreme_by_runs(worker, start, which, index);
-    by_rounds(worker, start, Demand::Item(index), by_search, by_others).map(Winner::answer)
+    by_rounds_in_cases(worker, start, Demand::Item(index), by_search, by_others)
 }
 
 fn extreme_by_runs(

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ways_machine::keys::{Demand, Policy};
+use ways_machine::keys::Policy;
 use ways_machine::{Checkpoint, Halt};
 use ways_math::{Natural, Rational};
 
@@ -10,10 +10,10 @@ use super::listing::{Each, class_rows};
 use super::playing::play;
 use crate::brute::Runs;
 use crate::numbers::{Dice, Weight, Wheel, common_multiple};
-use crate::race::{GraphAttempts, HEAD_START, Turn, Winner, by_rounds, race};
-use crate::search::Search;
+use crate::race::{GraphAttempts, HEAD_START, Pacing, Turn, Winner, race, rivalry};
+use crate::search::sample_by_cases;
 use crate::walk::{Origin, Sampler};
-use crate::worker::{Crew, Explorer, Goal, Packed, Worker, replay};
+use crate::worker::{Crew, Explorer, Goal, Pace, Packed, Worker, replay};
 
 /// The packed results of independent draws. There are none if there is no way.
 pub fn sample(
@@ -25,9 +25,10 @@ pub fn sample(
     if let Some(results) = super::games::sample(worker, start, how_many, seed)? {
         return Ok(results);
     }
-    let by_search = |search: &mut Search<'_, '_>| search.sample(how_many, Dice::new(seed));
+    let by_search =
+        |worker: &mut Worker<'_>, pace: &mut Pace| sample_by_cases(worker, start, pace, how_many, seed);
     let by_others = |worker: &mut Worker<'_>| sample_without_search(worker, start, how_many, seed);
-    by_rounds(worker, start, Demand::Whole, by_search, by_others).map(Winner::answer)
+    rivalry(worker, start, Pacing::ByRounds, by_search, by_others).map(Winner::answer)
 }
 
 fn sample_without_search(

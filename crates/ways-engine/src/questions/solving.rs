@@ -1,5 +1,7 @@
 //! `solve`: a few different results, or all of them.
 
+use std::ops::ControlFlow;
+
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use ways_machine::keys::{Demand, Policy};
@@ -9,7 +11,7 @@ use super::listing::{Each, stop_if};
 use super::weighing::{Row, results, sorted, with_classes};
 use crate::answers::Method;
 use crate::brute::{Flow, Runs};
-use crate::race::{GraphAttempts, Turn, Winner, by_rounds, race};
+use crate::race::{GraphAttempts, Turn, by_rounds_in_cases, race};
 use crate::search::Search;
 use crate::walk::{Mode, Reach, learning, measure};
 use crate::worker::{AttemptError, Crew, Explorer, Goal, Packed, Repeats, Worker};
@@ -48,12 +50,13 @@ fn first_results(
     if let Some(results) = super::games::results(worker, start, Some(enough))? {
         return Ok(Some(results));
     }
-    let by_search = |search: &mut Search<'_, '_>| {
-        let results = search.different(enough)?;
-        search.in_order(results, Repeats::Drop).map(Some)
+    let by_search = |search: &mut Search<'_, '_>, earlier: Option<Vec<Packed>>| {
+        let results = [earlier.unwrap_or_default(), search.different(enough)?].concat();
+        let results = search.in_order(results, Repeats::Drop)?;
+        Ok(if results.len() >= enough { ControlFlow::Break } else { ControlFlow::Continue }(Some(results)))
     };
     let by_others = |worker: &mut Worker<'_>| first_results_by_runs(worker, start, enough);
-    by_rounds(worker, start, Demand::Whole, by_search, by_others).map(Winner::answer)
+    by_rounds_in_cases(worker, start, Demand::Whole, by_search, by_others)
 }
 
 /// The first few different results, or all of them if the walk gets there sooner. `None` under `up_to`.

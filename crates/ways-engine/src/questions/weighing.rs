@@ -13,7 +13,7 @@ use crate::answers::{Count, Extreme, Head, Method, Odds};
 use crate::brute::{Collector, Flow, Runs};
 use crate::numbers::{Amount, Weight};
 use crate::race::{GraphAttempts, Pacing, Turn, Winner, race, rivalry, starts_beyond_runs};
-use crate::search::{Wanted, search};
+use crate::search::{Wanted, results_by_cases};
 use crate::walk::{Best, Endings, Graph, Measure, Mode, Moment, OnLoops, Origin, Reach, Spread, Ways, learning, measure, whole_graph};
 use crate::worker::{
     AttemptError, Change, Crew, Explorer, Goal, Guide, Notes, Pace, Packed, Rules, Task, Visitor, Worker,
@@ -101,7 +101,7 @@ pub fn tally_least(worker: &mut Worker<'_>, start: &Checkpoint, wanted: usize) -
         Some(survival) if !beyond.is_zero() => others + beyond.to_rational() / survival,
         _ => others,
     });
-    Ok(Odds { answer: Head { rows, rest }, survival })
+    Ok(Odds { answer: Head { rows, rest }, survival, endless: None })
 }
 
 /// Hands the puzzle's whole graph to a question that needs one.
@@ -245,9 +245,8 @@ fn race_to_weigh<'p, M: Measure>(
     by_others: impl FnMut(&mut Worker<'p>) -> Result<Endings<M>, Halt>,
 ) -> Result<Endings<M>, Halt> {
     let demand = (wanted != Wanted::Count).then_some(goal.demand());
-    let by_search = |worker: &mut Worker<'p>, pace: &mut Pace| {
-        search(worker, start, pace, demand, |it| it.results(wanted))
-    };
+    let by_search =
+        |worker: &mut Worker<'p>, pace: &mut Pace| results_by_cases(worker, start, pace, demand, wanted);
     match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
         Winner::Search(found) => {
             worker.notes.saw_chance |= found.iter().any(|(_, weight)| matches!(weight, Weight::Ratio(_)));

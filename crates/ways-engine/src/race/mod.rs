@@ -8,4 +8,4 @@ mod runs_with_walk;
 mod search_against_others;
 
 pub use runs_with_walk::{GraphAttempts, HEAD_START, Turn, race};
-pub use search_against_others::{Pacing, Winner, by_rounds, rivalry, starts_beyond_runs};
+pub use search_against_others::{Pacing, Winner, by_rounds, by_rounds_in_cases, rivalry, starts_beyond_runs};

@@ -1,5 +1,6 @@
 //! Answers by the search or by the other methods, whichever is first.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
 use ways_machine::keys::Demand;
@@ -8,7 +9,7 @@ use ways_math::trial;
 use ways_runtime::ExceptionType;
 
 use crate::answers::Method;
-use crate::search::{Search, SearchError, Searched, search};
+use crate::search::{Search, SearchError, Searched, search, search_by_cases};
 use crate::worker::{Pace, SHORTEST_TURN, STACK_SIZE, Turns, Worker};
 
 const SMALL_HEAP: usize = 1 << 19;
@@ -141,4 +142,18 @@ pub fn by_rounds<'p, T: Send>(
     let by_search =
         |worker: &mut Worker<'p>, pace: &mut Pace| search(worker, start, pace, Some(demand), by_search);
     rivalry(worker, start, Pacing::ByRounds, by_search, by_others)
+}
+
+/// The same, where the search may fold the answers for several cases.
+pub fn by_rounds_in_cases<'p, T: Default + Send>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    demand: Demand,
+    by_search: impl FnMut(&mut Search<'_, 'p>, T) -> Searched<ControlFlow<T, T>> + Send,
+    by_others: impl FnMut(&mut Worker<'p>) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    let by_search = |worker: &mut Worker<'p>, pace: &mut Pace| {
+        search_by_cases(worker, start, pace, Some(demand), by_search)
+    };
+    rivalry(worker, start, Pacing::ByRounds, by_search, by_others).map(Winner::answer)
 }

@@ -45,6 +45,11 @@ impl Search<'_, '_> {
     pub fn results(&mut self, wanted: Wanted) -> Searched<Vec<Found>> {
         let reading = &self.trace.result;
         let once = |results: Vec<Packed>| results.into_iter().map(|result| (result, Weight::ONE)).collect();
+        if matches!(wanted, Wanted::Tally | Wanted::Mean)
+            && let Some(found) = self.tally_by_hits()?
+        {
+            return Ok(found);
+        }
         match (wanted, &reading.order) {
             (Wanted::Count, _) => {
                 let ways = self.count()?;
@@ -92,7 +97,10 @@ impl Search<'_, '_> {
         if self.has_classes() {
             return Ok(self.count_classes()?.0);
         }
-        let ways = self.count_by_formulas()?.map_or_else(|| self.count_by_solver(), |(ways, _)| Ok(ways))?;
+        let ways = match self.count_by_formulas()? {
+            Some((ways, _)) => ways,
+            None => self.count_by_hits()?.map_or_else(|| self.count_by_solver(), Ok)?,
+        };
         Ok(ways * &self.trace.factor)
     }
 

@@ -76,7 +76,7 @@ impl<'s, 'p> Search<'s, 'p> {
             (space.network, space.clues, space.test) = (network, clues, test.as_ref());
         }
         let Search { worker, start, pace, trace, .. } = self;
-        Search { worker, start, pace, trace, space, chooser: None, is_cleared: true }
+        Search { worker, start, pace, trace, space, chooser: None, is_cleared: true, first_fork: None }
     }
 
     /// Asks about just the ways that stand for their classes. `None` if those cannot be told.

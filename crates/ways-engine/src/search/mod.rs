@@ -4,10 +4,12 @@
 //! plain interpreter, so a fault in the network cannot show a way that is none.
 
 mod answers;
+mod cases;
 mod classes;
 mod hazards;
 mod listing;
 mod replay;
+mod shuffles;
 mod theorems;
 mod weights;
 mod words;
@@ -22,12 +24,13 @@ use ways_network::{Id, Network, Problem, Unfinished};
 use ways_runtime::{ExceptionType, Fault, Value};
 use ways_solver::Solver;
 use ways_theorems::LeastTest;
-use ways_trace::{Chooser, Obstacle, Request, Trace, TraceOracle};
+use ways_trace::{Cases, Chooser, CodeSite, Obstacle, Request, Trace, TraceOracle};
 
 use crate::worker::{Outrun, Pace, Worker};
 use classes::ClassOracle;
 
 pub use answers::Wanted;
+pub use cases::{results_by_cases, sample_by_cases, search_by_cases};
 
 /// The part of the memory that the trace may take, and the part for the solver.
 const TRACE_SHARE: usize = 2;
@@ -105,6 +108,8 @@ pub struct Search<'s, 'p> {
     space: Space<'s>,
     chooser: Option<Chooser<'s, 'p>>,
     is_cleared: bool,
+    /// Where the runs were split, if it has only one case of them.
+    first_fork: Option<CodeSite>,
 }
 
 /// Traces the puzzle, asks, and makes sure that no run on the way would have raised an exception.
@@ -115,6 +120,18 @@ pub fn search<'p, T>(
     start: &Checkpoint,
     pace: &mut Pace,
     demand: Option<Demand>,
+    ask: impl FnOnce(&mut Search<'_, 'p>) -> Searched<T>,
+) -> Searched<T> {
+    search_case(worker, start, pace, demand, &mut Cases::whole(), ask)
+}
+
+/// The same for the runs of the present case.
+fn search_case<'p, T>(
+    worker: &mut Worker<'p>,
+    start: &Checkpoint,
+    pace: &mut Pace,
+    demand: Option<Demand>,
+    cases: &mut Cases,
     ask: impl FnOnce(&mut Search<'_, 'p>) -> Searched<T>,
 ) -> Searched<T> {
     worker.machine.restore(start);
@@ -129,7 +146,7 @@ pub fn search<'p, T>(
             pace.spend(work).is_ok()
         },
     };
-    let trace = ways_trace::trace(&worker.machine, &mut request).map_err(SearchError::DoesNotApply);
+    let trace = ways_trace::trace(&worker.machine, &mut request, cases).map_err(SearchError::DoesNotApply);
     worker.machine.check_wanted()?;
     let trace = trace?;
     pace.note_runs_before_first_clue(trace.runs_before_first_clue);
@@ -142,7 +159,9 @@ pub fn search<'p, T>(
         test: None,
         has_classes: trace.symmetry.is_some(),
     };
-    let mut search = Search { worker, start, pace, trace: &trace, space, chooser: None, is_cleared: false };
+    let (first_fork, trace) = (cases.first_fork(), &trace);
+    let mut search =
+        Search { worker, start, pace, trace, space, chooser: None, is_cleared: false, first_fork };
     search.rule_out_hazards(None)?;
     let answer = ask(&mut search)?;
     search.check_hazards_met().map(|()| answer)

@@ -17,17 +17,30 @@ use crate::numbers::Dice;
 
 /// The most lines of the puzzle that are listed.
 const MOST_LINES: usize = 24;
+const BY_HITS: &str = "Method: a formula. Only the number of matches in the shuffle matters, and inclusion and exclusion gives the ways for each.";
 const FIRST: &str = "it looks for one way to each different result";
 
 impl Search<'_, '_> {
     /// Works on the question, and says how.
     pub fn explain(&mut self, query: Query) -> Searched<Vec<String>> {
+        let lines = self.explain_case(query)?;
+        Ok(if self.first_fork.is_some() {
+            vec!["Method: the search, case by case.".to_owned()]
+        } else {
+            lines
+        })
+    }
+
+    fn explain_case(&mut self, query: Query) -> Searched<Vec<String>> {
         let narrows = "Method: the search. The clues narrow the unknowns down";
         let how = match query {
             Query::Sample if self.trace.odds.is_some() => {
                 self.sample(0, Dice::new(0)).map(|_| "it weighs the ways, to draw each by its odds")
             }
             Query::Count | Query::Sample => return self.explain_count(),
+            Query::Tally | Query::Mean if self.tally_by_hits()?.is_some() => {
+                return Ok(vec![BY_HITS.to_owned()]);
+            }
             Query::Solve(Some(limit)) => self.different(limit.saturating_add(1)).map(|_| FIRST),
             Query::List => self.different(1).map(|_| "it hands over each way as it finds it"),
             Query::CountDifferent | Query::Solve(None) => self.results(Wanted::Different).map(|_| FIRST),
@@ -71,6 +84,7 @@ impl Search<'_, '_> {
                 [vec!["Method: formulas, and the search for the rest.".to_owned()], formulas.explain()]
                     .concat(),
             ),
+            None if let Some(ways) = self.count_by_hits()? => (ways, vec![BY_HITS.to_owned()]),
             None => {
                 let how =
                     "The clues narrow the unknowns down, and parts that no clue links are counted apart";
@@ -115,6 +129,10 @@ impl Search<'_, '_> {
         let (unknowns, clues) =
             (several(trace.unknowns().len(), "unknown"), several(trace.clues.len(), "clue"));
         let mut lines = vec![format!("It was run once on {unknowns}, and gave {clues}.")];
+        if let Some(span) = self.first_fork.and_then(|place| trace.span(place)) {
+            lines[0] = format!("Its runs are split into cases at {}", at_line(&span));
+            lines.push(format!("The first case was run once on {unknowns}, and gave {clues}."));
+        }
         let mut by_place = BTreeMap::<CodeSite, BTreeMap<&str, usize>>::new();
         for clue in &trace.clues {
             *by_place.entry(clue.place).or_default().entry(sort_of(network, clue.truth)).or_default() += 1;

@@ -2,7 +2,7 @@
 
 use ways_compile::Pick;
 use ways_machine::{Checkpoint, Halt, Stop};
-use ways_runtime::iterate::Options;
+use ways_runtime::iterate::{Options, Outline};
 use ways_runtime::{Heap, Value, show};
 use ways_trace::Choice;
 
@@ -43,6 +43,12 @@ impl NamesOption for Choice {
     fn among(&self, options: Options, heap: &mut Heap) -> Option<Value> {
         match self {
             Choice::Index(index) => index.among(options, heap),
+            Choice::InRange(index) => match options.outline() {
+                Outline::Numbers { first, step, count } if *index < count => {
+                    Some(heap.integer(&(first + step * index)))
+                }
+                _ => None,
+            },
             Choice::Spelling(positions) => options.spell(heap, positions),
         }
     }

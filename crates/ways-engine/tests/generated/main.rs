@@ -75,6 +75,16 @@ fn digits() {
 }
 
 #[test]
+fn numerals() {
+    try_family(&["digits", "numerals"], 30, &[("a pick digit by digit", 40), ("a fork", 30), ("a carry", 20)]);
+}
+
+#[test]
+fn shuffles() {
+    try_family(&["shuffles"], 30, &[("hit numbers", 20), ("a sum over pairs", 10)]);
+}
+
+#[test]
 fn formulas() {
     try_family(&["formulas"], 70, &[("a formula", 25)]);
 }

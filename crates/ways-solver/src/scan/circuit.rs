@@ -119,7 +119,7 @@ impl<'g> Circuit<'g> {
                 if let Node::Linear(terms, constant) = network.node(dividend)
                     && let Some(modulus) = network.fixed(divisor).filter(|&modulus| modulus != 0) =>
             {
-                let terms = terms.iter().map(|&(factor, id)| (factor, self.wire(id))).collect();
+                let terms = self.terms(terms);
                 let residue = self.chain(terms, |terms| Gate::Residue(terms.into(), 0, modulus));
                 self.add(Gate::Residue([(1, residue)].into(), *constant, modulus))
             }
@@ -173,20 +173,25 @@ impl<'g> Circuit<'g> {
         (sign, self.chain(terms, |terms| Gate::Sum(terms.into(), 0)), constant)
     }
 
-    fn sum(&mut self, terms: Vec<(i64, Wire)>, added: i64) -> Wire {
+    pub fn sum(&mut self, terms: Vec<(i64, Wire)>, added: i64) -> Wire {
         match self.running_total(terms) {
             (1, total, constant) if constant + added == 0 => total,
             (sign, total, constant) => self.add(Gate::Sum([(sign, total)].into(), constant + added)),
         }
     }
 
-    pub fn linear(&mut self, terms: &[(i64, Id)], constant: i64) -> Wire {
+    fn terms(&mut self, terms: &[(i64, Id)]) -> Vec<(i64, Wire)> {
         let terms = terms.iter().map(|&(factor, id)| (factor, self.wire(id))).collect();
+        self.without_pairs(terms)
+    }
+
+    pub fn linear(&mut self, terms: &[(i64, Id)], constant: i64) -> Wire {
+        let terms = self.terms(terms);
         self.sum(terms, constant)
     }
 
     pub fn compare(&mut self, terms: &[(i64, Id)], relation: Relation, limit: i64) -> Wire {
-        let terms = terms.iter().map(|&(factor, id)| (factor, self.wire(id))).collect();
+        let terms = self.terms(terms);
         let (sign, total, constant) = self.running_total(terms);
         let limit = sign * (limit - constant);
         self.add(match relation {
@@ -280,15 +285,16 @@ impl<'g> Circuit<'g> {
         let own = self.picks[timing.stage - 1];
         let Gate::Pick(pick) = self.gates[own] else { return None };
         (!self.timings[own].is_rank && self.ground.count_left(pick) <= SET_SIZE as u64).then_some(())?;
-        self.ground.values_left(pick).map(|option| self.value_with(wire, option, FEW_STEPS)).collect()
+        self.ground.values_left(pick).map(|option| self.value_with(wire, &|_| option, FEW_STEPS)).collect()
     }
 
-    fn value_with(&self, wire: Wire, option: i64, steps: usize) -> Option<i64> {
+    /// A wire's value, given the option that is taken at each stage.
+    pub fn value_with(&self, wire: Wire, option: &dyn Fn(usize) -> i64, steps: usize) -> Option<i64> {
         let gate = &self.gates[wire];
         if self.bounds[wire].size() == 1 {
             return Some(self.bounds[wire].least);
         } else if let Gate::Pick(_) = gate {
-            return Some(option);
+            return Some(option(self.timings[wire].stage));
         }
         let inputs = Some(gate.inputs()).filter(|inputs| steps > 0 && inputs.len() <= FEW_ITEMS)?;
         let values = inputs.iter().map(|&input| Some((input, self.value_with(input, option, steps - 1)?)));

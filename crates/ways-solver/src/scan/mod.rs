@@ -17,6 +17,7 @@ mod idle;
 mod measures;
 mod needs;
 mod orders;
+mod pairs;
 mod pass;
 mod plan;
 mod stepping;

@@ -78,7 +78,9 @@ impl Tracer<'_, '_, '_> {
     /// `a // b` or `a % b`.
     pub(super) fn divide(&mut self, op: BinaryOp, a: Value, b: Value) -> Traced {
         let mut form = self.form(a)?;
-        if let Some(divisor) = self.machine.heap.as_integer(b).filter(|divisor| !divisor.is_zero()) {
+        if let Some(value) = self.divide_by_columns(op, &form, b)? {
+            return Ok(value);
+        } else if let Some(divisor) = self.machine.heap.as_integer(b).filter(|divisor| !divisor.is_zero()) {
             if op == BinaryOp::Modulo {
                 // A factor of -1 is as good as any, and keeps a difference recognisable.
                 form = form
@@ -94,11 +96,20 @@ impl Tracer<'_, '_, '_> {
         match op {
             BinaryOp::Modulo if range.least >= 0 && range.greatest < least_divisor => Ok(self.int(dividend)),
             BinaryOp::Modulo => self.add_int(Node::Remainder(dividend, divisor)),
-            _ => self.add_int(Node::Quotient(dividend, divisor)),
+            _ => {
+                let quotient = self.network.add(Node::Quotient(dividend, divisor))?;
+                if self.has_wide_pick(&form) {
+                    self.numerals.wide.insert(quotient);
+                }
+                Ok(self.int(quotient))
+            }
         }
     }
 
     fn bitwise(&mut self, op: BinaryOp, a: Value, b: Value) -> Ruled {
+        if let Some(value) = self.bitwise_by_columns(op, a, b)? {
+            return Ok(Some(value));
+        }
         let is_bit = |bounds: Bounds| bounds.least >= 0 && bounds.greatest <= 1;
         if is_bit(self.bounds(a)?) && is_bit(self.bounds(b)?) {
             let (x, y) = (self.truth(a)?, self.truth(b)?);
@@ -161,6 +172,9 @@ impl Tracer<'_, '_, '_> {
         let width = or_decline!(width.as_small().filter(|&width| width < 1 << 10));
         if !self.is_integer(number) || self.is_bool(number) {
             return Ok(None);
+        }
+        if let Some(entries) = self.digits_by_columns(number, base, width.max(0) as usize)? {
+            return self.container(Kind::Tuple, entries).map(Some);
         }
         let greatest = self.bounds(number)?.greatest;
         self.compare(CompareOp::Less, number, Value::ZERO)

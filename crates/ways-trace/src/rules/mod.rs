@@ -2,10 +2,12 @@
 
 mod arithmetic;
 mod calls;
+mod columns;
 mod comparisons;
 mod folds;
 mod lookups;
 mod sets;
+mod spelling;
 mod streams;
 mod text;
 mod windows;
@@ -37,7 +39,9 @@ use or_decline;
 
 impl Tracer<'_, '_, '_> {
     pub(super) fn by_rule(&mut self, operation: &Operation, operands: &[Value]) -> Ruled {
-        if let Some(value) = self.text_rule(operation, operands)? {
+        if let Some(value) = self.spelling_rule(operation, operands)? {
+            return Ok(Some(value));
+        } else if let Some(value) = self.text_rule(operation, operands)? {
             return Ok(Some(value));
         }
         match (operation, operands) {

@@ -70,6 +70,7 @@ impl Tracer<'_, '_, '_> {
     pub(crate) fn prelude_rule(&mut self, name: &str, row: Value) -> Ruled {
         match name {
             _ if !self.stretches.allow_streams() => Ok(None),
+            "groupby" if self.numerals.texts.contains_key(&row) => self.mind_lengths().map(|()| None),
             "groupby" => self.groupby_rule(row),
             "accumulate" if self.is_ragged(row) && matches!(row.kind(), Kind::List | Kind::Tuple) => {
                 self.accumulate_rule(row)

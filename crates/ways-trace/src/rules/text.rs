@@ -144,7 +144,7 @@ impl Tracer<'_, '_, '_> {
             ("len", &[text]) if self.is_spelled(text) => Ok(Some(Value::size(self.spellings[&text].len()))),
             ("int", &[text]) if self.is_spelled(text) => self.int_rule(text, 10),
             ("int", &[text, base]) if self.is_spelled(text) => self
-                .int_rule(text, or_decline!(base.as_small().filter(|base| (2..=10).contains(base))) as u32),
+                .int_rule(text, or_decline!(base.as_small().filter(|base| (2..=16).contains(base))) as u32),
             _ => Ok(None),
         }
     }

@@ -4,6 +4,7 @@ mod deadline;
 mod lines;
 mod walk;
 
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use ways_machine::{Checkpoint, Halt};
 use super::solving::first_results_by_runs;
 use crate::answers::{Method, Query};
 use crate::race::{Pacing, Winner, rivalry};
-use crate::search::{SearchError, search};
+use crate::search::{SearchError, search_by_cases};
 use crate::worker::{Pace, Worker};
 use deadline::within;
 use walk::{MOST_WORK, explain_walk, survey_for};
@@ -80,14 +81,19 @@ fn race(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<Rep
     let note = |lines: Vec<String>| *notes.lock().unwrap_or_else(PoisonError::into_inner) = lines;
     let by_search = |worker: &mut Worker<'_>, pace: &mut Pace| {
         pace.allow(MOST_WORK);
-        let lines = search(worker, start, pace, query.demand(), |search| {
+        let lines = search_by_cases(worker, start, pace, query.demand(), |search, earlier: Vec<String>| {
+            if !earlier.is_empty() {
+                return search.explain(query).map(|_| ControlFlow::Continue(earlier));
+            }
             let described = search.describe(query);
             let standing = match is_raced {
                 true => "The search takes turns with it, and does not finish first.",
                 false => "Method: the search, as was asked.",
             };
             note([vec![standing.to_owned()], described.clone()].concat());
-            Ok([search.explain(query)?, described].concat())
+            let lines = [search.explain(query)?, described].concat();
+            let is_over = matches!(query, Query::Solve(Some(_)) | Query::List);
+            Ok(if is_over { ControlFlow::Break(lines) } else { ControlFlow::Continue(lines) })
         });
         match lines {
             Err(SearchError::Outrun) if is_forced => Ok(None),
