@@ -83,7 +83,7 @@ impl Compiler<'_, '_> {
         let role = match function.name.as_str() {
             _ if head.bindings.yields => Role::Generator,
             "_cached" if self.is_prelude() => Role::Cached,
-            "_drain" | "_drain_some" | "_drain_row" | "_settle" if self.is_prelude() => Role::Drain,
+            name if self.is_prelude() && ["_drain", "_deal_", "_settle"].iter().any(|it| name.starts_with(it)) => Role::Drain,
             _ => Role::Function,
         };
         let has_mark = |mark: &str| {

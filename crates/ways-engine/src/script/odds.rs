@@ -16,7 +16,7 @@ impl Script {
             let Odds { answer: Head { rows, rest }, survival, .. } = questions::tally_least(worker, start, how_many)?;
             questions::find_witnesses(worker, start, rows.iter().map(|(result, _)| result))?;
             let rows = rows.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
-            Ok(Odds { answer: Head { rows: rows.collect::<Result<_, Halt>>()?, rest }, survival })
+            Ok(Odds { answer: Head { rows: rows.collect::<Result<_, Halt>>()?, rest }, survival, endless: None })
         })
     }
 }

@@ -18,6 +18,8 @@ use ways_machine::folds::{FEWEST_FOR_PARTS, FoldLesson, Manner};
 
 /// A run with more picks than this is taken to be endless.
 const MAX_DEPTH: usize = 1_000_000;
+/// After so many picks, a fresh start would cost more than a pool is likely to gain.
+const LAST_LOOK_FOR_POOLS: u64 = 1 << 16;
 
 /// What is done with the runs that an [`Explorer`] makes.
 pub trait Visitor {
@@ -228,12 +230,8 @@ impl Explorer {
             (Stop::Call, Some(Reading { codec, summarise })) => Branches::Outcomes(summarise(worker, codec)?),
             _ => worker.machine.offer()?.map_or(Branches::Single, Branches::Options),
         };
-        if let (Some(Reading { codec, .. }), Branches::Options(offer)) = (rules.reading, &branches)
-            && codec.policy().may_try_parts()
-            && offer.options.are_unlisted(FEWEST_FOR_PARTS.get())
-            && offer.odds.as_ref().is_none_or(|odds| odds.shares.is_empty())
-        {
-            return Err(Halt::from(FoldLesson::Parts(Manner::IN_PARTS)).into());
+        if let (Some(Reading { codec, .. }), Branches::Options(offer)) = (rules.reading, &branches) {
+            look_for_parts(worker, codec, offer)?;
         }
         let node = match (rules.guide, self.levels.last()) {
             (Some(guide), Some(parent)) => guide.after(parent.node, parent.next - 1),
@@ -342,6 +340,21 @@ impl Explorer {
         tasks.push(Task { levels: rest, is_measured: false });
         tasks
     }
+}
+
+/// The lesson that a pick of the walk is better put off, or made in parts.
+#[inline]
+fn look_for_parts(worker: &mut Worker<'_>, codec: &Codec, offer: &Offer) -> Result<(), Halt> {
+    if worker.notes.picks < LAST_LOOK_FOR_POOLS {
+        worker.machine.look_for_pool(codec.policy(), offer)?;
+    }
+    let is_huge = codec.policy().may_try_parts()
+        && offer.options.are_unlisted(FEWEST_FOR_PARTS.get())
+        && offer.odds.as_ref().is_none_or(|odds| odds.shares.is_empty());
+    if is_huge {
+        return Err(FoldLesson::Parts(Manner::IN_PARTS.with_runs(worker.machine.reads_bags())).into());
+    }
+    Ok(())
 }
 
 /// Parts with whole weights keep a count whole.

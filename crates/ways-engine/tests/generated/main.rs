@@ -70,6 +70,15 @@ fn rows() {
 }
 
 #[test]
+fn pools() {
+    try_family(
+        &["pools"],
+        100,
+        &[("a pool face by face", 10), ("a pool group by group", 5), ("a reader that does not mind the order", 3), ("a row in runs", 3)],
+    );
+}
+
+#[test]
 fn digits() {
     try_family(&["digits"], 40, &[("a number as digits", 50)]);
 }

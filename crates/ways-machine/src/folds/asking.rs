@@ -8,12 +8,13 @@ use ways_compile::bytecode::{Code, CodeId, Op, Pc, Role};
 use ways_math::trial;
 use ways_runtime::{Kind, Value};
 
-use super::forms::{Form, base_of, kind_of, root};
+use super::forms::{Form, base_of, has_total, kind_of, root};
 use super::plan::{Amendment, FoldLesson, Place, Sight, Site};
 use super::readers::{Shared, status};
 use super::regions::{MOST_FRAMES, Region, loops_around};
 use super::{Did, Tried};
 use crate::keys::format::{has_identity, take_number};
+use crate::keys::stand_ins::forgotten;
 use crate::keys::{Lesson, Need, Purpose, Reader, Traits, Writer};
 use crate::machine::Run;
 use crate::machine::general::Values;
@@ -50,7 +51,11 @@ impl<'p> Machine<'p> {
     fn check_may_ask(&self, root: Value) -> Result<(), StepError> {
         let frame = self.frame();
         let may_ask = frame.seal.may_pick() && !frame.is_guarded() && !self.owes_cleanups();
-        if may_ask { Ok(()) } else { Err(self.needs(root, Need::All).into()) }
+        if may_ask && self.form(root) != Some(Form::Pool) {
+            Ok(())
+        } else {
+            Err(self.needs(root, Need::All).into())
+        }
     }
 
     fn place_at(&self, root: Value, frames: SmallVec<[(CodeId, Pc); 4]>) -> Place {
@@ -135,7 +140,13 @@ impl<'p> Machine<'p> {
         let Some(&site) = self.folds().shared.sites.get(&place) else {
             return Err(self.new_site(place, Vec::new(), None, Some(Input::of_call(input))));
         };
-        let ending = self.ending_for(root, site, Input::of_call(input))?;
+        let ending = match self.ending_for(root, site, Input::of_call(input)) {
+            Err(StepError::Halt(Halt::Lesson(_))) if self.is_open(root) => {
+                self.run.flags |= Run::ENTANGLED;
+                return Ok(forgotten(self.origin(root), false));
+            }
+            ending => ending?,
+        };
         let mut reader = self.outcome_reader(root, &ending[1..]);
         let answer = reader.value().and_then(|_| reader.value())?;
         self.mind_forgotten(answer);
@@ -167,6 +178,11 @@ impl<'p> Machine<'p> {
                 .into());
             }
         };
+        let state = self.heap.field(root, root::STATES + reader).as_size() as u32;
+        // The total that goes with a state is no part of it.
+        if self.is_open(root) && (self.waits(state) || has_total(Value::size(state as usize))) {
+            return Err(self.needs(root, Need::All).into());
+        }
         let ending = self.ending_of(root, reader)?;
         if is_guessed {
             self.check_guess(input.bytes, input.blanked.map(|(_, value)| value))?;

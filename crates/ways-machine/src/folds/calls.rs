@@ -70,22 +70,10 @@ impl<'p> Machine<'p> {
             ("len", []) => "_length",
             ("bool", []) => "_has_items",
             ("sum", []) => "_total",
-            ("max", []) => "_greatest",
-            ("min", []) => "_least",
+            ("max" | "min", []) => return self.extreme_of_row(row, name == "max", false).map(Some),
             ("set", []) => "_as_set",
             ("frozenset", []) => "_as_frozen_set",
-            // Equal items of a row in order lie side by side, so it need not remember them all.
-            ("ways.distinct", [])
-                if self.is_partition(row)
-                    && let Some(verdict) = self.ask_whole("_has_no_repeat", &[row])?.some() =>
-            {
-                return Ok(Some(verdict));
-            }
-            ("_gap", &[sign]) => {
-                let root = self.with_gap(stream, sign)?;
-                self.heap.set_field(row, super::forms::row::STREAM, root);
-                return Ok(Some(Value::NONE));
-            }
+            ("_from_runs", &[falls]) => return Ok(Some(self.tuple_from_runs(row, falls))),
             ("ways.distinct", []) => "_is_distinct",
             _ => return Ok(None),
         };

@@ -25,10 +25,12 @@ const FIRSTS: usize = 5;
 const PREFIX: usize = 6;
 /// The answers to the site's extras.
 const KNOWN: usize = 7;
+/// The item that the reader is busy with.
+const NEWEST: usize = 8;
 
 const ITEM: usize = 0;
 const NEXT: usize = 1;
-/// Of a cursor: its link, and whether its views have yet to be made.
+/// Of a cursor: the link that it has got to, or `None` outside a reader.
 const LINK: usize = 1;
 
 /// A reader that looks further back than this gains nothing. One that looks so far back to the row's start keeps that.
@@ -41,7 +43,7 @@ const MOST_EXTRAS: usize = 6;
 pub(super) const WAITS: Did = Did::Stopped(Stop::Ask);
 
 impl Machine<'_> {
-    fn site_and_sight(&self) -> (usize, &Sight) {
+    pub(super) fn site_and_sight(&self) -> (usize, &Sight) {
         let site = self.folds().reading.expect("only a reader has a feed").site;
         (site, &self.policy().plan.sites[site].sight)
     }
@@ -57,8 +59,10 @@ impl Machine<'_> {
             (plan.families[site.place.family], if site.is_indexed { Value::ZERO } else { Value::NONE });
         let prefix = if site.sight.has_prefix && has_prefix { self.new_root(prefix)? } else { Value::NONE };
         let (tail, none) = (Form::Link.make(&mut self.heap, &[Value::NONE; 2]), self.heap.tuple(&[]));
-        Ok(Form::Feed
-            .make(&mut self.heap, &[as_field(origin), tail, Value::FALSE, count, none, none, prefix, none]))
+        Ok(Form::Feed.make(
+            &mut self.heap,
+            &[as_field(origin), tail, Value::FALSE, count, none, none, prefix, none, Value::NONE],
+        ))
     }
 
     /// Sets all the loops that a reader was given at the start of its row.
@@ -82,7 +86,8 @@ impl Machine<'_> {
             self.heap.set_field(tail, NEXT, Value::TRUE);
             return Ok(());
         };
-        let next = Form::Link.make(&mut self.heap, &[Value::NONE; 2]);
+        let (item, next) = (self.with_face(feed, item), Form::Link.make(&mut self.heap, &[Value::NONE; 2]));
+        self.heap.set_field(feed, NEWEST, item);
         self.heap.set_field(tail, ITEM, item);
         self.heap.set_field(tail, NEXT, next);
         self.heap.set_field(feed, TAIL, next);
@@ -102,9 +107,27 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// A run of a pool whose face has no name gets a stand-in for it.
+    fn with_face(&mut self, feed: Value, item: Value) -> Value {
+        let is_unnamed = item.is(Kind::Tuple) && self.heap.items(item).first() == Some(&Value::NONE);
+        if !is_unnamed || self.policy().plan.pools.stage(self.origin(feed)).is_none() {
+            return item;
+        }
+        let mut run = Values::from_slice(self.heap.items(item));
+        run[0] = self.unnamed_face(feed);
+        self.holder_with(Kind::Tuple, feed, &run)
+    }
+
+    /// For a feed of runs: the face and the count that have just come.
+    pub(super) fn newest_run(&self, feed: Value) -> Option<[Value; 2]> {
+        let run = self.heap.field(feed, NEWEST).some()?;
+        if run.is(Kind::Tuple) { self.heap.items(run) } else { self.held(run) }.try_into().ok()
+    }
+
     /// Lets go of the item that has left the window.
     pub(super) fn trim_feed(&mut self) {
         let (feed, width) = (self.held_for_asker()[0], self.site_and_sight().1.window);
+        self.heap.set_field(feed, NEWEST, Value::NONE);
         let window = self.heap.items(self.heap.field(feed, WINDOW));
         if window.len() > width {
             let window = Values::from_slice(&window[window.len() - width..]);
@@ -204,17 +227,18 @@ impl Machine<'_> {
     }
 
     /// What gives the items of a stream from a link on.
-    fn source_of(&mut self, stream: Value, link: Value) -> Value {
+    fn source_of(&mut self, stream: Value, link: Value) -> Result<Value, StepError> {
         if self.form(stream) != Some(Form::View) {
             let (cursor, each) = (Form::Cursor.make(&mut self.heap, &[stream, link]), self.function("_each"));
-            return self.generator(self.code_of(each).id, &[cursor]);
+            return Ok(self.generator(self.code_of(each).id, &[cursor]));
         }
+        self.scrambled_part(stream).map_or(Ok(()), |part| self.note_scrambled(part))?;
         let mut fields = Values::from_slice(self.heap.payload(stream));
         let code = fields.remove(view::CODE).as_size() as CodeId;
         for field in fields.iter_mut().filter(|field| field.is(Kind::Folded)) {
-            *field = self.source_of(*field, link);
+            *field = self.source_of(*field, link)?;
         }
-        self.generator(code, &fields)
+        Ok(self.generator(code, &fields))
     }
 
     pub(super) fn step_in_loop(&mut self, op: Op, operands: &[Value]) -> Tried {
@@ -228,7 +252,7 @@ impl Machine<'_> {
         let item = match self.form(source) {
             Some(Form::Row) => return self.ask_loop(folded, Access::InOrder),
             Some(Form::View) => {
-                let generator = self.source_of(source, link);
+                let generator = self.source_of(source, link)?;
                 self.set_register(state, generator);
                 return Ok(Did::Stepped);
             }

@@ -7,7 +7,7 @@ use crate::keys::Slot;
 /// The items of a row are a **stream**, which never changes: a `Root`, a `Feed`, or a `View` of a stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
-    /// A list, tuple, string, `Counter` or number.
+    /// A list, tuple, string, `Counter` or number. Made from runs, it may also be a set or a view of a `Counter`.
     Row,
     /// The items that were appended, as the states of their readers.
     Root,
@@ -29,12 +29,18 @@ pub(crate) enum Form {
     Count,
     /// A number that a reader was given, and that equals none that it meets.
     Blank,
+    /// A pick that has been put off.
+    Draw,
+    /// Takes the place of a root, until the picks that it counts are dealt.
+    Pool,
+    /// An item of a pool that has no name.
+    Face,
 }
 
 impl Form {
-    pub const ALL: [Form; 11] = {
+    pub const ALL: [Form; 14] = {
         use Form::*;
-        [Row, Root, View, Feed, Link, Cursor, Limit, Bundle, Holder, Count, Blank]
+        [Row, Root, View, Feed, Link, Cursor, Limit, Bundle, Holder, Count, Blank, Draw, Pool, Face]
     };
 
     #[inline]

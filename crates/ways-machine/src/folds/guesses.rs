@@ -60,6 +60,7 @@ impl Policy {
     }
 
     pub(crate) fn forbid_guesses(&mut self) {
+        self.give_up_pools();
         (self.plan.may_guess, self.plan.guessed) = (false, None);
         self.keep_late_total();
     }

@@ -35,16 +35,19 @@ impl Machine<'_> {
 
     /// A tuple or a list that is written with a row among its items.
     pub(super) fn build_holder(&mut self, shape: BuildKind, folded: Value, items: &[Value]) -> Did {
-        let kind = match shape {
-            BuildKind::Tuple => Kind::Tuple,
-            BuildKind::List => Kind::List,
-            _ => return Did::Nothing,
-        };
-        let head = [as_field(self.origin(folded)), kind_field(kind), Value::NONE, Value::NONE];
-        Did::Gave(Form::Holder.make(&mut self.heap, &[&head, items].concat()))
+        match shape {
+            BuildKind::Tuple => Did::Gave(self.holder_with(Kind::Tuple, folded, items)),
+            BuildKind::List => Did::Gave(self.holder_with(Kind::List, folded, items)),
+            _ => Did::Nothing,
+        }
     }
 
-    fn held(&self, holder: Value) -> &[Value] {
+    pub(super) fn holder_with(&mut self, kind: Kind, folded: Value, items: &[Value]) -> Value {
+        let head = [as_field(self.origin(folded)), kind_field(kind), Value::NONE, Value::NONE];
+        Form::Holder.make(&mut self.heap, &[&head, items].concat())
+    }
+
+    pub(super) fn held(&self, holder: Value) -> &[Value] {
         &self.heap.payload(holder)[holder::ITEMS..]
     }
 

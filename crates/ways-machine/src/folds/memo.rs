@@ -44,6 +44,12 @@ pub(super) struct Memo {
     pub starts: HashMap<(usize, usize), Transition>,
     /// The places that read by position outside any loop that could be a reader.
     pub loopless: HashSet<Place>,
+    /// The first states of readers that do not mind the order of a pool's items, each with that pool.
+    pub order_blind: HashSet<(u32, Vec<u8>)>,
+    /// By the state: whether its reader waits for more, once that has been looked up.
+    pub waits: Vec<Option<bool>>,
+    /// Whether a run is sure to be dropped, by the readers that have their answers and all else that it holds.
+    pub dooms: HashMap<Box<[u8]>, bool>,
     pub buffer: Vec<u8>,
 }
 
@@ -75,7 +81,7 @@ impl Memo {
     pub fn forget_strand(&mut self, is_in_a_reader: bool) {
         self.starts.clear();
         if is_in_a_reader {
-            (self.columns, self.steps, self.endings) = Default::default();
+            (self.columns, self.steps, self.endings, self.order_blind) = Default::default();
         }
     }
 

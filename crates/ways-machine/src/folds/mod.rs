@@ -21,10 +21,14 @@
 //!   [`reading`] runs them, and [`memo`] keeps their steps.
 //! - [`feed`] is a row as its reader sees it, and [`scouting`] finds readers early.
 //! - [`parts`] makes a row of one huge pick, and [`guesses`] serves a reader that needs a value from the end.
+//! - [`extremes`] caps a `max` that is only compared, and [`dooms`] drops a run before its row is complete.
+//! - [`pools`] makes a row of many like picks face by face, and [`weights`] is what its parts weigh.
 
 mod asking;
 mod calls;
 mod counts;
+mod dooms;
+mod extremes;
 mod feed;
 mod forms;
 mod guesses;
@@ -35,6 +39,7 @@ mod numbers;
 mod parts;
 mod places;
 mod plan;
+mod pools;
 mod positions;
 mod readers;
 mod reading;
@@ -65,6 +70,7 @@ pub use parts::{FEWEST_FOR_PARTS, Manner};
 pub(crate) use places::Lengths;
 pub use plan::FoldLesson;
 pub(crate) use plan::Plan;
+pub use pools::{Dealt, Stage};
 pub use scouting::is_general;
 pub(crate) use weights::odds_of_part;
 
@@ -81,16 +87,18 @@ pub(crate) struct Folds {
     strand: Strand,
     /// Whether the run has failed a clue, and goes on only for the lessons.
     is_past_a_clue: bool,
+    /// The family of the row that is not complete, while the rest of the run is tried without the rest of it.
+    open: Option<Value>,
     /// The prelude's functions, by the address of their name.
     functions: HashMap<usize, Value>,
 }
 
 impl Folds {
     pub fn under(program: &Program, policy: &Policy) -> Option<Box<Folds>> {
-        let (memo, reading, strand, functions) = Default::default();
+        let (memo, reading, strand, functions, open) = Default::default();
         let shared = || Arc::new(Shared::new(program, policy));
         policy.plan.is_active().then(|| {
-            Box::new(Folds { shared: shared(), memo, reading, strand, is_past_a_clue: false, functions })
+            Box::new(Folds { shared: shared(), memo, reading, strand, is_past_a_clue: false, open, functions })
         })
     }
 }
@@ -152,6 +160,15 @@ impl<'p> Machine<'p> {
         let did = match operands.iter().find_map(|&operand| Some((self.form(operand)?, operand))) {
             _ if call.as_ref().is_some_and(|call| call.name == "_number_of") => self.number_of(operands),
             None => return Ok(None),
+            Some(_) if call.as_ref().is_some_and(|call| call.name == "_dealt") => {
+                self.finish_dealing(&operands[..operands.len() - 1])
+            }
+            Some(_)
+                if self.policy().has_pools()
+                    && let Some(did) = self.step_on_pool(op, operands, call.as_ref()) =>
+            {
+                did
+            }
             Some(_) if matches!(op, Op::Build { .. }) && self.build_witnessed_result(operands) => {
                 Ok(Did::Stepped)
             }
@@ -161,6 +178,8 @@ impl<'p> Machine<'p> {
             Some((Form::Holder, holder)) => self.step_on_holder(op, holder, operands, call),
             Some((Form::Blank, blank)) => self.step_on_blank(op, blank, operands),
             Some((Form::Count, _)) => self.step_on_count(op, operands),
+            Some((Form::Face, face)) => Ok(self.step_on_face(op, face, operands, call.as_ref())),
+            Some((Form::Draw | Form::Pool, _)) => unreachable!("that is for `step_on_pool`, or for a dealer"),
             Some((Form::Root | Form::View | Form::Feed | Form::Link | Form::Bundle, _)) => {
                 unreachable!("no register holds one")
             }

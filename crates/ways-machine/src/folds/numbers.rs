@@ -179,7 +179,10 @@ impl<'p> Machine<'p> {
         if self.form(result) == Some(Form::Count) {
             return Ok(self.heap.field(result, count::TOTAL).some().unwrap_or(result));
         }
-        match self.value_of_number(result) {
+        match self
+            .real_result(result)
+            .and_then(|real| real.map_or_else(|| self.value_of_number(result), |real| Ok(Some(real))))
+        {
             Err(StepError::Dropped) => Err(FoldLesson::NoGuess.into()),
             value => value.map(|value| value.unwrap_or(result)).map_err(|error| self.settle(error)),
         }

@@ -24,22 +24,35 @@ pub struct Manner {
     /// The base of the digits of numbers, or 0 if no pick is made in parts.
     base: u8,
     is_from_end: bool,
+    /// Whether a row whose equal items lie side by side is picked as runs of them.
+    is_in_runs: bool,
+    /// Whether some picks are put off. No list of choices has this manner.
+    has_pools: bool,
 }
 
 impl Manner {
-    pub const AT_ONCE: Manner = Manner { base: 0, is_from_end: false };
-    pub const IN_PARTS: Manner = Manner { base: 10, is_from_end: false };
+    pub const AT_ONCE: Manner = Manner { base: 0, is_from_end: false, is_in_runs: false, has_pools: false };
+    pub const IN_PARTS: Manner = Manner { base: 10, ..Manner::AT_ONCE };
     /// No pick has an option with a number from this one on.
     const FIRST_CHOICE: u64 = u64::MAX - 1024;
 
     /// A digit is never itself picked in parts.
     pub(super) fn of_numbers(base: i64, is_from_end: bool) -> Option<Manner> {
-        (2..=16).contains(&base).then_some(Manner { base: base as u8, is_from_end })
+        (2..=16).contains(&base).then_some(Manner { base: base as u8, is_from_end, ..Manner::AT_ONCE })
+    }
+
+    pub fn with_runs(self, is_in_runs: bool) -> Manner {
+        Manner { is_in_runs, ..self }
+    }
+
+    #[inline]
+    pub(super) fn with_pools(self, has_pools: bool) -> Manner {
+        Manner { has_pools, ..self }
     }
 
     #[inline]
     pub fn is_in_parts(self) -> bool {
-        self.base != 0
+        self.base != 0 || self.has_pools
     }
 
     pub(super) fn is_from_end(self) -> bool {
@@ -48,29 +61,32 @@ impl Manner {
 
     /// A list of choices starts with this, unless its picks are made at once.
     pub fn as_choice(self) -> Option<u64> {
-        self.is_in_parts()
-            .then(|| Manner::FIRST_CHOICE + 2 * u64::from(self.base) + u64::from(self.is_from_end))
+        self.is_in_parts().then(|| {
+            Manner::FIRST_CHOICE
+                + 4 * u64::from(self.base)
+                + 2 * u64::from(self.is_in_runs)
+                + u64::from(self.is_from_end)
+        })
     }
 
     pub fn of_choice(choice: u64) -> Option<Manner> {
         let number = choice.checked_sub(Manner::FIRST_CHOICE)?;
-        Manner::of_numbers(number as i64 / 2, number % 2 == 1)
+        Some(Manner::of_numbers(number as i64 / 4, number & 1 != 0)?.with_runs(number & 2 != 0))
     }
 }
 
 impl Machine<'_> {
-    /// Whether the row started as a partition, and is no view of one.
-    pub(super) fn is_partition(&self, row: Value) -> bool {
-        self.form(self.stream(row)) == Some(super::Form::Root)
-            && self
-                .origin(row)
-                .code(self.program)
-                .is_some_and(|code| code.module.is_none() && code.name == "_partition_in_parts")
-    }
-
     pub(crate) fn pick_in_parts(&mut self, kind: PickKind, [options, weights]: [Value; 2]) -> Step {
+        if kind == PickKind::Part {
+            return Ok(Some(if self.is_doomed() { Stop::Dropped } else { Stop::Pick }));
+        } else if self.run.manner.has_pools
+            && self.forgetting.folds.is_some()
+            && let Some(step) = self.put_off_pick(kind, [options, weights])
+        {
+            return step;
+        }
         let call = match options.kind() {
-            _ if kind == PickKind::Part || weights != Value::NONE => None,
+            _ if self.run.manner.base == 0 || weights != Value::NONE => None,
             Kind::Range => self.number_in_parts(options),
             Kind::Iterator if !self.heap.is_fixed(options) => self.selection_in_parts(options),
             _ => None,
@@ -94,7 +110,7 @@ impl Machine<'_> {
         let options =
             Options::of(&mut self.heap, range).ok().filter(|it| it.are_unlisted(FEWEST_FOR_PARTS.get()))?;
         let Outline::Numbers { first, step, count } = options.outline() else { return None };
-        let (Manner { base, is_from_end }, is_plain) =
+        let (Manner { base, is_from_end, .. }, is_plain) =
             (self.run.manner, step == Integer::ONE && first >= Integer::ZERO);
         let least = if is_plain { first.clone() } else { Integer::ZERO };
         let (most, base) = (&least + count - Integer::ONE, i64::from(base));
@@ -133,6 +149,10 @@ impl Machine<'_> {
             .is_none_or(|count| count >= FEWEST_FOR_PARTS.get())
             .then_some(())?;
         let (size, length) = (selection.size, selection.length.map_or(Value::NONE, Value::size));
+        let is_in_runs = self.run.manner.is_in_runs;
+        let has_runs = is_in_runs
+            && selection.scheme == Scheme::CombinationsWithReplacement
+            && self.are_rising_faces(self.heap.items(pool), true);
         let mut bounds = |starts: &[usize]| {
             let mut bounds: Vec<usize> = starts.iter().copied().chain([size]).collect();
             bounds.sort_unstable();
@@ -147,6 +167,8 @@ impl Machine<'_> {
             (Scheme::Permutations, Some(_)) => ("_permutation_in_parts", &[pool, length]),
             (Scheme::Subsets, None) => ("_subset_in_parts", &[pool]),
             (Scheme::Subsets | Scheme::Combinations, Some(_)) => ("_combination_in_parts", &[pool, length]),
+            (Scheme::CombinationsWithReplacement, Some(_)) if has_runs => ("_bag_in_runs", &[pool, length]),
+            (Scheme::Partitions, _) if is_in_runs => ("_partition_in_runs", &[Value::size(size), length]),
             (Scheme::CombinationsWithReplacement, Some(_)) => ("_bag_in_parts", &[pool, length]),
             (Scheme::Partitions, _) => ("_partition_in_parts", &[Value::size(size), length]),
             (Scheme::Groupings, Some(_)) => ("_groups_item_by_item", &[pool, length]),

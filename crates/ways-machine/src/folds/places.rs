@@ -28,9 +28,13 @@ enum Spot {
 /// The reader whose frames these are: its context, and the part of its first frame's code that it runs.
 pub(super) type Within<'r> = Option<(Context, &'r Region)>;
 
-/// The greatest size that has been seen in each slot, and how often that record was broken.
+/// What has been noticed that may call for a fold.
 #[derive(Clone, Default)]
-pub(crate) struct Lengths(HashMap<(Slot, u8), (usize, u8)>);
+pub(crate) struct Lengths {
+    /// The greatest size that has been seen in each slot, and how often that record was broken.
+    records: HashMap<(Slot, u8), (usize, u8)>,
+    pub(super) reads_bags: Option<bool>,
+}
 
 fn length_of(heap: &Heap, value: Value) -> Option<usize> {
     match value.kind() {
@@ -68,7 +72,7 @@ impl Machine<'_> {
         &self,
         index: usize,
         region: Option<&Region>,
-    ) -> impl Iterator<Item = usize> + use<> {
+    ) -> fixedbitset::IntoOnes {
         let (code, pc) = (self.frames[index].code, self.frames[index].pc);
         let mut live = match self.frames.get(index + 1) {
             Some(callee) if callee.code.role != Role::Drain => code.flow().live_across(code, pc),
@@ -155,7 +159,8 @@ impl Machine<'_> {
                 sizes.into_iter().zip([Need::Folded, Need::Rows, Need::Counts]).enumerate()
             {
                 let Some(size) = size else { continue };
-                let (most, rises) = self.forgetting.lengths.0.entry((slot, which as u8)).or_insert((size, 0));
+                let (most, rises) =
+                    self.forgetting.lengths.records.entry((slot, which as u8)).or_insert((size, 0));
                 *rises = rises.saturating_add(u8::from(size > *most));
                 *most = size.max(*most);
                 if *rises >= RISES.get() && outer_rises == 0 {
@@ -214,6 +219,9 @@ impl Machine<'_> {
                 let Some(new) = new_for(self.heap.field(object, field)) else { continue };
                 if !matches!(object.kind(), Kind::Cell | Kind::Generator | Kind::Folded) {
                     self.needed(new)?;
+                } else if matches!(self.form(object), Some(Form::Cursor | Form::Row)) && !new.is_stand_in() {
+                    // These have no meaning on a real value.
+                    self.needed(self.heap.field(object, field))?;
                 }
                 self.heap.set_field(object, field, new);
             }

@@ -6,6 +6,7 @@ use ways_compile::Span;
 use ways_compile::bytecode::{CodeId, Pc, Program};
 
 use super::parts::Manner;
+use super::pools::{Part, Pools, Stage};
 use super::regions::Region;
 use crate::keys::{Context, Lesson, Need, Policy, Slot};
 use crate::{Halt, StepError};
@@ -39,6 +40,9 @@ pub(super) struct Sight {
     pub has_limit: bool,
     /// The inputs of the calls on the whole row whose answers it is given.
     pub extras: Vec<Box<[u8]>>,
+    /// What it goes through of a pool whose order is lost, and whether it asks how many items show each face.
+    pub scrambled: Option<Part>,
+    pub looks_up: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +75,10 @@ pub enum FoldLesson {
     Caps,
     /// The huge picks are to be made in this manner.
     Parts(Manner),
+    /// These pools are to be dealt in these ways.
+    Pools(Vec<(Slot, Stage)>),
+    /// All these are needed whole.
+    Keeps(Vec<Slot>),
     /// Folding does not pay, or cannot go on.
     Unfold,
     /// The guessed site cannot be served by strands.
@@ -125,6 +133,7 @@ pub(crate) struct Plan {
     pub(super) guessed: Option<usize>,
     pub(crate) late: Option<Slot>,
     pub(super) were_late: Vec<Slot>,
+    pub(super) pools: Pools,
     raises: HashMap<Slot, u8>,
     caps_own_counts: bool,
     is_active: bool,
@@ -146,6 +155,10 @@ impl Plan {
 
     pub(super) fn may_fold(&self, slot: Slot) -> bool {
         !self.is_off && !self.families.contains(&slot)
+    }
+
+    pub(super) fn may_pool(&self) -> bool {
+        self.may_guess && !self.is_off
     }
 
     pub(super) fn caps_own_counts(&self) -> bool {
@@ -186,7 +199,7 @@ impl Policy {
     }
 
     pub fn manner(&self) -> Manner {
-        self.plan.manner
+        self.plan.manner.with_pools(self.has_pools())
     }
 
     pub fn has_folds(&self) -> bool {
@@ -227,6 +240,7 @@ impl Policy {
 
     /// Call this after any change to the needs.
     pub(crate) fn note_needs(&mut self) {
+        self.mind_pools();
         let is_folded = |(slot, (need, _)): (&Slot, &(Need, _))| {
             slot.context() == 0 && (need.converts() || need.cap().is_some())
         };
@@ -261,6 +275,10 @@ impl Policy {
         match lesson {
             _ if self.plan.lessons > MOST_LESSONS || self.plan.sites.len() == MOST_SITES => {
                 return self.unfold();
+            }
+            FoldLesson::Pools(changes) => self.restage(&changes),
+            FoldLesson::Keeps(slots) => {
+                self.needs.extend(slots.into_iter().map(|slot| (slot, (Need::All, None))))
             }
             FoldLesson::Unfold => return self.unfold(),
             FoldLesson::Grows(slot, need) => {

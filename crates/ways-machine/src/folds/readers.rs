@@ -3,12 +3,12 @@
 //! So the readers become automata, and an append costs one lookup for each.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 use indexmap::IndexSet;
 use ways_compile::Diagnostic;
-use ways_compile::bytecode::{Op, Program};
+use ways_compile::bytecode::{Code, Op, Program};
 use ways_runtime::library::Native;
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Kind, Lock, Value};
@@ -48,7 +48,8 @@ pub(super) struct Shared {
     pub guesses: Guesses,
     whole_call: Region,
     /// Whether the puzzle could tell an item from a copy of it.
-    minds_copies: bool,
+    minds_copies: OnceLock<bool>,
+    pub has_clues: bool,
     states: Mutex<IndexSet<Arc<[u8]>, foldhash::fast::FixedState>>,
     pub errors: Mutex<Vec<Diagnostic>>,
     bytes: AtomicUsize,
@@ -58,12 +59,16 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn own_codes(program: &Program) -> impl Iterator<Item = &Code> {
+    program.codes.iter().filter(|code| code.module.is_some())
+}
+
 fn minds_copies(program: &Program) -> bool {
     let tells = |name: &str| matches!(name.rsplit('.').next(), Some("is_" | "is_not" | "deepcopy"));
     let is_teller = |value: Value| value.kind() == Kind::Native && tells(Native::of(value).name);
     let mut minds = program.attributes.iter().any(|(name, _)| tells(name))
         || program.globals.iter().any(|global| tells(&global.name));
-    for code in program.codes.iter().filter(|code| code.module.is_some()) {
+    for code in own_codes(program) {
         for &op in &code.ops {
             op.reads(code, |operand| minds |= operand.constant().is_some_and(is_teller));
             minds |= matches!(op, Op::Is { a, b, .. } if a.reg().is_some() && b.reg().is_some());
@@ -90,7 +95,8 @@ impl Shared {
             first_readers,
             guesses,
             whole_call: Region::whole_call(),
-            minds_copies: minds_copies(program),
+            minds_copies: OnceLock::new(),
+            has_clues: own_codes(program).any(|code| code.ops.iter().any(|op| matches!(op, Op::Require { .. }))),
             states,
             errors,
             bytes,
@@ -113,7 +119,7 @@ impl Shared {
         (index as u32) << 1 | u32::from(has_total)
     }
 
-    fn state(&self, number: u32) -> Arc<[u8]> {
+    pub fn state(&self, number: u32) -> Arc<[u8]> {
         locked(&self.states)[number as usize >> 1].clone()
     }
 
@@ -159,32 +165,15 @@ impl Machine<'_> {
     /// The root with one more item.
     #[inline]
     pub(super) fn extended(&mut self, old: Value, item: Value) -> Result<Value, StepError> {
-        self.told(old, item, |_, _| true)
-    }
-
-    /// The root of a partition, after a sign that only the readers for partitions get.
-    pub(super) fn with_gap(&mut self, old: Value, sign: Value) -> Result<Value, StepError> {
-        let family = self.heap.field(old, root::FAMILY).as_size();
-        self.told(old, sign, |machine, reader| {
-            let site = &machine.policy().plan.sites[machine.folds().shared.readers[family][reader].0];
-            site.is_call && machine.program.code(site.place.frames[1].0).name == "_has_no_repeat"
-        })
-    }
-
-    #[inline]
-    fn told(
-        &mut self,
-        old: Value,
-        item: Value,
-        hears: impl Fn(&Self, usize) -> bool,
-    ) -> Result<Value, StepError> {
+        if self.is_open(old) {
+            return Err(self.needs(old, Need::All).into());
+        }
         let mut fields = Values::from_slice(self.heap.payload(old));
         let (item, name) = self.lend(old, item)?;
         let total = std::mem::replace(&mut fields[root::TOTAL], Value::NONE);
         for index in root::STATES..fields.len() {
             let from = fields[index].as_size() as u32;
             let step = match self.folds().memo.step(from, name) {
-                _ if !hears(self, index - root::STATES) => self.no_step(old, from),
                 Some(step) => step,
                 None => self.new_step(old, index - root::STATES, (item, name))?,
             };
@@ -212,7 +201,8 @@ impl Machine<'_> {
                 crate::keys::format::has_identity(object.kind())
                     && !matches!(object.kind(), Kind::List | Kind::Set | Kind::Dict | Kind::Buffer)
             };
-            if loose.iter().any(is_unfit) || !loose.is_empty() && self.folds().shared.minds_copies {
+            let minds_copies = || *self.folds().shared.minds_copies.get_or_init(|| minds_copies(self.program));
+            if loose.iter().any(is_unfit) || !loose.is_empty() && minds_copies() {
                 return Err(self.needs(root, Need::All).into());
             }
             loose
@@ -223,16 +213,16 @@ impl Machine<'_> {
         let mut bytes = std::mem::take(&mut self.folds_mut().memo.buffer);
         bytes.clear();
         Writer::new(self, None, Purpose::Input, self.heap.floor(), &mut bytes).value(item, 0)?;
-        let memo = &mut self.folds_mut().memo;
-        let known = memo.packed.len();
-        let number = memo.number_of(&bytes);
-        memo.buffer = bytes;
-        // Each `nan` equals only itself, and then only inside a container.
-        if number == known
+        let known = self.folds().memo.packed.get_index_of(&bytes[..]);
+        // Each `nan` equals only itself, and then only inside a container. So no item that holds one gets a number.
+        if known.is_none()
             && self.heap.reachable(&[item], |_| true).into_iter().any(|it| self.heap.is_nan(it))
         {
             return Err(self.needs(root, Need::All).into());
         }
+        let memo = &mut self.folds_mut().memo;
+        let number = known.unwrap_or_else(|| memo.number_of(&bytes));
+        memo.buffer = bytes;
         Ok((item, (number as u64) << 3))
     }
 
@@ -262,6 +252,14 @@ impl Machine<'_> {
         };
         fields[root::CARRIER] = as_field(step.carrier);
         Ok(())
+    }
+
+    /// Whether a reader in this state has yet to come to its end.
+    #[inline]
+    pub(super) fn waits(&mut self, state: u32) -> bool {
+        let (folds, index) = (self.folds_mut(), state as usize >> 1);
+        folds.memo.waits.resize(folds.memo.waits.len().max(index + 1), None);
+        *folds.memo.waits[index].get_or_insert_with(|| folds.shared.state(state)[0] == status::WAITS)
     }
 
     /// The site of one of a root's readers, the number of its state, and that state.
@@ -297,7 +295,7 @@ impl Machine<'_> {
         Transition { to: state, keeps: true, by: Ok(Value::ZERO), carrier }
     }
 
-    fn transition(&mut self, (state, total): Written) -> Transition {
+    pub(super) fn transition(&mut self, (state, total): Written) -> Transition {
         let (carrier, keeps, by) = total.unwrap_or((Slot(0), false, Ok(Value::ZERO)));
         Transition { to: self.folds().shared.number(&state, total.is_some()), keeps, by, carrier }
     }

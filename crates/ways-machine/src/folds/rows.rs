@@ -38,9 +38,15 @@ impl<'p> Machine<'p> {
         if sources.count() > DEEPEST_VIEW {
             return Err(self.needs(source, Need::All).into());
         }
+        Ok(self.any_view(generator, source, arguments))
+    }
+
+    /// The same, for a view that is never made of one like it.
+    pub(super) fn any_view(&mut self, generator: &'static str, source: Value, arguments: &[Value]) -> Value {
         let function = self.function(generator);
-        let head = [source, Value::size(self.code_of(function).id as usize)];
-        Ok(Form::View.make(&mut self.heap, &[&head, arguments].concat()))
+        let mut fields = Values::from_slice(&[source, Value::size(self.code_of(function).id as usize)]);
+        fields.extend_from_slice(arguments);
+        Form::View.make(&mut self.heap, &fields)
     }
 
     /// The source and the other arguments of a stream, if it is this view.
@@ -114,8 +120,20 @@ impl<'p> Machine<'p> {
             |name| self.as_view(name, self.stream(row)).is_some_and(|(_, most)| most[0].as_size() <= SHORT);
         match kind_of(&self.heap, row) {
             Kind::Dict => Some("_as_counter"),
+            Kind::Set => Some("_as_set"),
+            Kind::FrozenSet => Some("_as_frozen_set"),
+            Kind::View => None,
+            _ if self.runs_of(row).is_some_and(|runs| runs.is_sorted() && runs.length.is_some()) => {
+                Some("_as_whole")
+            }
             _ => (is_short("_first") || is_short("_last")).then_some("_as_whole"),
         }
+    }
+
+    /// The real value of a row that is the run's result, if that is small.
+    pub(super) fn real_result(&mut self, result: Value) -> Result<Option<Value>, StepError> {
+        let maker = self.runs_of(result).and_then(|_| self.maker_of(result));
+        maker.map(|maker| self.ask(maker, &[result])).transpose()
     }
 
     fn make_real(&mut self, row: Value, maker: &'static str) -> Tried {
@@ -137,11 +155,24 @@ impl<'p> Machine<'p> {
         let is_counter = |machine: &Self, operand: Value| {
             machine.form(operand) == Some(Form::Row) && kind_of(&machine.heap, operand) == Kind::Dict
         };
+        let is_no_sequence = |machine: &Self, operand: Value| {
+            machine.form(operand) == Some(Form::Row)
+                && matches!(kind_of(&machine.heap, operand), Kind::Set | Kind::FrozenSet | Kind::View)
+        };
         let did = match (op, operands) {
+            _ if self.form(self.stream(row)) == Some(Form::View)
+                && let did @ (Did::Gave(_) | Did::Stepped | Did::Stopped(_)) =
+                    self.step_on_runs(op, row, operands, call.as_ref())? =>
+            {
+                did
+            }
             (Op::GetItem { .. }, &[counter, key]) if is_counter(self, counter) => {
                 Did::Gave(self.needed(key).and_then(|key| self.ask("_counted", &[counter, key]))?)
             }
             _ if operands.iter().any(|&operand| is_counter(self, operand)) => Did::Nothing,
+            _ if operands.iter().any(|&operand| is_no_sequence(self, operand)) => {
+                call.map_or(Ok(Did::Nothing), |call| self.call_with_generators(&call))?
+            }
             _ => self.step_on_sequence(op, row, operands, call)?,
         };
         let real = |&operand: &Value| {

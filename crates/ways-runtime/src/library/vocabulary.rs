@@ -25,7 +25,11 @@ pub(super) const NATIVES: &[Native] = &[
     native("ways.divisors", "n", divisors),
     native("ways.factors", "n", factors),
     native("_not_a_word", "word, /", not_a_word),
-    native("_gap", "parts, sign, /", |_, _| Ok(Value::NONE)).gives(Atom),
+    native("_from_runs", "runs, falls, /", from_runs).gives(Atom),
+    // The walk gives these three their meaning, and nothing else calls them.
+    native("_dealt", "runs, pool, rival?, falls?, /", |_, _| Ok(Value::NONE)).changes_first(),
+    native("_block", "face, size, /", |_, _| Ok(Value::NONE)).gives(Atom),
+    native("_rivals", "face, sign, /", |_, _| Ok(Value::NONE)).gives(Atom),
     native("_number_of", "digits, base, width, /", number_of).gives(Atom),
 ];
 
@@ -156,6 +160,13 @@ fn number_of(heap: &mut Heap, args: Arguments) -> Outcome {
     }
     let digits = heap.tuple(&digits);
     Native::of(super::find("ways", "number").expect("it is in this table")).call(heap, &[digits, args[1]])
+}
+
+/// The tuple that has each face as often as its run says.
+fn from_runs(heap: &mut Heap, args: Arguments) -> Outcome {
+    let runs = heap.items(args[0]).iter().map(|&run| heap.items(run));
+    let items = Vec::from_iter(runs.flat_map(|run| std::iter::repeat_n(run[0], run[1].as_size())));
+    Ok(heap.tuple(&items))
 }
 
 fn join_digits(digits: &[Integer], base: &Integer) -> Integer {

@@ -24,6 +24,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("", include_str!("interpreter.py")),
     (LATE, include_str!("parts.py")),
     (LATE, include_str!("readers.py")),
+    (LATE, include_str!("runs.py")),
     (LATE, include_str!("views.py")),
     ("bisect", include_str!("bisect.py")),
     ("functools", include_str!("caching.py")),

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from _native import __part__, _gap, _number_of
+from _native import __part__, _from_runs, _number_of
 
 from ways import require
 
@@ -75,7 +75,6 @@ def _bag_in_parts(pool: tuple[Any, ...], wanted: int) -> Any:
 
 
 def _partition_in_parts(left: int, wanted: int | None) -> Any:
-    """A gap says that no later part equals an earlier one. After the gap 0 there are no more."""
     folded, size = [], left
     while left:
         size = min(size, left if wanted is None else left - wanted + 1)
@@ -86,9 +85,32 @@ def _partition_in_parts(left: int, wanted: int | None) -> Any:
             wanted = None if wanted is None else wanted - 1
         else:
             size -= 1
-            _gap(folded, None)
-    _gap(folded, 0)
     return tuple(folded)
+
+
+def _partition_in_runs(left: int, wanted: int | None) -> Any:
+    """How many parts there are of each size. Every run takes as many picks, so that all merge in step."""
+    folded = []
+    for size in range(left, 0, -1):
+        least, most = left if size == 1 else 0, left // size
+        if wanted is not None and size > 1:
+            least, most = max(left - wanted * (size - 1), 0), (left - wanted) // (size - 1)
+        count = __part__(range(least, most + 1))
+        if count:
+            folded.append((size, count))
+            left -= count * size
+            wanted = None if wanted is None else wanted - count
+    return _from_runs(folded, True)
+
+
+def _bag_in_runs(pool: tuple[Any, ...], wanted: int) -> Any:
+    folded = []
+    for place in range(len(pool)):
+        count = __part__(range(0 if place + 1 < len(pool) else wanted, wanted + 1))
+        if count:
+            folded.append((pool[place], count))
+            wanted -= count
+    return _from_runs(folded, False)
 
 
 def _groups_item_by_item(pool: tuple[Any, ...], wanted: int) -> Any:

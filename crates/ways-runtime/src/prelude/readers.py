@@ -95,6 +95,19 @@ def _least(row: Any) -> Any:
     return min(()) if is_empty else total
 
 
+def _extreme_within(row: Any, is_greatest: bool, low: int, high: int, is_plain: bool) -> int | None:
+    """As if no item lay outside the bounds. None unless there are items, and all are integers."""
+    extreme = None
+    for item in row:
+        if type(item) is not int:
+            return None
+        if extreme is None or (item > extreme if is_greatest else item < extreme):
+            extreme = min(max(item, low), high)
+        if is_plain and extreme == (high if is_greatest else low):
+            break
+    return extreme
+
+
 def _item_at(row: Any, index: int) -> Any:
     for item in row:
         if not index:
@@ -191,17 +204,6 @@ def _can_be_sorted(row: Any) -> bool:
             return False
         shape = own
     return True
-
-
-def _has_no_repeat(row: Any) -> bool | None:
-    """For a partition, which tells this reader of its gaps. None if items were added after the last part."""
-    last, verdict, is_complete = None, True, False
-    for item in row:
-        if is_complete:
-            return None
-        verdict = verdict and (last is None or item != last)
-        last, is_complete = item if verdict and item else None, item == 0
-    return verdict
 
 
 def _equals(row: Any, other: tuple[Any, ...]) -> bool:

@@ -194,7 +194,9 @@ impl<'w, M: Measure> Walk<'w, M> {
         first: Layer<M>,
     ) -> Self {
         let patience = FIRST_PATIENCE.get().min(worker.memory / 12);
-        let most_folded = match origin.codec.policy().has_folds() && mode != Mode::Pilot {
+        // A pool has merged its runs before it makes them.
+        let policy = origin.codec.policy();
+        let most_folded = match policy.has_folds() && !policy.has_pools() && mode != Mode::Pilot {
             true => ((worker.notes.runs / RUNS_FOR_A_FOLDED_STATE) as usize)
                 .clamp(LEAST_FOLDED.get(), MOST_FOLDED),
             false => usize::MAX,
