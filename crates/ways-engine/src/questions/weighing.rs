@@ -12,7 +12,7 @@ use super::solving::solve;
 use crate::answers::{Count, Extreme, Head, Method, Odds};
 use crate::brute::{Collector, Flow, Runs};
 use crate::numbers::{Amount, Weight};
-use crate::race::{GraphAttempts, Pacing, Turn, Winner, race, rivalry, starts_beyond_runs};
+use crate::race::{GraphAttempts, Pacing, Turn, Winner, alike_or, race, rivalry, starts_beyond_runs, walk_alike};
 use crate::search::{Wanted, results_by_cases};
 use crate::walk::{Best, Endings, Graph, Measure, Mode, Moment, OnLoops, Origin, Reach, Spread, Ways, learning, measure, whole_graph};
 use crate::worker::{
@@ -222,7 +222,7 @@ fn weigh<M: OnLoops>(
 }
 
 /// The measure of each ending, for a question that needs every way.
-fn weigh_by_race<'p, M: Measure>(
+fn weigh_by_race<'p, M: OnLoops>(
     worker: &mut Worker<'p>,
     start: &Checkpoint,
     question: (Goal, Wanted),
@@ -238,7 +238,7 @@ fn weigh_by_race<'p, M: Measure>(
     }
 }
 
-fn race_to_weigh<'p, M: Measure>(
+fn race_to_weigh<'p, M: OnLoops>(
     worker: &mut Worker<'p>,
     start: &Checkpoint,
     (goal, wanted): (Goal, Wanted),
@@ -247,14 +247,17 @@ fn race_to_weigh<'p, M: Measure>(
     let demand = (wanted != Wanted::Count).then_some(goal.demand());
     let by_search =
         |worker: &mut Worker<'p>, pace: &mut Pace| results_by_cases(worker, start, pace, demand, wanted);
-    match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
+    let by_alike = |worker: &mut Worker<'p>| {
+        walk_alike(worker, start, goal, |worker, origin| Ok(measure(worker, origin, goal, Mode::WhileMerging)?.0))
+    };
+    alike_or(worker, start, by_alike, |worker| match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
         Winner::Search(found) => {
             worker.notes.saw_chance |= found.iter().any(|(_, weight)| matches!(weight, Weight::Ratio(_)));
             let rows = found.iter().map(|(result, weight)| (&result[..], Some(weight.clone())));
             with_results(worker, start, goal, Endings::default(), rows)
         }
         Winner::Others(endings) => Ok(endings),
-    }
+    })
 }
 
 /// Adds one way for each class under `up_to`.

@@ -12,7 +12,7 @@ use crate::answers::Method;
 use crate::search::{Search, SearchError, Searched, search, search_by_cases};
 use crate::worker::{Pace, SHORTEST_TURN, STACK_SIZE, Turns, Worker};
 
-const SMALL_HEAP: usize = 1 << 19;
+pub(super) const SMALL_HEAP: usize = 1 << 19;
 
 /// When the search gets its turns.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +86,7 @@ pub fn rivalry<'p, S: Send, W>(
         }
     }
 
-    let ((turns, mut pace), mut rival) = (Turns::pair(), worker.for_the_search());
+    let ((turns, mut pace), mut rival) = (Turns::pair(worker.turns.as_ref()), worker.for_the_search());
     let search = move || {
         pace.begin().ok()?;
         let outcome = match by_search(&mut rival, &mut pace) {

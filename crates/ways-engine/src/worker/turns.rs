@@ -1,14 +1,15 @@
 //! Lets the search and the other methods take turns, on counted work.
 //!
 //! The search has a thread of its own, but only so that it can stop anywhere and go on later: just one side
-//! runs at a time, and that side may use all the cores.
+//! runs at a time, and that side may use all the cores. The walk on alike picks is a third side, which gets its share
+//! of the work of both.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use ways_machine::Halt;
+use ways_machine::{Gain, Halt};
 use ways_math::trial::Threshold;
 
 use super::Worker;
@@ -26,6 +27,9 @@ const TOO_MANY_RUNS: Threshold<f64> = Threshold { usual: 1e9, on_trial: 500.0 };
 const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 18, on_trial: 256 };
 const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4096 };
 
+/// Until the others have done this much work, a walk on alike picks that gains much gets more than they.
+const LONG_OPENING: u64 = 1 << 23;
+
 /// The other methods have settled the question, or the work that was allowed is used up.
 pub struct Outrun;
 
@@ -37,6 +41,8 @@ struct Standing {
     has_too_many_runs: AtomicBool,
     is_beyond_runs: AtomicBool,
     turn_for_classes: OnceLock<()>,
+    /// For a walk on alike picks, its [`Gain`].
+    gain: AtomicU8,
     /// Of the walk and the plain runs.
     work: AtomicU64,
 }
@@ -45,6 +51,18 @@ struct Standing {
 pub struct Turns {
     line: Mutex<Option<(Sender<u64>, Receiver<()>)>>,
     standing: Arc<Standing>,
+    third: Third,
+}
+
+/// What work means for the walk on alike picks.
+#[derive(Clone, Default)]
+enum Third {
+    #[default]
+    Absent,
+    /// It gets a share, on this line.
+    Rival(Arc<Turns>),
+    /// It is this walk's own, and has to be paid for.
+    Own(Arc<Mutex<Pace>>),
 }
 
 /// The side of the search.
@@ -106,17 +124,57 @@ impl Pace {
 }
 
 impl Turns {
-    /// The two ends of a line.
-    pub fn pair() -> (Arc<Turns>, Pace) {
+    /// The two ends of a line, in a race that may already have a third side.
+    pub fn pair(outer: Option<&Arc<Turns>>) -> (Arc<Turns>, Pace) {
         let ((give, take), (pause, wait), standing) = (channel(), channel(), Arc::<Standing>::default());
-        let turns = Turns { line: Mutex::new(Some((give, wait))), standing: standing.clone() };
+        let third = outer.map_or(Third::Absent, |outer| outer.third.clone());
+        let turns = Turns { line: Mutex::new(Some((give, wait))), standing: standing.clone(), third };
         (Arc::new(turns), Pace { line: Some((take, pause)), standing, ..Pace::default() })
+    }
+
+    fn without_search(third: Third) -> Arc<Turns> {
+        let standing = Arc::new(Standing { is_out: true.into(), ..Standing::default() });
+        Arc::new(Turns { line: Mutex::new(None), standing, third })
+    }
+
+    /// For the side that gives turns on this line to the walk on alike picks.
+    pub fn against_alike(line: &Arc<Turns>) -> Arc<Turns> {
+        Turns::without_search(Third::Rival(line.clone()))
+    }
+
+    /// For that walk itself.
+    pub fn of_alike(pace: &Arc<Mutex<Pace>>) -> Arc<Turns> {
+        Turns::without_search(Third::Own(pace.clone()))
+    }
+
+    fn has_third(&self) -> bool {
+        match &self.third {
+            Third::Absent => false,
+            Third::Rival(line) => !line.standing.is_out.load(Relaxed),
+            Third::Own(_) => true,
+        }
+    }
+
+    fn account(&self, work: u64) -> Result<(), Halt> {
+        match &self.third {
+            Third::Absent => Ok(()),
+            Third::Own(pace) => pace.lock().unwrap_or_else(PoisonError::into_inner).spend(work).map_err(|Outrun| Halt::Cancelled),
+            Third::Rival(line) => {
+                let (so_far, gain) = (line.standing.work.fetch_add(work, Relaxed), line.standing.gain.load(Relaxed));
+                line.grant(match gain == Gain::Much as u8 {
+                    true if so_far < LONG_OPENING => work.saturating_mul(2),
+                    true => work / 2,
+                    false if so_far < OPENING.get() => work / 4,
+                    false => work / 32,
+                })
+            }
+        }
     }
 
     /// One that has no search, and cancels the others at its first turn.
     pub fn alarm() -> Arc<Turns> {
         let standing = Arc::new(Standing { is_settled: true.into(), ..Standing::default() });
-        Arc::new(Turns { line: Mutex::new(None), standing })
+        Arc::new(Turns { line: Mutex::new(None), standing, third: Third::Absent })
     }
 
     /// For a first pick with more options than could ever be tried.
@@ -131,7 +189,20 @@ impl Turns {
     }
 
     /// Lets the search do this much work, and waits for it.
-    pub fn grant(&self, work: u64) -> Result<(), Halt> {
+    pub fn grant(&self, mut work: u64) -> Result<(), Halt> {
+        let mut portion = SHORTEST_TURN.get();
+        while self.has_third() && !self.standing.is_out.load(Relaxed) {
+            let part = work.min(portion);
+            self.hand_over(part).and_then(|()| self.account(part))?;
+            (work, portion) = (work - part, LONGEST_TURN.min(2 * portion));
+            if work == 0 {
+                return Ok(());
+            }
+        }
+        self.hand_over(work)
+    }
+
+    fn hand_over(&self, work: u64) -> Result<(), Halt> {
         let mut line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
         if line
             .as_ref()
@@ -164,7 +235,11 @@ impl Worker<'_> {
     pub fn give_turn(&mut self, work: u64, is_merging: bool) -> Result<(), Halt> {
         let Some(turns) = &self.turns else { return Ok(()) };
         turns.standing.walk_merges.fetch_or(is_merging, Relaxed);
-        turns.grant(turns.share(work))
+        if let Third::Own(pace) = &turns.third {
+            let pace = pace.lock().unwrap_or_else(PoisonError::into_inner);
+            pace.standing.gain.store(self.machine.gain_by_alike_picks() as u8, Relaxed);
+        }
+        turns.account(work).and_then(|()| turns.grant(turns.share(work)))
     }
 
     /// The same for plain runs, beside which the walk makes attempts. They gain nothing by its merging, which a late
@@ -199,10 +274,11 @@ impl Worker<'_> {
     /// Call this when the machine's work has reached `next_turn`.
     #[cold]
     pub fn give_steady_turn(&mut self) -> Result<(), Halt> {
-        let Some(standing) = self.turns.as_ref().map(|turns| turns.standing.clone()) else { return Ok(()) };
-        let length = (standing.work.load(Relaxed) / 8).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
+        let Some(turns) = self.turns.clone() else { return Ok(()) };
+        let length = (turns.standing.work.load(Relaxed) / 8).clamp(SHORTEST_TURN.get(), LONGEST_TURN);
         self.give_turn(length + (self.machine.work - self.next_turn), self.notes.was_merging)?;
-        self.next_turn = if standing.is_out.load(Relaxed) { u64::MAX } else { self.machine.work + length };
+        let is_alone = turns.standing.is_out.load(Relaxed) && !turns.has_third();
+        self.next_turn = if is_alone { u64::MAX } else { self.machine.work + length };
         Ok(())
     }
 

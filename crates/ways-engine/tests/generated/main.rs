@@ -79,6 +79,17 @@ fn pools() {
 }
 
 #[test]
+fn alike() {
+    let marks = [("a race that alike picks win", 50), ("options that are alike", 40), ("a loop over a bag", 5)];
+    try_family(&["alike"], 60, &marks);
+}
+
+#[test]
+fn deals() {
+    try_family(&["alike", "deals"], 60, &[("a race that alike picks win", 50), ("a deck", 10)]);
+}
+
+#[test]
 fn digits() {
     try_family(&["digits"], 40, &[("a number as digits", 50)]);
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use ways_compile::bytecode::{Code, CodeId, Pc, Program, Reg, Role};
-use ways_runtime::Value;
+use ways_compile::bytecode::{Code, CodeId, Op, Pc, Program, Reg, Role};
+use ways_runtime::{Kind, Value};
 
 use super::Slot;
 use super::format::{put_number, take_byte};
@@ -130,6 +130,9 @@ impl Codec {
                 self.fold_callers(machine).map_err(|fault| machine.halt(fault))?;
             }
         }
+        if machine.has_tokens() {
+            self.guess_bags(machine);
+        }
         if machine.heap.dice.is_imported {
             self.write_with_draws(machine, out)
         } else {
@@ -137,11 +140,47 @@ impl Codec {
         }
     }
 
+    #[inline(never)]
+    fn guess_bags(&self, machine: &mut Machine<'_>) {
+        for index in machine.root..machine.frames.len() {
+            let Frame { code, pc, base, .. } = machine.frames[index];
+            for &(reg, need, slot) in self.layout(code, self.site_of(machine, index, Purpose::State)) {
+                let (value, slot, need) = match machine.stack[base as usize + usize::from(reg)] {
+                    cell if cell.is(Kind::Cell) => {
+                        let variable = machine.heap.detail(cell);
+                        (machine.heap.field(cell, 0), Slot::cell(variable), self.cell_need(variable))
+                    }
+                    value => (value, slot, need),
+                };
+                let is_looped_over = || code.ops.iter().any(|op| matches!(*op, Op::ForNext { state, body, .. } if state == reg && body <= pc));
+                if need == Need::All && matches!(value.kind(), Kind::List | Kind::Dict) && !is_looped_over() {
+                    machine.guess_bag(value, slot);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn site_of(&self, machine: &Machine<'_>, index: usize, purpose: Purpose) -> Site {
+        // After a drain the instruction runs again, so it needs its operands.
+        let waits = machine.frames.get(index + 1).is_some_and(|callee| callee.code.role != Role::Drain);
+        let is_first = index == self.root && purpose == Purpose::State;
+        (machine.frames[index].pc as Site) << 2 | if waits { WAITS } else { 0 } | if is_first { IS_FIRST } else { 0 }
+    }
+
     /// Appends the key of a run, with its frames as they are.
     #[inline]
     pub(super) fn write_run(&self, machine: &mut Machine<'_>, out: &mut Vec<u8>) -> Result<Shift, Halt> {
+        let (start, has_tokens) = (out.len(), machine.has_tokens());
+        if has_tokens {
+            machine.clear_marks();
+        }
         let written = self.write_frames(machine, machine.root, Purpose::State, machine.heap.floor(), out);
         match written {
+            Ok(Some(shift)) if has_tokens => {
+                machine.make_canonical(out, start);
+                Ok(shift)
+            }
             Ok(Some(shift)) => Ok(shift),
             Ok(None) => self.convert_and_write(machine, out),
             Err(error) => Err(machine.settle(error)),
@@ -191,11 +230,7 @@ impl Codec {
             }
         }
         for (index, frame) in machine.frames.iter().enumerate().skip(first) {
-            // After a drain the instruction runs again, so it needs its operands.
-            let waits = machine.frames.get(index + 1).is_some_and(|callee| callee.code.role != Role::Drain);
-            let is_first = index == self.root && purpose == Purpose::State;
-            let site =
-                (frame.pc as Site) << 2 | if waits { WAITS } else { 0 } | if is_first { IS_FIRST } else { 0 };
+            let site = self.site_of(machine, index, purpose);
             put_number(writer.out, frame.code.id.into());
             put_number(writer.out, site as u64);
             let registers = &machine.stack[frame.base as usize..];

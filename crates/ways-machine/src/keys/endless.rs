@@ -114,8 +114,9 @@ impl Machine<'_> {
             }
             _ => {}
         }
-        let (forgetting, most_steps) =
+        let (mut forgetting, most_steps) =
             (std::mem::take(&mut self.forgetting), LEAST_STEPS + lingered / WORK_FOR_A_STEP);
+        self.forgetting.alike = forgetting.alike.take();
         let mut look = Look { start: self.save(), steps: 0, most_steps };
         let reading = self.read_meter();
         let was_looking = std::mem::replace(&mut self.loop_watch.is_looking, true);
@@ -124,6 +125,7 @@ impl Machine<'_> {
         self.turn_meter_back(reading);
         self.restore(&look.start);
         self.release(&look.start);
+        forgetting.alike = self.forgetting.alike.take();
         (self.forgetting, self.loop_watch.since) = (forgetting, since);
         match lap? {
             Some(lap) => self.loop_watch.doomed = Some((since, self.work + 2 * lap)),
@@ -216,7 +218,8 @@ impl Machine<'_> {
         if self.frames.len() == self.root + 1 && self.loop_watch.until == Some(self.frame().pc) {
             return Ok(false);
         }
-        let step = self.single_step();
+        self.loop_watch.since = self.work;
+        let step = if self.has_tokens() { self.step_with_tokens() } else { self.next_step() };
         if matches!(step, Err(StepError::Fault(Fault::StandIn)))
             && risk.is_none()
             && !self.fails_by_type_only()

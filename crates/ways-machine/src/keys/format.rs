@@ -24,8 +24,10 @@ pub(super) const FROZEN: u8 = TINY + 10;
 pub(super) const CAPPED: u8 = TINY + 11;
 /// The row that a reader is about.
 pub(super) const THE_ROW: u8 = TINY + 12;
+/// A note follows, and then the object that has it.
+pub(crate) const NOTED: u8 = u8::MAX;
 /// This plus its kind starts an object.
-pub(super) const OBJECT: u8 = TINY + 13;
+pub(crate) const OBJECT: u8 = TINY + 13;
 
 /// Puts the sign in the lowest bit, so that a number near 0 is short on either side.
 #[inline(always)]

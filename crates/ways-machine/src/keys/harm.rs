@@ -153,7 +153,7 @@ impl Machine<'_> {
     }
 
     /// Whether the value, with all that it holds, stays as and where it is for the whole walk.
-    fn is_constant(&self, value: Value) -> bool {
+    pub(crate) fn is_constant(&self, value: Value) -> bool {
         !value.is_object()
             || value.is_in_shared_space()
             || self.heap.has_lock(value, Lock::Pinned)
@@ -161,7 +161,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn harm(&self, value: Value) -> Harm {
+    pub(crate) fn harm(&self, value: Value) -> Harm {
         if !self.traits(value).has(Traits::ACTIVE | Traits::GROWS_WHEN_READ) {
             return Harm::None;
         } else if let Some(&known) = self.forgetting.harms.borrow().get(&value) {
@@ -176,7 +176,7 @@ impl Machine<'_> {
     }
 
     /// The worst that these, and all that they can reach, could do.
-    pub(super) fn harm_of_all(&self, leads: Vec<Lead>) -> Harm {
+    pub(crate) fn harm_of_all(&self, leads: Vec<Lead>) -> Harm {
         let look_inside = |value: Value, waiting: &mut Vec<Lead>| {
             waiting.extend(self.heap.children(value).iter().copied().map(Lead::Value));
             let has_state = self.own_traits(value).has(Traits::GROWS_WHEN_READ)

@@ -42,7 +42,7 @@ pub(crate) use slot::Context;
 pub use slot::Slot;
 pub(crate) use stand_ins::{Forgetting, is_forgotten_own};
 pub(crate) use {
-    harm::Traits,
+    harm::{Harm, Traits},
     reader::Reader,
     writer::{Purpose, Writer},
 };

@@ -7,6 +7,7 @@ use ways_compile::bytecode::CodeId;
 use ways_runtime::Value;
 
 use super::Slot;
+use crate::alike::{self, AlikeLesson};
 use crate::folds::{FoldLesson, Plan};
 use crate::{Halt, StepError};
 
@@ -76,6 +77,7 @@ pub enum Lesson {
     /// Calls of this function cannot be summarised, or gain nothing by it.
     Inline(CodeId),
     Fold(FoldLesson),
+    Alike(AlikeLesson),
 }
 
 impl From<Lesson> for StepError {
@@ -112,6 +114,8 @@ pub struct Policy {
     keeps_for_result: bool,
     is_for_game: bool,
     pub(crate) plan: Plan,
+    /// Present if picks are taken to be alike.
+    pub(crate) alike: Option<alike::Plan>,
 }
 
 impl Policy {
@@ -193,6 +197,7 @@ impl Policy {
 
     /// Takes a lesson in. One that is for an outer question is handed back.
     pub fn learn(&mut self, lesson: Lesson) -> Result<(), Halt> {
+        if self.alike.is_some() && std::env::var_os("ALIKE_DEBUG").is_some() { eprintln!("{:.150}", format!("{lesson:?}")); } // DEBUG
         let is_new = match lesson {
             Lesson::Needs { slot, need, at } => {
                 // There is only one running total, and a result has more use for it.
@@ -223,6 +228,7 @@ impl Policy {
                 self.changing.insert(object)
             }
             Lesson::Fold(lesson) => self.learn_fold(lesson),
+            Lesson::Alike(lesson) => self.alike.as_mut().is_some_and(|plan| plan.learn(lesson)).then_some(true).ok_or(Halt::Cancelled)?,
             Lesson::Recursive(code) => {
                 let is_new = self.could_summarise(code);
                 self.summarised.grow_and_insert(code as usize);

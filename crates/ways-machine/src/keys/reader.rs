@@ -84,6 +84,7 @@ impl<'r> Reader<'r> {
                     INT => Value::small(unzigzag(number)),
                     WORD => Value::from_bits(number),
                     AGAIN => self.seen[number as usize],
+                    NOTED => self.value().inspect(|&object| self.heap.set_note(object, number as u32))?,
                     _ => self.object(Kind::ALL[usize::from(tag - OBJECT)], number as usize)?,
                 }
             }

@@ -35,6 +35,11 @@ impl Slot {
         Slot::new(CELLS, variable, 0)
     }
 
+    /// What an instruction makes or reads.
+    pub(crate) fn instruction(code: &Code, pc: Pc) -> Slot {
+        Slot::new(code.id, pc, Reg::MAX)
+    }
+
     pub(super) fn result(code: CodeId) -> Slot {
         Slot::new(code, ANY_PC, Reg::MAX)
     }

@@ -24,6 +24,7 @@ use super::Slot;
 use super::harm::{Harm, Traits};
 use super::policy::{Demand, Lesson, Need, Policy};
 use super::skip::Stretch;
+use crate::alike::Alike;
 use crate::folds::{Folds, Lengths, origin_of};
 use crate::keys::Shift;
 use crate::machine::{Halt, Machine, Run, Step, StepError};
@@ -31,12 +32,14 @@ use crate::machine::{Halt, Machine, Run, Step, StepError};
 /// What the interpreter must know while it runs for a walk.
 #[derive(Clone, Default)]
 pub(crate) struct Forgetting {
-    pub(super) demand: Demand,
+    pub(crate) demand: Demand,
     summarised: FixedBitSet,
     /// How many summarised calls are under way.
     summaries: usize,
     /// Present if anything is folded.
     pub(crate) folds: Option<Box<Folds>>,
+    /// Present if picks are taken to be alike.
+    pub(crate) alike: Option<Box<Alike>>,
     pub(crate) lengths: Lengths,
     /// In a walk, the top level's lists whose order a key holds.
     pub(crate) decks: Option<Vec<Value>>,
@@ -54,6 +57,7 @@ impl Forgetting {
             demand: policy.demand,
             summarised: policy.summarised.clone(),
             folds: Folds::under(program, policy),
+            alike: Alike::under(policy),
             ..Forgetting::default()
         }
     }

@@ -206,6 +206,7 @@ impl<'w, 'p> Writer<'w, 'p> {
             && depth < SHALLOW
             && value.address() >= self.floor
             && !heap.is_fixed(value)
+            && heap.note(value) == 0
         {
             if value.is(Kind::List) && self.was_seen(value) {
                 return Ok(());
@@ -223,6 +224,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     #[inline(never)]
     fn other_value(&mut self, value: Value, depth: u32) -> Written {
         match (value.kind(), value.as_small_or_bool()) {
+            _ if self.machine.has_tokens() && self.token(value, depth)? => {}
             (Kind::Int, Some(n)) => self.tagged(INT, zigzag(n)),
             (Kind::Bool, Some(n)) if self.purpose == Purpose::Canonical => {
                 return self.value(Value::small(n), depth);
@@ -243,7 +245,7 @@ impl<'w, 'p> Writer<'w, 'p> {
     }
 
     #[inline(always)]
-    pub(super) fn tagged(&mut self, tag: u8, number: u64) {
+    pub(crate) fn tagged(&mut self, tag: u8, number: u64) {
         self.out.push(tag);
         put_number(self.out, number);
     }
@@ -289,7 +291,7 @@ impl<'w, 'p> Writer<'w, 'p> {
 
     /// Writes a reference if the object was met before, and otherwise gives it a number.
     #[inline(always)]
-    pub(super) fn was_seen(&mut self, object: Value) -> bool {
+    pub(crate) fn was_seen(&mut self, object: Value) -> bool {
         if let Some(number) = self.number_of(object) {
             self.tagged(AGAIN, number as u64);
             return true;

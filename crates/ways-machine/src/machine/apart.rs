@@ -31,7 +31,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn next_step(&mut self) -> Step {
+    pub(crate) fn next_step(&mut self) -> Step {
         let frame = self.frame();
         let registers = &mut self.stack[frame.base as usize..];
         let loaded = match frame.op() {

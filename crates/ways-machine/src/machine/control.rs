@@ -47,7 +47,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn count_work(&mut self) -> Result<(), StepError> {
+    pub(crate) fn count_work(&mut self) -> Result<(), StepError> {
         self.work += 1;
         if self.work >= self.next_pause || self.heap.wants_collection() { self.pause() } else { Ok(()) }
     }
@@ -236,6 +236,9 @@ impl Machine<'_> {
     /// exception which the puzzle catches, so that the run goes on.
     #[inline]
     pub fn offer(&mut self) -> Result<Option<Offer>, Halt> {
+        if self.has_tokens() {
+            return self.offer_with_tokens();
+        }
         let frame = self.frame();
         let registers = &self.stack[frame.base as usize..];
         let Op::Pick { kind, options, weights, .. } = frame.op() else {

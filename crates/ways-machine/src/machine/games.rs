@@ -86,7 +86,7 @@ impl<'p> Machine<'p> {
         Some((want, sight))
     }
 
-    pub(super) fn options_to_decide(&mut self, options: Value) -> Outcome<Options> {
+    pub(crate) fn options_to_decide(&mut self, options: Value) -> Outcome<Options> {
         self.check_unmixed()?;
         let (want, sight) = self.terms().expect("the run is at a decide");
         let is_callable =

@@ -188,11 +188,13 @@ pub struct Run {
     /// The generators that wait inside a `try` with a cleanup, newest first, as nested pairs that end in `None`.
     pub waiting: Value,
     pub manner: Manner,
+    /// Counts the cards that are drawn.
+    pub draws: u16,
 }
 
 impl Run {
     pub const NEW: Run =
-        Run { flags: 0, symmetry: Value::NONE, waiting: Value::NONE, manner: Manner::AT_ONCE };
+        Run { flags: 0, symmetry: Value::NONE, waiting: Value::NONE, manner: Manner::AT_ONCE, draws: crate::alike::FIRST_DRAW };
     pub const CHOSE: u8 = 1;
     pub const CHANCED: u8 = 2;
     pub const HAS_SYMMETRY: u8 = 4;
@@ -320,7 +322,9 @@ impl<'p> Machine<'p> {
     #[inline(always)]
     pub fn run(&mut self) -> Result<Stop, Halt> {
         self.loop_watch.since = self.work;
-        if self.profile.is_some() {
+        if self.has_tokens() {
+            return self.run_with_tokens();
+        } else if self.profile.is_some() {
             return self.run_profiled();
         }
         loop {

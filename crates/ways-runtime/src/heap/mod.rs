@@ -201,6 +201,18 @@ impl Heap {
         self.header(object).0 as u32 >> 8
     }
 
+    /// 22 bits of a list's, a tuple's or a dict's detail, which belong to the interpreter. A copy of a dict keeps them.
+    #[inline(always)]
+    pub fn note(&self, object: Value) -> u32 {
+        self.detail(object) >> 2
+    }
+
+    /// Changes the note of an object in the run's space, until that is undone.
+    pub fn set_note(&mut self, object: Value, note: u32) {
+        let others = self.header(object).0 & !(u64::from(u32::MAX) >> 10 << 10);
+        self.write(object.address(), Value::from_bits(others | u64::from(note << 10)));
+    }
+
     #[inline(always)]
     pub fn payload(&self, object: Value) -> &[Value] {
         &self.space_of(object)[object.address() + 1..][..self.header(object).size()]

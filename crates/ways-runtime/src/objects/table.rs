@@ -83,7 +83,7 @@ impl Heap {
 
     #[inline]
     pub fn dict_flavour(&self, dict: Value) -> DictFlavour {
-        [DictFlavour::Plain, DictFlavour::Counter, DictFlavour::Default][self.detail(dict) as usize]
+        [DictFlavour::Plain, DictFlavour::Counter, DictFlavour::Default][self.detail(dict) as usize & 3]
     }
 
     pub fn dict_factory(&self, dict: Value) -> Value {

@@ -19,6 +19,7 @@ pub const LATE: &str = "_folds";
 
 /// The module that each file adds to ("" for the builtins), and its source.
 pub const FILES: &[(&str, &str)] = &[
+    ("", include_str!("alike.py")),
     ("", include_str!("builtins.py")),
     ("", include_str!("containers.py")),
     ("", include_str!("interpreter.py")),

@@ -1,5 +1,6 @@
 //! `explain`: races the methods at a question for a while, and says in words what they found.
 
+mod alike;
 mod deadline;
 mod lines;
 mod walk;
@@ -12,7 +13,7 @@ use ways_machine::{Checkpoint, Halt};
 
 use super::solving::first_results_by_runs;
 use crate::answers::{Method, Query};
-use crate::race::{Pacing, Winner, rivalry};
+use crate::race::{Pacing, Winner, alike_or, rivalry};
 use crate::search::{SearchError, search_by_cases};
 use crate::worker::{Pace, Worker};
 use deadline::within;
@@ -57,7 +58,7 @@ fn report(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<R
         let line = "Method: plain runs, one after another. They have the answer before a cleverer method could start.";
         return Ok((true, vec![line.to_owned()]));
     }
-    race(worker, start, query)
+    alike_or(worker, start, |worker| alike::explain_alike(worker, start, query), |worker| race(worker, start, query))
 }
 
 fn has_early_results(worker: &mut Worker<'_>, start: &Checkpoint, enough: usize) -> Result<bool, Halt> {

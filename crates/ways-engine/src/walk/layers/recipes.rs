@@ -42,6 +42,9 @@ impl RecipeRunner {
         key: &[u8],
         mut arrive: impl FnMut(&[u8], Option<&Weight>, &Change) -> Result<(), AttemptError>,
     ) -> Result<bool, AttemptError> {
+        if origin.codec.policy().has_alike_picks() {
+            return Ok(false);
+        }
         // Where the walk is asked for by name, even the smallest one puts the recipes to the test.
         if self.states == self.trial_from + TRIAL.get()
             || self.states == 0 && worker.method == Some(Method::Walk)

@@ -1,0 +1,20 @@
+"""What the walk runs when picks are taken to be alike."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from _native import __part__
+
+
+def _turned(card: Any, unranked: Any) -> Any:
+    """Takes the option for a card. The walk makes the offer, and does what is left."""
+    return __part__(card)
+
+
+def _index_of(row: Any, wanted: Any) -> int:
+    """Looks at no card after the one that it finds."""
+    for place, item in enumerate(row):
+        if item in (wanted,):
+            return place
+    raise ValueError
