@@ -15,13 +15,18 @@ A question hands the function's source to the engine, with the values and the fu
 from ways import _engine
 from ways._errors import Error, LimitError, PuzzleError
 from ways._estimates import Estimate, Estimator, estimate
-from ways._questions import Asker, Picture, using
+from ways._formulas import Deriver, Formula, formula
+from ways._picture import Picture
+from ways._questions import Asker, using
 from ways._spread import spread
+from ways._strategy import Situation
+from ways._tally import Tally
 from ways._vocabulary import (
     ambiguous_by,
     arrangements,
     chance,
     choose,
+    decide,
     digits,
     disc,
     distinct,
@@ -65,12 +70,13 @@ maximum = _plain.maximum
 mean = _plain.mean
 every = _plain.every
 sample = _plain.sample
+strategy = _plain.strategy
 explain = _plain.explain
 draw = _plain.draw
 
 # fmt: off
 __all__ = [
-    "puzzle", "choose", "require", "up_to", "chance",
+    "puzzle", "choose", "require", "up_to", "chance", "decide",
     "count", "solve", "tally", "minimum", "maximum", "mean",
     "rotate", "reverse", "turn", "mirror", "reorder", "relabel",
     "distinct", "irange", "digits", "number", "letters",
@@ -78,7 +84,8 @@ __all__ = [
     "arrangements", "subsets", "partitions", "groupings", "unique_by", "ambiguous_by",
     "picture", "tile", "disc", "label", "line", "polygon",
     # These are for Python only: a puzzle cannot use them.
-    "every", "sample", "explain", "draw", "using", "spread", "estimate",
-    "Asker", "Estimate", "Estimator", "Picture", "Error", "PuzzleError", "LimitError",
+    "every", "sample", "strategy", "explain", "draw", "using", "spread", "estimate", "formula",
+    "Asker", "Deriver", "Estimate", "Estimator", "Formula", "Picture", "Situation", "Tally",
+    "Error", "PuzzleError", "LimitError",
 ]
 # fmt: on

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from ways import _engine
 
-Explainable = Literal["count", "solve", "every", "tally", "minimum", "maximum", "mean", "sample"]
+Explainable = Literal["count", "solve", "every", "tally", "minimum", "maximum", "mean", "sample", "strategy"]
 
 
 class Keywords(TypedDict, total=False):
@@ -24,6 +24,8 @@ class Keywords(TypedDict, total=False):
     seed: int
     different: bool
     tally: bool
+    strategy: bool
+    others: bool
     question: Explainable
 
 
@@ -31,11 +33,13 @@ _NAMES = list(Keywords.__annotations__)
 
 # The other options suit every question.
 _QUESTIONS = {
-    "limit": ["solve", "every", "sample", "draw"],
+    "limit": ["solve", "every", "sample", "draw", "tally"],
     "by": ["minimum", "maximum"],
     "seed": ["sample"],
     "different": ["count"],
     "tally": ["draw"],
+    "strategy": ["draw"],
+    "others": ["strategy"],
     "question": ["explain"],
     "shard": ["count", "solve", "every", "tally", "minimum", "maximum"],
 }
@@ -53,9 +57,13 @@ class Options:
     seed: int | None = None
     different: bool = False
     tally: bool = False
+    strategy: bool = False
+    others: bool = False
     question: str | None = None
     # For `ways.estimate`: how many random runs answer the question.
     runs: int | None = None
+    # For `ways.formula`: the parameter that is left open.
+    formula: str | None = None
     # For a shard that has a process to itself: how many bytes that may hold, answer and all.
     share: int | None = None
 
@@ -64,6 +72,8 @@ class Options:
         for name in keywords:
             if name in ("estimate", "runs"):
                 raise TypeError(f"there is no option `{name}`: write `ways.estimate(runs=10**6).mean(f)`")
+            if name == "formula":
+                raise TypeError('there is no option `formula`: write `ways.formula("p").mean(f)`')
             if name not in _NAMES:
                 near = difflib.get_close_matches(name, _NAMES, 1)
                 advice = f"did you mean `{near[0]}`?" if near else f"the options are {', '.join(_NAMES)}"

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import functools
 import itertools
-import os
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, Unpack
 
 from ways import _apart, _engine, _program, _values
 from ways._errors import make
 from ways._options import Keywords, Options, check_keywords
+from ways._picture import Picture
+from ways._strategy import Situation
+from ways._tally import Tally
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -77,27 +79,6 @@ class Explanation(str):
         printer.text(self)
 
 
-@dataclass(frozen=True, repr=False)
-class Picture:
-    """What `draw` gives. A notebook shows it."""
-
-    svg: str
-    html: str
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a file whose name ends in `.svg` or `.html`."""
-        documents, path = {".svg": self.svg, ".html": self.html}, Path(path)
-        if path.suffix.lower() not in documents:
-            raise ValueError(f"cannot write `{path}`: give it a name that ends in `.svg` or `.html`")
-        _engine.save(path, documents[path.suffix.lower()])
-
-    def _repr_svg_(self) -> str:
-        return self.svg
-
-    def __repr__(self) -> str:
-        return "<ways.Picture>"
-
-
 class Asker:
     """The questions, with options. `ways.using` and `ways.spread` make one."""
 
@@ -133,10 +114,12 @@ class Asker:
         """The different results, sorted."""
         return list(self._ask("solve", function, args, kwargs))
 
-    def tally(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> dict[Any, Any]:
+    def tally(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> Tally:
         """Each result (lists as tuples, sets as frozensets) with its number of ways, or its probability."""
-        totals: dict[Any, Any] = {}
-        for result, weight in self._ask("tally", function, args, kwargs):
+        rows, survival, rest = self._ask("tally", function, args, kwargs)
+        totals = Tally()
+        totals.survival, totals.rest = survival, math.inf if rest is None else rest
+        for result, weight in rows:
             key = _values.frozen(result)
             totals[key] = totals.get(key, 0) + weight
         return totals
@@ -156,6 +139,10 @@ class Asker:
         mean: Fraction | None = self._ask("mean", function, args, kwargs)
         return _found([] if mean is None else [mean])[0]
 
+    def strategy(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> list[Situation]:
+        """The situations that best play can meet in a game, each with the option to take."""
+        return [Situation(*fields) for fields in self._ask("strategy", function, args, kwargs)]
+
     def every(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
         """The result of each way, found as the iterator is read."""
         results: Iterator[T] = self._ask("every", function, args, kwargs)
@@ -171,7 +158,7 @@ class Asker:
         return Explanation(self._ask("explain", function, args, kwargs))
 
     def draw(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> Picture:
-        """A picture of the different results, or of the tally. `ValueError` if there is no way."""
+        """A picture of the different results, the tally or the strategy. `ValueError` if there is no way."""
         return Picture(*_found(self._ask("draw", function, args, kwargs)))
 
 

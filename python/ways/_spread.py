@@ -93,8 +93,13 @@ class _Spread(Asker):
             case "solve" | "min" | "max":
                 return join(verb, choose, gather(verb))
             case "tally" | "mean":
-                rows = gather("tally")
+                parts = self._all("tally", call, replace(options, limit=None))
+                rows = [row for part, _, _ in parts for row in part]
                 total = sum(ways for _, ways in rows)
-                joined = join(verb, chance, *zip(*rows)) if rows else None
-                return joined if verb == "mean" else [(it, int(share * total)) for it, share in joined or []]
+                if not rows:
+                    return None if verb == "mean" else ([], None, 0)
+                joined = join(verb, chance, *zip(*rows))
+                if verb == "mean":
+                    return joined
+                return [(it, int(share * total)) for it, share in joined[0]], None, int(joined[2] * total)
         raise make("ValueError", False, f"`{verb}` cannot be split into shards: ask without `spread`")

@@ -17,6 +17,7 @@ from typing import Any
 
 from ways import _engine
 from ways._errors import Stuck, make
+from ways._tally import Tally
 
 Records = dict[tuple[str, tuple[str, ...]], type]
 
@@ -43,7 +44,7 @@ def expression(value: Any, write: Callable[[Any], str]) -> str:
         return f"({', '.join(map(write, value))}{',' * (len(value) == 1)})"
     if kind is list:
         return f"[{', '.join(map(write, value))}]"
-    if kind is dict:
+    if kind in (dict, Tally):
         return "{" + ", ".join(f"{write(key)}: {write(item)}" for key, item in value.items()) + "}"
     if kind is functools.partial:
         return f"{write(kind)}({write(value.func)}, *{write(value.args)}, **{write(value.keywords)})"

@@ -58,6 +58,11 @@ def chance(options: Iterable[T], weights: Iterable[float | Fraction] | None = No
     _outside("chance")
 
 
+def decide(options: Iterable[T], want: Callable[..., Any] = max, sees: object = _NOT_GIVEN) -> T:
+    """The option that a perfect player takes. After a `chance`, say what he `sees`: `all`, or some values."""
+    _outside("decide")
+
+
 def up_to(value: object, *moves: Callable[[Any], Any]) -> None:
     """Ways whose values can be turned into each other by the moves count as one."""
     _outside("up_to")

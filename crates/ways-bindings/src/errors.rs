@@ -12,7 +12,8 @@ pub fn raise(py: Python<'_>, mut error: Error, is_users: impl Fn(&Span) -> bool)
     diagnostic.picks.retain(|pick| is_users(&pick.span));
 
     if let Some(help) = &mut diagnostic.help {
-        *help = help.replace("add `--estimate`", "use `--estimate`").replace("`--estimate`", "`ways.estimate()`");
+        *help =
+            help.replace("add `--estimate`", "use `--estimate`").replace("`--estimate`", "`ways.estimate()`");
         *help = help.replace("`--runs`", "`runs`");
     }
 

@@ -4,9 +4,11 @@
 //! question about those on a thread of its own, and [`values`] turns the answer into Python objects.
 
 mod errors;
+mod formulas;
 mod helpers;
 mod memory;
 mod question;
+mod strategy;
 mod task;
 mod values;
 
@@ -37,6 +39,7 @@ fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(memory::default_memory, module)?)?;
     module.add_function(wrap_pyfunction!(memory::resident_bytes, module)?)?;
     module.add_class::<task::Task>()?;
+    module.add_function(wrap_pyfunction!(formulas::roots, module)?)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)?;
     module.add_function(wrap_pyfunction!(helpers::call_helper, module)?)
 }

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use ways::{
-    Argument, Call, Count, Error, Estimate, Estimated, Trials, Extreme, Odds, Query, Rational, Script, Settings, Shown, SourceFile, Span,
+    Argument, Call, Count, Domain, Error, Estimate, Estimated, Extreme, Formula, Odds, Query, Rational,
+    Script, Settings, Shown, Situation, SourceFile, Span, Trials, Worth,
 };
 use ways_pictures::{Album, Format, Place};
 
@@ -56,6 +57,9 @@ pub struct Options {
     runs: Option<u64>,
     different: bool,
     tally: bool,
+    strategy: bool,
+    others: bool,
+    formula: Option<String>,
     question: Option<String>,
 }
 
@@ -68,7 +72,7 @@ impl Options {
             Some("tally") => Query::Tally,
             Some("minimum") => Query::Extreme(Extreme::Least, self.by),
             Some("maximum") => Query::Extreme(Extreme::Greatest, self.by),
-            Some("mean") => Query::Mean,
+            Some("mean" | "strategy") => Query::Mean,
             Some("sample") => Query::Sample,
             _ if self.different => Query::CountDifferent,
             _ => Query::Count,
@@ -79,8 +83,12 @@ impl Options {
 pub enum Answer {
     Count(Count),
     Results(Vec<Shown>),
-    Tally(Odds<Vec<(Shown, Rational)>>),
-    Mean(Option<Rational>),
+    /// With the weight of the results that are left out, unless that is infinite.
+    Tally(Odds<Vec<(Shown, Rational)>>, Option<Rational>),
+    Mean(Option<Worth>),
+    Strategy(Vec<Situation>),
+    /// As for estimates. Then come the letter, and the values of it for which they hold.
+    Formulas(Vec<(Option<Shown>, Formula)>, String, Domain),
     /// Only the rows of a tally have a result. Then come the numbers of runs and of ways, and the caveats.
     Estimates(Vec<(Option<Shown>, Estimate)>, (u64, u64, Vec<String>)),
     Text(String),
@@ -132,13 +140,35 @@ impl Question {
             verb if let Some(runs) = self.options.runs => {
                 estimate(&mut script, call, verb, Trials { runs, seed: seed.unwrap_or(0) })?
             }
+            "mean" if let Some(letter) = &self.options.formula => {
+                let open = script.mean_formula(call, letter)?;
+                Answer::Formulas(
+                    Vec::from_iter(open.answer.map(|it| (None, it))),
+                    letter.clone(),
+                    open.domain,
+                )
+            }
+            "tally" if let Some(letter) = &self.options.formula => {
+                let open = script.tally_formula(call, letter)?;
+                let rows = open.answer.into_iter().map(|(result, it)| (Some(result), it));
+                Answer::Formulas(rows.collect(), letter.clone(), open.domain)
+            }
             "count" if different => Answer::Count(script.count_different(call)?),
             "count" => Answer::Count(script.count(call)?),
             "solve" => Answer::Results(script.solve(call, limit)?.results),
-            "tally" => Answer::Tally(script.tally(call)?),
+            "tally" if let Some(how_many) = limit => {
+                let (head, mut odds) = (script.tally_least(call, how_many)?, Odds::default());
+                (odds.answer, odds.survival) = (head.answer.rows, head.survival);
+                Answer::Tally(odds, head.answer.rest)
+            }
+            "tally" => Answer::Tally(script.tally(call)?, Some(Rational::ZERO)),
             "min" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Least, by)?)),
             "max" => Answer::Results(Vec::from_iter(script.extreme(call, Extreme::Greatest, by)?)),
-            "mean" => Answer::Mean(script.mean(call)?.answer),
+            "mean" => {
+                let odds = script.mean(call)?;
+                Answer::Mean(odds.endless.and_then(|it| it.infinity()).or(odds.answer.map(Worth::Finite)))
+            }
+            "strategy" => Answer::Strategy(script.strategy(call, self.options.others)?.situations),
             "sample" => Answer::Results(script.sample(call, limit.unwrap_or(1), seed.unwrap_or(0))?),
             "explain" => Answer::Text(script.explain_query(call, self.options.query())?.join("\n")),
             "draw" => Answer::Picture(draw(&mut script, call, &self.options)?),
@@ -164,7 +194,10 @@ fn estimate(script: &mut Script, call: &Call, verb: &str, trials: Trials) -> Res
 
 fn draw(script: &mut Script, call: &Call, options: &Options) -> Result<Option<(String, String)>, Error> {
     let mut album;
-    if options.tally {
+    if options.strategy {
+        album = Album::open_for_tally(script, call)?;
+        album.add_strategy(&Place::new(), &script.strategy(call, false)?)?;
+    } else if options.tally {
         album = Album::open_for_tally(script, call)?;
         let tally = script.tally(call)?;
         album.add_tally(script, call, &Place::new(), &tally)?;

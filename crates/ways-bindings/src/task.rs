@@ -14,12 +14,12 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PySystemError, PyValueError};
 use pyo3::prelude::*;
 use ways::internal::{Progress, SoFar};
-use ways::{Canceller, Count, Error, Integer, STACK_SIZE, Settings};
+use ways::{Canceller, Count, Error, Integer, Rational, STACK_SIZE, Settings};
 
-use crate::errors;
 use crate::memory::{self, default_memory};
 use crate::question::{Answer, Options, Program, Question};
 use crate::values::{self, Object};
+use crate::{errors, formulas, strategy};
 
 const POLL: Duration = Duration::from_millis(10);
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -234,24 +234,34 @@ fn settings(options: &Options) -> PyResult<Settings> {
     })
 }
 
-/// An infinite count is `None`. A tally is a list of pairs, since its results may not be hashable.
+/// An infinite count is `None`. The rows of a tally are a list of pairs, since its results may not be hashable.
 fn to_python<'py>(answer: &Answer, rebuild: &Object<'py>) -> PyResult<Object<'py>> {
     let py = rebuild.py();
     let result = |shown| values::result(shown, rebuild);
     match answer {
         Answer::Count(Count::Finite(ways)) => values::integer(py, &Integer::from(ways.clone())),
         Answer::Count(Count::Infinite) | Answer::Mean(None) => Ok(py.None().into_bound(py)),
-        Answer::Mean(Some(mean)) => values::fraction(py, mean),
-        Answer::Results(all) => all.iter().map(result).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py),
-        Answer::Tally(odds) => {
-            let rows = odds.answer.iter().map(|(shown, weight)| {
-                let weight = match odds.survival {
-                    Some(_) => values::fraction(py, weight),
-                    None => values::integer(py, weight.numerator()),
-                };
-                Ok((result(shown)?, weight?))
+        Answer::Mean(Some(mean)) => strategy::worth(py, mean),
+        Answer::Strategy(all) => all
+            .iter()
+            .map(|it| strategy::situation(it, rebuild))
+            .collect::<PyResult<Vec<_>>>()?
+            .into_bound_py_any(py),
+        Answer::Formulas(rows, letter, domain) => {
+            let rows = rows.iter().map(|(shown, it)| {
+                Ok((shown.as_ref().map(result).transpose()?, formulas::formula(py, it, letter, domain)?))
             });
             rows.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
+        Answer::Results(all) => all.iter().map(result).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py),
+        Answer::Tally(odds, rest) => {
+            let weight = |weight: &Rational| match odds.survival {
+                Some(_) => values::fraction(py, weight),
+                None => values::integer(py, weight.numerator()),
+            };
+            let rows = odds.answer.iter().map(|(shown, it)| Ok((result(shown)?, weight(it)?)));
+            let [survival, rest] = [&odds.survival, rest].map(|it| it.as_ref().map(weight).transpose());
+            (rows.collect::<PyResult<Vec<_>>>()?, survival?, rest?).into_bound_py_any(py)
         }
         Answer::Estimates(rows, (runs, ways, caveats)) => {
             let rows = rows.iter().map(|(shown, it)| {

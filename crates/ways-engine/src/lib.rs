@@ -18,8 +18,8 @@ mod walk;
 mod worker;
 
 pub use answers::{
-    Canceller, Count, Datum, Error, Estimate, Estimated, Extreme, Head, Local, Method, Odds, Progress, PythonType,
-    Query, Shown, SoFar, Solutions, Trials,
+    Canceller, Count, Datum, Error, Estimate, Estimated, Extreme, Head, Local, Method, Odds, Open, Progress,
+    PythonType, Query, Shown, SoFar, Solutions, Trials,
 };
 pub use answers::{Chart, Choice, Column, Endless, Situation, Strategy, Worth};
 pub use questions::Dropped;
@@ -29,6 +29,7 @@ pub use script::{
 pub use ways_compile::library::module_names;
 pub use ways_compile::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};
 pub use ways_machine::Mismatch;
+pub use ways_math::formulas::{Domain, Formula, Peak, Real};
 pub use ways_math::{Integer, Natural, Rational};
 pub use ways_runtime::{ExceptionType, Printer};
 pub use worker::{MAX_THREADS, STACK_SIZE};

@@ -1,7 +1,7 @@
 //! Collects the answers to one call or one sweep, and decides what kind of picture they make.
 
 use ways_engine::{Argument, Call, Datum, Diagnostic, Error, ExceptionType, Integer, Odds, Rational, Script};
-use ways_engine::{Shown, Strategy, Styling};
+use ways_engine::{Domain, Formula, Shown, Strategy, Styling};
 
 use crate::charts::{self, Curve};
 use crate::colour::Tints;
@@ -13,6 +13,7 @@ use crate::{Format, likeness, page, policy, shapes, svg};
 /// No viewer copes well with more.
 pub const MOST_RESULTS: usize = 10_000;
 const MOST_SHAPES: usize = 1_000_000;
+const PLOT_STEPS: u32 = 200;
 
 /// Where a sweep stands: each swept parameter with its number, the fastest last. Empty without a sweep.
 pub type Place = Vec<(String, Integer)>;
@@ -129,6 +130,30 @@ impl Album {
         }
         self.tints = tints;
         Ok(())
+    }
+
+    /// One chart of formulas, each with its name.
+    pub fn add_formulas(
+        &mut self,
+        place: &Place,
+        formulas: &[(&str, &Formula)],
+        domain: &Domain,
+        (parameter, quantity): (&str, &str),
+    ) -> Result<(), Error> {
+        let places = (0..=PLOT_STEPS).map(|step| Rational::from_parts(step.into(), PLOT_STEPS.into()));
+        let places = Vec::from_iter(places.map(|x| domain.contains(&x).then_some(x)));
+        let points = |formula: &Formula| {
+            Vec::from_iter(places.iter().map(|x| x.clone().zip(x.as_ref().and_then(|x| formula.at(x)))))
+        };
+        let points = Vec::from_iter(formulas.iter().map(|(_, formula)| points(formula)));
+        let lines =
+            Vec::from_iter(formulas.iter().zip(&points).map(|((name, _), points)| (*name, &points[..])));
+        if points.iter().flatten().all(Option::is_none) {
+            return Ok(());
+        }
+        let text = Vec::from_iter(formulas.iter().map(|(_, formula)| formula.text(parameter))).join(", ");
+        let figure = Some(charts::plot(&lines, parameter, quantity));
+        self.add(Entry { place: place.clone(), text, number: None, figure, weight: None })
     }
 
     fn figure(&mut self, script: &mut Script, call: &Call, result: &Shown) -> Result<Option<Figure>, Error> {

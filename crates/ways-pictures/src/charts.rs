@@ -110,6 +110,27 @@ pub fn weight_text(weight: &Rational) -> String {
     }
 }
 
+/// Formulas, each through many points from 0 to 1. `None` breaks a line.
+pub fn plot(lines: &[(&str, &[Option<Pair>])], parameter: &str, quantity: &str) -> Figure {
+    let all = lines.iter().flat_map(|(_, points)| points.iter().flatten());
+    let (places, heights): (Vec<_>, Vec<_>) = all.map(|(x, y)| (x, y)).unzip();
+    let frame =
+        Frame { across: Axis::for_places(&places, &Rational::ZERO), up: Axis::for_heights(&heights, true) };
+    let mut figure = frame.draw(parameter, quantity);
+    for (index, (name, points)) in lines.iter().enumerate() {
+        for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
+            figure.line(
+                Vec::from_iter(stretch.iter().flatten().map(|it| frame.point(it))),
+                Colour::ink(index),
+                0.05,
+            );
+        }
+        let corner = (WIDTH + 0.3, 0.5 * index as f64 - HEIGHT);
+        figure.text(corner, &shorten(name, 40), SMALL_TEXT, Colour::ink(index), Anchor::Start);
+    }
+    figure
+}
+
 pub fn curves(curves: &[Curve], parameter: &str, quantity: &str) -> Figure {
     let all = || curves.iter().flat_map(|curve| &curve.points);
     let (places, heights): (Vec<_>, Vec<_>) = all().map(|(x, y)| (x, y)).unzip();

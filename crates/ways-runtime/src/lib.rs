@@ -10,6 +10,7 @@ mod heap;
 pub mod iterate;
 pub mod library;
 pub mod objects;
+pub mod open;
 pub mod ops;
 pub mod prelude;
 pub mod reals;

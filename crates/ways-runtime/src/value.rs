@@ -56,7 +56,7 @@ pub enum Kind {
     Total,
     /// A stand-in for a value of which the walk keeps only what is asked.
     Folded,
-    /// What `random.random()` gives in a run: see [`crate::reals`].
+    /// What `random.random()` gives in a run: see [`crate::reals`]. Also a formula: see [`crate::open`].
     Real,
     /// A stand-in for a value that the interpreter does not know. No native ever sees one.
     Unknown,

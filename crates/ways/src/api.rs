@@ -5,7 +5,9 @@ pub use ways_engine::{
     Method, Natural, Odds, Parameter, Pick, Puzzle, Query, Rational, STACK_SIZE, Script, Settings, Shard,
     Shown, Solutions, SourceFile, Span, Trials,
 };
-pub use ways_engine::{Choice, Endless, Local, Situation, Strategy, Worth};
+pub use ways_engine::{
+    Choice, Domain, Endless, Formula, Head, Local, Open, Peak, Real, Situation, Strategy, Worth,
+};
 
 /// An error as the program writes it, without colours: with its source lines, its choices and what to do.
 pub fn report(error: &Error) -> String {

@@ -29,7 +29,7 @@ pub fn command_line(launcher: &[OsString], arguments: &[OsString]) -> ! {
     if request.watches {
         console::end(watch::answer_on_each_save(&request, launcher, arguments).unwrap_or_else(Ending::from));
     }
-    let limits = Limits::new(request.timeout, request.memory, request.job);
+    let limits = Limits::new(request.timeout, request.memory, &request.job);
     let kept = limits.clone();
     let work = move || {
         console::end(

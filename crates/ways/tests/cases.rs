@@ -21,7 +21,11 @@ const TAGS: &[(&str, &[&str])] = &[
     ("history", &[]),
     ("chance", &[]),
     ("loops", &[]),
+    ("alike", &[]),
+    ("trial", &[]),
+    ("real", &[]),
     ("play", &[]),
+    ("open", &[]),
     ("formula", &[]),
     ("symmetry", &[]),
 ];
@@ -74,6 +78,12 @@ fn meets(outcome: &Outcome, case: &Case) -> bool {
         }
         _ if outcome.status != 0 => false,
         ("sha256", start) => start.len() >= 16 && hash(&outcome.stdout).starts_with(start),
+        ("about", number) => {
+            let figures: Vec<f64> =
+                outcome.stdout.split_whitespace().filter_map(|it| it.parse().ok()).collect();
+            let number: f64 = number.parse().expect("a number follows `about`");
+            matches!(figures[..], [value, margin] if (value - number).abs() <= 2.0 * margin && margin < 0.01 * number.abs())
+        }
         ("file", name) => outcome.stdout == fs::read_to_string(case.folder.join(name)).unwrap(),
         _ => folded(outcome.stdout.lines()) == folded(case.expected.split(";;")),
     }

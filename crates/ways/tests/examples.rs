@@ -170,6 +170,10 @@ fn the_gallery_gives_the_published_answers() {
         ("solve three_bearings", "(159, 267, 348)"),
         // 1 - 364/365 * 363/365
         ("mean birthdays people=3", "1093/133225"),
+        ("mean broken_stick", "1/4"),
+        // 6 (1 + 1/2 + ... + 1/6)
+        ("mean coupons kinds=6", "147/10"),
+        ("mean tennis", "29889/40625"),
     ];
     for (question, answer) in answers {
         assert_eq!(ask(question).trim_end(), answer, "{question}");

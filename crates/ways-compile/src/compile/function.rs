@@ -83,7 +83,11 @@ impl Compiler<'_, '_> {
         let role = match function.name.as_str() {
             _ if head.bindings.yields => Role::Generator,
             "_cached" if self.is_prelude() => Role::Cached,
-            name if self.is_prelude() && ["_drain", "_deal_", "_settle"].iter().any(|it| name.starts_with(it)) => Role::Drain,
+            name if self.is_prelude()
+                && ["_drain", "_deal_", "_settle"].iter().any(|it| name.starts_with(it)) =>
+            {
+                Role::Drain
+            }
             _ => Role::Function,
         };
         let has_mark = |mark: &str| {

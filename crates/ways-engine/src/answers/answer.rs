@@ -3,6 +3,7 @@
 use std::fmt;
 
 use ways_compile::Diagnostic;
+use ways_math::formulas::{Domain, Formula};
 use ways_math::{Integer, Natural, Rational};
 use ways_runtime::{Heap, Kind, Outcome, Value, show};
 
@@ -112,6 +113,17 @@ pub struct Odds<T> {
     pub survival: Option<Rational>,
     /// For the mean of a game whose best play may never end. If that is without bound, `answer` is `None`.
     pub endless: Option<super::Endless>,
+}
+
+/// An answer in which a parameter is left open.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Open<T> {
+    pub answer: T,
+    /// As in [`Odds`].
+    pub survival: Option<Formula>,
+    /// The values of the parameter for which the answer holds: those from 0 to 1 that make no weight negative.
+    pub domain: Domain,
 }
 
 /// The least results of a tally.

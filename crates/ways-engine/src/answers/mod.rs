@@ -11,7 +11,7 @@ mod so_far;
 mod strategy;
 mod words;
 
-pub use answer::{Count, Datum, Error, Head, Local, Odds, Shown, Solutions};
+pub use answer::{Count, Datum, Error, Head, Local, Odds, Open, Shown, Solutions};
 pub use cancel::Canceller;
 pub use chart::{Chart, Column};
 pub use estimate::{Estimate, Estimated, Trials};

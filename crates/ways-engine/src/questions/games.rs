@@ -12,6 +12,7 @@ use super::weighing::sorted;
 use crate::answers::{Method, Odds, Strategy, listed};
 use crate::brute::{Collector, Receiver, Runs};
 use crate::numbers::Dice;
+use crate::race::alike_or;
 use crate::walk::{Aim, Endings, Game, OnLoops, Reach};
 use crate::worker::{Crew, Goal, Packed, Worker, replay};
 
@@ -33,7 +34,17 @@ pub fn weigh<M: OnLoops>(
 }
 
 pub fn mean(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Odds<Option<Rational>>>, Halt> {
-    Game::ask(worker, start, Aim::Mean, |worker, game| game.mean(worker, start))
+    if !Game::may_be_one(worker, start) {
+        return Ok(None);
+    }
+    let with = |aim| {
+        move |worker: &mut Worker<'_>| Game::ask(worker, start, aim, |worker, game| game.mean(worker, start))
+    };
+    // What endless play is worth rests on the order of the options.
+    let by_alike = |worker: &mut Worker<'_>| {
+        with(Aim::MeanOfAlikePicks)(worker).ok()?.filter(|it| it.endless.is_none()).map(Some)
+    };
+    alike_or(worker, start, by_alike, with(Aim::Mean))
 }
 
 /// The different results in order: all of them or, of infinitely many, at least `enough`.

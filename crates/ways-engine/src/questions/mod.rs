@@ -4,6 +4,7 @@ mod drops;
 mod estimating;
 mod explain;
 mod extremes;
+pub mod formulas;
 mod games;
 mod listing;
 mod nested;

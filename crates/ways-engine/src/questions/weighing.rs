@@ -12,9 +12,14 @@ use super::solving::solve;
 use crate::answers::{Count, Extreme, Head, Method, Odds};
 use crate::brute::{Collector, Flow, Runs};
 use crate::numbers::{Amount, Weight};
-use crate::race::{GraphAttempts, Pacing, Turn, Winner, alike_or, race, rivalry, starts_beyond_runs, walk_alike};
+use crate::race::{
+    GraphAttempts, Pacing, Turn, Winner, alike_or, race, rivalry, starts_beyond_runs, walk_alike,
+};
 use crate::search::{Wanted, results_by_cases};
-use crate::walk::{Best, Endings, Graph, Measure, Mode, Moment, OnLoops, Origin, Reach, Spread, Ways, learning, measure, whole_graph};
+use crate::walk::{
+    Best, Endings, Graph, Measure, Mode, Moment, OnLoops, Origin, Reach, Spread, Ways, learning, measure,
+    whole_graph,
+};
 use crate::worker::{
     AttemptError, Change, Crew, Explorer, Goal, Guide, Notes, Pace, Packed, Rules, Task, Visitor, Worker,
 };
@@ -86,17 +91,27 @@ pub fn tally(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Odds<Tally>,
 }
 
 /// The `wanted` least rows of a tally that may have infinitely many.
-pub fn tally_least(worker: &mut Worker<'_>, start: &Checkpoint, wanted: usize) -> Result<Odds<Head<Packed>>, Halt> {
-    let (mut endings, mut beyond) = (weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?, Some(Weight::default()));
+pub fn tally_least(
+    worker: &mut Worker<'_>,
+    start: &Checkpoint,
+    wanted: usize,
+) -> Result<Odds<Head<Packed>>, Halt> {
+    let (mut endings, mut beyond) =
+        (weigh::<Spread>(worker, start, Goal::Results, Wanted::Tally)?, Some(Weight::default()));
     let is_endless = endings.are_endless;
     if is_endless {
-        (endings, beyond) = by_graph(worker, start, Goal::Results, Policy::new(Demand::Whole), |worker, origin, graph| {
-            graph.least_results(worker, &origin.total, wanted)
-        })?;
+        (endings, beyond) = by_graph(
+            worker,
+            start,
+            Goal::Results,
+            Policy::new(Demand::Whole).without_guesses(),
+            |worker, origin, graph| graph.least_results(worker, &origin.total, wanted),
+        )?;
     }
     let rows = sorted(worker, &endings)?;
     let Odds { answer: mut rows, survival, .. } = odds_of(worker, rows, beyond.clone().unwrap_or_default());
-    let others = rows.split_off(wanted.min(rows.len())).into_iter().fold(Rational::ZERO, |sum, row| sum + row.1);
+    let others =
+        rows.split_off(wanted.min(rows.len())).into_iter().fold(Rational::ZERO, |sum, row| sum + row.1);
     let rest = beyond.map(|beyond| match &survival {
         Some(survival) if !beyond.is_zero() => others + beyond.to_rational() / survival,
         _ => others,
@@ -248,15 +263,19 @@ fn race_to_weigh<'p, M: OnLoops>(
     let by_search =
         |worker: &mut Worker<'p>, pace: &mut Pace| results_by_cases(worker, start, pace, demand, wanted);
     let by_alike = |worker: &mut Worker<'p>| {
-        walk_alike(worker, start, goal, |worker, origin| Ok(measure(worker, origin, goal, Mode::WhileMerging)?.0))
+        walk_alike(worker, start, goal, |worker, origin| {
+            Ok(measure(worker, origin, goal, Mode::WhileMerging)?.0)
+        })
     };
-    alike_or(worker, start, by_alike, |worker| match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
-        Winner::Search(found) => {
-            worker.notes.saw_chance |= found.iter().any(|(_, weight)| matches!(weight, Weight::Ratio(_)));
-            let rows = found.iter().map(|(result, weight)| (&result[..], Some(weight.clone())));
-            with_results(worker, start, goal, Endings::default(), rows)
+    alike_or(worker, start, by_alike, |worker| {
+        match rivalry(worker, start, Pacing::Steady, by_search, by_others)? {
+            Winner::Search(found) => {
+                worker.notes.saw_chance |= found.iter().any(|(_, weight)| matches!(weight, Weight::Ratio(_)));
+                let rows = found.iter().map(|(result, weight)| (&result[..], Some(weight.clone())));
+                with_results(worker, start, goal, Endings::default(), rows)
+            }
+            Winner::Others(endings) => Ok(endings),
         }
-        Winner::Others(endings) => Ok(endings),
     })
 }
 

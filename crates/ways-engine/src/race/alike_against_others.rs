@@ -30,7 +30,13 @@ pub fn walk_alike<'p, T>(
             Gain::Little | Gain::Much => attempt(worker, origin),
         }
     });
-    if std::env::var_os("ALIKE_DEBUG").is_some() { eprintln!("alike ends, work {}: {:.300}", worker.machine.work, format!("{:?}", outcome.as_ref().err())); } // DEBUG
+    if std::env::var_os("ALIKE_DEBUG").is_some() {
+        eprintln!(
+            "alike ends, work {}: {:.300}",
+            worker.machine.work,
+            format!("{:?}", outcome.as_ref().err())
+        );
+    } // DEBUG
     outcome.ok()
 }
 
@@ -59,14 +65,15 @@ pub fn alike_or<'p, T: Send>(
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, walk);
         let head_start = Some(HEAD_START.get()).filter(|&work| work > 0 && worker.method.is_none());
         let head_start = if std::env::var_os("ALIKE_DEBUG").is_some() { Some(u64::MAX) } else { head_start }; // DEBUG
-        let outcome = head_start.map_or(Ok(()), |work| line.grant(work)).and_then(|()| {
-            worker.with_turns(&Turns::against_alike(&line), SHORTEST_TURN.get(), by_others)
-        });
+        let outcome = head_start
+            .map_or(Ok(()), |work| line.grant(work))
+            .and_then(|()| worker.with_turns(&Turns::against_alike(&line), SHORTEST_TURN.get(), by_others));
         if matches!(outcome, Err(Halt::Limit(_))) && worker.machine.most_work == u64::MAX {
             let _ = line.grant(u64::MAX);
         }
         line.close();
-        let joined = thread.ok().and_then(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let joined =
+            thread.ok().and_then(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         let Some((answer, saw_chance, reached)) = joined else { return outcome };
         reached.into_iter().chain(["a race that alike picks win"]).for_each(trial::reach);
         worker.machine.restore(start);

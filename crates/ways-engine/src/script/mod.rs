@@ -3,6 +3,7 @@
 mod arguments;
 mod clues;
 mod estimates;
+mod formulas;
 mod odds;
 mod pictures;
 mod shards;

@@ -13,10 +13,15 @@ impl Script {
         self.ask(call, |worker, start| {
             worker.machine.check_has_results()?;
             worker.report_on(Sought::Results, wants_data);
-            let Odds { answer: Head { rows, rest }, survival, .. } = questions::tally_least(worker, start, how_many)?;
+            let Odds { answer: Head { rows, rest }, survival, .. } =
+                questions::tally_least(worker, start, how_many)?;
             questions::find_witnesses(worker, start, rows.iter().map(|(result, _)| result))?;
             let rows = rows.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
-            Ok(Odds { answer: Head { rows: rows.collect::<Result<_, Halt>>()?, rest }, survival, endless: None })
+            Ok(Odds {
+                answer: Head { rows: rows.collect::<Result<_, Halt>>()?, rest },
+                survival,
+                endless: None,
+            })
         })
     }
 }

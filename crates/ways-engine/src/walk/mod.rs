@@ -173,7 +173,8 @@ fn measure_at_once<M: OnLoops>(
 
 /// For a question that only a graph can answer.
 pub fn whole_graph(worker: &mut Worker<'_>, origin: &Origin<'_>, goal: Goal) -> Result<Graph, AttemptError> {
-    let graph = Graph::explore(worker, origin, goal, Extent::All).map_err(|failure| refusal(worker, origin, failure))?;
+    let graph = Graph::explore(worker, origin, goal, Extent::All)
+        .map_err(|failure| refusal(worker, origin, failure))?;
     worker.machine.restore(&origin.base);
     Ok(graph)
 }

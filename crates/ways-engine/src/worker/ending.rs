@@ -3,6 +3,7 @@
 use ways_machine::Halt;
 use ways_machine::keys::{Codec, Demand, Need};
 use ways_math::Rational;
+use ways_math::formulas::Formula;
 use ways_runtime::{ExceptionType, Fault, Heap, Kind, Value, ops};
 
 use super::Worker;
@@ -13,6 +14,7 @@ const ANY: u8 = 0;
 const INTEGER: u8 = 1;
 const FRACTION: u8 = 2;
 const PACKED: u8 = 3;
+const FORMULA: u8 = 4;
 
 /// Whether the result behind an ending is the running total.
 pub fn is_a_total(ending: &[u8]) -> bool {
@@ -123,6 +125,12 @@ impl Worker<'_> {
             (Kind::Int | Kind::BigInt, _) => {
                 (INTEGER, Change { keeps: false, by: Amount::of(&self.machine.heap, value) })
             }
+            (Kind::Real, _) if self.machine.takes_formulas && self.machine.heap.is_formula(value) => {
+                let parts = self.machine.heap.payload(value).to_vec();
+                let parts = self.machine.heap.tuple(&parts);
+                out.push(FORMULA);
+                return self.machine.pack(parts, out).map(|()| Change::RESET);
+            }
             (kind, _) if goal == Goal::Numbers => {
                 let heap = &mut self.machine.heap;
                 let exact = if kind == Kind::Real {
@@ -139,6 +147,13 @@ impl Worker<'_> {
         };
         out.push(tag);
         Ok(change)
+    }
+
+    /// The result behind an ending, if it is a formula.
+    pub fn formula_of(&mut self, ending: &[u8]) -> Result<Option<Formula>, Halt> {
+        let parts = (ending[0] == FORMULA).then(|| self.machine.unpack(&ending[1..])).transpose()?;
+        let heap = &self.machine.heap;
+        Ok(parts.map(|parts| heap.formula_of_parts(heap.items(parts))))
     }
 
     /// The item that `--by` compares.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ways_machine::keys::Codec;
 use ways_machine::{Checkpoint, Halt, Offer, Stop};
 use ways_math::Natural;
+use ways_math::formulas::Formula;
 use ways_runtime::Value;
 use ways_runtime::iterate::Odds;
 
@@ -150,6 +151,14 @@ impl Explorer {
     pub fn first_choice(&self) -> Option<(u64, Option<&Arc<Summary>>)> {
         let Level { branches, next, .. } = self.levels.first()?;
         Some((next - 1, if let Branches::Outcomes(summary) = branches { Some(summary) } else { None }))
+    }
+
+    /// The probability of the first option taken, if that is a formula.
+    pub fn first_formula(&self) -> Option<&Formula> {
+        let Level { branches: Branches::Options(offer), next, .. } = self.levels.first()? else {
+            return None;
+        };
+        offer.formulas.as_ref()?.get(*next as usize - 1)
     }
 
     /// Starts on a task, from a run that has just made the stop given.

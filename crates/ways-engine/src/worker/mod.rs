@@ -249,6 +249,7 @@ impl<'p> Worker<'p> {
         let (notes, scope) = (std::mem::take(&mut self.notes), self.machine.enter());
         let is_split = std::mem::take(&mut self.machine.is_split);
         let is_playing = std::mem::take(&mut self.machine.is_playing);
+        let takes_formulas = std::mem::take(&mut self.machine.takes_formulas);
         let rival = (self.turns.take(), std::mem::replace(&mut self.next_turn, u64::MAX));
         let method = self.method;
         // The search is forced only on the question that was asked.
@@ -261,6 +262,7 @@ impl<'p> Worker<'p> {
         }
         ((self.turns, self.next_turn), self.method) = (rival, method);
         (self.machine.is_split, self.machine.is_playing) = (is_split, is_playing);
+        self.machine.takes_formulas = takes_formulas;
         (self.notes, self.threads, self.nesting) = (notes, threads, self.nesting - 1);
         answer.map_err(|halt| self.lesson_for_this_run(halt))
     }

@@ -158,9 +158,14 @@ impl Turns {
     fn account(&self, work: u64) -> Result<(), Halt> {
         match &self.third {
             Third::Absent => Ok(()),
-            Third::Own(pace) => pace.lock().unwrap_or_else(PoisonError::into_inner).spend(work).map_err(|Outrun| Halt::Cancelled),
+            Third::Own(pace) => pace
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .spend(work)
+                .map_err(|Outrun| Halt::Cancelled),
             Third::Rival(line) => {
-                let (so_far, gain) = (line.standing.work.fetch_add(work, Relaxed), line.standing.gain.load(Relaxed));
+                let (so_far, gain) =
+                    (line.standing.work.fetch_add(work, Relaxed), line.standing.gain.load(Relaxed));
                 line.grant(match gain == Gain::Much as u8 {
                     true if so_far < LONG_OPENING => work.saturating_mul(2),
                     true => work / 2,

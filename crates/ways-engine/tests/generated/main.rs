@@ -8,8 +8,10 @@ mod circuits;
 mod cpython;
 mod grammar;
 mod judge;
+mod open;
 mod shards;
 mod shrink;
+mod simulations;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -46,6 +48,11 @@ fn chance() {
 }
 
 #[test]
+fn trials() {
+    try_family(&["statements", "chance", "trials"], 50, &[("merged states", 30)]);
+}
+
+#[test]
 fn symmetry() {
     try_family(&["statements", "symmetry"], 100, &[("merged states", 40)]);
 }
@@ -74,13 +81,19 @@ fn pools() {
     try_family(
         &["pools"],
         100,
-        &[("a pool face by face", 10), ("a pool group by group", 5), ("a reader that does not mind the order", 3), ("a row in runs", 3)],
+        &[
+            ("a pool face by face", 10),
+            ("a pool group by group", 5),
+            ("a reader that does not mind the order", 3),
+            ("a row in runs", 3),
+        ],
     );
 }
 
 #[test]
 fn alike() {
-    let marks = [("a race that alike picks win", 50), ("options that are alike", 40), ("a loop over a bag", 5)];
+    let marks =
+        [("a race that alike picks win", 50), ("options that are alike", 40), ("a loop over a bag", 5)];
     try_family(&["alike"], 60, &marks);
 }
 
@@ -96,7 +109,11 @@ fn digits() {
 
 #[test]
 fn numerals() {
-    try_family(&["digits", "numerals"], 30, &[("a pick digit by digit", 40), ("a fork", 30), ("a carry", 20)]);
+    try_family(
+        &["digits", "numerals"],
+        30,
+        &[("a pick digit by digit", 40), ("a fork", 30), ("a carry", 20)],
+    );
 }
 
 #[test]

@@ -23,18 +23,53 @@ def twin():
 
 /// `X`, `Y` and `Z` are reals, `H` is a multiple of a half, `T` a test, and `D` a new draw.
 const TESTS: &[&str] = &[
-    "X < Y", "X >= H", "H > X - Y", "abs(X - Y) < H", "X == Y", "(X, 1) < (Y, 0)", "H < X <= Y", "not X", "X < math.inf",
-    "min(xs) < H", "X in xs", "sorted(xs) == xs", "int(2 * X) == 1", "any(x > X for x in xs)", "round(X) != round(Y)",
+    "X < Y",
+    "X >= H",
+    "H > X - Y",
+    "abs(X - Y) < H",
+    "X == Y",
+    "(X, 1) < (Y, 0)",
+    "H < X <= Y",
+    "not X",
+    "X < math.inf",
+    "min(xs) < H",
+    "X in xs",
+    "sorted(xs) == xs",
+    "int(2 * X) == 1",
+    "any(x > X for x in xs)",
+    "round(X) != round(Y)",
 ];
 const STATEMENTS: &[&str] = &[
-    "X = D", "xs.append(D)", "X = max(X, D)", "count += D < X", "count += D < H", "count += 0.5 >= D",
-    "xs.append(X)", "X = min(Y, Z, H)", "X = max(xs)", "X = (Y + H) % 1", "X, Y = sorted([X, Y])", "X, Y = Y, Z",
-    "xs.sort(reverse=count % 2)", "X = sorted(iter(xs), key=lambda x: -x)[0]", "X = max(reversed(xs))",
-    "count += math.floor(X - Y) + X // 0.5", "count += T", "total += X - 2 * Y", "total -= abs(X - H)",
-    "if T: X = Y", "if T: total += Z", "if T: return count", "require(T or T or count)", "count += chance([0, 2])",
-    "count += sum(p < q for p, q in zip(xs, xs[1:]))", "X = lower(Y, Z)", "count += below(xs, X)",
+    "X = D",
+    "xs.append(D)",
+    "X = max(X, D)",
+    "count += D < X",
+    "count += D < H",
+    "count += 0.5 >= D",
+    "xs.append(X)",
+    "X = min(Y, Z, H)",
+    "X = max(xs)",
+    "X = (Y + H) % 1",
+    "X, Y = sorted([X, Y])",
+    "X, Y = Y, Z",
+    "xs.sort(reverse=count % 2)",
+    "X = sorted(iter(xs), key=lambda x: -x)[0]",
+    "X = max(reversed(xs))",
+    "count += math.floor(X - Y) + X // 0.5",
+    "count += T",
+    "total += X - 2 * Y",
+    "total -= abs(X - H)",
+    "if T: X = Y",
+    "if T: total += Z",
+    "if T: return count",
+    "require(T or T or count)",
+    "count += chance([0, 2])",
+    "count += sum(p < q for p, q in zip(xs, xs[1:]))",
+    "X = lower(Y, Z)",
+    "count += below(xs, X)",
 ];
-const RESULTS: &[&str] = &["count", "T", "X", "total", "total + count", "sum(xs) - X", "xs[-1]", "max(xs) - min(xs)"];
+const RESULTS: &[&str] =
+    &["count", "T", "X", "total", "total + count", "sum(xs) - X", "xs[-1]", "max(xs) - min(xs)"];
 const HELPERS: &str = "
 def lower(p, q):
     return p if p < q else q
@@ -57,7 +92,8 @@ fn filled(form: &str, random: &mut Seeded) -> String {
 /// A trial with at most four draws, and its twin.
 fn with_reals(seed: u64) -> [String; 2] {
     let (random, mut draws) = (&mut Seeded(seed), 2);
-    let mut lines = vec!["a, b, c = random(), random(), Fraction(1, 2)\n    xs, count, total = [a], 0, 0".to_owned()];
+    let mut lines =
+        vec!["a, b, c = random(), random(), Fraction(1, 2)\n    xs, count, total = [a], 0, 0".to_owned()];
     for _ in 0..random.between(3, 7) {
         let form = random.one_of(if draws < 3 { &STATEMENTS[..6] } else { STATEMENTS });
         draws += usize::from(form.contains('D'));
@@ -93,11 +129,26 @@ def depth(n):
     return top() if n == 0 else randint(0, 1) + depth(n - 1)
 ";
 const SHUFFLES: &[&str] = &[
-    "shuffle(DECK)", "shuffle(DECK)", "shuffle(ALIAS)", "shuffle(OTHER)", "mix()", "seen.append(deal())", "seen.append(deal())",
-    "seen.append(peek_and_deal())", "held = whole()",
+    "shuffle(DECK)",
+    "shuffle(DECK)",
+    "shuffle(ALIAS)",
+    "shuffle(OTHER)",
+    "mix()",
+    "seen.append(deal())",
+    "seen.append(deal())",
+    "seen.append(peek_and_deal())",
+    "held = whole()",
 ];
 const LOOKS: &[&str] = &[
-    "DECK[0]", "DECK[1]", "top()", "held[0]", "OTHER[0]", "ALIAS[2]", "TABLE[0][1]", "depth(2)", "choice(DECK)",
+    "DECK[0]",
+    "DECK[1]",
+    "top()",
+    "held[0]",
+    "OTHER[0]",
+    "ALIAS[2]",
+    "TABLE[0][1]",
+    "depth(2)",
+    "choice(DECK)",
     "sum(card * place for place, card in enumerate(DECK))",
 ];
 
@@ -122,7 +173,8 @@ fn judge(write: fn(u64) -> [String; 2], usual_count: u64, questions: &[Question]
     for seed in (first.unwrap_or(0)..).take(count as usize) {
         let [trial, twin] = write(seed);
         let ask = |source: &str, method, threads| {
-            let mut asker = Asker::new(source, Canceller::default()).unwrap_or_else(|why| panic!("{why}\n{source}"));
+            let mut asker =
+                Asker::new(source, Canceller::default()).unwrap_or_else(|why| panic!("{why}\n{source}"));
             let outcomes = asker.by(method, threads).ask_all(questions);
             Vec::from_iter(outcomes.into_iter().map(|it| it.map(|it| it.figures).map_err(|it| it.message)))
         };

@@ -17,7 +17,14 @@ const SCORES: [[&str; 6]; 6] = [
     ["a = b = 0", "a, b = a + (w == 0), b + (w == 1)", "a", "b", "max(a, b)", "int(b > a)"],
     ["s = [0, 0]", "s[w] += 1", "s[0]", "s[1]", "max(s)", "s.index(max(s))"],
     ["s = {0: 0, 1: 0}", "s[w] += 1", "s[0]", "s[1]", "max(s.values())", "max(s, key=s.get)"],
-    ["s = (0, 0)", "s = tuple(x + (i == w) for i, x in enumerate(s))", "s[0]", "s[-1]", "sorted(s)[1]", "s[0] < s[1]"],
+    [
+        "s = (0, 0)",
+        "s = tuple(x + (i == w) for i, x in enumerate(s))",
+        "s[0]",
+        "s[-1]",
+        "sorted(s)[1]",
+        "s[0] < s[1]",
+    ],
     [
         "s = Counter({0: 0, 1: 0})",
         "s[w] = s.get(w, 0) + 1",
@@ -84,8 +91,10 @@ fn source(random: &mut Seeded, twist: Option<&str>) -> String {
     // A twist with a result that does not grow would spoil one that does.
     let same = if ["A + B", "TOP", "2 * B + 5", "paid"].contains(&result) { "True" } else { "False" };
     let (goal, far) = ((2 + any(9)).to_string(), (12 + any(25)).to_string());
-    let words = [("horizon >= 0 and SAME", same), ("LEADER", leader), ("GOAL", &goal), ("FAR", &far), ("TOP", top)];
-    let body = words.into_iter().chain([("A", a), ("B", b)]).fold(body, |body, (word, by)| body.replace(word, by));
+    let words =
+        [("horizon >= 0 and SAME", same), ("LEADER", leader), ("GOAL", &goal), ("FAR", &far), ("TOP", top)];
+    let body =
+        words.into_iter().chain([("A", a), ("B", b)]).fold(body, |body, (word, by)| body.replace(word, by));
     format!(
         "from collections import Counter\nfrom itertools import repeat\nfrom ways import *
 def wins(x, y):\n    return x >= {goal} and x - y >= 2\n@puzzle\ndef game(horizon=0):\n{body}"
@@ -124,7 +133,9 @@ fn games_with_a_lead_match_the_same_games_cut_off() {
 #[test]
 fn a_pattern_that_never_settles_gets_no_answer() {
     let mut random = Seeded(4);
-    for twist in ["is_prime(A) and w", "A * A % (B + 9) == 5 and w", "str(A)[-1] == str(B)[0] and A > 20 and w"] {
+    for twist in
+        ["is_prime(A) and w", "A * A % (B + 9) == 5 and w", "str(A)[-1] == str(B)[0] and A > 20 and w"]
+    {
         let source = source(&mut random, Some(twist));
         assert!(!is_answered_rightly(&source, 1 << 20), "an answer to\n{source}");
     }

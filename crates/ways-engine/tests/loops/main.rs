@@ -167,7 +167,8 @@ impl Game {
         let all: Vec<_> = self.moves().collect();
         for _ in 0..moves {
             for ((square, total), reach) in std::mem::take(&mut going) {
-                for (_, step, odds) in all.iter().filter(|(from, step, _)| *from == square && step.to != DROP) {
+                for (_, step, odds) in all.iter().filter(|(from, step, _)| *from == square && step.to != DROP)
+                {
                     *match usize::try_from(step.to) {
                         Ok(to) => going.entry((to, step.total_after(total))).or_default(),
                         Err(_) => ended.entry(step.total_after(total)).or_default(),
@@ -316,7 +317,11 @@ fn the_least_rows_of_a_tally_match_those_of_the_first_moves() {
         assert_eq!(totals, Vec::from_iter(more.iter().copied().take(ROWS)), "seed {seed}");
         let (ended, unfinished) = game.first_moves(24);
         let survival = head.survival.unwrap_or_default();
-        assert_eq!(survival, game.odds().0.values().fold(Rational::ZERO, |all, odds| all + odds), "seed {seed}");
+        assert_eq!(
+            survival,
+            game.odds().0.values().fold(Rational::ZERO, |all, odds| all + odds),
+            "seed {seed}"
+        );
         for (total, (_, odds)) in totals.iter().zip(&head.answer.rows) {
             let later = odds * &survival - ended.get(total).cloned().unwrap_or_default();
             assert!(Rational::ZERO <= later && later <= unfinished, "seed {seed}");

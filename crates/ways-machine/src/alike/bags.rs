@@ -33,7 +33,9 @@ impl Machine<'_> {
 
     fn name_in_key(&self, key: Value) -> Option<Name> {
         match key.kind() {
-            Kind::Tuple | Kind::Record => self.heap.items(key).iter().find_map(|&item| self.name_in_key(item)),
+            Kind::Tuple | Kind::Record => {
+                self.heap.items(key).iter().find_map(|&item| self.name_in_key(item))
+            }
             Kind::FrozenSet => self.heap.table_entries(key).find_map(|(member, _)| self.name_in_key(member)),
             _ => Name::of(key),
         }
@@ -45,7 +47,11 @@ impl Machine<'_> {
             let is_source = |field: &&Value| field.is_object() && !field.is(Kind::Buffer);
             return self.heap.payload(value).iter().filter(is_source).try_for_each(|&field| {
                 let sources = if field.is(Kind::Tuple) { self.heap.items(field) } else { &[] };
-                sources.iter().chain([&field]).filter(is_source).try_for_each(|&source| self.check_in_order(source))
+                sources
+                    .iter()
+                    .chain([&field])
+                    .filter(is_source)
+                    .try_for_each(|&source| self.check_in_order(source))
             });
         }
         match (Name::of(value), self.order_of(value).blame()) {
@@ -69,7 +75,11 @@ impl Machine<'_> {
 
     /// The rule for changing the length of a list, which would move what lies by name.
     pub(super) fn check_not_by_name(&self, list: Value) -> Checked {
-        if let Order::ByName(block) = self.order_of(list) { Err(AlikeLesson::Dissolve(block).into()) } else { Ok(()) }
+        if let Order::ByName(block) = self.order_of(list) {
+            Err(AlikeLesson::Dissolve(block).into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether they are all integers, all strings or all tuples of one shape of those, so that equal ones are the same and
@@ -87,10 +97,18 @@ impl Machine<'_> {
             (Some(_), _) | (_, Kind::Str) => Some(1),
             (_, Kind::Int | Kind::BigInt) => Some(2),
             (_, Kind::Bool) => Some(3),
-            (_, Kind::Tuple | Kind::Record) if depth == 0 && noted_order(&self.heap, value) == Order::Known => {
-                let start = if value.is(Kind::Record) { u128::from(self.heap.field(value, 0).bits()) << 2 | 1 } else { 4 };
+            (_, Kind::Tuple | Kind::Record)
+                if depth == 0 && noted_order(&self.heap, value) == Order::Known =>
+            {
+                let start = if value.is(Kind::Record) {
+                    u128::from(self.heap.field(value, 0).bits()) << 2 | 1
+                } else {
+                    4
+                };
                 let mut items = self.heap.items(value).iter();
-                items.try_fold(start, |shape: u128, &item| shape.checked_mul(4)?.checked_add(self.shape_of(item, 1)?))
+                items.try_fold(start, |shape: u128, &item| {
+                    shape.checked_mul(4)?.checked_add(self.shape_of(item, 1)?)
+                })
             }
             _ => None,
         }
@@ -133,9 +151,15 @@ impl Machine<'_> {
     pub(crate) fn guess_bag(&mut self, value: Value, slot: Slot) {
         let heap = &self.heap;
         let is_fit = match value.kind() {
-            Kind::List | Kind::Dict if heap.is_fixed(value) || noted_order(heap, value) != Order::Known => false,
-            Kind::List => heap.items(value).len() > 1 && heap.items(value).iter().all(|&item| self.is_inert(item)),
-            Kind::Dict => heap.table_length(value) > 1 && heap.table_entries(value).all(|(_, item)| self.is_inert(item)),
+            Kind::List | Kind::Dict if heap.is_fixed(value) || noted_order(heap, value) != Order::Known => {
+                false
+            }
+            Kind::List => {
+                heap.items(value).len() > 1 && heap.items(value).iter().all(|&item| self.is_inert(item))
+            }
+            Kind::Dict => {
+                heap.table_length(value) > 1 && heap.table_entries(value).all(|(_, item)| self.is_inert(item))
+            }
             _ => false,
         };
         if is_fit && let Some(blame) = self.guess_at_place(slot) {

@@ -11,7 +11,9 @@ use hashbrown::HashMap;
 use ways_runtime::{Kind, Value};
 
 use super::plan::{Atom, WIDEST_WINDOW};
-use super::tokens::{FIRST_DRAW, Name, Order, Site, Token, card, deck, is_card, is_deck, is_drawn, noted_order};
+use super::tokens::{
+    FIRST_DRAW, Name, Order, Site, Token, card, deck, is_card, is_deck, is_drawn, noted_order,
+};
 use super::{Checked, Gain};
 use crate::keys::format::{NOTED, OBJECT, WORD, put_number};
 use crate::keys::{Purpose, Writer};
@@ -87,20 +89,28 @@ impl Machine<'_> {
         match value.kind() {
             _ if !value.is_object() || value.kind().is_raw() => !heap.is_nan(value),
             _ if depth > 4 => false,
-            Kind::Tuple | Kind::Record | Kind::Fraction | Kind::Range => heap.payload(value).iter().copied().all(is_inert),
+            Kind::Tuple | Kind::Record | Kind::Fraction | Kind::Range => {
+                heap.payload(value).iter().copied().all(is_inert)
+            }
             Kind::FrozenSet => heap.table_entries(value).all(|(member, _)| is_inert(member)),
             Kind::RecordType => heap.is_outside(value),
-            _ => is_card(heap, value) && self.in_key(value).is_some() && is_inert(heap.field(value, card::FACE)),
+            _ => {
+                is_card(heap, value)
+                    && self.in_key(value).is_some()
+                    && is_inert(heap.field(value, card::FACE))
+            }
         }
     }
 
     /// What a key has for a card, unless that is the card itself.
     fn in_key(&self, card: Value) -> Option<Value> {
-        let (site, draw) = (Site(self.heap.field(card, card::SITE).as_size() as u32), self.heap.field(card, card::DRAW));
+        let (site, draw) =
+            (Site(self.heap.field(card, card::SITE).as_size() as u32), self.heap.field(card, card::DRAW));
         let memory = is_drawn(&self.heap, card).then(|| self.alike_plan().memory(site))?;
         match draw.as_small().filter(|_| !memory.is_whole) {
             None => Some(self.heap.field(card, card::FACE)),
-            Some(draw) => (self.run.draws - draw as u16 >= memory.window).then(|| Token::Spent(site, draw as u16).value()),
+            Some(draw) => (self.run.draws - draw as u16 >= memory.window)
+                .then(|| Token::Spent(site, draw as u16).value()),
         }
     }
 
@@ -159,7 +169,8 @@ impl Machine<'_> {
         drop(writer);
         self.work += (out.len() / BYTES_FOR_A_UNIT) as u64;
         let marks = &*self.alike().marks.borrow();
-        let (mut company, mut numbers) = (HashMap::<Name, Vec<usize>>::new(), HashMap::<(usize, bool, Vec<u8>), usize>::new());
+        let (mut company, mut numbers) =
+            (HashMap::<Name, Vec<usize>>::new(), HashMap::<(usize, bool, Vec<u8>), usize>::new());
         for &(name, at, _) in marks.names.iter().filter(|mark| !mark.2) {
             company.entry(name).or_default().push(usize::MAX - at);
         }
@@ -167,11 +178,17 @@ impl Machine<'_> {
             let names = &marks.names[item.names.clone()];
             for name in names.iter().map(|mark| mark.0).chain(item.owner) {
                 let mut bytes = out[item.bytes.clone()].to_vec();
-                names.iter().filter(|mark| mark.0 == name).for_each(|mark| bytes[mark.1 - item.bytes.start..][..NAME_BYTES].fill(0));
+                names
+                    .iter()
+                    .filter(|mark| mark.0 == name)
+                    .for_each(|mark| bytes[mark.1 - item.bytes.start..][..NAME_BYTES].fill(0));
                 let owner = item.owner.filter(|&owner| owner != name);
                 bytes.extend(owner.map(|owner| owner.value().bits().to_le_bytes()).into_iter().flatten());
                 let next = numbers.len();
-                company.entry(name).or_default().push(*numbers.entry((item.bag, item.owner == Some(name), bytes)).or_insert(next));
+                company
+                    .entry(name)
+                    .or_default()
+                    .push(*numbers.entry((item.bag, item.owner == Some(name), bytes)).or_insert(next));
             }
         }
         let mut seen = HashMap::new();
@@ -188,16 +205,25 @@ impl Marks {
     /// The new name of each that is marked. Their bytes are left blank.
     fn new_numbers(&self, out: &mut [u8]) -> HashMap<Name, Name> {
         let owners = || self.items.iter().filter_map(|item| item.owner);
-        let mut colours: HashMap<Name, u64> = self.names.iter().map(|mark| mark.0).chain(owners()).map(|name| (name, 0)).collect();
+        let mut colours: HashMap<Name, u64> =
+            self.names.iter().map(|mark| mark.0).chain(owners()).map(|name| (name, 0)).collect();
         self.names.iter().for_each(|&(name, at, _)| put_name(&mut out[at..], Name { index: 0, ..name }));
-        let names_of = |item: &Item| self.names[item.names.clone()].iter().map(|mark| mark.0).chain(item.owner);
+        let names_of =
+            |item: &Item| self.names[item.names.clone()].iter().map(|mark| mark.0).chain(item.owner);
         let is_linked = self.items.iter().any(|item| names_of(item).nth(1).is_some());
         for _ in 0..if is_linked { ROUNDS } else { 1 } {
             let before = is_linked.then(|| colours.clone());
-            let mut add = |name: Name, hash: u64| _ = colours.entry(name).and_modify(|sum| *sum = sum.wrapping_add(hash));
-            self.names.iter().filter(|mark| !mark.2).enumerate().for_each(|(place, mark)| add(mark.0, hashed(place)));
+            let mut add = |name: Name, hash: u64| {
+                _ = colours.entry(name).and_modify(|sum| *sum = sum.wrapping_add(hash))
+            };
+            self.names
+                .iter()
+                .filter(|mark| !mark.2)
+                .enumerate()
+                .for_each(|(place, mark)| add(mark.0, hashed(place)));
             for item in &self.items {
-                let company = names_of(item).fold(0, |all, name| before.as_ref().map_or(0, |it| hashed((all, it[&name]))));
+                let company = names_of(item)
+                    .fold(0, |all, name| before.as_ref().map_or(0, |it| hashed((all, it[&name]))));
                 let whole = hashed((item.bag, &out[item.bytes.clone()], company));
                 names_of(item).enumerate().for_each(|(place, name)| add(name, hashed((whole, place))));
             }
@@ -205,7 +231,11 @@ impl Marks {
         let mut names = Vec::from_iter(colours);
         names.sort_unstable_by_key(|&(name, colour)| (name.block, colour, name.index));
         let blocks = names.chunk_by(|a, b| a.0.block == b.0.block);
-        blocks.flat_map(|names| names.iter().enumerate().map(|(index, &(name, _))| (name, Name { index, ..name }))).collect()
+        blocks
+            .flat_map(|names| {
+                names.iter().enumerate().map(|(index, &(name, _))| (name, Name { index, ..name }))
+            })
+            .collect()
     }
 }
 
@@ -214,14 +244,20 @@ impl Writer<'_, '_> {
     pub(crate) fn token(&mut self, value: Value, depth: u32) -> Result<bool, StepError> {
         let (machine, heap) = (self.machine, &self.machine.heap);
         let (token, order) = (Token::of(value), machine.order_of(value));
-        if token.is_none() && !is_card(heap, value) && !is_deck(heap, value) && (order == Order::Known || value.is(Kind::View)) {
+        if token.is_none()
+            && !is_card(heap, value)
+            && !is_deck(heap, value)
+            && (order == Order::Known || value.is(Kind::View))
+        {
             return Ok(false);
         }
         let is_whole_run = matches!(self.purpose, Purpose::State | Purpose::Outcome);
         match token {
             Some(Token::Name(name)) if is_whole_run || self.purpose == Purpose::Input => self.name(name),
             _ if !is_whole_run || depth > 200 => return Err(machine.not_alike().into()),
-            Some(Token::Spent(site, draw)) => self.tagged(WORD, Token::Spent(site, machine.renumbered(draw)).value().bits()),
+            Some(Token::Spent(site, draw)) => {
+                self.tagged(WORD, Token::Spent(site, machine.renumbered(draw)).value().bits())
+            }
             Some(_) => self.tagged(WORD, value.bits()),
             None if is_card(heap, value) => self.card(value, depth + 1)?,
             None if crate::keys::format::has_identity(value.kind()) && self.was_seen(value) => {}
@@ -251,7 +287,10 @@ impl Writer<'_, '_> {
     fn card(&mut self, card: Value, depth: u32) -> Result<(), StepError> {
         let (machine, heap) = (self.machine, &self.machine.heap);
         if let Some(written) = machine.in_key(card) {
-            return self.value(if self.purpose == Purpose::State { written } else { heap.field(card, card::FACE) }, depth);
+            return self.value(
+                if self.purpose == Purpose::State { written } else { heap.field(card, card::FACE) },
+                depth,
+            );
         } else if self.was_seen(card) {
             machine.alike().marks.borrow_mut().held_twice.push(card);
             return Ok(());
@@ -278,12 +317,16 @@ impl Writer<'_, '_> {
             self.tagged(OBJECT + kind as u8, items.len() as u64);
             let owner = |position: usize| match order {
                 Order::ByName(block) => {
-                    let index = machine.alike_plan().blocks[block].positions.get(&Atom::Word(Value::size(position)));
+                    let index =
+                        machine.alike_plan().blocks[block].positions.get(&Atom::Word(Value::size(position)));
                     index.map(|&index| Some(Name { block, index }))
                 }
                 _ => Some(None),
             };
-            return self.bag(items.iter().enumerate().map(|(at, item)| (std::slice::from_ref(item), owner(at))), depth);
+            return self.bag(
+                items.iter().enumerate().map(|(at, item)| (std::slice::from_ref(item), owner(at))),
+                depth,
+            );
         }
         self.tagged(OBJECT + kind as u8, heap.table_length(container) as u64);
         if kind == Kind::Dict {
@@ -291,11 +334,18 @@ impl Writer<'_, '_> {
             self.value(heap.dict_factory(container), depth)?;
         }
         let entries = Vec::from_iter(heap.table_entries(container).map(|(key, value)| [key, value]));
-        self.bag(entries.iter().map(|entry| (&entry[..1 + usize::from(kind == Kind::Dict)], Some(None))), depth)
+        self.bag(
+            entries.iter().map(|entry| (&entry[..1 + usize::from(kind == Kind::Dict)], Some(None))),
+            depth,
+        )
     }
 
     /// Each item comes with `None` if it has to stay where it is, and otherwise with its owner, if it has one.
-    fn bag<'v>(&mut self, items: impl Iterator<Item = (&'v [Value], Option<Option<Name>>)>, depth: u32) -> Result<(), StepError> {
+    fn bag<'v>(
+        &mut self,
+        items: impl Iterator<Item = (&'v [Value], Option<Option<Name>>)>,
+        depth: u32,
+    ) -> Result<(), StepError> {
         let (machine, marks) = (self.machine, &self.machine.alike().marks);
         let (bag, is_nested) = (marks.borrow().bags, marks.borrow().is_in_item);
         marks.borrow_mut().bags += usize::from(!is_nested);

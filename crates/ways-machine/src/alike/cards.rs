@@ -27,7 +27,8 @@ pub(super) struct Wanted {
 }
 
 fn is_every_position(heap: &Heap, options: Value, row: Value) -> bool {
-    options.is(Kind::Range) && heap.payload(options) == [Value::ZERO, Value::size(heap.items(row).len()), Value::ONE]
+    options.is(Kind::Range)
+        && heap.payload(options) == [Value::ZERO, Value::size(heap.items(row).len()), Value::ONE]
 }
 
 impl Machine<'_> {
@@ -77,7 +78,8 @@ impl Machine<'_> {
     }
 
     fn new_card(&mut self, source: Value, weights: Value, is_kept: bool) -> Value {
-        let (site, draw) = (Value::size(self.site().0 as usize), if is_kept { Value::NONE } else { Value::ZERO });
+        let (site, draw) =
+            (Value::size(self.site().0 as usize), if is_kept { Value::NONE } else { Value::ZERO });
         self.heap.make(Kind::Buffer, card::DETAIL, &[source, weights, site, draw])
     }
 
@@ -90,7 +92,9 @@ impl Machine<'_> {
     pub(super) fn check_pick(&mut self, kind: PickKind, options: Value, weights: Value) -> Checked<Verdict> {
         let is_open = match self.terms() {
             // Renaming each state by itself would tell a player more than is seen.
-            Some((want, sight)) => self.is_playing && !matches!(want, Want::Own(_)) && !matches!(sight, Sight::Only(_)),
+            Some((want, sight)) => {
+                self.is_playing && !matches!(want, Want::Own(_)) && !matches!(sight, Sight::Only(_))
+            }
             None => kind != PickKind::Part,
         };
         if !is_open || self.frame().seal != Seal::Open {
@@ -100,7 +104,10 @@ impl Machine<'_> {
         }
         if self.weighed_block(options, weights).is_some() {
             let shares = self.heap.items(weights).to_vec();
-            return self.look_inside(&[weights]).and_then(|_| self.lay_bare(&shares)).map(|()| Verdict::Untouched);
+            return self
+                .look_inside(&[weights])
+                .and_then(|_| self.lay_bare(&shares))
+                .map(|()| Verdict::Untouched);
         }
         let weights = if kind == PickKind::Decide { Value::NONE } else { weights };
         self.lay_bare(&[weights])?;
@@ -110,7 +117,8 @@ impl Machine<'_> {
             Kind::Iterator => self.check_in_order(options)?,
             Kind::Dict => {
                 let weights = Vec::from_iter(self.heap.table_entries(options).map(|(_, weight)| weight));
-                if !self.findings(&weights)?.are_none() || weights.iter().any(|&it| is_hidden(&self.heap, it)) {
+                if !self.findings(&weights)?.are_none() || weights.iter().any(|&it| is_hidden(&self.heap, it))
+                {
                     self.lay_bare(&[options])?;
                 }
             }
@@ -132,11 +140,18 @@ impl Machine<'_> {
     }
 
     /// Cards for the pick, and the number of its options. `None` if it is to be made now.
-    pub(super) fn deal_deck(&mut self, kind: PickKind, options: Value, weights: Value) -> Checked<Option<(Value, Natural)>> {
+    pub(super) fn deal_deck(
+        &mut self,
+        kind: PickKind,
+        options: Value,
+        weights: Value,
+    ) -> Checked<Option<(Value, Natural)>> {
         let dealt = match options.kind() {
             // A player may know the outcome before anything looks at it.
             _ if self.is_playing => None,
-            Kind::Iterator if weights == Value::NONE && !self.heap.is_fixed(options) => self.deal_selection(options)?,
+            Kind::Iterator if weights == Value::NONE && !self.heap.is_fixed(options) => {
+                self.deal_selection(options)?
+            }
             _ => self.deal_one(options, weights)?,
         };
         let Some(dealt) = dealt else { return Ok(None) };
@@ -144,7 +159,9 @@ impl Machine<'_> {
         self.note_word(if kind == PickKind::Chance { Run::CHANCED } else { Run::CHOSE })?;
         // That also uses an iterator up, and finds fault with the weights.
         let count = match kind {
-            PickKind::Chance => Options::with_odds(&mut self.heap, options, weights).map(|_| Some(Natural::ONE)),
+            PickKind::Chance => {
+                Options::with_odds(&mut self.heap, options, weights).map(|_| Some(Natural::ONE))
+            }
             _ => Options::of(&mut self.heap, options).map(|options| options.count()),
         };
         Ok(Some((dealt, count.ok().flatten().ok_or_else(|| self.give_up())?)))
@@ -153,7 +170,8 @@ impl Machine<'_> {
     fn deal_one(&mut self, options: Value, weights: Value) -> Checked<Option<Value>> {
         let mut lasting = [options, weights];
         for value in &mut lasting {
-            let is_plain = !self.traits(*value).has(crate::keys::Traits::HOLDS_MUTABLE | crate::keys::Traits::ACTIVE);
+            let is_plain =
+                !self.traits(*value).has(crate::keys::Traits::HOLDS_MUTABLE | crate::keys::Traits::ACTIVE);
             match value.kind() {
                 Kind::Range | Kind::Str | Kind::None => {}
                 _ if !is_plain || !self.findings(&[*value])?.are_none() => return Ok(None),
@@ -171,7 +189,9 @@ impl Machine<'_> {
     }
 
     fn deal_selection(&mut self, iterator: Value) -> Checked<Option<Value>> {
-        let Some(Untouched { selection, pool, state }) = Untouched::of(&self.heap, iterator) else { return Ok(None) };
+        let Some(Untouched { selection, pool, state }) = Untouched::of(&self.heap, iterator) else {
+            return Ok(None);
+        };
         let (pool, length) = (self.heap.items(pool).to_vec(), selection.length.unwrap_or(selection.size));
         let order = match selection.scheme {
             Scheme::Product => return self.deal_product(&pool, &state[..length]),
@@ -183,7 +203,10 @@ impl Machine<'_> {
         };
         let faces = self.with_names(&pool, &[])?;
         let faces = self.heap.tuple(&faces);
-        let (deck, ends) = (self.heap.make(Kind::Buffer, deck::DETAIL, &[faces]), self.alike_plan().memory(self.site()).ends);
+        let (deck, ends) = (
+            self.heap.make(Kind::Buffer, deck::DETAIL, &[faces]),
+            self.alike_plan().memory(self.site()).ends,
+        );
         let is_kept = |place: usize| place < ends || place + ends >= length;
         let cards = Vec::from_iter((0..length).map(|place| self.new_card(deck, Value::NONE, is_kept(place))));
         let hand = self.heap.tuple(&cards);
@@ -216,7 +239,9 @@ impl Machine<'_> {
         let (source, items) = (heap.field(index, card::SOURCE), heap.items(list).to_vec());
         let (is_even, order) = (is_every_position(heap, source, list), self.order_of(list));
         let is_worth_it = matches!(order, Order::Lost(_)) || removes && order == Order::Known;
-        let Some(blame) = (is_even && is_worth_it).then(|| self.guess_here()).flatten() else { return Ok(()) };
+        let Some(blame) = (is_even && is_worth_it).then(|| self.guess_here()).flatten() else {
+            return Ok(());
+        };
         self.heap.check_writable(list)?;
         for (place, named) in self.with_names(&items, &[])?.into_iter().enumerate() {
             self.heap.list_set(list, place, named)?;
@@ -241,12 +266,16 @@ impl Machine<'_> {
 
     /// The option is the face or, if the card has a deck or a bag, a position there.
     pub(super) fn turn_over(&mut self) -> Checked<Verdict> {
-        let Op::Pick { dst, .. } = self.frame().code.ops[0] else { unreachable!("`_turned` starts with its pick") };
+        let Op::Pick { dst, .. } = self.frame().code.ops[0] else {
+            unreachable!("`_turned` starts with its pick")
+        };
         let [card, unranked, option] = [0, 1, dst].map(|reg| self.registers()[usize::from(reg)]);
         self.pop_frame();
         let (source, mut face) = (self.heap.field(card, card::SOURCE), option);
         if unranked != Value::NONE {
-            let swaps = Vec::from_iter(self.operands().into_iter().filter(|it| it.1 == card).map(|it| (it.0, option)));
+            let swaps = Vec::from_iter(
+                self.operands().into_iter().filter(|it| it.1 == card).map(|it| (it.0, option)),
+            );
             self.perform_with(&swaps)?;
             face = unranked;
         } else if super::tokens::is_deck(&self.heap, source) {

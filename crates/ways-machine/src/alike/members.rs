@@ -37,7 +37,8 @@ impl Machine<'_> {
     pub(super) fn is_pure(&self) -> bool {
         let (frame, mut is_pure) = (self.frame(), true);
         frame.op().reads(frame.code, |operand| {
-            is_pure &= !self.traits(operand.read(self.registers())).has(Traits::ACTIVE | Traits::GROWS_WHEN_READ);
+            is_pure &=
+                !self.traits(operand.read(self.registers())).has(Traits::ACTIVE | Traits::GROWS_WHEN_READ);
         });
         is_pure
             && match frame.op().effects(self.program, frame.code).changes {
@@ -120,7 +121,8 @@ impl Machine<'_> {
     pub(super) fn try_all_members(&mut self, regs: &[Reg]) -> Checked<Verdict> {
         let (frame, mut names) = (self.frame(), Vec::new());
         regs.iter().for_each(|&reg| self.names_within(self.registers()[usize::from(reg)], &mut names));
-        let (mut words, mut is_lasting) = (Spelling::from_slice(&[frame.code.id.into(), frame.pc.into()]), true);
+        let (mut words, mut is_lasting) =
+            (Spelling::from_slice(&[frame.code.id.into(), frame.pc.into()]), true);
         for (reg, value) in self.operands() {
             let is_tried = regs.contains(&reg);
             is_lasting &= self.spell_out(value, &mut words, &mut |name| {
@@ -139,8 +141,11 @@ impl Machine<'_> {
     }
 
     fn check_uniform(&mut self, regs: &[Reg], names: &[Name]) -> Checked {
-        let sizes = Vec::from_iter(names.iter().map(|name| self.alike_plan().blocks[name.block].members.len()));
-        let tries = sizes.iter().try_fold(1, |tries: usize, &size| tries.checked_mul(size).filter(|&it| it <= MOST_TRIES));
+        let sizes =
+            Vec::from_iter(names.iter().map(|name| self.alike_plan().blocks[name.block].members.len()));
+        let tries = sizes
+            .iter()
+            .try_fold(1, |tries: usize, &size| tries.checked_mul(size).filter(|&it| it <= MOST_TRIES));
         let dissolve = || AlikeLesson::Dissolve(names[0].block).into();
         let (frame, mut registers, mut numbers) = (self.frame(), Vec::new(), HashMap::new());
         let mut outcomes = Vec::new();
@@ -166,7 +171,10 @@ impl Machine<'_> {
         let mut stride = 1;
         for (name, size) in names.iter().zip(sizes).filter(|_| numbers.len() > 1) {
             let (mut rows, mut seen) = (vec![Vec::new(); size], HashMap::new());
-            outcomes.iter().enumerate().for_each(|(number, &outcome)| rows[number / stride % size].push(outcome));
+            outcomes
+                .iter()
+                .enumerate()
+                .for_each(|(number, &outcome)| rows[number / stride % size].push(outcome));
             let colours = Vec::from_iter(rows.into_iter().map(|row| {
                 let next = seen.len();
                 *seen.entry(row).or_insert(next)

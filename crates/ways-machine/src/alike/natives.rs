@@ -14,7 +14,8 @@ use crate::machine::general::Values;
 fn stores_last(name: &str, arguments: usize) -> bool {
     matches!(
         (name, arguments),
-        ("list.append" | "deque.append" | "deque.appendleft", 2) | ("list.insert" | "deque.insert" | "dict.setdefault" | "dict.get", 3)
+        ("list.append" | "deque.append" | "deque.appendleft", 2)
+            | ("list.insert" | "deque.insert" | "dict.setdefault" | "dict.get", 3)
     )
 }
 
@@ -22,11 +23,19 @@ impl Machine<'_> {
     /// The rule for a call of this operand, or of a method.
     pub(super) fn check_call(&mut self, callee: Option<Operand>) -> Checked<Verdict> {
         let frame = self.frame();
-        let (Op::Call { arguments, .. } | Op::CallNative { arguments, .. } | Op::CallMethod { arguments, .. }) = frame.op() else {
+        let (Op::Call { arguments, .. }
+        | Op::CallNative { arguments, .. }
+        | Op::CallMethod { arguments, .. }) = frame.op()
+        else {
             unreachable!("it is a call")
         };
         let (mut operands, keywords) = (frame.code.list(arguments), &frame.code.keywords[arguments as usize]);
-        if !self.may_meet_token() {
+        let native =
+            callee.map(|callee| callee.read(self.registers())).filter(|it| it.kind() == Kind::Native);
+        // What a run knows of its reals has an order of its own.
+        if native.is_some_and(|native| Native::of(native).name == "_draw_real") {
+            return Err(self.give_up());
+        } else if !self.may_meet_token() {
             return Ok(Verdict::Untouched);
         }
         let first = self.seen(callee.unwrap_or_else(|| operands[0]))?;
@@ -34,7 +43,9 @@ impl Machine<'_> {
             _ if first.is_stand_in() => return Ok(Verdict::Untouched),
             _ if Name::of(first).is_some() => return self.check_opaque(),
             Op::CallMethod { attribute, .. } => {
-                let Ok((method, takes_receiver)) = self.method(first, attribute) else { return Err(self.give_up()) };
+                let Ok((method, takes_receiver)) = self.method(first, attribute) else {
+                    return Err(self.give_up());
+                };
                 operands = &operands[usize::from(!takes_receiver)..];
                 method
             }
@@ -48,7 +59,10 @@ impl Machine<'_> {
         if self.is_open_function(function) || function.is(Kind::RecordType) {
             return Ok(Verdict::Untouched);
         } else if function.is(Kind::Function) {
-            return self.see_all(0).and_then(|values| self.lay_bare_with_code(&values)).map(|()| Verdict::Untouched);
+            return self
+                .see_all(0)
+                .and_then(|values| self.lay_bare_with_code(&values))
+                .map(|()| Verdict::Untouched);
         } else if self.meets_forgotten() {
             return Ok(Verdict::Untouched);
         } else if function.kind() != Kind::Native {
@@ -59,13 +73,18 @@ impl Machine<'_> {
             self.check_random_position(list.read(self.registers()), index.read(self.registers()), true)?;
         }
         let unseen = usize::from(stores_last(name, arguments.len() + operands.len()));
-        operands[..operands.len().saturating_sub(unseen)].iter().try_for_each(|&operand| self.seen(operand).map(drop))?;
+        operands[..operands.len().saturating_sub(unseen)]
+            .iter()
+            .try_for_each(|&operand| self.seen(operand).map(drop))?;
         arguments.extend(operands.iter().map(|operand| operand.read(self.registers())));
         let (positional, named) = arguments.split_at(arguments.len() - keywords.len());
         let has_key = keywords.iter().any(|keyword| self.heap.text(keyword) == "key");
         if name == "print" {
             return Ok(Verdict::Perform);
-        } else if has_key || !self.findings(named)?.are_none() || positional.iter().any(|it| it.is(Kind::Total)) {
+        } else if has_key
+            || !self.findings(named)?.are_none()
+            || positional.iter().any(|it| it.is(Kind::Total))
+        {
             return self.check_opaque();
         }
         match self.check_native(name, positional, operands, named.is_empty())? {
@@ -74,16 +93,29 @@ impl Machine<'_> {
         }
     }
 
-    fn check_native(&mut self, name: &str, arguments: &[Value], operands: &[Operand], is_bare: bool) -> Checked<Option<Verdict>> {
+    fn check_native(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        operands: &[Operand],
+        is_bare: bool,
+    ) -> Checked<Option<Verdict>> {
         let Some((&first, rest)) = arguments.split_first() else { return Ok(None) };
         if Name::of(first).is_some() && !(name == "ways.distinct" && !rest.is_empty()) {
             return Ok(None);
         }
         let is_lazy = arguments.iter().any(|it| it.is(Kind::Generator));
         Ok(Some(match (name, rest) {
-            ("len" | "bool" | "dict.keys" | "dict.values" | "dict.items" | "set.clear" | "frozenset.copy", []) => Verdict::Perform,
+            (
+                "len" | "bool" | "dict.keys" | "dict.values" | "dict.items" | "set.clear" | "frozenset.copy",
+                [],
+            ) => Verdict::Perform,
             // These check what `random` is given, and hand it on.
-            ("_items_to_draw", []) | ("_pool_to_sample", [_, Value::NONE]) | ("_weights_to_draw", [Value::NONE, Value::NONE]) if is_row(first) => {
+            ("_items_to_draw", [])
+            | ("_pool_to_sample", [_, Value::NONE])
+            | ("_weights_to_draw", [Value::NONE, Value::NONE])
+                if is_row(first) =>
+            {
                 self.lay_bare(rest).map(|()| Verdict::Perform)?
             }
             ("list.clear" | "dict.clear", []) => {
@@ -91,36 +123,51 @@ impl Machine<'_> {
                 Verdict::Perform
             }
             ("list.append", [_]) => self.check_not_by_name(first).map(|()| Verdict::Perform)?,
-            ("deque.append" | "deque.appendleft", [_]) | ("deque.pop" | "deque.popleft" | "deque.copy", []) => Verdict::Perform,
+            ("deque.append" | "deque.appendleft", [_])
+            | ("deque.pop" | "deque.popleft" | "deque.copy", []) => Verdict::Perform,
             ("list.insert" | "deque.insert", [at, _]) => self.check_moves_items(&[first], &[*at])?,
             ("list.extend", &[more]) => self.check_extend(first, more)?,
             ("list" | "tuple", []) if is_lazy => Verdict::Untouched,
-            ("list" | "tuple" | "list.copy" | "dict.copy" | "Counter.copy" | "defaultdict.copy" | "copy.copy", []) => {
-                match self.order_of(first) {
-                    Order::Known if name == "copy.copy" && !is_row(first) => return Ok(None),
-                    Order::Known => self.check_in_order(first).map(|()| Verdict::Perform)?,
-                    order => Verdict::Inherit(order),
-                }
-            }
+            (
+                "list" | "tuple" | "list.copy" | "dict.copy" | "Counter.copy" | "defaultdict.copy"
+                | "copy.copy",
+                [],
+            ) => match self.order_of(first) {
+                Order::Known if name == "copy.copy" && !is_row(first) => return Ok(None),
+                Order::Known => self.check_in_order(first).map(|()| Verdict::Perform)?,
+                order => Verdict::Inherit(order),
+            },
             ("itertools.permutations", _) if is_row(first) && self.is_picked_from_next() => {
                 self.lay_bare(rest).map(|()| Verdict::Perform)?
             }
-            ("zip" | "itertools.chain" | "deque.extend" | "deque.extendleft", _) => self.check_moves_items(arguments, &[])?,
+            ("zip" | "itertools.chain" | "deque.extend" | "deque.extendleft", _) => {
+                self.check_moves_items(arguments, &[])?
+            }
             ("itertools.product", _) => self.check_moves_items(arguments, &[])?,
             ("next", _) => self.check_moves_items(&[first], &[])?,
             ("iter", [_]) => return Ok(None),
             (
-                "iter" | "reversed" | "enumerate" | "itertools.islice" | "itertools.pairwise" | "itertools.cycle"
-                | "itertools.permutations" | "itertools.combinations" | "collections.deque" | "deque.rotate" | "list.pop"
+                "iter"
+                | "reversed"
+                | "enumerate"
+                | "itertools.islice"
+                | "itertools.pairwise"
+                | "itertools.cycle"
+                | "itertools.permutations"
+                | "itertools.combinations"
+                | "collections.deque"
+                | "deque.rotate"
+                | "list.pop"
                 | "list.reverse",
                 _,
             ) => self.check_moves_items(&[first], rest)?,
             // The prelude goes on with a generator, or it is first listed.
             _ if is_lazy && arguments.len() == 1 => Verdict::Untouched,
             _ if is_lazy => return Ok(None),
-            ("dict.get" | "dict.pop" | "dict.setdefault" | "set.add" | "set.remove" | "set.discard", [key, ..]) => {
-                self.check_key(first, *key)?
-            }
+            (
+                "dict.get" | "dict.pop" | "dict.setdefault" | "set.add" | "set.remove" | "set.discard",
+                [key, ..],
+            ) => self.check_key(first, *key)?,
             ("list.index" | "tuple.index", &[item]) if self.has_hidden_item(first) => {
                 self.check_in_order(first).and_then(|()| self.hand_over("_index_of", &[first, item]))?
             }
@@ -132,7 +179,9 @@ impl Machine<'_> {
             }
             ("list.count" | "tuple.count" | "deque.count", &[item]) => self.check_search(first, item)?,
             ("ways.distinct", [_, ..]) => self.check_equality(arguments, arguments)?,
-            ("set" | "frozenset" | "ways.distinct" | "collections.Counter", []) if is_bare && (name == "set" || !first.is(Kind::Dict)) => {
+            ("set" | "frozenset" | "ways.distinct" | "collections.Counter", [])
+                if is_bare && (name == "set" || !first.is(Kind::Dict)) =>
+            {
                 let first = self.as_container(first, operands)?;
                 let items = self.items_in_any_order(first)?;
                 match self.check_meeting(Side::loose(&items), Side::loose(&items))? {
@@ -140,7 +189,9 @@ impl Machine<'_> {
                     verdict => verdict,
                 }
             }
-            ("sorted" | "min" | "max" | "sum" | "any" | "all" | "math.prod" | "list.sort", []) if !first.is(Kind::Iterator) => {
+            ("sorted" | "min" | "max" | "sum" | "any" | "all" | "math.prod" | "list.sort", [])
+                if !first.is(Kind::Iterator) =>
+            {
                 let items = self.items_in_any_order(first)?;
                 self.lay_bare(&items)?;
                 if name == "list.sort" {
@@ -151,10 +202,14 @@ impl Machine<'_> {
             }
             ("Counter.total", []) => self.check_counts(first).map(|()| Verdict::Perform)?,
             ("Counter.most_common", _) => self.most_common_names(first, rest)?,
-            (_, &[other]) if name.starts_with("frozenset.") || name.starts_with("set.") && name.ends_with("update") => {
+            (_, &[other])
+                if name.starts_with("frozenset.") || name.starts_with("set.") && name.ends_with("update") =>
+            {
                 let (members, items) = (self.keys_of(first), self.items_in_any_order(other)?);
                 match self.check_meeting(Side::of(first, &members), Side::of(other, &items))? {
-                    Verdict::Perform if is_row(other) => self.check_meeting(Side::loose(&items), Side::loose(&items))?,
+                    Verdict::Perform if is_row(other) => {
+                        self.check_meeting(Side::loose(&items), Side::loose(&items))?
+                    }
                     verdict => verdict,
                 }
             }
@@ -177,8 +232,11 @@ impl Machine<'_> {
     /// Whether the value of the current instruction goes to an even pick, and nowhere else.
     fn is_picked_from_next(&self) -> bool {
         let frame = self.frame();
-        let Op::Pick { options, weights: Operand::NONE, .. } = frame.code.ops[frame.pc as usize + 1] else { return false };
-        let is_dead = |reg: u16| !frame.code.flow().live_across(frame.code, frame.pc + 1).contains(reg.into());
+        let Op::Pick { options, weights: Operand::NONE, .. } = frame.code.ops[frame.pc as usize + 1] else {
+            return false;
+        };
+        let is_dead =
+            |reg: u16| !frame.code.flow().live_across(frame.code, frame.pc + 1).contains(reg.into());
         options.reg() == frame.op().dst() && options.reg().is_some_and(is_dead)
     }
 
@@ -187,7 +245,8 @@ impl Machine<'_> {
         let frame = self.frame();
         let is_dead = |&reg: &u16| !frame.code.flow().live_across(frame.code, frame.pc).contains(reg.into());
         let reg = operands.first().and_then(|operand| operand.reg()).filter(is_dead);
-        let Some(reg) = reg.filter(|_| value.is(Kind::Iterator) && !iterate::is_endless(&self.heap, value)) else {
+        let Some(reg) = reg.filter(|_| value.is(Kind::Iterator) && !iterate::is_endless(&self.heap, value))
+        else {
             return Ok(value);
         };
         self.check_in_order(value)?;

@@ -61,7 +61,8 @@ impl Machine<'_> {
             _ => {}
         }
         let Listed { options: items, odds } = self.named_options(kind, options, weights)?;
-        let is_bag = options.is(Kind::List) && matches!(self.order_of(options), super::tokens::Order::Lost(_));
+        let is_bag =
+            options.is(Kind::List) && matches!(self.order_of(options), super::tokens::Order::Lost(_));
         let (firsts, odds) = self.grouped(&items, odds, &twins, is_bag);
         self.offer_of(kind, &Vec::from_iter(firsts.into_iter().map(|first| items[first])), odds)
     }
@@ -88,7 +89,7 @@ impl Machine<'_> {
         let options = self.heap.tuple(options);
         let is_plain = |odds: &Odds| odds.whole.is_one() && odds.shares.iter().all(Natural::is_one);
         let odds = Some(odds).filter(|odds| kind != PickKind::Decide && !is_plain(odds));
-        Ok(Offer { kind, options: Options::of(&mut self.heap, options)?, odds })
+        Ok(Offer::new(kind, Options::of(&mut self.heap, options)?, odds))
     }
 
     fn named_options(&mut self, kind: PickKind, source: Value, weights: Value) -> Checked<Listed> {
@@ -98,7 +99,9 @@ impl Machine<'_> {
             PickKind::Decide => self.options_to_decide(source).map(|options| (options, even())),
             _ => Options::of(&mut self.heap, source).map(|options| (options, even())),
         };
-        let is_few = |(options, _): &(Options, _)| options.total().is_some_and(|total| total <= Name::MOST_MEMBERS as u64);
+        let is_few = |(options, _): &(Options, _)| {
+            options.total().is_some_and(|total| total <= Name::MOST_MEMBERS as u64)
+        };
         let (mut offered, odds) = offered.ok().filter(is_few).ok_or_else(|| self.give_up())?;
         let options = Vec::from_iter(std::iter::from_fn(|| offered.next(&mut self.heap)));
         self.work += options.len() as u64 / 2;
@@ -107,7 +110,8 @@ impl Machine<'_> {
         };
         // Each position is that of a name, or else stays real.
         let positions = &self.alike_plan().blocks[block].positions;
-        let named = |at: Value| positions.get(&Atom::Word(at)).map_or(at, |&index| Name { block, index }.value());
+        let named =
+            |at: Value| positions.get(&Atom::Word(at)).map_or(at, |&index| Name { block, index }.value());
         Ok(Listed { options: options.into_iter().map(named).collect(), odds })
     }
 
@@ -128,7 +132,8 @@ impl Machine<'_> {
             let next = share_numbers.len();
             *share_numbers.entry(share).or_insert(next) as u64
         };
-        let extras = Vec::from_iter((0..values.len()).map(|at| Spelling::from_slice(&[number_of(shares.get(at))])));
+        let extras =
+            Vec::from_iter((0..values.len()).map(|at| Spelling::from_slice(&[number_of(shares.get(at))])));
         let mut named = values.to_vec();
         for family in 0..=MOST_FIELDS {
             self.check_evenly_spread(family, &self.colours(values, &extras, family))?;
@@ -166,19 +171,34 @@ impl Machine<'_> {
 
     pub(super) fn check_one_colour(&self, block: usize, colours: &IndexMap<Atom, usize>) -> Checked {
         let members = &self.alike_plan().blocks[block].members;
-        let colours = Vec::from_iter(members.iter().map(|atom| colours.get(atom).map_or(0, |colour| colour + 1)));
-        if colours.iter().all(|&colour| colour == colours[0]) { Ok(()) } else { Err(AlikeLesson::Split(block, colours).into()) }
+        let colours =
+            Vec::from_iter(members.iter().map(|atom| colours.get(atom).map_or(0, |colour| colour + 1)));
+        if colours.iter().all(|&colour| colour == colours[0]) {
+            Ok(())
+        } else {
+            Err(AlikeLesson::Split(block, colours).into())
+        }
     }
 
     /// For each atom in this place of the values: a number that two share if swapping them leaves the values, each with its
     /// extra, as they are but for their order.
-    pub(super) fn colours(&self, values: &[Value], extras: &[Spelling], family: Family) -> IndexMap<Atom, usize> {
+    pub(super) fn colours(
+        &self,
+        values: &[Value],
+        extras: &[Spelling],
+        family: Family,
+    ) -> IndexMap<Atom, usize> {
         let (mut company, mut numbers) = (IndexMap::<Atom, Vec<Spelling>>::new(), HashMap::new());
         for (&value, extra) in values.iter().zip(extras) {
             let Some(atom) = self.atom_at(value, family) else { continue };
             let mut words = extra.clone();
-            words.extend([value.kind() as u64, self.heap.children(value).len() as u64].into_iter().filter(|_| family > 0));
-            for (_, &other) in self.heap.children(value).iter().enumerate().filter(|(at, _)| at + 1 != family) {
+            words.extend(
+                [value.kind() as u64, self.heap.children(value).len() as u64]
+                    .into_iter()
+                    .filter(|_| family > 0),
+            );
+            for (_, &other) in self.heap.children(value).iter().enumerate().filter(|(at, _)| at + 1 != family)
+            {
                 words.extend(self.spelling(other));
             }
             company.entry(atom).or_default().push(words);
@@ -192,7 +212,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn atom_at(&self, value: Value, family: Family) -> Option<Atom> {
-        let has_fields = matches!(value.kind(), Kind::Tuple | Kind::Record) && self.heap.payload(value).len() <= MOST_FIELDS;
+        let has_fields = matches!(value.kind(), Kind::Tuple | Kind::Record)
+            && self.heap.payload(value).len() <= MOST_FIELDS;
         match family.checked_sub(1) {
             None => Atom::of(&self.heap, value),
             Some(field) => Atom::of(&self.heap, *has_fields.then(|| self.heap.payload(value).get(field))??),
@@ -207,7 +228,13 @@ impl Machine<'_> {
     }
 
     /// The position of the first option of each group that leads to the same state, and the odds of the groups.
-    fn grouped(&mut self, options: &[Value], odds: Odds, twins: &super::canon::Twins, is_bag: bool) -> (Vec<usize>, Odds) {
+    fn grouped(
+        &mut self,
+        options: &[Value],
+        odds: Odds,
+        twins: &super::canon::Twins,
+        is_bag: bool,
+    ) -> (Vec<usize>, Odds) {
         let mut groups = IndexMap::<Spelling, (usize, Natural), foldhash::fast::FixedState>::default();
         for (place, &option) in options.iter().enumerate() {
             let (mut words, mut met) = (Spelling::new(), SmallVec::<[Name; 4]>::new());
@@ -221,12 +248,17 @@ impl Machine<'_> {
                     twins.class_of(name) << 16 | met.iter().position(|&it| it == name).unwrap_or(0) as u64
                 });
             }
-            groups.entry(words).or_insert((place, Natural::ZERO)).1 += odds.shares.get(place).unwrap_or(&Natural::ONE);
+            groups.entry(words).or_insert((place, Natural::ZERO)).1 +=
+                odds.shares.get(place).unwrap_or(&Natural::ONE);
         }
         self.work += options.len() as u64;
         if groups.len() < options.len() {
             trial::reach("options that are alike");
-            self.alike().note_gain(if options.len() >= groups.len() + MANY_ALIKE { Gain::Much } else { Gain::Little });
+            self.alike().note_gain(if options.len() >= groups.len() + MANY_ALIKE {
+                Gain::Much
+            } else {
+                Gain::Little
+            });
         }
         let (firsts, shares) = groups.into_values().unzip();
         (firsts, Odds { shares, whole: odds.whole })

@@ -107,7 +107,9 @@ impl Plan {
     }
 
     pub(super) fn would_admit(&self, family: Family, atom: Atom) -> bool {
-        self.splits < MOST_SPLITS && self.blocks.len() < Name::MOST_BLOCKS / 2 && !self.homes.contains_key(&(family, atom))
+        self.splits < MOST_SPLITS
+            && self.blocks.len() < Name::MOST_BLOCKS / 2
+            && !self.homes.contains_key(&(family, atom))
     }
 
     pub(super) fn name(&self, block: usize, position: usize) -> Name {

@@ -30,13 +30,21 @@ impl Machine<'_> {
         }
         let op = self.frame().op();
         match op {
-            Op::Move { .. } | Op::Const { .. } | Op::CheckBound { .. } | Op::LoadGlobal { .. } => return Ok(Verdict::Untouched),
-            Op::NewCell { .. } | Op::LoadCell { .. } | Op::StoreCell { .. } | Op::MakeFunction { .. } => return Ok(Verdict::Untouched),
-            Op::Jump { .. } | Op::Loop { .. } | Op::Yield { .. } | Op::Returned { .. } | Op::Drop => return Ok(Verdict::Untouched),
+            Op::Move { .. } | Op::Const { .. } | Op::CheckBound { .. } | Op::LoadGlobal { .. } => {
+                return Ok(Verdict::Untouched);
+            }
+            Op::NewCell { .. } | Op::LoadCell { .. } | Op::StoreCell { .. } | Op::MakeFunction { .. } => {
+                return Ok(Verdict::Untouched);
+            }
+            Op::Jump { .. } | Op::Loop { .. } | Op::Yield { .. } | Op::Returned { .. } | Op::Drop => {
+                return Ok(Verdict::Untouched);
+            }
             Op::Build { shape: BuildKind::Tuple | BuildKind::List, .. } => return Ok(Verdict::Untouched),
             Op::Return { .. } if self.frames.len() > self.root + 1 => return Ok(Verdict::Untouched),
             Op::Return { .. } if self.forgetting.demand == Demand::Nothing => return Ok(Verdict::Untouched),
-            Op::Call { callee, .. } | Op::CallNative { native: callee, .. } => return self.check_call(Some(callee)),
+            Op::Call { callee, .. } | Op::CallNative { native: callee, .. } => {
+                return self.check_call(Some(callee));
+            }
             Op::CallMethod { .. } => return self.check_call(None),
             Op::Pick { kind, options, weights, .. } if !self.meets_forgotten() => {
                 let (options, weights) = (self.seen(options)?, self.seen(weights)?);
@@ -49,15 +57,21 @@ impl Machine<'_> {
         }
         let read = |machine: &Self, operand: Operand| operand.read(machine.registers());
         match op {
-            Op::ForNext { state, .. } => self.check_in_order(read(self, state.into())).map(|()| Verdict::Untouched),
+            Op::ForNext { state, .. } => {
+                self.check_in_order(read(self, state.into())).map(|()| Verdict::Untouched)
+            }
             Op::Append { target, .. } if read(self, target.into()).is(Kind::List) => Ok(Verdict::Untouched),
-            Op::Append { target, item, .. } => self.seen(item).and_then(|key| self.check_key(read(self, target.into()), key)),
+            Op::Append { target, item, .. } => {
+                self.seen(item).and_then(|key| self.check_key(read(self, target.into()), key))
+            }
             Op::GetItem { container, key, .. } => self.check_item(container, key, false),
             Op::SetItem { container, key, value } if self.seen(key)?.is(Kind::Slice) => {
                 let [list, slice, items] = [self.seen(container)?, self.seen(key)?, self.seen(value)?];
                 self.check_set_slice(list, slice, items)
             }
-            Op::SetItem { container, key, .. } | Op::DeleteItem { container, key } => self.check_item(container, key, true),
+            Op::SetItem { container, key, .. } | Op::DeleteItem { container, key } => {
+                self.check_item(container, key, true)
+            }
             Op::Build { shape: BuildKind::Dict, items, .. } => {
                 let keys = self.frame().code.list(items).iter().step_by(2);
                 let keys = keys.map(|&key| self.seen(key)).collect::<Checked<Values>>()?;
@@ -71,31 +85,52 @@ impl Machine<'_> {
     fn check_seen(&mut self, op: Op, values: &[Value]) -> Checked<Verdict> {
         let is_sequence = |value: Value| matches!(value.kind(), Kind::List | Kind::Tuple | Kind::Record);
         match (op, values) {
-            (Op::JumpIf { .. } | Op::Not { .. } | Op::GetAttribute { .. }, &[a]) if is_container(a) => Ok(Verdict::Perform),
-            (Op::Is { .. }, &[a, b]) if [a, b].iter().any(|it| *it == Value::NONE || it.kind().is_mutable()) => Ok(Verdict::Perform),
+            (Op::JumpIf { .. } | Op::Not { .. } | Op::GetAttribute { .. }, &[a]) if is_container(a) => {
+                Ok(Verdict::Perform)
+            }
+            (Op::Is { .. }, &[a, b])
+                if [a, b].iter().any(|it| *it == Value::NONE || it.kind().is_mutable()) =>
+            {
+                Ok(Verdict::Perform)
+            }
             (Op::Compare { op, .. } | Op::JumpIfCompare { op, .. }, &[a, b]) => match op {
                 _ if is_set(a) && is_set(b) => self.check_sets(a, b),
-                CompareOp::Equal | CompareOp::NotEqual if !a.is(Kind::View) && !b.is(Kind::View) => self.check_equality(&[a], &[b]),
+                CompareOp::Equal | CompareOp::NotEqual if !a.is(Kind::View) && !b.is(Kind::View) => {
+                    self.check_equality(&[a], &[b])
+                }
                 _ => self.check_opaque(),
             },
-            (Op::Subtract { .. } | Op::Binary { op: BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, .. }, &[a, b]) if is_set(a) && is_set(b) => {
-                self.check_sets(a, b)
-            }
+            (
+                Op::Subtract { .. } | Op::Binary { op: BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, .. },
+                &[a, b],
+            ) if is_set(a) && is_set(b) => self.check_sets(a, b),
             (Op::In { .. }, &[container, item]) => self.check_holds(container, item),
-            (Op::Add { in_place: true, .. }, &[list, more]) if list.is(Kind::List) => self.check_extend(list, more),
-            (Op::Add { .. }, &[a, b]) if is_sequence(a) && is_sequence(b) => self.joint_order(&[a, b]).map(Verdict::Inherit),
-            (Op::Binary { op: BinaryOp::Multiply, .. }, &[row, times] | &[times, row]) if is_sequence(row) && times.is_small() => {
+            (Op::Add { in_place: true, .. }, &[list, more]) if list.is(Kind::List) => {
+                self.check_extend(list, more)
+            }
+            (Op::Add { .. }, &[a, b]) if is_sequence(a) && is_sequence(b) => {
+                self.joint_order(&[a, b]).map(Verdict::Inherit)
+            }
+            (Op::Binary { op: BinaryOp::Multiply, .. }, &[row, times] | &[times, row])
+                if is_sequence(row) && times.is_small() =>
+            {
                 self.joint_order(&[row]).map(Verdict::Inherit)
             }
-            (Op::GetSlice { .. }, &[row, Value::NONE, Value::NONE, Value::NONE]) if is_sequence(row) => Ok(Verdict::Inherit(self.order_of(row))),
+            (Op::GetSlice { .. }, &[row, Value::NONE, Value::NONE, Value::NONE]) if is_sequence(row) => {
+                Ok(Verdict::Inherit(self.order_of(row)))
+            }
             (Op::GetSlice { .. }, [row, bounds @ ..]) if is_sequence(*row) => {
                 self.lay_bare(bounds).and_then(|()| self.check_in_order(*row)).map(|()| Verdict::Perform)
             }
-            (Op::Unpack { .. }, &[source]) if source.is_object() => self.check_in_order(source).map(|()| Verdict::Perform),
+            (Op::Unpack { .. }, &[source]) if source.is_object() => {
+                self.check_in_order(source).map(|()| Verdict::Perform)
+            }
             (Op::ForStart { state, .. }, &[source]) => self.check_loop(state, source),
             (Op::Build { shape: BuildKind::Set, .. }, _) => self.check_equality(values, values),
             (Op::CallSpread { .. }, [arguments, keywords @ .., callee]) if self.is_open_function(*callee) => {
-                self.check_in_order(*arguments).and_then(|()| self.lay_bare(keywords)).map(|()| Verdict::Untouched)
+                self.check_in_order(*arguments)
+                    .and_then(|()| self.lay_bare(keywords))
+                    .map(|()| Verdict::Untouched)
             }
             (Op::Intrinsic { which: ways_compile::bytecode::Intrinsic::UpTo, .. }, _) => Err(self.give_up()),
             (Op::Intrinsic { .. } | Op::CallSpread { .. } | Op::Return { .. }, _) => {
@@ -118,7 +153,9 @@ impl Machine<'_> {
 
     pub(super) fn may_meet_token(&self) -> bool {
         matches!(self.frame().op(), Op::Intrinsic { .. })
-            || self.any_operand(|value| Token::of(value).is_some() || value.is_object() && !self.heap.is_fixed(value))
+            || self.any_operand(|value| {
+                Token::of(value).is_some() || value.is_object() && !self.heap.is_fixed(value)
+            })
     }
 
     /// The rules for forgotten values then take the instruction over, and look at nothing.
@@ -138,7 +175,9 @@ impl Machine<'_> {
     pub(super) fn see_all(&mut self, unseen: usize) -> Checked<Values> {
         let (frame, mut operands) = (self.frame(), smallvec::SmallVec::<[Operand; 8]>::new());
         frame.op().reads(frame.code, |operand| operands.push(operand));
-        operands[..operands.len().saturating_sub(unseen)].iter().try_for_each(|&operand| self.seen(operand).map(drop))?;
+        operands[..operands.len().saturating_sub(unseen)]
+            .iter()
+            .try_for_each(|&operand| self.seen(operand).map(drop))?;
         Ok(operands.iter().map(|operand| operand.read(self.registers())).collect())
     }
 
@@ -152,7 +191,9 @@ impl Machine<'_> {
         match (found.lost, found.name) {
             (Some(blame), _) => Err(self.order_matters(blame)),
             (_, None) => Ok(Verdict::Untouched),
-            (_, Some(name)) if found.is_name_buried || !self.is_pure() || values.iter().any(|it| it.is_stand_in()) => {
+            (_, Some(name))
+                if found.is_name_buried || !self.is_pure() || values.iter().any(|it| it.is_stand_in()) =>
+            {
                 Err(AlikeLesson::Dissolve(name.block).into())
             }
             _ => {
@@ -183,7 +224,9 @@ impl Machine<'_> {
         match self.heap.is_fixed(table) {
             true if found.are_none() => return Ok(Verdict::Untouched),
             // A table from the top level may be large, and this way it is gone through only once.
-            true if found.lost.is_none() && !found.is_name_buried && !is_default && self.is_pure() => return self.check_opaque(),
+            true if found.lost.is_none() && !found.is_name_buried && !is_default && self.is_pure() => {
+                return self.check_opaque();
+            }
             _ => {}
         }
         let keys = self.keys_of(table);
@@ -198,7 +241,9 @@ impl Machine<'_> {
             _ if self.has_hidden_item(container) && self.order_of(container) == Order::Known => {
                 self.hand_over("_contains", &[container, item])
             }
-            Kind::List | Kind::Tuple | Kind::Record | Kind::Deque | Kind::View => self.check_search(container, item),
+            Kind::List | Kind::Tuple | Kind::Record | Kind::Deque | Kind::View => {
+                self.check_search(container, item)
+            }
             _ => self.check_opaque(),
         }
     }

@@ -215,9 +215,13 @@ impl Machine<'_> {
     fn look_into(&self, value: Value, depth: usize, is_buried: bool, found: &mut Findings) -> bool {
         let heap = &self.heap;
         if let Some(name) = Name::of(value) {
-            (found.name, found.is_name_buried) = (found.name.or(Some(name)), found.is_name_buried || is_buried);
+            (found.name, found.is_name_buried) =
+                (found.name.or(Some(name)), found.is_name_buried || is_buried);
         }
-        if !value.is_object() || heap.is_fixed(value) || matches!(value.kind(), Kind::Function | Kind::Generator) {
+        if !value.is_object()
+            || heap.is_fixed(value)
+            || matches!(value.kind(), Kind::Function | Kind::Generator)
+        {
             return true;
         }
         found.lost = found.lost.or(noted_order(heap, value).blame());
@@ -237,12 +241,19 @@ impl Machine<'_> {
     }
 
     /// Spells a value, with each name as `name_word` says. Says whether the words keep their meaning for the whole walk.
-    pub(super) fn spell_out(&self, value: Value, words: &mut Spelling, name_word: &mut impl FnMut(Name) -> u64) -> bool {
+    pub(super) fn spell_out(
+        &self,
+        value: Value,
+        words: &mut Spelling,
+        name_word: &mut impl FnMut(Name) -> u64,
+    ) -> bool {
         let (heap, kind) = (&self.heap, value.kind());
         let by_content = value.is_object() && words.len() < 256 && heap.payload(value).len() <= 32;
         match kind {
             _ if let Some(name) = Name::of(value) => words.extend([1, name_word(name)]),
-            Kind::Tuple | Kind::Record | Kind::Range | Kind::Fraction | Kind::Str | Kind::BigInt if by_content => {
+            Kind::Tuple | Kind::Record | Kind::Range | Kind::Fraction | Kind::Str | Kind::BigInt
+                if by_content =>
+            {
                 let payload = heap.payload(value);
                 words.extend([2 + kind as u64, u64::from(heap.detail(value)) << 8 | payload.len() as u64]);
                 if !kind.is_raw() {
@@ -252,7 +263,9 @@ impl Machine<'_> {
                 }
                 words.extend(payload.iter().map(|word| word.bits()));
             }
-            Kind::Float if !heap.is_nan(value) => words.extend([2 + kind as u64, heap.field(value, 0).bits()]),
+            Kind::Float if !heap.is_nan(value) => {
+                words.extend([2 + kind as u64, heap.field(value, 0).bits()])
+            }
             _ => {
                 words.extend([0, value.bits()]);
                 return self.is_constant(value);
@@ -269,7 +282,10 @@ impl Machine<'_> {
 
     /// The instruction of the puzzle's own code that is under way.
     pub(super) fn own_instruction(&self) -> crate::machine::Frame<'_> {
-        *self.frames[self.root..].iter().rfind(|frame| frame.code.module.is_some()).unwrap_or(&self.frames[self.root])
+        *self.frames[self.root..]
+            .iter()
+            .rfind(|frame| frame.code.module.is_some())
+            .unwrap_or(&self.frames[self.root])
     }
 
     /// The guess that this place's order does not matter, unless that has proved wrong.

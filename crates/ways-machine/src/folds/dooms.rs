@@ -26,7 +26,11 @@ impl Machine<'_> {
     /// For a run at a `__part__`.
     #[inline]
     pub(super) fn is_doomed(&mut self) -> bool {
-        let may_try = self.forgetting.folds.as_ref().is_some_and(|folds| folds.shared.has_clues && folds.open.is_none());
+        let may_try = self
+            .forgetting
+            .folds
+            .as_ref()
+            .is_some_and(|folds| folds.shared.has_clues && folds.open.is_none());
         may_try && self.open_row().is_some_and(|(root, end)| self.fails_from(root, end))
     }
 
@@ -51,7 +55,11 @@ impl Machine<'_> {
                 [field as u64, state.into()].into_iter().for_each(|number| put_number(&mut name, number));
             }
         }
-        let is_plain = !self.is_playing && !self.is_reading() && !self.folds().is_past_a_clue && !self.forgetting.is_summarising() && !self.policy().guesses();
+        let is_plain = !self.is_playing
+            && !self.is_reading()
+            && !self.folds().is_past_a_clue
+            && !self.forgetting.is_summarising()
+            && !self.policy().guesses();
         let fails = !name.is_empty()
             && is_plain
             && self.write_rest(root, end, &mut name).is_ok()
@@ -119,7 +127,13 @@ impl Machine<'_> {
         let drops = |pc: Pc| matches!(frame.code.ops[pc as usize], Op::Drop);
         let is_simple = |value: &Value| value.is_stand_in() || value.as_small_or_bool().is_some();
         match frame.op() {
-            _ if frame.is_guarded() || !frame.seal.may_pick() || self.is_reading() || !operands.iter().all(is_simple) => None,
+            _ if frame.is_guarded()
+                || !frame.seal.may_pick()
+                || self.is_reading()
+                || !operands.iter().all(is_simple) =>
+            {
+                None
+            }
             Op::Require { .. } => Some((!operands.contains(&Value::FALSE)).then_some(frame.pc + 1)),
             Op::JumpIf { to, .. } | Op::JumpIfCompare { to, .. } if drops(to) => Some(Some(frame.pc + 1)),
             Op::JumpIf { to, .. } | Op::JumpIfCompare { to, .. } if drops(frame.pc + 1) => Some(Some(to)),

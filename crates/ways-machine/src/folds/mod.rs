@@ -98,7 +98,15 @@ impl Folds {
         let (memo, reading, strand, functions, open) = Default::default();
         let shared = || Arc::new(Shared::new(program, policy));
         policy.plan.is_active().then(|| {
-            Box::new(Folds { shared: shared(), memo, reading, strand, is_past_a_clue: false, open, functions })
+            Box::new(Folds {
+                shared: shared(),
+                memo,
+                reading,
+                strand,
+                is_past_a_clue: false,
+                open,
+                functions,
+            })
         })
     }
 }

@@ -68,11 +68,7 @@ impl Codec {
 
 impl Machine<'_> {
     /// The registers that a paused frame still needs.
-    pub(super) fn live_registers(
-        &self,
-        index: usize,
-        region: Option<&Region>,
-    ) -> fixedbitset::IntoOnes {
+    pub(super) fn live_registers(&self, index: usize, region: Option<&Region>) -> fixedbitset::IntoOnes {
         let (code, pc) = (self.frames[index].code, self.frames[index].pc);
         let mut live = match self.frames.get(index + 1) {
             Some(callee) if callee.code.role != Role::Drain => code.flow().live_across(code, pc),

@@ -96,7 +96,8 @@ impl Shared {
             guesses,
             whole_call: Region::whole_call(),
             minds_copies: OnceLock::new(),
-            has_clues: own_codes(program).any(|code| code.ops.iter().any(|op| matches!(op, Op::Require { .. }))),
+            has_clues: own_codes(program)
+                .any(|code| code.ops.iter().any(|op| matches!(op, Op::Require { .. }))),
             states,
             errors,
             bytes,
@@ -201,7 +202,8 @@ impl Machine<'_> {
                 crate::keys::format::has_identity(object.kind())
                     && !matches!(object.kind(), Kind::List | Kind::Set | Kind::Dict | Kind::Buffer)
             };
-            let minds_copies = || *self.folds().shared.minds_copies.get_or_init(|| minds_copies(self.program));
+            let minds_copies =
+                || *self.folds().shared.minds_copies.get_or_init(|| minds_copies(self.program));
             if loose.iter().any(is_unfit) || !loose.is_empty() && minds_copies() {
                 return Err(self.needs(root, Need::All).into());
             }

@@ -152,7 +152,11 @@ impl Codec {
                     }
                     value => (value, slot, need),
                 };
-                let is_looped_over = || code.ops.iter().any(|op| matches!(*op, Op::ForNext { state, body, .. } if state == reg && body <= pc));
+                let is_looped_over = || {
+                    code.ops.iter().any(
+                        |op| matches!(*op, Op::ForNext { state, body, .. } if state == reg && body <= pc),
+                    )
+                };
                 if need == Need::All && matches!(value.kind(), Kind::List | Kind::Dict) && !is_looped_over() {
                     machine.guess_bag(value, slot);
                 }
@@ -165,7 +169,9 @@ impl Codec {
         // After a drain the instruction runs again, so it needs its operands.
         let waits = machine.frames.get(index + 1).is_some_and(|callee| callee.code.role != Role::Drain);
         let is_first = index == self.root && purpose == Purpose::State;
-        (machine.frames[index].pc as Site) << 2 | if waits { WAITS } else { 0 } | if is_first { IS_FIRST } else { 0 }
+        (machine.frames[index].pc as Site) << 2
+            | if waits { WAITS } else { 0 }
+            | if is_first { IS_FIRST } else { 0 }
     }
 
     /// Appends the key of a run, with its frames as they are.

@@ -16,6 +16,10 @@ impl Writer<'_, '_> {
     pub(super) fn note_real(&self, real: Value) -> Written {
         let machine = self.machine;
         match self.purpose {
+            Purpose::Result | Purpose::Canonical if machine.heap.is_formula(real) => {
+                Err(ways_runtime::open::misuse("a result that holds, or a question inside a run about,")
+                    .into())
+            }
             _ if !machine.heap.is_real(real) => Ok(()),
             Purpose::Result | Purpose::Canonical => Err(misuse("any question but the `mean` of").into()),
             Purpose::Call => Err(Lesson::Inline(machine.frame().code.id).into()),

@@ -30,6 +30,7 @@ const FIRST_PATIENCE: u64 = 1 << 13;
 const SHORT_PATIENCE: u64 = 1 << 5;
 /// A look cannot see into a folded value. After this much work the folds are given up, so that it can.
 const PATIENCE_WITH_FOLDS: Threshold<u64> = Threshold { usual: 1 << 16, on_trial: 1 << 12 };
+const PATIENCE_WITH_TOKENS: u64 = 1 << 20;
 /// A look may take this many steps, and one more for so much work of the run.
 const LEAST_STEPS: u64 = 1 << 9;
 const WORK_FOR_A_STEP: u64 = 32;
@@ -105,6 +106,8 @@ impl Machine<'_> {
                 self.void_meter();
                 return Err(StepError::Endless);
             }
+            // The other methods get no turn until it stops.
+            _ if lingered > PATIENCE_WITH_TOKENS && self.has_tokens() => return Err(self.not_alike().into()),
             _ if !self.may_go_round() => return Ok(()),
             // A reader has a limit of its own.
             _ if self.is_reading() => return Ok(()),
@@ -174,6 +177,7 @@ impl Machine<'_> {
                 }
                 // It is the walk that has forgotten this, and would never see the error.
                 Lesson::Needs { .. } if is_suspect => return Err(lesson.into()),
+                Lesson::Alike(_) => return Err(lesson.into()),
                 _ => return Ok(None),
             }
         };

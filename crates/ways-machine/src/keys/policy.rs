@@ -125,15 +125,24 @@ impl Policy {
 
     /// The same, with every pick made in its own run, so that a path through the states is a list of choices.
     pub fn without_summaries(self) -> Policy {
-        let mut policy = Policy { summarised: FixedBitSet::new(), inlined: None, ..self };
-        policy.forbid_guesses();
-        policy
+        Policy { summarised: FixedBitSet::new(), inlined: None, ..self }.without_guesses()
+    }
+
+    /// The same, for a question that is answered from one graph.
+    pub fn without_guesses(mut self) -> Policy {
+        self.forbid_guesses();
+        self
     }
 
     /// For a game, whose states each stop at one pick of their own run.
     pub fn for_game(may_fold: bool) -> Policy {
         let policy = if may_fold { Policy::new(Demand::Whole) } else { Policy::without_folds(Demand::Whole) };
         Policy { is_for_game: true, ..policy.without_summaries() }
+    }
+
+    /// The same, with picks that are taken to be alike.
+    pub fn for_game_of_alike_picks() -> Policy {
+        Policy { is_for_game: true, ..Policy::for_alike_picks(Demand::Whole) }
     }
 
     /// If so, no draw may be moved across a `decide`, since that changes what the player knows.
@@ -195,9 +204,11 @@ impl Policy {
         if after == before { Need::All } else { after }
     }
 
-    /// Takes a lesson in. One that is for an outer question is handed back.
+    /// Takes a lesson in. One that is for an outer question is handed back. A walk on alike picks may give up.
     pub fn learn(&mut self, lesson: Lesson) -> Result<(), Halt> {
-        if self.alike.is_some() && std::env::var_os("ALIKE_DEBUG").is_some() { eprintln!("{:.150}", format!("{lesson:?}")); } // DEBUG
+        if self.alike.is_some() && std::env::var_os("ALIKE_DEBUG").is_some() {
+            eprintln!("{:.150}", format!("{lesson:?}"));
+        } // DEBUG
         let is_new = match lesson {
             Lesson::Needs { slot, need, at } => {
                 // There is only one running total, and a result has more use for it.
@@ -228,7 +239,7 @@ impl Policy {
                 self.changing.insert(object)
             }
             Lesson::Fold(lesson) => self.learn_fold(lesson),
-            Lesson::Alike(lesson) => self.alike.as_mut().is_some_and(|plan| plan.learn(lesson)).then_some(true).ok_or(Halt::Cancelled)?,
+            Lesson::Alike(lesson) => self.alike.as_mut().is_some_and(|plan| plan.learn(lesson)),
             Lesson::Recursive(code) => {
                 let is_new = self.could_summarise(code);
                 self.summarised.grow_and_insert(code as usize);
@@ -242,6 +253,9 @@ impl Policy {
             }
             Lesson::OuterNeeds { .. } => return Err(lesson.into()),
         };
+        if !is_new && self.alike.is_some() {
+            return Err(Halt::Cancelled);
+        }
         assert!(is_new, "the walk was taught the same lesson twice");
         self.note_needs();
         Ok(())

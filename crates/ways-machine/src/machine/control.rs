@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering;
 use ways_compile::bytecode::{Intrinsic, ListId, Module, Op, Operand, PickKind};
 use ways_compile::did_you_mean;
 use ways_compile::library::{OMITTED, member, member_names};
-use ways_runtime::iterate::{Options, check_not_lazy};
+use ways_math::Natural;
+use ways_runtime::iterate::{Odds, Options, check_not_lazy, collect};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
 
 use super::general::{Values, known};
@@ -248,24 +249,39 @@ impl Machine<'_> {
         let offer = match kind {
             PickKind::Choose => {
                 let offer = self.note_word(Run::CHOSE).and_then(|()| Options::of(&mut self.heap, options));
-                offer.map(|options| Offer { kind, options, odds: None })
+                offer.map(|options| Offer::new(kind, options, None))
             }
-            PickKind::Part => Options::of(&mut self.heap, options).map(|options| Offer {
-                kind,
-                odds: crate::folds::odds_of_part(&self.heap, &options, weights),
-                options,
+            PickKind::Part => Options::of(&mut self.heap, options).map(|options| {
+                let odds = crate::folds::odds_of_part(&self.heap, &options, weights);
+                Offer::new(kind, options, odds)
             }),
+            PickKind::Chance if self.takes_formulas => self.offer_with_formulas(options, weights),
             PickKind::Decide => {
-                self.options_to_decide(options).map(|options| Offer { kind, options, odds: None })
+                self.options_to_decide(options).map(|options| Offer::new(kind, options, None))
             }
             PickKind::Chance => {
                 let offer = self
                     .note_word(Run::CHANCED)
                     .and_then(|()| Options::with_odds(&mut self.heap, options, weights));
-                offer.map(|(options, odds)| Offer { kind, options, odds: Some(odds) })
+                offer.map(|(options, odds)| Offer::new(kind, options, Some(odds)))
             }
         };
         offer.map(Some).or_else(|fault| self.recover(fault.into()).map(|_| None))
+    }
+
+    #[cold]
+    fn offer_with_formulas(&mut self, options: Value, weights: Value) -> Outcome<Offer> {
+        self.note_word(Run::CHANCED)?;
+        let weights = match weights.is(Kind::Iterator) {
+            true => collect(&mut self.heap, weights).map(|weights| self.heap.tuple(&weights))?,
+            false => weights,
+        };
+        let Some((options, formulas)) = Options::with_formulas(&mut self.heap, options, weights)? else {
+            let (options, odds) = Options::with_odds(&mut self.heap, options, weights)?;
+            return Ok(Offer::new(PickKind::Chance, options, Some(odds)));
+        };
+        let odds = Odds { shares: vec![Natural::ONE; formulas.len()], whole: Natural::ONE };
+        Ok(Offer { formulas: Some(formulas.into()), ..Offer::new(PickKind::Chance, options, Some(odds)) })
     }
 
     #[inline]

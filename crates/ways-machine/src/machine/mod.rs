@@ -106,6 +106,15 @@ pub struct Offer {
     pub options: Options,
     /// For `chance`, the probability of each option.
     pub odds: Option<Odds>,
+    /// If those probabilities are formulas, they stand here, and `odds` are all 1.
+    pub formulas: Option<Box<[ways_math::formulas::Formula]>>,
+}
+
+impl Offer {
+    #[inline]
+    pub fn new(kind: PickKind, options: Options, odds: Option<Odds>) -> Offer {
+        Offer { kind, options, odds, formulas: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,8 +202,13 @@ pub struct Run {
 }
 
 impl Run {
-    pub const NEW: Run =
-        Run { flags: 0, symmetry: Value::NONE, waiting: Value::NONE, manner: Manner::AT_ONCE, draws: crate::alike::FIRST_DRAW };
+    pub const NEW: Run = Run {
+        flags: 0,
+        symmetry: Value::NONE,
+        waiting: Value::NONE,
+        manner: Manner::AT_ONCE,
+        draws: crate::alike::FIRST_DRAW,
+    };
     pub const CHOSE: u8 = 1;
     pub const CHANCED: u8 = 2;
     pub const HAS_SYMMETRY: u8 = 4;
@@ -255,6 +269,8 @@ pub struct Machine<'p> {
     /// Whether the current question is about a game. Only then may a run pass a `decide`, and then no draw may be
     /// moved across one.
     pub is_playing: bool,
+    /// Whether the current question takes weights and results that are formulas.
+    pub takes_formulas: bool,
     /// The first frame of a run that is to stop at its next gate.
     pub watched_at_gates: Option<usize>,
 }
@@ -286,6 +302,7 @@ impl<'p> Machine<'p> {
             abandoned: Arc::default(),
             is_split: false,
             is_playing: false,
+            takes_formulas: false,
             watched_at_gates: None,
         }
     }

@@ -69,7 +69,10 @@ fn call_at<'p>(machine: &Machine<'p>, operands: &[Value]) -> Option<Call<'p>> {
 /// What is done with an instruction.
 enum Rule {
     /// It looks into no operand but this one, and with `in_turn` every second one after it.
-    Moves { sees: Option<usize>, in_turn: bool },
+    Moves {
+        sees: Option<usize>,
+        in_turn: bool,
+    },
     /// This function of the prelude does the same, with instructions that know marks.
     Twin(&'static str),
     Gives(Value),
@@ -122,7 +125,8 @@ impl MarkedRun<'_> {
     }
 
     fn rule_for_instruction(&mut self, heap: &mut Heap, op: Op, operands: &[Value]) -> Option<Rule> {
-        let is_compared_inside = |value: Value| is_integer(value) || matches!(value.kind(), Kind::Tuple | Kind::Record);
+        let is_compared_inside =
+            |value: Value| is_integer(value) || matches!(value.kind(), Kind::Tuple | Kind::Record);
         Some(match (op, operands) {
             (Op::ForStart { .. } | Op::ForNext { .. } | Op::Unpack { .. }, &[items, ..])
             | (Op::GetAttribute { .. } | Op::JumpIf { .. } | Op::Not { .. }, &[items])
@@ -142,7 +146,10 @@ impl MarkedRun<'_> {
 
     fn rule_for_call(&mut self, heap: &mut Heap, call: &Call<'_>) -> Option<Rule> {
         let keyword = |heap: &Heap, wanted: &str| {
-            call.keywords.iter().find(|(name, _)| heap.text(name) == wanted).and_then(|(_, value)| value.some())
+            call.keywords
+                .iter()
+                .find(|(name, _)| heap.text(name) == wanted)
+                .and_then(|(_, value)| value.some())
         };
         let mut given = call.arguments.iter().chain(call.keywords.iter().map(|(_, value)| value));
         let has_bare_mark = given.any(|&value| place_of(value).is_some());
@@ -160,7 +167,8 @@ impl MarkedRun<'_> {
             ("_sorted_by", &[items, keys, falls]) => self.sorted(heap, items, keys, falls)?,
             ("int", &[number]) if is_integer(number) && call.keywords.is_empty() => Rule::Gives(number),
             ("divmod", &[a, b]) => {
-                let pair = [self.arithmetic(BinaryOp::FloorDivide, a, b)?, self.arithmetic(BinaryOp::Modulo, a, b)?];
+                let pair =
+                    [self.arithmetic(BinaryOp::FloorDivide, a, b)?, self.arithmetic(BinaryOp::Modulo, a, b)?];
                 Rule::Gives(heap.tuple(&pair))
             }
             ("list.index" | "tuple.index", &[items, item]) => {

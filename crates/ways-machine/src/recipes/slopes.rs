@@ -90,7 +90,8 @@ impl Sloper<'_, '_> {
             }
         }
         let is_plain = |kind| matches!(kind, PickKind::Choose | PickKind::Chance | PickKind::Part);
-        (stop.is_none() && matches!(machine.frame().op(), Op::Pick { kind, .. } if is_plain(kind))).then_some(())
+        (stop.is_none() && matches!(machine.frame().op(), Op::Pick { kind, .. } if is_plain(kind)))
+            .then_some(())
     }
 
     /// Gives the integers that the marks stand for.
@@ -162,7 +163,11 @@ impl Sloper<'_, '_> {
         }
     }
 
-    fn marked_run(&mut self, run: &mut MarkedRun<'_>, slopes: &[Slope]) -> Option<(Outcome, Option<SlopedStep>)> {
+    fn marked_run(
+        &mut self,
+        run: &mut MarkedRun<'_>,
+        slopes: &[Slope],
+    ) -> Option<(Outcome, Option<SlopedStep>)> {
         let mut instructions = (0..MOST_STEPS).map(|_| run.step_with_containers(self.machine));
         let stop = instructions.find(|step| !matches!(step, Some(None)))???;
         let has_total = self.codec.policy().has_total();
@@ -188,7 +193,8 @@ impl Sloper<'_, '_> {
                 let (key, mut holes) = fill(&marked, &run.recipe.values)?;
                 holes.retain(|hole| slopes[hole.place as usize] != FLAT);
                 let to = if holes.is_empty() { None } else { Some(self.cone_at(&key, &holes, &slopes)?) };
-                let step = SlopedStep { keeps: shift.keeps || !has_total, by: slope_of(&slopes, shift.by), to };
+                let step =
+                    SlopedStep { keeps: shift.keeps || !has_total, by: slope_of(&slopes, shift.by), to };
                 Some((Outcome::Arrived(key, shift.keeps), Some(step)))
             }
             _ => None,

@@ -71,7 +71,8 @@ pub fn visits<E>(
                 users.remove(&pivot);
                 users.extend(&own.users);
             }
-            queue.extend(own.users.iter().chain(own.shares.keys()).map(|&it| Reverse((open[&it].cost(), it))));
+            queue
+                .extend(own.users.iter().chain(own.shares.keys()).map(|&it| Reverse((open[&it].cost(), it))));
             eliminated.push((pivot, own));
         }
         for (state, Equation { mut known, shares, .. }) in eliminated.into_iter().rev() {

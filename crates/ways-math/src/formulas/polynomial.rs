@@ -94,7 +94,8 @@ impl Polynomial {
         let mut sides = [vec![0; words * self.0.len()], vec![0; words * self.0.len()]];
         for (power, coefficient) in self.0.iter().enumerate() {
             let (sign, digits) = coefficient.as_sign_words();
-            sides[usize::from(sign == Sign::Negative)][power * words..][..digits.len()].copy_from_slice(digits);
+            sides[usize::from(sign == Sign::Negative)][power * words..][..digits.len()]
+                .copy_from_slice(digits);
         }
         Integer::from(Natural::from_words(&sides[0])) - Integer::from(Natural::from_words(&sides[1]))
     }
@@ -140,7 +141,11 @@ impl Polynomial {
             }
         }
         let content = Integer::from(content) * self.leading().sign();
-        let rest = if content.is_one() { self.clone() } else { Polynomial::new(self.0.iter().map(|it| it / &content)) };
+        let rest = if content.is_one() {
+            self.clone()
+        } else {
+            Polynomial::new(self.0.iter().map(|it| it / &content))
+        };
         (content, rest)
     }
 
@@ -202,13 +207,17 @@ impl Polynomial {
 /// No less than the degree of their common factor, by Euclid's algorithm on remainders.
 fn degree_in_common(long: &Polynomial, short: &Polynomial) -> Option<usize> {
     let residues = |of: &Polynomial| of.0.iter().map(Residue::of_integer).collect::<Vec<_>>();
-    let mut divisor = Some(residues(short)).filter(|it| it.last().is_some_and(|&last| last != Residue::ZERO))?;
+    let mut divisor =
+        Some(residues(short)).filter(|it| it.last().is_some_and(|&last| last != Residue::ZERO))?;
     let mut left = residues(long);
     while let Some((leading, lower)) = divisor.split_last() {
         let inverse = leading.inverse();
         while left.len() > lower.len() {
             let times = left.pop()?.times(&inverse);
-            left.iter_mut().rev().zip(lower.iter().rev()).for_each(|(it, lower)| *it = it.minus(&times.times(lower)));
+            left.iter_mut()
+                .rev()
+                .zip(lower.iter().rev())
+                .for_each(|(it, lower)| *it = it.minus(&times.times(lower)));
         }
         while left.pop_if(|last| *last == Residue::ZERO).is_some() {}
         std::mem::swap(&mut left, &mut divisor);

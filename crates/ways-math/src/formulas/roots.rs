@@ -81,7 +81,8 @@ impl Real {
         let leading = Rational::from(polynomial.leading());
         let multiple = Rational::from(round_half_even(&(self.near() * &leading))) / leading;
         let simple = limit_denominator(&self.near(), &(Natural::ONE << (BITS / 2 - 1)));
-        let is_root = |it: &Rational| (&self.low..=&self.high).contains(&it) && polynomial.sign_at(it).is_eq();
+        let is_root =
+            |it: &Rational| (&self.low..=&self.high).contains(&it) && polynomial.sign_at(it).is_eq();
         [multiple, simple].into_iter().find(is_root)
     }
 }
@@ -121,14 +122,16 @@ fn sign_changes(coefficients: &[Integer]) -> usize {
 /// `finds_all_fractions` no fraction, however long, is left as an interval.
 fn marks(polynomial: &Polynomial, finds_all_fractions: bool) -> Vec<Real> {
     let (mut exact, mut intervals) = (vec![Rational::ZERO, Rational::ONE], Vec::new());
-    let mut waiting = vec![(Real { low: Rational::ZERO, high: Rational::ONE }, polynomial.coefficients().to_vec())];
+    let mut waiting =
+        vec![(Real { low: Rational::ZERO, high: Rational::ONE }, polynomial.coefficients().to_vec())];
     while let Some((interval, coefficients)) = waiting.pop() {
         match sign_changes(&coefficients) {
             0 => {}
             1 => intervals.push(interval),
             _ => {
                 let (half, powers) = (interval.near(), (0..coefficients.len()).rev());
-                let left: Vec<Integer> = coefficients.into_iter().zip(powers).map(|(it, bits)| it << bits).collect();
+                let left: Vec<Integer> =
+                    coefficients.into_iter().zip(powers).map(|(it, bits)| it << bits).collect();
                 let right = shifted(left.clone());
                 exact.extend(right[0].is_zero().then(|| half.clone()));
                 waiting.push((Real { low: interval.low, high: half.clone() }, left));
@@ -168,11 +171,17 @@ impl Domain {
     #[doc(hidden)]
     pub fn require(&mut self, formula: &Formula) {
         let sign = formula.above.times(&formula.below);
-        let is_sure =
-            sign_changes(sign.coefficients()) == 0 && sign.sign_at(&middle(&Rational::ZERO, &Rational::ONE)).is_ge();
+        let is_sure = sign_changes(sign.coefficients()) == 0
+            && sign.sign_at(&middle(&Rational::ZERO, &Rational::ONE)).is_ge();
         if !is_sure && !self.conditions.contains(&sign) {
             self.conditions.push(sign);
         }
+    }
+
+    /// The coefficients of polynomials that must not be negative.
+    #[doc(hidden)]
+    pub fn conditions(&self) -> impl Iterator<Item = &[Integer]> {
+        self.conditions.iter().map(Polynomial::coefficients)
     }
 
     pub fn contains(&self, point: &Rational) -> bool {
@@ -184,7 +193,9 @@ impl Domain {
     fn pieces(&self, cuts: &Polynomial, finds_all_fractions: bool) -> Vec<(Real, Rational, Real)> {
         let with = |all: Polynomial, one: &Polynomial| all.times(one).without_repeats();
         let marks = marks(&self.conditions.iter().fold(cuts.without_repeats(), with), finds_all_fractions);
-        let pieces = marks.windows(2).map(|pair| (pair[0].clone(), middle(&pair[0].high, &pair[1].low), pair[1].clone()));
+        let pieces = marks
+            .windows(2)
+            .map(|pair| (pair[0].clone(), middle(&pair[0].high, &pair[1].low), pair[1].clone()));
         pieces.filter(|(_, inside, _)| self.contains(inside)).collect()
     }
 
@@ -204,8 +215,10 @@ impl Domain {
 
     /// Where in it a formula has a value, in order. `None` if it has that value everywhere.
     pub fn solve(&self, formula: &Formula, value: &Rational) -> Option<Vec<Real>> {
-        let gap = Some(formula.minus(&value.clone().into())).filter(|gap| !gap.is_zero())?.above.without_repeats();
-        let mut ends: Vec<Real> = self.pieces(&gap, true).into_iter().flat_map(|(start, _, end)| [start, end]).collect();
+        let gap =
+            Some(formula.minus(&value.clone().into())).filter(|gap| !gap.is_zero())?.above.without_repeats();
+        let mut ends: Vec<Real> =
+            self.pieces(&gap, true).into_iter().flat_map(|(start, _, end)| [start, end]).collect();
         ends.dedup();
         ends.retain(|end| end.is_root_of(&gap));
         Some(ends)
@@ -218,8 +231,9 @@ impl Domain {
         let (slope, poles) = (slope.filter(|slope| !slope.is_zero())?, below.without_repeats());
         // It only rises or only falls in each piece, so one end of each is a candidate.
         let pieces = self.pieces(&slope.times(&poles), false).into_iter();
-        let mut tops: Vec<Real> =
-            pieces.map(|(start, inside, end)| if slope.sign_at(&inside).is_gt() { end } else { start }).collect();
+        let mut tops: Vec<Real> = pieces
+            .map(|(start, inside, end)| if slope.sign_at(&inside).is_gt() { end } else { start })
+            .collect();
         tops.dedup();
         if tops.iter().any(|top| top.is_root_of(&poles)) {
             tops.retain(|top| top.is_root_of(&poles));

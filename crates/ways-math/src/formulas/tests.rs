@@ -55,7 +55,10 @@ fn a_domain_bounds_roots_and_peaks() {
     let (mut domain, hump) = (Domain::default(), of(&[0, 3, -4]));
     let places = |domain: &Domain, formula: &Formula, is_greatest| {
         let Peak { value, places } = domain.peak(formula, is_greatest).unwrap();
-        (value.map(|value| value.to_string()), places.iter().map(Real::to_string).collect::<Vec<_>>().join(" "))
+        (
+            value.map(|value| value.to_string()),
+            places.iter().map(Real::to_string).collect::<Vec<_>>().join(" "),
+        )
     };
     assert_eq!(places(&domain, &hump, true), (Some("9/16".into()), "3/8".into()));
     assert_eq!(places(&domain, &hump, false), (Some("-1".into()), "1".into()));

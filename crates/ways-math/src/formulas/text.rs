@@ -28,7 +28,8 @@ impl Polynomial {
 
     /// Its terms, the highest first, but `1 - p` rather than `-p + 1`.
     fn text(&self, letter: &str) -> String {
-        let mut terms: Vec<_> = self.coefficients().iter().enumerate().filter(|(_, it)| !it.is_zero()).collect();
+        let mut terms: Vec<_> =
+            self.coefficients().iter().enumerate().filter(|(_, it)| !it.is_zero()).collect();
         if !matches!(terms[..], [(0, a), (_, b)] if *a > Integer::ZERO && *b < Integer::ZERO) {
             terms.reverse();
         }
@@ -79,15 +80,19 @@ fn bracketed(text: String) -> String {
 fn product(number: &Integer, factors: &[(Polynomial, usize)], letter: &str) -> Vec<String> {
     let size = number.unsigned_abs();
     let size = (!size.is_one() || factors.is_empty()).then(|| size.to_string());
-    size.into_iter().chain(factors.iter().map(|(it, power)| raised(&bracketed(it.text(letter)), *power))).collect()
+    size.into_iter()
+        .chain(factors.iter().map(|(it, power)| raised(&bracketed(it.text(letter)), *power)))
+        .collect()
 }
 
 impl Formula {
     /// Such as `p**2/(2*p**2 - 2*p + 1)`.
     pub fn text(&self, letter: &str) -> String {
         // `1/(1 - p)` reads better than `-1/(p - 1)`.
-        let is_turned = self.denominator().iter().find(|it| !it.is_zero()).is_some_and(|it| *it < Integer::ZERO);
-        let text = |part: &Polynomial| if is_turned { part.negated().text(letter) } else { part.text(letter) };
+        let is_turned =
+            self.denominator().iter().find(|it| !it.is_zero()).is_some_and(|it| *it < Integer::ZERO);
+        let text =
+            |part: &Polynomial| if is_turned { part.negated().text(letter) } else { part.text(letter) };
         let (above, below) = (text(&self.above), text(&self.below));
         match below.replace("**", "").contains([' ', '*']) {
             _ if self.below.is_one() => above,

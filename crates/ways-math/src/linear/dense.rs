@@ -38,8 +38,10 @@ impl Dense {
             for (column, above) in columns.iter_mut().enumerate() {
                 for (entries, row) in rows.chunks_mut(size).zip(first..) {
                     let known = row.min(column);
-                    let left = modulus.subtract(entries[column], dot(modulus, &entries[..known], &above[..known]));
-                    entries[column] = if column < row { modulus.multiply(left, reciprocals[column]) } else { left };
+                    let left =
+                        modulus.subtract(entries[column], dot(modulus, &entries[..known], &above[..known]));
+                    entries[column] =
+                        if column < row { modulus.multiply(left, reciprocals[column]) } else { left };
                     if column > row {
                         above.push(left);
                     } else if column == row && left == 0 {

@@ -135,7 +135,12 @@ impl Factors {
         Ok(true)
     }
 
-    fn finish_densely<E>(&mut self, members: &[u32], lines: Vec<Line>, watch: Watch<'_, E>) -> Result<bool, E> {
+    fn finish_densely<E>(
+        &mut self,
+        members: &[u32],
+        lines: Vec<Line>,
+        watch: Watch<'_, E>,
+    ) -> Result<bool, E> {
         let (mut unknowns, mut columns) = (Vec::new(), Vec::new());
         for (line, &member) in lines.iter().zip(members) {
             columns.push(unknowns.len());

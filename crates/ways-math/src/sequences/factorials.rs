@@ -47,7 +47,9 @@ fn raised(base: &Rational, power: i64) -> Rational {
 
 impl Term {
     fn at(&self, n: i64) -> Option<Rational> {
-        let times = |all: Rational, (&[a, b], &power): (&[i64; 2], &i64)| Some(all * raised(&factorial(a * n + b)?, power));
+        let times = |all: Rational, (&[a, b], &power): (&[i64; 2], &i64)| {
+            Some(all * raised(&factorial(a * n + b)?, power))
+        };
         self.factorials.iter().try_fold(&self.scale * raised(&self.base, n), times)
     }
 }
@@ -61,7 +63,8 @@ fn quotients(terms: &[(i64, Rational)]) -> Terms {
 /// The terms must be those of consecutive numbers.
 pub fn find_factorials(terms: &[(Integer, Rational)]) -> Option<Factorials> {
     let small = |(n, term): &(Integer, Rational)| {
-        Some((i64::try_from(n).ok().filter(|n| (0..=LAST).contains(n))?, term.clone())).filter(|_| !term.is_zero())
+        Some((i64::try_from(n).ok().filter(|n| (0..=LAST).contains(n))?, term.clone()))
+            .filter(|_| !term.is_zero())
     };
     let terms: Terms = terms.iter().map(small).collect::<Option<_>>()?;
     let trials = [false, true].into_iter().flat_map(|is_product| QUADRATICS.map(|it| (is_product, it)));
@@ -96,8 +99,15 @@ fn term_behind(terms: &[(i64, Rational)]) -> Option<(Term, usize)> {
     terms.iter().all(|(n, value)| term.at(*n).as_ref() == Some(value)).then_some((term, checks))
 }
 
-fn ratio_behind(ratios: &[(i64, Rational)], (above, below): (usize, usize)) -> Option<([Polynomial; 2], usize)> {
-    fn fit<F: Field>(ratios: impl Iterator<Item = (F, F)>, above: usize, below: usize) -> Option<(Vec<F>, usize)> {
+fn ratio_behind(
+    ratios: &[(i64, Rational)],
+    (above, below): (usize, usize),
+) -> Option<([Polynomial; 2], usize)> {
+    fn fit<F: Field>(
+        ratios: impl Iterator<Item = (F, F)>,
+        above: usize,
+        below: usize,
+    ) -> Option<(Vec<F>, usize)> {
         solve_and_check(ratios.map(|(n, ratio)| {
             let powers = |first: F| std::iter::successors(Some(first), |it| Some(it.times(&n)));
             powers(F::ONE).take(above + 1).chain(powers(ratio).take(below + 1)).collect()
@@ -118,7 +128,9 @@ fn factorials_behind(ratio: &[Polynomial; 2]) -> Option<BTreeMap<[i64; 2], i64>>
     for (part, sign) in ratio.iter().zip([1, -1]) {
         let (factors, rest) = part.small_factors(8, 32);
         (rest.degree() == 0).then_some(())?;
-        factors.into_iter().for_each(|([b, a], power)| *left.entry([a, b]).or_insert(0) += sign * power as i64);
+        factors
+            .into_iter()
+            .for_each(|([b, a], power)| *left.entry([a, b]).or_insert(0) += sign * power as i64);
     }
     // (a n + b)! brings the `a` factors from a n + b downwards.
     while let Some((&[a, b], &power)) = left.iter().rfind(|(_, power)| **power != 0) {

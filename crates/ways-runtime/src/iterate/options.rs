@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use ways_math::formulas::Formula;
 use ways_math::ops::Gcd;
 use ways_math::selections::Selection;
 use ways_math::{Integer, Natural, Rational};
@@ -14,6 +15,8 @@ use super::selections::Cursor;
 use super::{Extent, Variety, check_not_lazy, collect, exhaust, extent, is_exhausted};
 use crate::ops::exact_number;
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
+
+const UNFIT_WEIGHTS: &str = "chance needs a weight for each option, none negative and not all zero";
 
 /// The options of one `choose` or `chance`, and which of them comes next.
 ///
@@ -127,6 +130,36 @@ impl Options {
         Ok((options, odds))
     }
 
+    /// For a `chance` with a formula among its weights: the options whose weight is not 0, and their probabilities.
+    /// `None` for any other. The weights must be no iterator.
+    pub fn with_formulas(
+        heap: &mut Heap,
+        iterable: Value,
+        weights: Value,
+    ) -> Outcome<Option<(Options, Vec<Formula>)>> {
+        check_not_lazy(&[iterable, weights])?;
+        let weights = match weights.some() {
+            Some(weights) => collect(heap, weights)?,
+            None if iterable.is(Kind::Dict) => {
+                heap.table_entries(iterable).map(|(_, weight)| weight).collect()
+            }
+            None => return Ok(None),
+        };
+        if !weights.iter().any(|&weight| heap.is_formula(weight)) {
+            return Ok(None);
+        }
+        let items = listed(heap, iterable, "chance")?;
+        let weights =
+            weights.iter().map(|&weight| heap.expect_formula(weight)).collect::<Outcome<Vec<_>>>()?;
+        let is_fit = weights.len() == items.len()
+            && weights.iter().filter_map(Formula::as_number).all(|weight| weight >= Rational::ZERO);
+        let whole = weights.iter().fold(Formula::default(), |sum, weight| sum.plus(weight));
+        let unit = whole.reciprocal().filter(|_| is_fit).ok_or_else(|| Fault::value_error(UNFIT_WEIGHTS))?;
+        let drawn = items.into_iter().zip(weights).filter(|(_, weight)| !weight.is_zero());
+        let (items, odds): (Vec<_>, _) = drawn.map(|(item, weight)| (item, weight.times(&unit))).unzip();
+        Ok(Some((Options::stored(heap.tuple(&items), 0..items.len()), odds)))
+    }
+
     fn weighed(heap: &mut Heap, iterable: Value, weights: Value) -> Outcome<(Options, Odds)> {
         check_not_lazy(&[iterable, weights])?;
         let is_even = weights.some().is_none() && !iterable.is(Kind::Dict);
@@ -147,10 +180,9 @@ impl Options {
                 None => heap.table_entries(iterable).map(|(_, weight)| weight).collect(),
             };
             heap.afford(weights.len() * size_of::<Rational>() / size_of::<Value>())?;
-            let unfit = "chance needs a weight for each option, none negative and not all zero";
             odds = Odds::of(heap, &weights)?
                 .filter(|odds| odds.shares.len() == items.len() && odds.whole.is_zero() == items.is_empty())
-                .ok_or_else(|| Fault::value_error(unfit))?;
+                .ok_or_else(|| Fault::value_error(UNFIT_WEIGHTS))?;
             let mut shares = odds.shares.iter();
             items.retain(|_| shares.next().is_some_and(|share| !share.is_zero()));
             odds.shares.retain(|share| !share.is_zero());

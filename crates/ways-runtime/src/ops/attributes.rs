@@ -34,7 +34,7 @@ const NOT_METHODS: [(&str, &str); 16] = [
 /// `value.name`, for anything but a module: a field, a bound `Method`, or a type's own (`str.upper`, `dict.fromkeys`).
 pub fn get_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome {
     if value.is(Kind::Real) {
-        return Err(crate::reals::misuse("an attribute of"));
+        return Err(heap.misuse_of(value, "an attribute of"));
     } else if let Some(field) = field(heap, value, name) {
         return Ok(field);
     }

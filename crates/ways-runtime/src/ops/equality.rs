@@ -73,6 +73,9 @@ fn same_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
         }
         (Method, Method) => heap.payload(a) == heap.payload(b),
         (Real, Real) => crate::reals::is_same(heap, a, b)?,
+        (Real, x) | (x, Real) if x.is_number() && (heap.is_formula(a) || heap.is_formula(b)) => {
+            return Err(crate::open::misuse("comparing"));
+        }
         (Range, Range) => range_essence(heap, a) == range_essence(heap, b),
         (Dict, Dict) => same_dicts(heap, a, b, depth)?,
         (x, y) if x.is_number() && y.is_number() => compare_numbers(heap, a, b) == Some(Ordering::Equal),
@@ -155,6 +158,7 @@ fn identical_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Outcome<bool> {
     match a.kind() {
         Str | BigInt => Ok(same_bytes(heap, a, b)),
         Float => Ok(heap.payload(a) == heap.payload(b)),
+        Real if heap.is_formula(a) && heap.is_formula(b) => all_identical(heap.payload(a), heap.payload(b)),
         Real => crate::reals::is_same(heap, a, b),
         Tuple | Record | Fraction | Range | Slice | Date | TimeDelta | Method => {
             all_identical(heap.payload(a), heap.payload(b))
@@ -228,7 +232,7 @@ fn hash_content(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
         Range => range_essence(heap, value).iter().fold(3, |state, n| mix(state, hash_integer(n))),
         Function => mix(4, heap.field(value, FUNCTION_CODE).bits()),
         List | Dict | Set | Deque | View | Slice => return Err(unhashable(heap, value)),
-        Real => return Err(crate::reals::misuse("a set or a dict that is keyed by")),
+        Real => return Err(heap.misuse_of(value, "a set or a dict that is keyed by")),
         kind if value.is_object() => mix(5, kind as u64),
         _ => mix(0, value.bits()),
     })

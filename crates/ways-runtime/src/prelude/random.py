@@ -11,6 +11,7 @@ from typing import Any
 from _native import (
     _draw_real,
     _inexact,
+    _is_formula,
     _is_real,
     _items_to_draw,
     _pool_to_sample,
@@ -58,7 +59,7 @@ def shuffle(x: list[Any]) -> None:
 
 
 def binomialvariate(n: int = 1, p: Any = 0.5) -> int:
-    if n < 0 or not 0 <= p <= 1:
+    if n < 0 or not (_is_formula(p) or 0 <= p <= 1):
         raise ValueError("n must be non-negative, and p must be from 0 to 1")
     successes = 0
     for _ in range(n):

@@ -7,11 +7,13 @@ use ways_math::{Integer, Rational};
 
 use super::{Joint, exact, misuse, too_intricate};
 use crate::library::{Arguments, Native, native};
-use crate::{Fault, Heap, Kind, Outcome, Value};
+use crate::open::Threshold;
+use crate::{Fault, Heap, Outcome, Value};
 
 pub(crate) const NATIVES: &[Native] = &[
     native("_draw_real", "", |heap, _| Ok(heap.draw_real())),
-    native("_is_real", "value, /", |_, args| Ok(Value::bool(args[0].is(Kind::Real)))),
+    native("_is_real", "value, /", |heap, args| Ok(Value::bool(heap.is_real(args[0])))),
+    native("_is_formula", "value, /", |heap, args| Ok(Value::bool(heap.is_formula(args[0])))),
     native("_odds_of_cases", "sign, values, /", odds_of_cases),
     native("_take_case", "sign, values, case, odds, /", take_case),
 ];
@@ -88,7 +90,11 @@ pub(crate) fn order(heap: &Heap, a: Value, b: Value) -> Outcome<Option<Ordering>
     if x.is_some() || y.is_some() {
         return Ok(x.unwrap_or(0.0).partial_cmp(&y.unwrap_or(0.0)));
     }
-    Joint::of(heap, &[a, b])?.order(0, 1)?.map(Some).ok_or_else(|| doubt(&[a, b], 1))
+    let order = match Threshold::of(heap, &[a, b])? {
+        Some(threshold) => threshold.order(),
+        None => Joint::of(heap, &[a, b])?.order(0, 1)?,
+    };
+    order.map(Some).ok_or_else(|| doubt(&[a, b], 1))
 }
 
 /// The first of the greatest, or with a `sign` of -1 the least. One pick settles that, where pairs would take many.
@@ -121,6 +127,9 @@ pub(crate) fn floor(heap: &Heap, real: Value) -> Outcome<Integer> {
 
 /// A tuple of probabilities.
 fn odds_of_cases(heap: &mut Heap, args: Arguments) -> Outcome {
+    if let Some(threshold) = Threshold::of(heap, heap.items(args[1]))? {
+        return Ok(threshold.odds(heap));
+    }
     let joint = Joint::of(heap, heap.items(args[1]))?;
     let (cases, mut left, mut work) = (joint.cases(args[0])?, Rational::ONE, 0);
     let mut odds = Vec::new();
@@ -135,6 +144,9 @@ fn odds_of_cases(heap: &mut Heap, args: Arguments) -> Outcome {
 }
 
 fn take_case(heap: &mut Heap, args: Arguments) -> Outcome {
+    if let Some(threshold) = Threshold::of(heap, heap.items(args[1]))? {
+        return threshold.narrow(heap, args[2] == Value::ZERO).map(|()| Value::NONE);
+    }
     let (mut joint, case, mut work) = (Joint::of(heap, heap.items(args[1]))?, heap.expect_index(args[2])?, 0);
     let conditions =
         joint.cases(args[0])?.into_iter().nth(case as usize).ok_or_else(|| misuse("this use of"))?;

@@ -13,7 +13,7 @@ mod storage;
 use ways_math::Rational;
 use ways_math::volumes::{Polynomial, Region, TooIntricate};
 
-use crate::{Fault, Heap, Kind, Outcome, Value};
+use crate::{Fault, Heap, Kind, Outcome, Value, open};
 use storage::Joint;
 
 pub use doubts::Doubt;
@@ -35,6 +35,12 @@ pub fn misuse(what: &str) -> Fault {
 }
 
 impl Heap {
+    /// The same for a value of kind `Real`, which may also be a formula.
+    #[cold]
+    pub fn misuse_of(&self, value: Value, what: &str) -> Fault {
+        if self.is_formula(value) { open::misuse(what) } else { misuse(what) }
+    }
+
     fn draw_real(&mut self) -> Value {
         let home = self.make_region(&Region::cube(1));
         self.make_real(home, &Polynomial::variable(0))
@@ -46,6 +52,9 @@ impl Heap {
 
     /// The mean of a real, given what the run has learnt.
     pub fn mean_of_real(&mut self, real: Value) -> Outcome<Rational> {
+        if self.is_formula(real) {
+            return Err(open::misuse("asking a question inside a run about"));
+        }
         let (Joint { region, forms, .. }, mut work) = (Joint::of(self, &[real])?, 0);
         let mean = region.mean(&forms[0], &mut work);
         self.charge_for_volumes(work);
@@ -69,7 +78,7 @@ impl Heap {
         let mut work = 0;
         for (home, members, mut forms) in families {
             // Its other reals may be known by their addresses alone.
-            if self.is_fixed(home) {
+            if self.is_fixed(home) || open::is_open_region(self, home) {
                 continue;
             }
             let mut region = self.read_region(home);

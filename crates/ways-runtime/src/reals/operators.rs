@@ -34,6 +34,9 @@ fn product(a: &Polynomial, b: &Polynomial) -> Outcome<Polynomial> {
 #[cold]
 pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Option<Value>> {
     use BinaryOp::*;
+    if heap.is_formula(a) || heap.is_formula(b) {
+        return crate::open::binary(heap, op, a, b).map(Some);
+    }
     let joint = Joint::of(heap, &[a, b])?;
     let (x, y) = (joint.forms[0].clone(), &joint.forms[1]);
     let form = match (op, y.as_constant()) {

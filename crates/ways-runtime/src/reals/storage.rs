@@ -5,6 +5,7 @@
 //! | a real                          | its region, and its polynomial                           |
 //! | a region                        | the number of variables, the bounds, and the density     |
 //! | a region that joined another    | that one, where its variables start there, and `None`    |
+//! | a draw that met a formula       | `None`, and the two ends of its interval                 |
 //!
 //! The bounds are one tuple of all their integers. So is a polynomial: for each term a numerator, a denominator, and
 //! the powers after their number.
@@ -13,16 +14,16 @@ use ways_math::volumes::{Bound, Polynomial, Region};
 use ways_math::{Integer, Rational};
 
 use super::{exact, misuse};
-use crate::{Heap, Kind, Outcome, Value};
+use crate::{Heap, Kind, Outcome, Value, open};
 
 /// With more, one linear program takes too long.
 const MOST_VARIABLES: usize = 128;
 
 impl Heap {
-    /// Whether the value is a real, and not a region.
+    /// Whether the value is a real, and neither a region nor a formula.
     #[inline]
     pub fn is_real(&self, value: Value) -> bool {
-        value.is(Kind::Real) && self.payload(value).len() == 2
+        value.is(Kind::Real) && self.payload(value).len() == 2 && !self.is_formula(value)
     }
 
     fn integer_at(&self, value: Value) -> Integer {
@@ -67,7 +68,7 @@ impl Heap {
     }
 
     /// The region that it now belongs to, and its polynomial there.
-    pub(super) fn read_real(&self, real: Value) -> (Value, Polynomial) {
+    pub(crate) fn read_real(&self, real: Value) -> (Value, Polynomial) {
         let (mut home, mut offset) = (self.field(real, 0), 0);
         while self.field(home, 0).is(Kind::Real) {
             (home, offset) = (self.field(home, 0), offset + self.field(home, 1).as_size());
@@ -89,11 +90,11 @@ impl Heap {
         self.write_fields(home, fields);
     }
 
-    fn write_fields(&mut self, home: Value, fields: [Value; 3]) {
+    pub(crate) fn write_fields(&mut self, home: Value, fields: [Value; 3]) {
         fields.into_iter().enumerate().for_each(|(index, field)| self.set_field(home, index, field));
     }
 
-    pub(super) fn read_region(&self, home: Value) -> Region {
+    pub(crate) fn read_region(&self, home: Value) -> Region {
         let variables = self.field(home, 0).as_size();
         let rows = self.items(self.field(home, 1)).chunks(variables + 1);
         let bounds = rows.map(|row| Bound(row.iter().map(|&it| self.integer_at(it)).collect())).collect();
@@ -117,8 +118,13 @@ impl Joint {
                 joint.forms.push(Polynomial::constant(exact(heap, value)?));
                 continue;
             }
+            if heap.is_formula(value) {
+                return Err(open::misuse("comparing or rounding"));
+            }
             let (home, form) = heap.read_real(value);
-            if heap.is_outside(home) {
+            if open::is_open_region(heap, home) {
+                return Err(open::misuse("computing with a draw after comparing it with"));
+            } else if heap.is_outside(home) {
                 return Err(misuse("a question, or a @cache function, that is handed"));
             }
             let offset =

@@ -151,7 +151,7 @@ impl Writer<'_> {
             Dict => Some("{...}"),
             View => Some("..."),
             Record | Set | FrozenSet | Range | Slice | Fraction | Exception => Option::None,
-            Real => return Err(crate::reals::misuse("the text of")),
+            Real => return Err(self.heap.misuse_of(value, "the text of")),
             _ => {
                 write_leaf(self.heap, value, self.out);
                 return Ok(());

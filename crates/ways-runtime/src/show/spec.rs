@@ -32,7 +32,7 @@ pub fn write_formatted(heap: &Heap, value: Value, spec: &str, out: &mut String) 
     }
     match value.kind() {
         Kind::Str => format_text(heap.text(&value), &Spec::parse(heap, value, spec)?, out),
-        Kind::Real => Err(crate::reals::misuse("the text of")),
+        Kind::Real => Err(heap.misuse_of(value, "the text of")),
         Kind::Float => format_float(heap, value, &Spec::parse(heap, value, spec)?, out),
         kind if kind.is_integer() => format_integer(heap, value, &Spec::parse(heap, value, spec)?, out),
         Kind::Date => write_strftime(heap, value, spec, out),

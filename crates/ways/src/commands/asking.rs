@@ -13,6 +13,8 @@ use crate::input::parameters::At;
 use crate::input::request::{Question, Style};
 use crate::output::answer::{self, Answer};
 use crate::output::estimate::Estimates;
+use crate::output::formulas::Formulas;
+use crate::output::tally::Tally;
 use crate::output::terminal::{self, Margin};
 use crate::output::{clues, json};
 use crate::process::console::{self, Ending, Status};
@@ -22,7 +24,7 @@ const PATIENCE_FOR_REASONS: Duration = Duration::from_secs(5);
 pub struct Asker<'a> {
     pub script: &'a mut Script,
     pub call: Call,
-    pub question: Question,
+    pub question: &'a Question,
     pub style: &'a Style,
     pub is_shard: bool,
     pub verifier: Option<Verifier<'a>>,
@@ -127,16 +129,19 @@ impl Asker<'_> {
 }
 
 /// Any question whose answer comes in one piece.
-pub fn ask(script: &mut Script, call: &Call, question: Question) -> Result<Answer, Error> {
+pub fn ask(script: &mut Script, call: &Call, question: &Question) -> Result<Answer, Error> {
     Ok(match question.query {
         query if question.is_explained => Answer::Explanation(script.explain_query(call, query)?),
         query if let Some(runs) = question.runs => {
             Answer::Estimate(Estimates::ask(script, call, query, Trials { runs, seed: question.seed })?)
         }
+        query if let Some(letter) = &question.open => {
+            Answer::Formulas(Formulas::ask(script, call, query, letter, question)?)
+        }
         Query::CountDifferent => Answer::Count(script.count_different(call)?),
         Query::Count => Answer::Count(script.count(call)?),
         Query::Solve(limit) => Answer::Solutions(script.solve(call, limit)?),
-        Query::Tally => Answer::Tally(script.tally(call)?),
+        Query::Tally => Answer::Tally(Tally::ask(script, call, question)?),
         Query::Extreme(which, by) => Answer::Results(script.extreme(call, which, by)?.into_iter().collect()),
         Query::Mean => Answer::Mean(script.mean(call)?),
         Query::Sample => Answer::Results(script.sample(call, question.limit.unwrap_or(1), question.seed)?),

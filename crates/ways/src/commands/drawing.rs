@@ -30,7 +30,7 @@ pub enum Extent {
 impl Drawing {
     /// `None` without `--draw`. Refuses now what would otherwise fail after all the work.
     pub fn open(
-        question: Question,
+        question: &Question,
         style: &Style,
         script: &mut Script,
         call: &Call,
@@ -45,6 +45,7 @@ impl Drawing {
         if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("") && !folder.is_dir()) {
             return Err(unwritable(&path, &format!("there is no folder `{}`", folder.display())));
         } else if extent == Extent::NoSweep
+            && question.open.is_none()
             && matches!(query, Query::Count | Query::CountDifferent | Query::Mean)
         {
             let help = "sweep a parameter (`n=1..12`), or draw a `list`, a `sample` or a `tally`";
@@ -62,6 +63,7 @@ impl Drawing {
             _ => "result",
         };
         let album = match query {
+            _ if question.open.is_some() => Album::open_for_tally(script, call)?,
             Query::Tally | Query::Strategy(_) => Album::open_for_tally(script, call)?,
             _ => Album::open(script, call, quantity)?,
         };
@@ -99,7 +101,8 @@ impl Drawing {
             }
             Answer::Results(results) => album.add_results(script, call, place, results, false),
             Answer::Listed(_) => album.add_results(script, call, place, &std::mem::take(listed), false),
-            Answer::Tally(odds) => album.add_tally(script, call, place, odds),
+            Answer::Tally(tally) => album.add_tally(script, call, place, &tally.odds),
+            Answer::Formulas(found) => found.draw(album, place),
             Answer::Strategy(found) => album.add_strategy(place, found),
             Answer::Explanation(_) | Answer::Estimate(_) => Ok(()),
         }?;

@@ -25,7 +25,7 @@ use verify::Verifier;
 
 pub fn perform(request: &Request, memory: usize) -> Result<Ending, Error> {
     let settings = || settings(request, memory);
-    match (request.job, request.target.as_deref()) {
+    match (&request.job, request.target.as_deref()) {
         (Job::Help, _) => Ok(Ending::answered(input::help())),
         (Job::Examples, None) => Ok(Ending::answered(examples::listing())),
         (Job::Examples, Some(name)) => examples::text(name).map(Ending::answered),
@@ -43,7 +43,7 @@ pub fn perform(request: &Request, memory: usize) -> Result<Ending, Error> {
 fn settings(request: &Request, memory: usize) -> Settings {
     let threads = request.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let print = if matches!(request.job, Job::Run) { console::print } else { console::write_aside };
-    let looks_at_answer = matches!(request.job, Job::Ask(question) if question.guesses || question.verifies);
+    let looks_at_answer = matches!(&request.job, Job::Ask(question) if question.guesses || question.verifies);
     Settings {
         method: request.method,
         threads,
@@ -101,7 +101,7 @@ fn audit(target: &Target, settings: Settings, request: &Request) -> Result<Endin
     Ok(clues::audit(&script.audit(&call)?, &target.file, request.style.is_json()))
 }
 
-fn ask(target: &Target, settings: Settings, question: Question, request: &Request) -> Result<Ending, Error> {
+fn ask(target: &Target, settings: Settings, question: &Question, request: &Request) -> Result<Ending, Error> {
     let (style, verifier) = (&request.style, question.verifies.then(|| Verifier::new(target, &settings)));
     let (script, call, sweeps) = load_call(target, settings, &request.parameters)?;
     let for_sweeps = [

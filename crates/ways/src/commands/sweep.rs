@@ -25,7 +25,7 @@ enum Layout {
 
 pub fn answer(asker: &mut Asker<'_>, sweeps: &[Sweep]) -> Result<Ending, Error> {
     let (question, format) = (asker.question, asker.style.format);
-    let Question { stops_at_first: first, guesses: guess, .. } = question;
+    let Question { stops_at_first: first, guesses: guess, .. } = *question;
     if guess && !matches!(sweeps, [only] if only.last().is_some()) {
         return Err(failure::usage("`--guess` needs one sweep with an end", "write it like `n=1..12`"));
     }
@@ -125,7 +125,7 @@ fn term(answer: &Answer, format: Format) -> Result<Rational, Error> {
 }
 
 impl Layout {
-    fn new(question: Question, style: &Style, sweeps: &[Sweep]) -> Layout {
+    fn new(question: &Question, style: &Style, sweeps: &[Sweep]) -> Layout {
         let is_one_line = !style.shows_locals
             && matches!(
                 question.answered(),

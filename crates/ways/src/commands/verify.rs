@@ -44,7 +44,7 @@ impl<'a> Verifier<'a> {
     pub fn check(
         &mut self,
         call: &Call,
-        question: Question,
+        question: &Question,
         answer: &Answer,
         took: Duration,
     ) -> Result<Check, Error> {
@@ -91,7 +91,7 @@ impl<'a> Verifier<'a> {
         &self,
         method: Method,
         call: &Call,
-        question: Question,
+        question: &Question,
         turn: Duration,
     ) -> Result<Answer, Error> {
         let canceller = Canceller::default();
@@ -128,6 +128,7 @@ fn agree(one: &Answer, other: &Answer, by: Option<i64>) -> bool {
             a.has_more == b.has_more && pairwise(&a.results, &b.results, |x, y| a.has_more || equal(x, y))
         }
         (Answer::Tally(a), Answer::Tally(b)) => {
+            let (a, b) = (&a.odds, &b.odds);
             a.survival == b.survival && pairwise(&a.answer, &b.answer, |x, y| x.1 == y.1 && equal(&x.0, &y.0))
         }
         _ => false,
@@ -242,7 +243,10 @@ mod tests {
 
     #[test]
     fn every_kind_of_difference_is_caught() {
-        let tally = |weight: u8| Answer::Tally(odds(vec![(pair(1, 2), weight.into())], None));
+        let tally = |weight: u8| {
+            let odds = odds(vec![(pair(1, 2), weight.into())], None);
+            Answer::Tally(crate::output::tally::Tally { odds, rest: None, whole: None, running_sum: None })
+        };
         let solutions = |results, has_more| {
             let mut found = Solutions::default();
             (found.results, found.has_more) = (results, has_more);

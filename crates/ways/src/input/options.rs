@@ -8,9 +8,9 @@ use std::time::Duration;
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use ways_engine::{Error, Extreme, MAX_THREADS, Query, Trials, did_you_mean};
+use ways_engine::{Error, Extreme, MAX_THREADS, Query, Rational, Trials, did_you_mean};
 
-use super::request::{Format, Job, Question, Request, Style};
+use super::request::{Format, Job, Question, Request, RunningSum, Style};
 use crate::process::console::{self, Ending};
 use crate::process::{failure, limits};
 
@@ -107,7 +107,7 @@ pub struct Options {
     #[arg(skip)]
     explained: Option<Verb>,
 
-    /// How many results to give (solve: 20, sample: 1, list: all)
+    /// How many results to give (solve: 20, sample: 1, list: all, tally: all, the least first)
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     limit: Option<usize>,
     /// Give every different result (solve), or the worth of every option (strategy)
@@ -119,11 +119,23 @@ pub struct Options {
     /// Count the different results instead of the ways (count)
     #[arg(long)]
     different: bool,
+    /// Add to each result's weight those of all greater results (tally)
+    #[arg(long, conflicts_with_all = ["at_most", "estimate", "shard"])]
+    at_least: bool,
+    /// Add to each result's weight those of all lesser results (tally)
+    #[arg(long, conflicts_with_all = ["estimate", "shard"])]
+    at_most: bool,
+    /// Leave this parameter open, from 0 to 1, and answer with formulas in it (mean, tally)
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["estimate", "first", "show", "terms", "b_file", "guess", "verify", "shard", "limit"])]
+    formula: Option<String>,
+    /// Give the values of the open parameter for which the mean is this number
+    #[arg(long, value_name = "NUMBER", value_parser = exact, requires = "formula", allow_hyphen_values = true)]
+    equals: Option<Rational>,
     /// Stop a sweep at the first number that has a way
     #[arg(long)]
     first: bool,
     /// Estimate from random runs, with a 95% interval, instead of the exact answer (count, mean, tally)
-    #[arg(long, conflicts_with_all = ["different", "first", "show", "terms", "b_file", "guess", "verify", "draw", "shard", "method"])]
+    #[arg(long, conflicts_with_all = ["different", "first", "show", "terms", "b_file", "guess", "verify", "draw", "shard", "method", "limit"])]
     estimate: bool,
     /// How many runs an estimate makes, instead of 1000000
     #[arg(long, value_name = "N", value_parser = runs, requires = "estimate", allow_negative_numbers = true)]
@@ -237,6 +249,12 @@ impl Options {
             verifies: self.verify,
             stops_at_first: self.first,
             guesses: self.guess,
+            running_sum: self
+                .at_least
+                .then_some(RunningSum::AtLeast)
+                .or(self.at_most.then_some(RunningSum::AtMost)),
+            open: self.formula.clone(),
+            equals: self.equals.clone(),
         })
     }
 
@@ -298,7 +316,10 @@ const QUESTIONS: &[Verb] = &[
 pub fn verbs_for(field: &str) -> Option<&'static [Verb]> {
     use Verb::*;
     Some(match field {
-        "limit" => &[Solve, List, Sample],
+        "limit" => &[Solve, List, Sample, Tally],
+        "at_least" | "at_most" => &[Tally],
+        "formula" => &[Mean, Tally],
+        "equals" => &[Mean],
         "all" => &[Solve, Strategy],
         "by" => &[Min, Max],
         "different" => &[Count],
@@ -375,6 +396,18 @@ fn runs(text: &str) -> Result<u64, &'static str> {
     let number =
         text.replace('_', "").parse().ok().filter(|it: &f64| (1.0..=1e15).contains(it) && it.fract() == 0.0);
     number.map(|number| number as u64).ok_or("write a whole number from 1 to 1e15")
+}
+
+fn exact(text: &str) -> Result<Rational, &'static str> {
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    let fraction = match text.contains('.') {
+        true => format!("{whole}{decimals}/1{}", "0".repeat(decimals.len())),
+        false => text.to_owned(),
+    };
+    let is_over_zero =
+        fraction.split_once('/').is_some_and(|(_, below)| !below.contains(|c| ('1'..='9').contains(&c)));
+    let number = (!is_over_zero).then(|| fraction.parse().ok()).flatten();
+    number.ok_or("write a whole number, a fraction or a decimal, such as 3, 1/2 or 0.25")
 }
 
 fn threads(text: &str) -> Result<usize, String> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ways_engine::{Extreme, Method, Query, Shard};
+use ways_engine::{Extreme, Method, Query, Rational, Shard};
 
 pub struct Request {
     pub job: Job,
@@ -20,7 +20,6 @@ pub struct Request {
     pub memory: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
 pub enum Job {
     Help,
     Examples,
@@ -30,12 +29,11 @@ pub enum Job {
     Ask(Question),
 }
 
-#[derive(Clone, Copy)]
 pub struct Question {
     pub query: Query,
     /// Whether the method is wanted in place of the answer.
     pub is_explained: bool,
-    /// For `list` and `sample`.
+    /// For `list`, `sample` and `tally`.
     pub limit: Option<usize>,
     pub seed: u64,
     /// How many random runs to make, if an estimate is wanted.
@@ -44,6 +42,17 @@ pub struct Question {
     /// These two are for a sweep.
     pub stops_at_first: bool,
     pub guesses: bool,
+    pub running_sum: Option<RunningSum>,
+    /// The parameter that is left open, and the mean that its values are to give.
+    pub open: Option<String>,
+    pub equals: Option<Rational>,
+}
+
+/// Which other rows of a tally are added to each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RunningSum {
+    AtLeast,
+    AtMost,
 }
 
 pub struct Style {
@@ -62,7 +71,7 @@ pub enum Format {
 }
 
 impl Job {
-    pub fn verb(self) -> &'static str {
+    pub fn verb(&self) -> &'static str {
         match self {
             Job::Help => "help",
             Job::Examples => "examples",
@@ -76,11 +85,11 @@ impl Job {
 
 impl Question {
     /// The query whose own answer is wanted.
-    pub fn answered(self) -> Option<Query> {
+    pub fn answered(&self) -> Option<Query> {
         (!self.is_explained).then_some(self.query)
     }
 
-    pub fn verb(self) -> &'static str {
+    pub fn verb(&self) -> &'static str {
         match self.answered() {
             Some(Query::Count | Query::CountDifferent) => "count",
             Some(Query::Solve(_)) => "solve",

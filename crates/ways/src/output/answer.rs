@@ -3,7 +3,9 @@
 use ways_engine::{Count, Datum, Natural, Odds, Rational, Shown, Solutions, Strategy, Worth};
 
 use super::estimate::Estimates;
+use super::formulas::Formulas;
 use super::strategy;
+use super::tally::Tally;
 use super::terminal::{BAD, GOOD};
 
 pub fn no_way() -> String {
@@ -15,7 +17,8 @@ pub enum Answer {
     Solutions(Solutions),
     /// The results of `min`, `max` or `sample`.
     Results(Vec<Shown>),
-    Tally(Odds<Vec<(Shown, Rational)>>),
+    Tally(Tally),
+    Formulas(Formulas),
     Mean(Odds<Option<Rational>>),
     Strategy(Strategy),
     Estimate(Estimates),
@@ -29,7 +32,8 @@ impl Answer {
         match self {
             Answer::Count(count) => *count != Count::Finite(Natural::ZERO),
             Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) => !results.is_empty(),
-            Answer::Tally(odds) => !odds.answer.is_empty(),
+            Answer::Tally(tally) => !tally.odds.answer.is_empty(),
+            Answer::Formulas(found) => found.has_way(),
             Answer::Mean(odds) => odds.answer.is_some() || odds.endless.is_some(),
             Answer::Strategy(found) => !found.situations.is_empty(),
             Answer::Estimate(_) | Answer::Explanation(_) => true,
@@ -69,7 +73,8 @@ impl Answer {
             Answer::Solutions(Solutions { results, .. }) | Answer::Results(results) => {
                 results.iter().for_each(|result| push_result(out, prefix, result));
             }
-            Answer::Tally(odds) => {
+            Answer::Formulas(found) => found.push_text(out, prefix),
+            Answer::Tally(Tally { odds, .. }) => {
                 for (result, weight) in &odds.answer {
                     push_lines(out, prefix, &format!("{}\t{weight}", result.text));
                     push_locals(out, prefix, result);
@@ -115,17 +120,22 @@ impl Answer {
                     .map(|it| format!("\ngiven the conditions before play, which have probability {it}"));
                 Some(strategy::remark_on(*endless).to_owned() + &condition.unwrap_or_default())
             }
-            Answer::Tally(Odds { survival: Some(survival), .. })
-            | Answer::Mean(Odds { survival: Some(survival), .. })
-                if self.has_way() && *survival < Rational::ONE =>
-            {
-                Some(format!(
-                    "given that the run ends and every `require` holds, which has probability {survival}"
-                ))
+            Answer::Formulas(found) => found.caveat(),
+            Answer::Mean(odds) if self.has_way() => condition(odds.survival.as_ref()),
+            Answer::Tally(tally) if self.has_way() => {
+                let remarks = Vec::from_iter(
+                    condition(tally.odds.survival.as_ref()).into_iter().chain(tally.remark_on_rest()),
+                );
+                (!remarks.is_empty()).then(|| remarks.join("\n"))
             }
             _ => None,
         }
     }
+}
+
+fn condition(survival: Option<&Rational>) -> Option<String> {
+    let survival = survival.filter(|&survival| *survival < Rational::ONE)?;
+    Some(format!("given that the run ends and every `require` holds, which has probability {survival}"))
 }
 
 pub fn count_text(count: &Count) -> String {

@@ -13,6 +13,7 @@ use ways_engine::{Audit, Choice, Datum, Diagnostic, Rational, Shown, Situation, 
 use super::answer::{Answer, count_text};
 use super::clues;
 use super::report::fold_calls;
+use super::tally::Tally;
 use crate::input::parameters::At;
 
 /// Up to here, a reader that keeps numbers as doubles tells every integer from its neighbours.
@@ -33,12 +34,16 @@ pub fn answer(answer: &Answer, at: &At, shows: bool, is_verified: Option<bool>) 
             results(&found.results).chain([("more", found.has_more.into())]).collect()
         }
         Answer::Results(found) => results(found).collect(),
-        Answer::Tally(odds) => {
+        Answer::Formulas(found) => found.json_fields(result),
+        Answer::Tally(tally @ Tally { odds, .. }) => {
             let row = |(shown, weight): &(_, Rational)| {
                 let fields = [("result", result(shown)), ("weight", weight.to_string().into())];
                 fields.into_iter().chain(shows.then(|| ("locals", locals(shown)))).collect::<Value>()
             };
-            vec![("tally", odds.answer.iter().map(row).collect()), ("survival", exact(&odds.survival))]
+            let rest = tally.rest.as_ref().map_or("infinite".to_owned(), Rational::to_string);
+            let rows =
+                [("tally", odds.answer.iter().map(row).collect()), ("survival", exact(&odds.survival))];
+            rows.into_iter().chain((!tally.is_whole()).then(|| ("rest", rest.into()))).collect()
         }
         Answer::Strategy(found) => vec![("strategy", found.situations.iter().map(situation).collect())],
         Answer::Mean(odds) if odds.endless.is_some() => {

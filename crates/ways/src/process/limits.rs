@@ -37,7 +37,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new(timeout: Option<Duration>, memory: Option<usize>, job: Job) -> Limits {
+    pub fn new(timeout: Option<Duration>, memory: Option<usize>, job: &Job) -> Limits {
         let advice = match job {
             Job::Ask(question) if question.runs.is_some() => "lower `--runs`".to_owned(),
             Job::Ask(question) if let Some(query) = question.answered() => {

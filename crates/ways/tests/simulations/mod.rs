@@ -8,13 +8,15 @@ use serde_json::Value;
 use crate::support::{self, Folder};
 
 fn simulation(body: &str) -> Folder {
-    Folder::empty().with("p.py", format!("import random\nfrom ways import *\n\n@puzzle\ndef p():\n    {body}\n"))
+    Folder::empty()
+        .with("p.py", format!("import random\nfrom ways import *\n\n@puzzle\ndef p():\n    {body}\n"))
 }
 
 #[test]
 fn a_seed_gives_the_numbers_of_cpython() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/puzzles/trials");
-    let theirs = Command::new("python3").arg("seeded.py").current_dir(&folder).output().expect("python3 is installed");
+    let theirs =
+        Command::new("python3").arg("seeded.py").current_dir(&folder).output().expect("python3 is installed");
     assert!(theirs.status.success());
     assert_eq!(support::run(&folder, "run seeded.py").exits(0), String::from_utf8_lossy(&theirs.stdout));
 }
@@ -57,7 +59,9 @@ fn an_estimate_says_how_many_runs_were_ways() {
     assert!((450..550).contains(&found["ways"].as_u64().unwrap()) && found["runs"] == 1000);
     assert!((found["estimate"]["value"].as_f64().unwrap() - 5.0).abs() < 0.15);
     let rows = folder.ways("tally p.py --estimate --runs 1000");
-    assert!(rows.exits(0).lines().zip(4..).all(|(line, roll)| line.starts_with(&format!("{roll}\tabout 0."))));
+    assert!(
+        rows.exits(0).lines().zip(4..).all(|(line, roll)| line.starts_with(&format!("{roll}\tabout 0.")))
+    );
 }
 
 #[test]

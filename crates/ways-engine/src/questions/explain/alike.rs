@@ -29,7 +29,10 @@ fn survey<M: OnLoops>(worker: &mut Worker<'_>, start: &Checkpoint, goal: Goal) -
         let mut lines = vec![format!(
             "Method: the walk, on picks that are alike. A pick is made only when it is looked at, and equal options are one. The runs pass through only {states}."
         )];
-        lines.extend((!found.is_empty()).then(|| "States are merged that differ only in what the puzzle cannot tell:".to_owned()));
+        lines.extend(
+            (!found.is_empty())
+                .then(|| "States are merged that differ only in what the puzzle cannot tell:".to_owned()),
+        );
         Ok((true, [lines, found].concat()))
     })
 }

@@ -58,7 +58,12 @@ fn report(worker: &mut Worker<'_>, start: &Checkpoint, query: Query) -> Result<R
         let line = "Method: plain runs, one after another. They have the answer before a cleverer method could start.";
         return Ok((true, vec![line.to_owned()]));
     }
-    alike_or(worker, start, |worker| alike::explain_alike(worker, start, query), |worker| race(worker, start, query))
+    alike_or(
+        worker,
+        start,
+        |worker| alike::explain_alike(worker, start, query),
+        |worker| race(worker, start, query),
+    )
 }
 
 fn has_early_results(worker: &mut Worker<'_>, start: &Checkpoint, enough: usize) -> Result<bool, Halt> {

@@ -38,6 +38,9 @@ pub enum Argument {
     /// The value that the file's top level has given this name.
     #[doc(hidden)]
     Global(String),
+    /// The letter of a formula.
+    #[doc(hidden)]
+    Open,
 }
 
 /// A puzzle with its arguments. Unknown, repeated and missing ones are reported when a question is asked.
@@ -147,6 +150,7 @@ pub(crate) fn question(machine: &mut Machine<'_>, call: &Call) -> Result<Questio
         let value = match argument {
             Argument::Integer(n) => heap.integer(n),
             Argument::Text(text) => heap.str(text),
+            Argument::Open => heap.formula(&ways_math::formulas::Formula::letter()),
             Argument::Global(name) => global(name).ok_or_else(|| {
                 Diagnostic::new(ExceptionType::NameError, format!("name '{name}' is not defined"))
             })?,

@@ -170,6 +170,9 @@ impl<'s> Scout<'s> {
             let newest = (0..self.states.len()).rev().take(GROWTH_SAMPLE);
             watch_growth(&mut self.growth, worker, origin, newest.map(|state| &self.states.key(state)[1..]))?;
         }
+        if worker.machine.work >= worker.next_turn {
+            worker.give_steady_turn()?;
+        }
         worker.check_readers()
     }
 
@@ -224,7 +227,7 @@ impl<'s> Scout<'s> {
             None => Turn::Chance,
         };
         let total = offer.as_ref().map_or(1, |offer| offer.options.total().unwrap_or(u64::MAX));
-        if let (Source::Keys(origin), Some(Offer { kind: PickKind::Chance, options, odds: Some(odds) })) =
+        if let (Source::Keys(origin), Some(Offer { kind: PickKind::Chance, options, odds: Some(odds), .. })) =
             (self.source, &offer)
             && origin.codec.policy().may_try_parts()
             && options.are_unlisted(FEWEST_FOR_PARTS.get())

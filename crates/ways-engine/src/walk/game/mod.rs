@@ -25,7 +25,7 @@ mod situations;
 mod values;
 
 use ways_machine::keys::{Codec, Need, Policy, Variable};
-use ways_machine::{Checkpoint, Halt};
+use ways_machine::{Checkpoint, Gain, Halt};
 
 use super::{Graph, Origin, Sampler, learning};
 use crate::answers::Method;
@@ -41,6 +41,8 @@ use values::Values;
 pub enum Aim {
     Choices,
     Mean,
+    /// The same, from states that stand for all that are alike. It is given up if none are.
+    MeanOfAlikePicks,
     /// The worth of every option, in states that hold their variables whole.
     Strategy,
 }
@@ -67,15 +69,7 @@ impl Game {
         aim: Aim,
         ask: impl FnOnce(&mut Worker<'p>, &Game) -> Result<T, Halt>,
     ) -> Result<Option<T>, Halt> {
-        // The search and shards each have their own refusal.
-        if !worker.machine.program.names_decide
-            || worker.method == Some(Method::Search)
-            || worker.machine.is_split
-        {
-            return Ok(None);
-        }
-        worker.machine.restore(start);
-        if !worker.machine.may_decide() {
+        if !Game::may_be_one(worker, start) {
             return Ok(None);
         }
         worker.machine.is_playing = true;
@@ -89,9 +83,25 @@ impl Game {
         answer
     }
 
+    pub fn may_be_one(worker: &mut Worker<'_>, start: &Checkpoint) -> bool {
+        // The search and shards each have their own refusal.
+        if !worker.machine.program.names_decide
+            || worker.method == Some(Method::Search)
+            || worker.machine.is_split
+        {
+            return false;
+        }
+        worker.machine.restore(start);
+        worker.machine.may_decide()
+    }
+
     fn find(worker: &mut Worker<'_>, start: &Checkpoint, aim: Aim) -> Result<Option<Game>, Halt> {
-        let mut policy =
-            (worker.method != Some(Method::Brute)).then(|| Policy::for_game(aim != Aim::Strategy));
+        let (mut policy, aim) = match aim {
+            Aim::MeanOfAlikePicks => (Some(Policy::for_game_of_alike_picks()), Aim::Mean),
+            _ => {
+                ((worker.method != Some(Method::Brute)).then(|| Policy::for_game(aim != Aim::Strategy)), aim)
+            }
+        };
         loop {
             let Some((Explored { arena, needs_total }, variables)) =
                 Game::explore(worker, start, policy.as_mut())?
@@ -130,8 +140,14 @@ impl Game {
                 AttemptError::Halt(failure.halt)
             })
         };
+        let may_replay = policy.as_ref().is_none_or(|policy| !policy.has_alike_picks());
         let explored = match policy {
             Some(policy) => learning(worker, start, policy, Goal::Results, u64::MAX, |worker, origin| {
+                if origin.codec.policy().has_alike_picks()
+                    && worker.machine.gain_by_alike_picks() == Gain::Nothing
+                {
+                    return Err(Halt::Cancelled.into());
+                }
                 let explored = attempt(worker, Source::Keys(origin));
                 variables = origin.codec.variables(worker.machine.program);
                 explored
@@ -140,6 +156,7 @@ impl Game {
         };
         match explored {
             Ok(explored) => Ok(Some((explored, variables))),
+            Err(_) if !may_replay => Ok(None),
             Err(AttemptError::Halt(Halt::Limit(_))) if !has_met_player && Game::only_asks(worker, start) => {
                 Ok(None)
             }

@@ -9,6 +9,7 @@ use ways_machine::Halt;
 use ways_machine::keys::Rising;
 use ways_machine::recipes::Sloper;
 use ways_math::Natural;
+use ways_math::formulas::Formula;
 use ways_runtime::Value;
 
 use super::drift::Drift;
@@ -49,8 +50,8 @@ pub struct GraphProgress {
     pub growth: Growth,
 }
 
-/// A label as it is written: whether its factor is a probability, the factor's parts, and its change.
-type Spelling = (bool, Natural, Natural, Change);
+/// A label as it is written: whether its factor is a probability, the factor's parts, its formula, and its change.
+type Spelling = (bool, Natural, Natural, Option<Box<Formula>>, Change);
 
 struct Builder<'b> {
     origin: &'b Origin<'b>,
@@ -76,12 +77,19 @@ struct Builder<'b> {
 
 impl Graph {
     /// Whether so many picks from a state show that counters drift. Only a graph can then get to an end.
-    pub fn drifts_from(worker: &mut Worker<'_>, origin: &Origin<'_>, goal: Goal, key: &[u8], picks: u64) -> bool {
+    pub fn drifts_from(
+        worker: &mut Worker<'_>,
+        origin: &Origin<'_>,
+        goal: Goal,
+        key: &[u8],
+        picks: u64,
+    ) -> bool {
         if goal == Goal::Outcomes || !origin.codec.policy().allows_slopes() {
             return false;
         }
         let inner = Origin { key: key.to_vec(), total: Change::RESET, base: origin.base.clone(), ..*origin };
-        let before = (std::mem::take(&mut worker.notes.picks), std::mem::replace(&mut worker.notes.most_picks, picks));
+        let before =
+            (std::mem::take(&mut worker.notes.picks), std::mem::replace(&mut worker.notes.most_picks, picks));
         // Any error or lesson is left for the walk itself to meet.
         let explored = Graph::explore(worker, &inner, goal, Extent::ToDrift);
         (worker.notes.picks, worker.notes.most_picks) = before;
@@ -166,7 +174,8 @@ impl Builder<'_> {
     fn finds_equal(&mut self, worker: &mut Worker<'_>, state: usize) -> bool {
         let is_suspect = self.extent == Extent::ToDrift || self.may_be_endless;
         let Some(drift) = self.drift.as_mut().filter(|_| is_suspect && state > 0) else { return false };
-        let mut sloper = Sloper { machine: &mut worker.machine, codec: self.origin.codec, base: &self.origin.base };
+        let mut sloper =
+            Sloper { machine: &mut worker.machine, codec: self.origin.codec, base: &self.origin.base };
         let Some((key, gain)) = drift.equal_to(&mut sloper, &self.states, state) else { return false };
         let (tip, is_new) = self.states.place(&key);
         if is_new {
@@ -256,13 +265,18 @@ impl Builder<'_> {
         10 * self.arrivals > 11 * self.states.len()
     }
 
-    fn label(&mut self, factor: Option<&Weight>, change: Change) -> u32 {
+    fn label(&mut self, explorer: &Explorer, change: Change) -> u32 {
+        let (factor, formula) = (explorer.factor(), explorer.first_formula());
         let (above, below) = Weight::parts_of(factor);
-        let spelling = (matches!(factor, Some(Weight::Ratio(_))), above.clone(), below.clone(), change);
+        let is_ratio = matches!(factor, Some(Weight::Ratio(_)));
+        let spelling = (is_ratio, above.clone(), below.clone(), formula.cloned().map(Box::new), change);
         *self.labels.entry(spelling).or_insert_with_key(|(.., change)| {
-            self.label_bytes += 4 * size_of::<Spelling>() + 2 * factor.map_or(0, Weight::bytes);
+            let label = self.graph.labels.len() as u32;
+            self.label_bytes += 4 * size_of::<Spelling>()
+                + 2 * (factor.map_or(0, Weight::bytes) + formula.map_or(0, Formula::bytes));
             self.graph.labels.push((factor.cloned(), change.clone()));
-            self.graph.labels.len() as u32 - 1
+            self.graph.formulas.extend(formula.map(|formula| (label, formula.clone())));
+            label
         })
     }
 
@@ -274,7 +288,7 @@ impl Builder<'_> {
         change: Change,
     ) -> Result<(), AttemptError> {
         let (choice, summary) = explorer.first_choice().unwrap_or((Edge::NO_PICK, None));
-        let (label, graph) = (self.label(explorer.factor(), change), &mut self.graph);
+        let (label, graph) = (self.label(explorer, change), &mut self.graph);
         if let Some(summary) = summary {
             graph.calls.insert(self.current, summary.clone());
         }

@@ -89,7 +89,11 @@ impl<'g> Chain<'g> {
     /// For each state, the probability of getting from it to one ending, or to any.
     pub fn to_finish(&self, worker: &mut Worker<'_>, ending: Option<usize>) -> Result<Vec<Weight>, Halt> {
         if ending.is_none() && !self.leaks() {
-            return Ok(self.is_useful.iter().map(|&is_useful| Weight::Whole(u8::from(is_useful).into())).collect());
+            return Ok(self
+                .is_useful
+                .iter()
+                .map(|&is_useful| Weight::Whole(u8::from(is_useful).into()))
+                .collect());
         }
         let mut system = System::default();
         self.add_finishing(&mut system, 0, |edge| {

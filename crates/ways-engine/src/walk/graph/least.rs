@@ -28,7 +28,9 @@ impl Graph {
         wanted: usize,
     ) -> Result<(Endings<Spread>, Option<Weight>), Halt> {
         if Paths::find(worker, self, start, false)?.are_unbounded {
-            return Err(worker.endless("its results fall for ever, and none is the least", "return their negative"));
+            return Err(
+                worker.endless("its results fall for ever, and none is the least", "return their negative")
+            );
         }
         let to_come = self.least_to_come(worker)?;
         let last = self.last_wanted(worker, start, &to_come, wanted)?;
@@ -44,7 +46,8 @@ impl Graph {
             let first_edge = graph.edges.len() as u32;
             for edge in self.edges_of(state) {
                 let Change { keeps, by } = self.change(edge);
-                let total = if *keeps { total.as_ref().map(|total| total.plus(by)) } else { Some(by.clone()) };
+                let total =
+                    if *keeps { total.as_ref().map(|total| total.plus(by)) } else { Some(by.clone()) };
                 let to = match (edge.to.state(), edge.to.ending().unwrap_or_default()) {
                     (Some(to), _) => Node::of_state(states.number((to, within(total, to_come[to].as_ref())))),
                     (_, ending) if !self.is_total(ending) => {

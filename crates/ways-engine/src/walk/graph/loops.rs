@@ -19,14 +19,16 @@ pub trait OnLoops: Measure {
 impl OnLoops for Ways {
     fn with_loops(worker: &mut Worker<'_>, graph: &Graph, _: &Change) -> Result<Endings<Ways>, Halt> {
         let arrivals = graph.as_chain(worker, |worker, chain| chain.arrivals(worker))?;
-        Ok(arrivals.map_or_else(Endings::endless, |arrivals| graph.endings_with(arrivals.into_iter().map(Ways))))
+        Ok(arrivals
+            .map_or_else(Endings::endless, |arrivals| graph.endings_with(arrivals.into_iter().map(Ways))))
     }
 }
 
 impl OnLoops for Moment {
     /// All the ways are put under the first ending, since only their mean is wanted.
     fn with_loops(worker: &mut Worker<'_>, graph: &Graph, start: &Change) -> Result<Endings<Moment>, Halt> {
-        let Some((weight, sum)) = graph.as_chain(worker, |worker, chain| chain.expectation(worker, start))? else {
+        let Some((weight, sum)) = graph.as_chain(worker, |worker, chain| chain.expectation(worker, start))?
+        else {
             return Ok(Endings::endless());
         };
         let mut endings = Endings::<Moment>::default();

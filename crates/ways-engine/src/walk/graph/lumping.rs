@@ -44,7 +44,9 @@ impl Partition {
             nodes: all(),
             places: all(),
             block_of: (0..states + endings).map(|node| (node + 1).saturating_sub(states)).collect(),
-            blocks: std::iter::once(0..states).chain((states..states + endings).map(|at| at..at + 1)).collect(),
+            blocks: std::iter::once(0..states)
+                .chain((states..states + endings).map(|at| at..at + 1))
+                .collect(),
             waiting: (0..=endings).collect(),
         }
     }
@@ -89,7 +91,8 @@ impl Graph {
         let mut firsts = HashMap::new();
         let kinds = (self.labels.iter().zip(0..))
             .map(|((_, change), label)| *firsts.entry((change, self.formulas.get(&label))).or_insert(label));
-        let lumper = Lumper { graph: self, is_useful: self.leading_to_ending(|_, _| true), kinds: kinds.collect() };
+        let lumper =
+            Lumper { graph: self, is_useful: self.leading_to_ending(|_, _| true), kinds: kinds.collect() };
         let partition = lumper.refine(worker)?;
         let has_lumps = partition.blocks.len() < partition.nodes.len();
         Ok(has_lumps.then(|| lumper.quotient(&partition.block_of)).flatten())
@@ -163,7 +166,8 @@ impl Lumper<'_> {
             steps
         };
         let sums = |steps: &[(Node, u32, u32)]| -> Vec<(Node, u32, Rational)> {
-            let sum = |same: &[(Node, u32, u32)]| same.iter().fold(Rational::ZERO, |sum, it| sum + self.odds(it.2));
+            let sum =
+                |same: &[(Node, u32, u32)]| same.iter().fold(Rational::ZERO, |sum, it| sum + self.odds(it.2));
             steps.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|it| (it[0].0, it[0].1, sum(it))).collect()
         };
         let models: Vec<_> = firsts.into_iter().map(steps).collect();

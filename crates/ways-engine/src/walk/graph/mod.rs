@@ -11,6 +11,7 @@ mod guide;
 mod least;
 mod loops;
 mod lumping;
+mod open;
 mod paths;
 mod sample;
 mod unfolding;

@@ -52,7 +52,8 @@ impl Unfolded {
             return Ok(None);
         }
         let pair = |state: usize, total: Amount| (state, if matters[state] { total } else { Amount::ZERO });
-        let mut graph = Graph { kind: folded.kind, labels: folded.labels.clone(), ..Graph::default() };
+        let (labels, formulas) = (folded.labels.clone(), folded.formulas.clone());
+        let mut graph = Graph { kind: folded.kind, labels, formulas, ..Graph::default() };
         let (mut states, mut results, mut taken) =
             (Pairs::default(), Pairs::default(), vec![0; folded.states()]);
         states.number(pair(0, start.by.clone()));

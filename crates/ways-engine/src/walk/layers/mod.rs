@@ -20,9 +20,9 @@ use ways_machine::Halt;
 use ways_math::trial::{self, Threshold};
 use ways_runtime::Value;
 
-use super::{Graph, Origin};
 use super::growth::{GROWTH_SAMPLE, watch_growth, watch_rows};
 use super::measures::{Endings, Measure, Reducer};
+use super::{Graph, Origin};
 use crate::answers::Progress;
 use crate::numbers::{Table, Weight};
 use crate::worker::{AttemptError, Change, Crew, Explorer, Goal, Growth, Task, Visitor, Worker};
@@ -255,7 +255,8 @@ impl<'w, M: Measure> Walk<'w, M> {
                     && statistics.states < self.memory as u64 >> 10;
                 let drifts = |worker: &mut Worker<'_>| {
                     let (key, picks) = (layer.states.key(layer.states.len() / 2), statistics.arrivals / 32);
-                    depth >= DRIFT_DEPTH && Graph::drifts_from(worker, self.origin, self.goal, key, DRIFT_PICKS + picks)
+                    depth >= DRIFT_DEPTH
+                        && Graph::drifts_from(worker, self.origin, self.goal, key, DRIFT_PICKS + picks)
                 };
                 if growth.suspects().is_some()
                     && (is_dear || recurrence.bytes() > self.memory / 8 || drifts(crew.first))

@@ -146,7 +146,7 @@ fn span(heap: &mut Heap, [start, stop, step]: [Value; 3]) -> Outcome {
     };
     for bound in &mut bounds {
         if bound.is(Kind::Real) {
-            return Err(crate::reals::misuse("a range that is bounded by"));
+            return Err(heap.misuse_of(*bound, "a range that is bounded by"));
         }
         if let Some(x) = heap.as_float(*bound) {
             let whole = Some(ops::exact_float(x)?).filter(Rational::is_int);

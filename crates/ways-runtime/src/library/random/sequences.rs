@@ -81,7 +81,7 @@ pub(super) fn weights_to_draw(heap: &mut Heap, args: Arguments) -> Outcome {
     if are_totals {
         let mut before = Value::ZERO;
         for weight in &mut weights {
-            let total = ops::exact_number(heap, *weight).map(|total| heap.fraction(&total))?;
+            let total = heap.expect_formula(*weight).map(|total| heap.formula(&total))?;
             *weight = ops::binary(heap, BinaryOp::Subtract, total, std::mem::replace(&mut before, total))?;
         }
     }

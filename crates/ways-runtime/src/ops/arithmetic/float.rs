@@ -129,7 +129,7 @@ impl Heap {
 
     pub(crate) fn expect_number(&self, value: Value) -> Outcome<Number> {
         self.as_number(value).ok_or_else(|| match value.is(crate::Kind::Real) {
-            true => crate::reals::misuse("this function of"),
+            true => self.misuse_of(value, "this function of"),
             false => Fault::type_error(format!("must be real number, not {}", self.type_name(value))),
         })
     }

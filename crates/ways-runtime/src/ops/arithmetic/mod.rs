@@ -127,6 +127,7 @@ pub fn exact_number(heap: &Heap, value: Value) -> Outcome<Rational> {
             Fault::value_error(format!("{x:?} is no simple fraction: write it with Fraction"))
                 .help("`Fraction(1, 3)` is exact, after `from fractions import Fraction`; an irrational number has to be rounded, as by `round(x, 6)`, or left to `--estimate`")
         }),
+        None if heap.is_formula(value) => Err(crate::open::misuse("a question inside a run, or this use, of")),
         None if value.is(Kind::Real) => Err(reals::misuse("a weight that is")),
         None => heap.as_rational(value).ok_or_else(|| {
             let name = heap.type_name(value);

@@ -1,26 +1,27 @@
 //! `--guess`: looks for a rule behind the terms of a sweep, and says how far it can be trusted.
 
+mod factorials;
 mod formula;
 
-use ways_math::sequences::{LEAST_CHECKS, find};
+use ways_math::sequences::{LEAST_CHECKS, find, find_factorials};
 use ways_math::{Integer, Rational};
 
 /// The rule as a formula, if there is one, and a remark on how far it can be trusted.
 pub fn guess(name: &str, terms: &[(Integer, Rational)]) -> (Option<String>, String) {
-    let Some(rule) = find(terms) else {
+    let by_rule = find(terms).map(|rule| {
+        let from = if rule.from == terms[0].0 { String::new() } else { format!(" for n >= {}", rule.from) };
+        (formula::write(rule.shape, &rule.coefficients) + &from, rule.checks)
+    });
+    let by_factorials = || find_factorials(terms).map(|found| (factorials::write(&found), found.checks));
+    let Some((text, checks)) = by_rule.or_else(by_factorials) else {
         let remark = format!(
-            "no guess: no polynomial or recurrence fits these {} terms with {LEAST_CHECKS} left to check it; \
-             a longer sweep may show one",
+            "no guess: no polynomial, recurrence or product of factorials fits these {} terms with {LEAST_CHECKS} left \
+             to check it; a longer sweep may show one",
             terms.len()
         );
         return (None, remark);
     };
-    let mut text = formula::write(rule.shape, &rule.coefficients);
-    if rule.from != terms[0].0 {
-        text += &format!(" for n >= {}", rule.from);
-    }
     let meaning = if name == "n" { String::new() } else { format!(" (n is `{name}`)") };
-    let checks = rule.checks;
     (
         Some(text),
         format!("a guess, not a proof{meaning}: it gives {checks} later terms that it was not fitted to"),

@@ -1,19 +1,44 @@
 //! Helps the eye with a number, and leaves its digits as they are, to be copied.
 
+use ways_math::Rational;
+use ways_math::ops::{SquareRoot, UnsignedAbs};
+
 use super::DIM;
 
 /// From here on, nobody counts digits at a glance.
 const LONG: usize = 10;
+/// From here on, a fraction hides what stands after it.
+const LONG_FRACTION: usize = 24;
 
-/// An integer or a fraction such as `5/36`, followed by its size if that is hard to see.
+/// An integer or a fraction such as `5/36`, with its size if that is hard to see.
 pub fn annotated(exact: &str) -> String {
     let (sign, unsigned) = exact.split_at(usize::from(exact.starts_with('-')));
     let note = match unsigned.split_once('/') {
+        Some((above, below)) if unsigned.len() >= LONG_FRACTION => {
+            return format!("≈ {sign}{}  {DIM}= {exact}{DIM:#}", decimal(above, below));
+        }
         Some((above, below)) => format!("≈ {sign}{}", decimal(above, below)),
         None if unsigned.len() >= LONG => format!("({} digits)", grouped(unsigned.len() as u64)),
         None => return exact.to_owned(),
     };
     format!("{exact}  {DIM}{note}{DIM:#}")
+}
+
+/// To six digits.
+pub fn approximately(number: &Rational) -> String {
+    let sign = if *number < Rational::ZERO { "-" } else { "" };
+    let above = number.numerator().unsigned_abs().to_string();
+    if number.is_zero() {
+        above
+    } else {
+        format!("{sign}{}", decimal(&above, &number.denominator().to_string()))
+    }
+}
+
+/// Good to far more than six digits.
+pub fn square_root(number: &Rational) -> Rational {
+    let scaled = (number.numerator().unsigned_abs() * number.denominator()) << 128;
+    Rational::from_parts(scaled.sqrt().into(), number.denominator() << 64)
 }
 
 /// Six digits of a quotient. It works from the text, because either part may be too large for a float.

@@ -101,6 +101,8 @@ impl Cones {
 
     /// A cone that holds all of another.
     pub fn holding(&self, tip: &Point, directions: &[Direction]) -> Option<Cover<'_>> {
-        self.around(tip, |cover| directions.iter().all(|direction| cover.lattice.steps_for(direction).is_some()))
+        self.around(tip, |cover| {
+            directions.iter().all(|direction| cover.lattice.steps_for(direction).is_some())
+        })
     }
 }

@@ -52,7 +52,14 @@ impl Drift {
     /// An eager one spends much more on its search.
     pub fn new(is_eager: bool) -> Drift {
         let (proofs, aliases) = Default::default();
-        Drift { proofs, parents: vec![0], aliases, credit_for_known: FIRST_CREDIT, credit: FIRST_CREDIT, is_eager }
+        Drift {
+            proofs,
+            parents: vec![0],
+            aliases,
+            credit_for_known: FIRST_CREDIT,
+            credit: FIRST_CREDIT,
+            is_eager,
+        }
     }
 
     pub fn is_proved(&self) -> bool {
@@ -85,7 +92,8 @@ impl Drift {
         let before = self.proofs.runs;
         self.proofs.most_runs = before + RUNS_FOR_A_PROOF + 2 * states.len() as u64;
         self.credit_for_known += if self.is_proved() { WAGE_FOR_KNOWN } else { 0 };
-        let is_tip = self.credit_for_known > 0 && !self.proofs.try_known(sloper, &point, usize::MAX).is_empty();
+        let is_tip =
+            self.credit_for_known > 0 && !self.proofs.try_known(sloper, &point, usize::MAX).is_empty();
         let between = self.proofs.runs;
         if may_look_back && !is_tip {
             self.look_back(sloper, states, state, &point);
@@ -98,20 +106,28 @@ impl Drift {
     fn tip_for(&self, point: &Point) -> Option<(Vec<u8>, Amount)> {
         let cover = self.proofs.proved.around(point, |cover| cover.cone.tip != point.integers)?;
         let mut gains = cover.steps.iter().zip(&self.proofs.gains[cover.cone.gains..]);
-        let gain = gains.try_fold(0_i64, |sum, (steps, gain)| sum.checked_add(steps.checked_mul((*gain)?)?))?;
+        let gain =
+            gains.try_fold(0_i64, |sum, (steps, gain)| sum.checked_add(steps.checked_mul((*gain)?)?))?;
         let tip = Point { pattern: point.pattern.clone(), integers: cover.cone.tip.clone() };
         Some((tip.key()?, Amount::Small(gain)))
     }
 
     /// Tries the directions in which the run to a state has twice gone the same way.
-    fn look_back<V>(&mut self, sloper: &mut Sloper<'_, '_>, states: &Table<V>, mut state: usize, point: &Point) {
+    fn look_back<V>(
+        &mut self,
+        sloper: &mut Sloper<'_, '_>,
+        states: &Table<V>,
+        mut state: usize,
+        point: &Point,
+    ) {
         let mut earlier: Vec<Option<Point>> = Vec::new();
         while state != 0 && earlier.len() < 2 * LONGEST_PERIOD && self.proofs.runs <= self.proofs.most_runs {
             state = self.parents[state] as usize;
             self.credit -= COST_OF_A_LOOK;
             earlier.push(sloper.point(states.key(state)).filter(|it| it.pattern == point.pattern));
             if earlier.len().is_multiple_of(2)
-                && let (Some(middle), Some(first)) = (&earlier[earlier.len() / 2 - 1], &earlier[earlier.len() - 1])
+                && let (Some(middle), Some(first)) =
+                    (&earlier[earlier.len() / 2 - 1], &earlier[earlier.len() - 1])
                 && difference(point, middle) == difference(middle, first)
                 && self.proofs.try_new(sloper, middle, difference(point, middle))
             {

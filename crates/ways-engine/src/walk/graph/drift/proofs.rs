@@ -45,11 +45,18 @@ impl Proofs {
     /// Those of the known directions below a rank that hold from a state on.
     pub fn try_known(&mut self, sloper: &mut Sloper<'_, '_>, tip: &Point, below: usize) -> Vec<Direction> {
         let known = self.known.get(&tip.pattern).cloned().unwrap_or_default().into_iter();
-        let holding = known.filter(|(direction, rank)| *rank < below && self.holds(sloper, tip, direction, *rank));
+        let holding =
+            known.filter(|(direction, rank)| *rank < below && self.holds(sloper, tip, direction, *rank));
         holding.map(|(direction, _)| direction).collect()
     }
 
-    fn holds(&mut self, sloper: &mut Sloper<'_, '_>, tip: &Point, direction: &Direction, rank: usize) -> bool {
+    fn holds(
+        &mut self,
+        sloper: &mut Sloper<'_, '_>,
+        tip: &Point,
+        direction: &Direction,
+        rank: usize,
+    ) -> bool {
         let attempt = (tip.clone(), direction.clone());
         if self.proved.holding(tip, std::slice::from_ref(direction)).is_some() {
             return true;
@@ -154,7 +161,8 @@ impl Proofs {
 }
 
 fn slopes_of(directions: &[Direction]) -> Vec<Slope> {
-    let slope = |integer| std::array::from_fn(|at| directions.get(at).map_or(0, |it: &Direction| it[integer]));
+    let slope =
+        |integer| std::array::from_fn(|at| directions.get(at).map_or(0, |it: &Direction| it[integer]));
     (0..directions[0].len()).map(slope).collect()
 }
 

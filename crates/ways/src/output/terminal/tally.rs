@@ -1,0 +1,82 @@
+//! A tally as bars, with its mean, median and spread if its results are numbers.
+
+use ways_engine::{Datum, Rational, Shown};
+
+use super::numbers::{approximately, percent, square_root};
+use super::table::{Align, columns, width};
+use super::{ACCENT, DIM, locals, one_line};
+use crate::input::request::RunningSum;
+use crate::output::tally::Tally;
+
+const BAR_WIDTH: f64 = 30.0;
+/// Wider results stand after their bars.
+const LABEL_WIDTH: usize = 24;
+
+pub fn lines(tally: &Tally) -> Vec<String> {
+    let rows = &tally.odds.answer;
+    let Some(most) = rows.iter().map(|(_, weight)| weight).max() else { return Vec::new() };
+    let share = |weight: &Rational, of: &Rational| (weight / of).to_f64().value();
+    let is_wide = rows.iter().any(|(result, _)| width(&result.text) > LABEL_WIDTH);
+    let are_integers = rows.iter().all(|(result, _)| matches!(result.datum, Some(Datum::Integer(_))));
+    let sign = match tally.running_sum {
+        Some(RunningSum::AtLeast) => "≥ ",
+        Some(RunningSum::AtMost) => "≤ ",
+        None => "",
+    };
+    let cells = rows.iter().map(|(result, weight)| {
+        let bar = format!("{ACCENT}{}{ACCENT:#}", bar(share(weight, most)));
+        // A float rounds a share that is nearly all up to 1.
+        let part = |whole: &Rational| if weight == whole { 1.0 } else { share(weight, whole).min(0.99999) };
+        let percent = tally.whole.as_ref().map(|whole| percent(part(whole))).unwrap_or_default();
+        let mut cells = vec![bar, format!("{DIM}{percent}{DIM:#}"), weight.to_string()];
+        cells.insert(if is_wide { 3 } else { 0 }, format!("{sign}{}", one_line(&result.text)));
+        cells
+    });
+    let weights = if tally.whole == Some(Rational::ONE) { Align::Left } else { Align::Right };
+    let mut aligns = vec![Align::Left, Align::Right, weights];
+    aligns.insert(
+        if is_wide { 3 } else { 0 },
+        if are_integers && !is_wide { Align::Right } else { Align::Left },
+    );
+    let lines = columns(&Vec::from_iter(cells), &aligns, "  ").into_iter().zip(rows);
+    lines
+        .flat_map(|(line, (result, _))| [line].into_iter().chain(locals(result)))
+        .chain(summary(tally))
+        .collect()
+}
+
+fn summary(tally: &Tally) -> Option<String> {
+    let rows = &tally.odds.answer;
+    let whole =
+        tally.whole.as_ref().filter(|_| rows.len() > 2 && tally.is_whole() && tally.running_sum.is_none())?;
+    let numbers: Vec<_> = rows.iter().map(|(result, _)| number(result)).collect::<Option<_>>()?;
+    let moment = |of: &dyn Fn(&Rational) -> Rational| {
+        numbers.iter().zip(rows).fold(Rational::ZERO, |sum, (number, (_, weight))| sum + of(number) * weight)
+            / whole
+    };
+    let mean = moment(&Rational::clone);
+    let variance = moment(&|number| number * number) - &mean * &mean;
+    let (half, mut so_far) = (whole / Rational::from(2), Rational::ZERO);
+    let (median, _) = rows.iter().find(|(_, weight)| {
+        so_far += weight;
+        so_far >= half
+    })?;
+    let (mean, median, spread) =
+        (approximately(&mean), one_line(&median.text), approximately(&square_root(&variance)));
+    Some(format!("{DIM}mean {mean}, median {median}, standard deviation {spread}{DIM:#}"))
+}
+
+fn number(result: &Shown) -> Option<Rational> {
+    match result.datum.as_ref()? {
+        Datum::Integer(number) => Some(number.clone().into()),
+        Datum::Fraction(number) => Some(number.clone()),
+        Datum::Float(number) => Rational::try_from(*number).ok(),
+        _ => None,
+    }
+}
+
+/// In eighths of a character, and never empty.
+fn bar(share: f64) -> String {
+    let eighths = ((share * BAR_WIDTH * 8.0).round() as usize).max(1);
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
