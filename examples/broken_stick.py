@@ -1,6 +1,7 @@
 """Break a stick at random points: how likely is it that the pieces make a polygon?
 
-The function is one trial of an ordinary simulation. Whether a triangle is acute is not linear, so that is estimated.
+The function is one trial of an ordinary simulation. Whether a triangle is acute is not linear, so that is
+estimated.
 
     ways mean broken_stick
     ways mean broken_stick pieces=3..8

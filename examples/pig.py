@@ -1,7 +1,7 @@
 """Pig: how often should you roll before you bank your points?
 
-Roll a die as often as you dare, and then add the turn's total to your score. A 1 ends the turn with nothing. The
-first to reach the goal wins. The result is whether that is the first player, who wants the most of it.
+Roll a die as often as you dare, and then add the turn's total to your score. A 1 ends the turn with nothing.
+The first to reach the goal wins. The result is whether that is the first player, who wants the most of it.
 
     ways mean pig
     ways strategy pig goal=30

@@ -1,4 +1,4 @@
-"""Pig: roll a die as often as you dare, then bank the turn's total. A 1 loses it. The first player's chance?"""
+"""Pig: roll a die as often as you dare, then bank the turn's total. A 1 loses it. Who is to win?"""
 
 from ways import chance, decide, irange, puzzle
 

@@ -46,7 +46,10 @@ class Estimator:
     ) -> list[tuple[Any, Estimate]]:
         check_keywords(question, function, kwargs, "ways.estimate(")
         rows, runs, ways, caveats = Call.of(function, args, kwargs).answer(question, self._options)
-        return [(it, Estimate(value, margin, runs, ways, tuple(caveats), text)) for it, value, margin, text in rows]
+        return [
+            (it, Estimate(value, margin, runs, ways, tuple(caveats), text))
+            for it, value, margin, text in rows
+        ]
 
     def count(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> Estimate:
         """The number of ways, from runs that take any option at each `choose`."""
@@ -56,7 +59,9 @@ class Estimator:
         """The average result."""
         return self._ask("mean", function, args, kwargs)[0][1]
 
-    def tally(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> dict[Any, Estimate]:
+    def tally(
+        self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs
+    ) -> dict[Any, Estimate]:
         """Each result that came up, with its number of ways or its probability."""
         return {_values.frozen(result): it for result, it in self._ask("tally", function, args, kwargs)}
 

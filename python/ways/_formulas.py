@@ -46,7 +46,9 @@ class Formula:
     def _sympy_(self) -> Any:
         sympy = __import__("sympy")
         letter = sympy.Symbol(self.parameter)
-        above, below = (sympy.Poly(it[::-1] or [0], letter).as_expr() for it in (self.numerator, self.denominator))
+        above, below = (
+            sympy.Poly(it[::-1] or [0], letter).as_expr() for it in (self.numerator, self.denominator)
+        )
         return above / below
 
     def __repr__(self) -> str:

@@ -139,7 +139,9 @@ class Asker:
         mean: Fraction | None = self._ask("mean", function, args, kwargs)
         return _found([] if mean is None else [mean])[0]
 
-    def strategy(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> list[Situation]:
+    def strategy(
+        self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs
+    ) -> list[Situation]:
         """The situations that best play can meet in a game, each with the option to take."""
         return [Situation(*fields) for fields in self._ask("strategy", function, args, kwargs)]
 

@@ -40,7 +40,9 @@ class Tally(dict[Any, Any]):
         for result, so_far in self.at_most().items():
             if so_far >= needed:
                 return result
-        raise ValueError("that quantile lies beyond these results: raise `limit`" if self else "no way exists")
+        raise ValueError(
+            "that quantile lies beyond these results: raise `limit`" if self else "no way exists"
+        )
 
     def median(self) -> Any:
         return self.quantile(0.5)
@@ -59,7 +61,9 @@ class Tally(dict[Any, Any]):
         import ways
 
         whole = self._whole() - self.rest
-        return ways.using(tally=True).draw(ways.chance, [*self], [Fraction(it, whole) for it in self.values()])
+        return ways.using(tally=True).draw(
+            ways.chance, [*self], [Fraction(it, whole) for it in self.values()]
+        )
 
     def _whole(self) -> Any:
         return sum(self.values()) + self.rest
@@ -77,7 +81,10 @@ class Tally(dict[Any, Any]):
         items, whole, most = list(self.items()), self._whole(), max(self.values(), default=1)
         half = _MOST_ROWS // 2
         shown = items if len(items) <= _MOST_ROWS else items[:half] + items[-half:]
-        rows = [(str(it), f"{float(weight / whole):.2%}", _short(weight), float(weight / most)) for it, weight in shown]
+        rows = [
+            (str(it), f"{float(weight / whole):.2%}", _short(weight), float(weight / most))
+            for it, weight in shown
+        ]
         if len(shown) < len(items):
             rows.insert(half, ("...", "", "", 0))
         return rows

@@ -6,6 +6,7 @@ too long.
 """
 
 import functools
+import random
 import re
 import signal
 import sys
@@ -45,6 +46,8 @@ def answer(source: str) -> str:
 
 
 functools.lru_cache = ways._policed(functools.lru_cache)
+for name, exact in ways._DRAWS.items():
+    setattr(random, name, ways._exact_in_runs(getattr(random, name), exact))
 signal.signal(signal.SIGALRM, give_up)
 while length := sys.stdin.buffer.readline():
     source = sys.stdin.buffer.read(int(length)).decode()

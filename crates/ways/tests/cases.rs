@@ -81,7 +81,9 @@ fn meets(outcome: &Outcome, case: &Case) -> bool {
         ("about", number) => {
             let figures: Vec<f64> =
                 outcome.stdout.split_whitespace().filter_map(|it| it.parse().ok()).collect();
-            let number: f64 = number.parse().expect("a number follows `about`");
+            let (above, below) = number.split_once('/').unwrap_or((number, "1"));
+            let [above, below]: [f64; 2] = [above, below].map(|it| it.parse().expect("`about` has a number"));
+            let number = above / below;
             matches!(figures[..], [value, margin] if (value - number).abs() <= 2.0 * margin && margin < 0.01 * number.abs())
         }
         ("file", name) => outcome.stdout == fs::read_to_string(case.folder.join(name)).unwrap(),

@@ -188,4 +188,4 @@ def is_odd():
 # case loops min:drunkard => 1
 # case loops mean:drunkard --memory 60M => exit 3 `place` keeps growing
 # case loops count:knight --memory 60M => exit 3 `at` keeps growing
-# case loops tally:is_odd --memory 60M => exit 3 `flips` keeps growing
+# case loops tally:is_odd => 0 1/3 ;; 1 2/3

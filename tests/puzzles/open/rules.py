@@ -1,7 +1,7 @@
 # What may be done with a parameter that is left open. Values: by hand.
 # case open mean:ruin --formula p => p**3/(3*p**2 - 3*p + 1)
 # case open mean:ruin --formula p --equals 1/9 => 1/3
-# case open mean:ruin --formula p --equals 0.25 => about 0.409458563186
+# case open mean:ruin --formula p --equals 0.25 goal=6..6 => 6 about 0.409458563186
 # case open mean:ruin --formula p --equals 2 =>
 # case open mean:fair --formula p => 1/2
 # case open mean:fair --formula p --equals 1/2 => any

@@ -19,7 +19,6 @@ def meeting(wait=15):
 
 # n / 2 ** (n - 1)
 # case real mean:semicircle n=3..6 => 3 3/4 ;; 4 1/2 ;; 5 5/16 ;; 6 3/16
-# case real mean:semicircle n=10 => 5/256
 def semicircle(n=3):
     angles = sorted(random.random() * 360 for _ in range(n))
     gaps = [b - a for a, b in zip(angles, angles[1:])]

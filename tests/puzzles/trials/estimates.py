@@ -1,10 +1,10 @@
-# Estimates of puzzles that `choose`. Values: 92 ways for eight queens, 52!, and binomial coefficients.
+# Estimates of puzzles that `choose`. Values: 10 ways for five queens, 52!, and binomial coefficients.
 from itertools import combinations, combinations_with_replacement, permutations, product
 
 from ways import arrangements, chance, choose, count, decide, require, rotate, subsets, up_to
 
 
-# case real count:queens --estimate --runs 800000 => about 92
+# case real count:queens n=5 --estimate --runs 200000 => about 10
 # case real count:queens n=3 --estimate --runs 100 => exit 3 none of the 100
 def queens(n=8):
     columns = []

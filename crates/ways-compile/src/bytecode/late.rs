@@ -37,7 +37,6 @@ impl<T> Extensible<T> {
         self.late.get().map_or(&[], Vec::as_slice)
     }
 
-    #[expect(clippy::len_without_is_empty, reason = "nothing asks")]
     pub fn len(&self) -> usize {
         self.early.len() + self.late().len()
     }

@@ -30,13 +30,6 @@ pub fn walk_alike<'p, T>(
             Gain::Little | Gain::Much => attempt(worker, origin),
         }
     });
-    if std::env::var_os("ALIKE_DEBUG").is_some() {
-        eprintln!(
-            "alike ends, work {}: {:.300}",
-            worker.machine.work,
-            format!("{:?}", outcome.as_ref().err())
-        );
-    } // DEBUG
     outcome.ok()
 }
 
@@ -64,7 +57,6 @@ pub fn alike_or<'p, T: Send>(
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, walk);
         let head_start = Some(HEAD_START.get()).filter(|&work| work > 0 && worker.method.is_none());
-        let head_start = if std::env::var_os("ALIKE_DEBUG").is_some() { Some(u64::MAX) } else { head_start }; // DEBUG
         let outcome = head_start
             .map_or(Ok(()), |work| line.grant(work))
             .and_then(|()| worker.with_turns(&Turns::against_alike(&line), SHORTEST_TURN.get(), by_others));

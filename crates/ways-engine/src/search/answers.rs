@@ -46,7 +46,8 @@ impl Search<'_, '_> {
         let reading = &self.trace.result;
         let once = |results: Vec<Packed>| results.into_iter().map(|result| (result, Weight::ONE)).collect();
         if matches!(wanted, Wanted::Tally | Wanted::Mean)
-            && let Some(found) = self.tally_by_hits()?
+            && let Some(found) =
+                self.tally_by_hits()?.map_or_else(|| self.tally_by_complement(), |found| Ok(Some(found)))?
         {
             return Ok(found);
         }

@@ -27,8 +27,8 @@ const TOO_MANY_RUNS: Threshold<f64> = Threshold { usual: 1e9, on_trial: 500.0 };
 const HEAD_START: Threshold<u64> = Threshold { usual: 1 << 18, on_trial: 256 };
 const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4096 };
 
-/// Until the others have done this much work, a walk on alike picks that gains much gets more than they.
-const LONG_OPENING: u64 = 1 << 23;
+/// The work in which a walk with folds has learnt its lessons, if it ever will.
+const TIME_TO_LEARN: u64 = 1 << 21;
 
 /// The other methods have settled the question, or the work that was allowed is used up.
 pub struct Outrun;
@@ -38,6 +38,10 @@ struct Standing {
     is_settled: AtomicBool,
     is_out: AtomicBool,
     walk_merges: AtomicBool,
+    /// Whether the walk folds lists, and so may yet learn to merge. Whether it has pools, which always do.
+    walk_folds: AtomicBool,
+    walk_has_pools: AtomicBool,
+    has_late_checks: AtomicBool,
     has_too_many_runs: AtomicBool,
     is_beyond_runs: AtomicBool,
     turn_for_classes: OnceLock<()>,
@@ -118,6 +122,10 @@ impl Pace {
         if self.line.is_some() { portion.min(self.credit) } else { portion }
     }
 
+    pub fn note_late_checks(&self, has_any: bool) {
+        self.standing.has_late_checks.store(has_any, Relaxed);
+    }
+
     pub fn note_runs_before_first_clue(&self, runs: f64) {
         self.standing.has_too_many_runs.store(runs > TOO_MANY_RUNS.get(), Relaxed);
     }
@@ -163,14 +171,16 @@ impl Turns {
                 .unwrap_or_else(PoisonError::into_inner)
                 .spend(work)
                 .map_err(|Outrun| Halt::Cancelled),
+            // Its work takes about four times as long as that of the others.
             Third::Rival(line) => {
                 let (so_far, gain) =
                     (line.standing.work.fetch_add(work, Relaxed), line.standing.gain.load(Relaxed));
                 line.grant(match gain == Gain::Much as u8 {
-                    true if so_far < LONG_OPENING => work.saturating_mul(2),
+                    true if line.standing.walk_has_pools.load(Relaxed) => work / 8,
+                    true if so_far < 2 * OPENING.get() => work,
                     true => work / 2,
-                    false if so_far < OPENING.get() => work / 4,
-                    false => work / 32,
+                    false if so_far < OPENING.get() => work / 8,
+                    false => work / 128,
                 })
             }
         }
@@ -223,10 +233,15 @@ impl Turns {
     fn share(&self, work: u64) -> u64 {
         let standing = &self.standing;
         let so_far = standing.work.fetch_add(work, Relaxed);
+        let is_promising = standing.walk_has_pools.load(Relaxed)
+            || standing.walk_folds.load(Relaxed) && standing.has_late_checks.load(Relaxed);
         match (standing.walk_merges.load(Relaxed), standing.has_too_many_runs.load(Relaxed)) {
             (true, _) if so_far > LONG_WALK => work / 3,
             (true, true) => work / if so_far < OPENING.get() / 4 { 2 } else { 4 },
             (true, false) => work / if so_far < OPENING.get() { 16 } else { 64 },
+            (false, true) if is_promising && so_far < TIME_TO_LEARN => {
+                work.saturating_mul(if so_far < OPENING.get() / 8 { 16 } else { 1 })
+            }
             (false, true) => work.saturating_mul(if so_far < OPENING.get() / 4 { 16 } else { 64 }),
             (false, false) if so_far == 0 => work.max(FIRST_TURN.get()),
             (false, false) if so_far < OPENING.get() => work,
@@ -240,9 +255,16 @@ impl Worker<'_> {
     pub fn give_turn(&mut self, work: u64, is_merging: bool) -> Result<(), Halt> {
         let Some(turns) = &self.turns else { return Ok(()) };
         turns.standing.walk_merges.fetch_or(is_merging, Relaxed);
-        if let Third::Own(pace) = &turns.third {
-            let pace = pace.lock().unwrap_or_else(PoisonError::into_inner);
-            pace.standing.gain.store(self.machine.gain_by_alike_picks() as u8, Relaxed);
+        let (has_folds, has_pools) = self.machine.folding();
+        turns.standing.walk_folds.store(has_folds, Relaxed);
+        turns.standing.walk_has_pools.store(has_pools, Relaxed);
+        match &turns.third {
+            Third::Own(pace) => {
+                let pace = pace.lock().unwrap_or_else(PoisonError::into_inner);
+                pace.standing.gain.store(self.machine.gain_by_alike_picks() as u8, Relaxed);
+            }
+            Third::Rival(line) => line.standing.walk_has_pools.store(has_pools, Relaxed),
+            Third::Absent => {}
         }
         turns.account(work).and_then(|()| turns.grant(turns.share(work)))
     }

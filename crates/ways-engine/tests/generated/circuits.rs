@@ -70,6 +70,17 @@ impl Game {
         if let Style::Counter(factor) = self.style { factor } else { 1 }
     }
 
+    /// Whether any moves lead from the first square to an exit.
+    fn may_end(&self) -> bool {
+        let mut met = std::collections::BTreeSet::from([0]);
+        for _ in &self.squares {
+            let moves =
+                met.iter().filter_map(|&at| self.squares.get(at as usize)).flat_map(|(_, moves)| moves);
+            met.extend(Vec::from_iter(moves.map(|it| it.to)));
+        }
+        met.first().is_some_and(|&at: &i64| at < 0)
+    }
+
     fn source(&self) -> String {
         let row = |(owner, moves): &(i64, Vec<Move>)| {
             let weights: Vec<i64> = moves.iter().map(|it| it.weight).collect();
@@ -80,7 +91,7 @@ impl Game {
             if self.style == Style::Wants { "lambda r: r * owner" } else { "max if owner > 0 else min" };
         let counts = matches!(self.style, Style::Counter(_) | Style::Purse);
         let result =
-            if counts { format!("{} * total + PRIZES[at]", self.factor()) } else { "PRIZES[at]".into() };
+            if counts { format!("PRIZES[at] + {} * total", self.factor()) } else { "PRIZES[at]".into() };
         // The first decision makes all the rest part of the play.
         format!(
             "from ways import *\nTABLE, PRIZES = {table:?}, {prizes:?}\n@puzzle\ndef p():\n    total = 0
@@ -162,13 +173,20 @@ impl Game {
     }
 }
 
-/// `None` if the engine needs the purse in its states, and they do not run out.
+/// `None` if the engine needs the purse in its states, and they do not run out, or if it finds no steady play.
 fn engines_mean(game: &Game) -> Result<Option<f64>, Error> {
     let settings = Settings { memory: 1 << 20, ..Settings::default() };
     let mut script = Script::load(SourceFile::new("p.py", &game.source()), &|_| Ok(None), false, settings)?;
     let call = Call::new(script.puzzle(None)?);
     let odds = match script.mean(&call) {
         Err(Error::Limit(_)) if game.style == Style::Purse => return Ok(None),
+        Err(error) if error.to_string().contains("never ends, however") && !game.may_end() => {
+            return Ok(Some(game.by_policies()));
+        }
+        // Two wants are not known to be opposed, so their answers to each other may go round in a circle.
+        Err(error) if game.style == Style::Wants && error.to_string().contains("no steady") => {
+            return Ok(None);
+        }
         odds => odds?,
     };
     let worth = odds.endless.and_then(Endless::infinity).or(odds.answer.clone().map(Worth::Finite));

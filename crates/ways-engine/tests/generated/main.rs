@@ -8,7 +8,6 @@ mod circuits;
 mod cpython;
 mod grammar;
 mod judge;
-mod open;
 mod shards;
 mod shrink;
 mod simulations;

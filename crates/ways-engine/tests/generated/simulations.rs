@@ -55,7 +55,7 @@ const STATEMENTS: &[&str] = &[
     "xs.sort(reverse=count % 2)",
     "X = sorted(iter(xs), key=lambda x: -x)[0]",
     "X = max(reversed(xs))",
-    "count += math.floor(X - Y) + X // 0.5",
+    "count += math.floor(X - Y) + int(X // 0.5)",
     "count += T",
     "total += X - 2 * Y",
     "total -= abs(X - H)",

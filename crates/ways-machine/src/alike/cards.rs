@@ -11,12 +11,13 @@ use ways_runtime::{Heap, Kind, Value};
 
 use super::plan::AlikeLesson;
 use super::tokens::{Blame, FIRST_DRAW, Name, Order, Site, Token, card, deck, is_card, is_drawn, is_hidden};
-use super::{Checked, Hitch, Verdict};
+use super::{Checked, Gain, Hitch, Verdict};
 use crate::Machine;
 use crate::machine::{Run, Seal, Sight, Want};
 
 /// A longer list of options may well change, and would cost each card a copy.
 const MOST_COPIED: usize = 16;
+const MANY_UNDRAWN: usize = 3;
 
 /// A card that has to be drawn.
 #[derive(Clone, Copy)]
@@ -70,6 +71,18 @@ impl Machine<'_> {
                 }
             }
             hitch.map_or(Ok(()), Err)?;
+        }
+    }
+
+    /// For a run at its end. The other methods would have tried each of their faces.
+    pub(super) fn note_cards_never_drawn(&self) {
+        let (heap, rows) =
+            (&self.heap, self.registers().iter().filter(|&&value| super::tokens::is_row(value)));
+        let undrawn = rows
+            .flat_map(|&row| heap.items(row))
+            .filter(|&&item| is_card(heap, item) && !is_drawn(heap, item));
+        if self.gain_by_alike_picks() < Gain::Much && undrawn.take(MANY_UNDRAWN).count() == MANY_UNDRAWN {
+            self.alike().note_gain(Gain::Much);
         }
     }
 
@@ -149,6 +162,8 @@ impl Machine<'_> {
         let dealt = match options.kind() {
             // A player may know the outcome before anything looks at it.
             _ if self.is_playing => None,
+            // A card is drawn as by `chance`, to which a dict's values are weights.
+            Kind::Dict if kind != PickKind::Chance => None,
             Kind::Iterator if weights == Value::NONE && !self.heap.is_fixed(options) => {
                 self.deal_selection(options)?
             }

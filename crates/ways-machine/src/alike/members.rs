@@ -5,12 +5,12 @@
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
-use ways_compile::bytecode::{Change, Op, Operand, Reg};
+use ways_compile::bytecode::{Change, Op, Operand, Pc, Reg};
 use ways_math::trial;
 use ways_runtime::{Kind, Outcome, Value};
 
 use super::plan::AlikeLesson;
-use super::tokens::{Name, Spelling};
+use super::tokens::{Name, Spelling, Token};
 use super::{Checked, Verdict};
 use crate::keys::Traits;
 use crate::machine::general::{Next, perform};
@@ -19,6 +19,7 @@ use crate::{Machine, Stop};
 /// The most combinations of members that are tried, and the most instructions that are remembered.
 const MOST_TRIES: usize = 1 << 14;
 const MOST_UNIFORM: usize = 1 << 18;
+const LONGEST_STRETCH: usize = 5;
 
 pub(super) type Operands = SmallVec<[(Reg, Value); 4]>;
 
@@ -48,25 +49,94 @@ impl Machine<'_> {
             }
     }
 
-    /// The current instruction on a copy of the registers, in which some are swapped.
-    fn try_with(&mut self, swaps: &[(Reg, Value)], registers: &mut Vec<Value>) -> Outcome<Next> {
-        let frame = self.frame();
+    /// How many instructions, from the current one on, only pass one value along. In `card[0] == "A"` it is the end of those
+    /// that tells the cards apart, and not their 13 ranks.
+    fn length_of_stretch(&self) -> Pc {
+        let (frame, mut length) = (self.frame(), 1);
+        let (code, mut held) = (frame.code, frame.op().dst());
+        for (pc, &op) in (frame.pc + 1..).zip(&code.ops[frame.pc as usize + 1..]).take(LONGEST_STRETCH) {
+            let Some(value) = held.filter(|_| code.handlers[pc as usize].is_none()) else { break };
+            let (mut reads_it, mut others) = (false, SmallVec::<[Operand; 4]>::new());
+            op.reads(
+                code,
+                |operand| if operand.reg() == Some(value) { reads_it = true } else { others.push(operand) },
+            );
+            let is_plain = |operand: &Operand| {
+                let mut earlier = code.ops[frame.pc as usize..pc as usize].iter();
+                let value =
+                    match earlier.rfind(|op| operand.reg().is_some_and(|reg| op.overwrites(code, reg))) {
+                        Some(&Op::LoadGlobal { global, .. }) => self.globals[global as usize],
+                        Some(_) => return false,
+                        None => operand.read(self.registers()),
+                    };
+                let is_data = !value.is_object() || value.kind().is_raw() || self.heap.is_outside(value);
+                is_data
+                    && value != Value::UNBOUND
+                    && !value.is_stand_in()
+                    && Token::of(value).is_none()
+                    && !self.traits(value).has(Traits::ACTIVE | Traits::GROWS_WHEN_READ)
+            };
+            let only_looks = match op {
+                Op::LoadGlobal { dst, global }
+                    if dst != value && self.globals[global as usize] != Value::UNBOUND =>
+                {
+                    continue;
+                }
+                Op::Compare { .. } | Op::JumpIfCompare { .. } | Op::JumpIf { .. } | Op::Not { .. } => true,
+                Op::In { .. } | Op::GetItem { .. } => true,
+                Op::Binary { in_place: false, .. } => others.iter().all(|operand| operand.reg().is_none()),
+                Op::CallMethod { attribute, arguments, .. } => {
+                    let name = self.program.attributes[attribute as usize].0.as_str();
+                    code.keywords[arguments as usize].is_empty()
+                        && matches!(name, "get" | "index" | "count" | "isdigit")
+                }
+                _ => false,
+            };
+            let is_spent = op.overwrites(code, value)
+                || op.successors(pc).all(|after| !code.flow().live_before(after).contains(value.into()));
+            if !(reads_it && only_looks && is_spent && others.iter().all(is_plain)) {
+                break;
+            }
+            (length, held) = (pc + 1 - frame.pc, op.dst());
+        }
+        length
+    }
+
+    /// So many instructions on a copy of the registers, in which some are swapped. Only the last may jump.
+    fn try_with(&mut self, swaps: &[(Reg, Value)], length: Pc, registers: &mut Vec<Value>) -> Outcome<Next> {
+        let mut frame = self.frame();
         registers.clear();
         registers.extend_from_slice(self.registers());
         swaps.iter().for_each(|&(reg, value)| registers[usize::from(reg)] = value);
-        perform(self.program, &frame, registers, &mut self.heap, &mut self.globals)
+        for left in (0..length).rev() {
+            match frame.op() {
+                Op::LoadGlobal { dst, global } => registers[usize::from(dst)] = self.globals[global as usize],
+                _ => match perform(self.program, &frame, registers, &mut self.heap, &mut self.globals)? {
+                    Next::Following => {}
+                    next => return Ok(if left == 0 { next } else { Next::Control }),
+                },
+            }
+            frame.pc += 1;
+        }
+        Ok(Next::Following)
     }
 
     pub(super) fn perform_with(&mut self, swaps: &[(Reg, Value)]) -> Checked<Verdict> {
+        self.perform_stretch(swaps, 1)
+    }
+
+    fn perform_stretch(&mut self, swaps: &[(Reg, Value)], length: Pc) -> Checked<Verdict> {
         let (frame, mut registers) = (self.frame(), Vec::new());
-        let next = match self.try_with(swaps, &mut registers) {
-            Ok(Next::Following) => frame.pc + 1,
+        let next = match self.try_with(swaps, length, &mut registers) {
+            Ok(Next::Following) => frame.pc + length,
             Ok(Next::Jump(to)) => to,
             Ok(Next::Dropped) => return Ok(Verdict::Stepped(Some(Stop::Dropped))),
             Err(locked @ ways_runtime::Fault::Locked(_)) => return Err(locked.into()),
             Ok(Next::Control) | Err(_) => return Err(self.give_up()),
         };
-        frame.op().writes(frame.code, |reg| self.set_register(reg, registers[usize::from(reg)]));
+        for op in &frame.code.ops[frame.pc as usize..][..length as usize] {
+            op.writes(frame.code, |reg| self.set_register(reg, registers[usize::from(reg)]));
+        }
         self.jump(next);
         Ok(Verdict::Stepped(None))
     }
@@ -129,18 +199,38 @@ impl Machine<'_> {
                 if is_tried { name.block as u64 } else { name.value().bits() << 16 }
             });
         }
+        // The rules would not see a token that the first instruction takes out of a container.
+        let others =
+            Vec::from_iter(self.operands().into_iter().filter(|it| !regs.contains(&it.0)).map(|it| it.1));
+        let length =
+            if self.is_pure() && self.findings(&others)?.are_none() { self.length_of_stretch() } else { 1 };
+        words.push(length.into());
+        for op in &frame.code.ops[frame.pc as usize + 1..][..length as usize - 1] {
+            // What an earlier one of them writes follows from the rest.
+            let is_written = |reg| {
+                frame.code.ops[frame.pc as usize..][..length as usize]
+                    .iter()
+                    .take_while(|it| !std::ptr::eq(*it, op))
+                    .any(|it| it.overwrites(frame.code, reg))
+            };
+            op.reads(frame.code, |operand| {
+                if !operand.reg().is_some_and(is_written) {
+                    is_lasting &= self.spell_out(operand.read(self.registers()), &mut words, &mut |_| 0);
+                }
+            });
+        }
         if !is_lasting || !self.alike().uniform.contains(&words) {
-            self.check_uniform(regs, &names)?;
+            self.check_uniform(regs, &names, length)?;
             if is_lasting && self.alike().uniform.len() < MOST_UNIFORM {
                 self.alike_mut().uniform.insert(words);
             }
         }
         trial::reach("an instruction that is the same for a whole block");
         let swaps = self.combination(regs, &names, 0);
-        self.perform_with(&swaps)
+        self.perform_stretch(&swaps, length)
     }
 
-    fn check_uniform(&mut self, regs: &[Reg], names: &[Name]) -> Checked {
+    fn check_uniform(&mut self, regs: &[Reg], names: &[Name], length: Pc) -> Checked {
         let sizes =
             Vec::from_iter(names.iter().map(|name| self.alike_plan().blocks[name.block].members.len()));
         let tries = sizes
@@ -152,17 +242,22 @@ impl Machine<'_> {
         for number in 0..tries.ok_or_else(dissolve)? {
             let swaps = self.combination(regs, names, number);
             let mut words = Spelling::new();
-            match self.try_with(&swaps, &mut registers) {
+            match self.try_with(&swaps, length, &mut registers) {
                 Ok(Next::Control) => return Err(dissolve()),
-                Ok(Next::Jump(to)) => words.extend([0, to.into()]),
                 Ok(Next::Dropped) => words.push(1),
                 Err(_) => words.push(2),
-                Ok(Next::Following) => frame.op().writes(frame.code, |reg| {
-                    if frame.code.flow().live_before(frame.pc + 1).contains(reg.into()) {
-                        words.push(3);
-                        words.extend(self.spelling(registers[usize::from(reg)]));
+                Ok(next) => {
+                    let next = if let Next::Jump(to) = next { to } else { frame.pc + length };
+                    words.extend([0, next.into()]);
+                    for op in &frame.code.ops[frame.pc as usize..][..length as usize] {
+                        op.writes(frame.code, |reg| {
+                            if frame.code.flow().live_before(next).contains(reg.into()) {
+                                words.push(3);
+                                words.extend(self.spelling(registers[usize::from(reg)]));
+                            }
+                        });
                     }
-                }),
+                }
             }
             let next = numbers.len();
             outcomes.push(*numbers.entry(words).or_insert(next));

@@ -21,7 +21,7 @@
 //! split, or an order is kept. The claim is that a state's future is the same for all the real states that it stands for.
 //!
 //! [`plan`] is what has been learnt, and [`tokens`] has the layouts. [`cards`], [`names`] and [`bags`] keep the claim for
-//! each kind, and [`loops`] for a loop over a bag. [`offers`] has one option for all that are alike, and [`canon`] one key.
+//! each kind, [`loops`] for a loop over a bag, and [`repeats`] for a bag that is used as a set. [`offers`] has one option for all that are alike, and [`canon`] one key.
 
 mod bags;
 mod canon;
@@ -32,6 +32,7 @@ mod names;
 mod natives;
 mod offers;
 mod plan;
+mod repeats;
 mod rules;
 mod tokens;
 mod words;
@@ -42,7 +43,8 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 use indexmap::IndexSet;
 use ways_compile::bytecode::{CodeId, Pc};
-use ways_runtime::{ExceptionType, Fault};
+use ways_runtime::iterate::Odds;
+use ways_runtime::{ExceptionType, Fault, Value};
 
 use crate::keys::{Lesson, Policy, Slot};
 use crate::machine::Step;
@@ -73,6 +75,8 @@ pub(crate) struct Alike {
     places: IndexSet<Slot>,
     /// For the options of a pick, packed: the same with names.
     sources: HashMap<Vec<u8>, Arc<[u8]>>,
+    /// For a range whose numbers are never compared with each other: one of each block, and their odds.
+    faces: HashMap<Spelling, (Vec<Value>, Odds)>,
     /// The instructions, with their operands, that are known to do the same for all members.
     uniform: HashSet<Spelling>,
     loops: HashMap<(CodeId, Pc), Option<Arc<BlindLoop>>>,
@@ -80,6 +84,7 @@ pub(crate) struct Alike {
     gathering: HashMap<(CodeId, Pc), (Fitness, Blame)>,
     /// What the run has stopped for, unless that is a pick of its own.
     wanted: Option<Wanted>,
+    has_thin: bool,
     marks: RefCell<Marks>,
     gain: Cell<Gain>,
 }
@@ -87,8 +92,21 @@ pub(crate) struct Alike {
 impl Alike {
     pub fn under(policy: &Policy) -> Option<Box<Alike>> {
         let plan = Arc::new(policy.alike.clone()?);
-        let (places, sources, uniform, loops, gathering, wanted, marks, gain) = Default::default();
-        Some(Box::new(Alike { plan, places, sources, uniform, loops, gathering, wanted, marks, gain }))
+        let (places, sources, faces, uniform, loops, gathering, wanted, has_thin, marks, gain) =
+            Default::default();
+        Some(Box::new(Alike {
+            plan,
+            places,
+            sources,
+            faces,
+            uniform,
+            loops,
+            gathering,
+            wanted,
+            has_thin,
+            marks,
+            gain,
+        }))
     }
 
     fn note_gain(&self, gain: Gain) {

@@ -1,14 +1,16 @@
 //! Says for a call what it could tell of the tokens in its arguments. A native that is not named here can tell them all.
 
-use ways_compile::bytecode::{Op, Operand};
+use ways_compile::bytecode::{Op, Operand, PickKind};
 use ways_runtime::library::Native;
 use ways_runtime::{Kind, Value, iterate};
 
 use super::names::Side;
-use super::tokens::{Name, Order, Token, is_row};
-use super::{Checked, Verdict};
+use super::tokens::{Blame, Name, Order, Token, is_row};
+use super::{Checked, Gain, Verdict};
 use crate::Machine;
 use crate::machine::general::Values;
+
+const MOST_TO_SELECT_FROM: usize = 12;
 
 /// Whether a method stores its last argument, and looks at nothing of it.
 fn stores_last(name: &str, arguments: usize) -> bool {
@@ -101,7 +103,7 @@ impl Machine<'_> {
         is_bare: bool,
     ) -> Checked<Option<Verdict>> {
         let Some((&first, rest)) = arguments.split_first() else { return Ok(None) };
-        if Name::of(first).is_some() && !(name == "ways.distinct" && !rest.is_empty()) {
+        if Name::of(first).is_some() && (name != "ways.distinct" || rest.is_empty()) {
             return Ok(None);
         }
         let is_lazy = arguments.iter().any(|it| it.is(Kind::Generator));
@@ -140,6 +142,11 @@ impl Machine<'_> {
             ("itertools.permutations", _) if is_row(first) && self.is_picked_from_next() => {
                 self.lay_bare(rest).map(|()| Verdict::Perform)?
             }
+            ("ways.subsets", []) | ("itertools.combinations", [_])
+                if let Order::Lost(blame) = self.order_of(first) =>
+            {
+                self.lay_bare(rest).and_then(|()| self.list_parts_of_bag(first, blame))?
+            }
             ("zip" | "itertools.chain" | "deque.extend" | "deque.extendleft", _) => {
                 self.check_moves_items(arguments, &[])?
             }
@@ -148,6 +155,7 @@ impl Machine<'_> {
             ("iter", [_]) => return Ok(None),
             (
                 "iter"
+                | "ways.subsets"
                 | "reversed"
                 | "enumerate"
                 | "itertools.islice"
@@ -238,6 +246,46 @@ impl Machine<'_> {
         let is_dead =
             |reg: u16| !frame.code.flow().live_across(frame.code, frame.pc + 1).contains(reg.into());
         options.reg() == frame.op().dst() && options.reg().is_some_and(is_dead)
+    }
+
+    /// The selections from a bag are a bag of bags. They are listed, which only a loop or a pick cannot tell.
+    fn list_parts_of_bag(&mut self, bag: Value, blame: Blame) -> Checked<Verdict> {
+        let (frame, lesson) = (self.frame(), self.order_matters(blame));
+        let Some(dst) =
+            frame.op().dst().filter(|_| is_row(bag) && self.heap.items(bag).len() <= MOST_TO_SELECT_FROM)
+        else {
+            return Err(lesson);
+        };
+        let is_gatherer = |op: &Op| matches!(*op, Op::Build { dst: other, items, .. } if other != dst && frame.code.list(items).is_empty());
+        let (pc, &user) = (frame.pc + 1..)
+            .zip(&frame.code.ops[frame.pc as usize + 1..])
+            .find(|(_, op)| !is_gatherer(op))
+            .ok_or_else(|| self.give_up())?;
+        let is_spent = user.overwrites(frame.code, dst)
+            || user.successors(pc).all(|after| !frame.code.flow().live_before(after).contains(dst.into()));
+        let (Op::ForStart { iterable: source, .. } | Op::Pick { options: source, .. }) = user else {
+            return Err(lesson);
+        };
+        let has_weights = matches!(user, Op::Pick { kind, weights, .. } if kind != PickKind::Decide && weights != Operand::NONE);
+        if source.reg() != Some(dst) || !is_spent || has_weights {
+            return Err(lesson);
+        }
+        self.perform_with(&[])?;
+        let selections = self.registers()[usize::from(dst)];
+        let parts = iterate::collect(&mut self.heap, selections)?;
+        self.work += parts.len() as u64;
+        for &part in &parts {
+            self.set_order(
+                part,
+                if self.heap.items(part).len() > 1 { Order::Lost(blame) } else { Order::Known },
+            );
+        }
+        let list = self.heap.list(&parts);
+        self.set_order(list, Order::Lost(blame));
+        self.set_register(dst, list);
+        ways_math::trial::reach("the parts of a bag");
+        self.alike().note_gain(Gain::Much);
+        Ok(Verdict::Stepped(None))
     }
 
     /// Lists an iterator with tokens that the current instruction is the last to need.

@@ -69,6 +69,12 @@ impl Machine<'_> {
 
     fn offer_faces(&mut self, wanted: Wanted) -> Checked<Offer> {
         let [source, weights] = [card::SOURCE, card::FACE].map(|field| self.heap.field(wanted.card, field));
+        let range = (source.is(Kind::Range) && weights == Value::NONE && wanted.bag.is_none())
+            .then(|| self.spelling(source));
+        if let Some((faces, odds)) = range.as_ref().and_then(|range| self.alike().faces.get(range)).cloned() {
+            self.await_face(wanted)?;
+            return self.offer_of(PickKind::Part, &faces, odds);
+        }
         let deck = is_deck(&self.heap, source).then(|| self.heap.field(source, deck::FACES));
         let bag = wanted.bag.map(|(list, _)| list).or(deck);
         let Listed { options, odds } = match bag {
@@ -81,8 +87,18 @@ impl Machine<'_> {
         let twins = self.twins()?;
         let (firsts, odds) = self.grouped(&options, odds, &twins, bag.is_some());
         let option = |first: usize| if bag.is_some() { Value::size(first) } else { options[first] };
+        let faces = Vec::from_iter(firsts.into_iter().map(option));
+        let is_lasting = |&face: &Value| match Name::of(face) {
+            Some(name) => !self.alike_plan().blocks[name.block].is_compared,
+            None => face.is_small(),
+        };
+        if let Some(range) =
+            range.filter(|_| faces.iter().all(is_lasting) && self.alike().faces.len() < MOST_SOURCES)
+        {
+            self.alike_mut().faces.insert(range, (faces.clone(), odds.clone()));
+        }
         self.await_face(wanted)?;
-        self.offer_of(PickKind::Part, &Vec::from_iter(firsts.into_iter().map(option)), odds)
+        self.offer_of(PickKind::Part, &faces, odds)
     }
 
     fn offer_of(&mut self, kind: PickKind, options: &[Value], odds: Odds) -> Checked<Offer> {
@@ -105,6 +121,12 @@ impl Machine<'_> {
         let (mut offered, odds) = offered.ok().filter(is_few).ok_or_else(|| self.give_up())?;
         let options = Vec::from_iter(std::iter::from_fn(|| offered.next(&mut self.heap)));
         self.work += options.len() as u64 / 2;
+        // A player's moves are worked out from the position, so no two are alike for long.
+        if kind == PickKind::Decide
+            && options.iter().any(|option| option.is_object() && !option.is(Kind::Str))
+        {
+            return Ok(Listed { options, odds });
+        }
         let Some(block) = self.weighed_block(source, weights) else {
             return Ok(Listed { options: self.with_names(&options, &odds.shares)?, odds });
         };
@@ -236,6 +258,7 @@ impl Machine<'_> {
         is_bag: bool,
     ) -> (Vec<usize>, Odds) {
         let mut groups = IndexMap::<Spelling, (usize, Natural), foldhash::fast::FixedState>::default();
+        let mut has_names = false;
         for (place, &option) in options.iter().enumerate() {
             let (mut words, mut met) = (Spelling::new(), SmallVec::<[Name; 4]>::new());
             let heap = &self.heap;
@@ -245,6 +268,7 @@ impl Machine<'_> {
             } else {
                 self.spell_out(option, &mut words, &mut |name| {
                     met.push(name);
+                    has_names = true;
                     twins.class_of(name) << 16 | met.iter().position(|&it| it == name).unwrap_or(0) as u64
                 });
             }
@@ -254,11 +278,9 @@ impl Machine<'_> {
         self.work += options.len() as u64;
         if groups.len() < options.len() {
             trial::reach("options that are alike");
-            self.alike().note_gain(if options.len() >= groups.len() + MANY_ALIKE {
-                Gain::Much
-            } else {
-                Gain::Little
-            });
+            // Any walk merges equal options after one step, but not the orders of a deck.
+            let is_many = options.len() >= groups.len() + MANY_ALIKE && (has_names || is_bag);
+            self.alike().note_gain(if is_many { Gain::Much } else { Gain::Little });
         }
         let (firsts, shares) = groups.into_values().unzip();
         (firsts, Odds { shares, whole: odds.whole })

@@ -86,6 +86,8 @@ pub enum AlikeLesson {
     Compared(usize),
     /// The order of what is in this place matters.
     Ordered(Slot),
+    /// It matters how often an item is in a bag.
+    Repeats,
     /// A card of this pick was read again, so many draws after its own.
     ReadAgain(Site, u16),
 }
@@ -96,6 +98,7 @@ pub(crate) struct Plan {
     /// For each value that was ever admitted: its block and its position there, if it still has one.
     homes: HashMap<(Family, Atom), Option<(usize, usize)>>,
     pub(super) ordered: HashSet<Slot>,
+    pub(super) keeps_repeats: bool,
     memories: HashMap<Site, Memory>,
     splits: usize,
     lessons: usize,
@@ -131,6 +134,7 @@ impl Plan {
             AlikeLesson::Split(block, _) | AlikeLesson::Dissolve(block) => _ = self.blocks.swap_remove(block),
             AlikeLesson::Compared(block) => self.blocks[block].is_compared = true,
             AlikeLesson::Ordered(slot) => _ = self.ordered.insert(slot),
+            AlikeLesson::Repeats => self.keeps_repeats = true,
             AlikeLesson::ReadAgain(site, age) => {
                 let memory = self.memories.entry(site).or_default();
                 match age < WIDEST_WINDOW {

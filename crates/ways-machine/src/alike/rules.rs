@@ -29,6 +29,9 @@ impl Machine<'_> {
             self.check_gathering()?;
         }
         let op = self.frame().op();
+        if matches!(op, Op::Return { .. }) && self.frames.len() == self.root + 1 {
+            self.note_cards_never_drawn();
+        }
         match op {
             Op::Move { .. } | Op::Const { .. } | Op::CheckBound { .. } | Op::LoadGlobal { .. } => {
                 return Ok(Verdict::Untouched);
@@ -42,6 +45,11 @@ impl Machine<'_> {
             Op::Build { shape: BuildKind::Tuple | BuildKind::List, .. } => return Ok(Verdict::Untouched),
             Op::Return { .. } if self.frames.len() > self.root + 1 => return Ok(Verdict::Untouched),
             Op::Return { .. } if self.forgetting.demand == Demand::Nothing => return Ok(Verdict::Untouched),
+            _ if self.alike().has_thin
+                && let Some(verdict) = self.check_thin(op)? =>
+            {
+                return Ok(verdict);
+            }
             Op::Call { callee, .. } | Op::CallNative { native: callee, .. } => {
                 return self.check_call(Some(callee));
             }

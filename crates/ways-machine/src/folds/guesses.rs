@@ -98,7 +98,7 @@ impl Policy {
 
     /// A reader's total that the run looks at only after its last pick. The states carry it as they would a result.
     pub fn late_total(&self) -> Option<Slot> {
-        self.plan.late.filter(|_| self.plan.is_active())
+        self.plan.late.filter(|_| self.plan.is_active() || self.has_alike_picks())
     }
 
     /// Says whether a slot that was to have this need becomes the late total instead.
@@ -115,6 +115,16 @@ impl Policy {
         if tries {
             plan.late = Some(slot);
             plan.were_late.push(slot);
+        }
+        tries
+    }
+
+    /// The same for a result's total that only a few steps may read. Alike picks make states too dear to multiply.
+    pub(crate) fn tries_to_stay_total(&mut self, slot: Slot) -> bool {
+        let tries = self.has_alike_picks() && !self.is_for_game() && !self.plan.were_late.contains(&slot);
+        if tries {
+            self.plan.late = Some(slot);
+            self.plan.were_late.push(slot);
         }
         tries
     }

@@ -133,6 +133,11 @@ struct Call<'p> {
 }
 
 impl<'p> Machine<'p> {
+    /// Whether the walk under way folds anything, and whether it has pools.
+    pub fn folding(&self) -> (bool, bool) {
+        (self.forgetting.folds.is_some(), self.forgetting.folds.is_some() && self.policy().has_pools())
+    }
+
     #[inline]
     fn folds(&self) -> &Folds {
         self.forgetting.folds.as_ref().expect("something is folded")

@@ -238,6 +238,18 @@ impl<'p> Machine<'p> {
             (Op::SetItem { .. }, _) if self.form(operands[0]) == Some(Form::Holder) => {
                 self.step_on_holder(op, operands[0], operands, None)
             }
+            // `list[:] = row`, as `shuffle` has it.
+            (Op::SetItem { .. }, &[list, slice, _])
+                if list.is(Kind::List)
+                    && slice.is(Kind::Slice)
+                    && self.heap.payload(slice).iter().all(|&bound| bound == Value::NONE)
+                    && !self.heap.is_outside(list)
+                    && !self.is_reading() =>
+            {
+                self.heap.check_writable(list)?;
+                let filled = self.row(self.stream(row), Kind::List);
+                self.replace_here(&[(list, filled)]).map(|()| Did::Gave(Value::NONE))
+            }
             (Op::GetItem { key, .. }, &[container, index]) if container == row => {
                 match self.needed(index)?.as_small_or_bool() {
                     Some(index) => self.item_of_row(row, index, key.reg().is_none()),

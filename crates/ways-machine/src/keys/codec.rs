@@ -131,7 +131,7 @@ impl Codec {
             }
         }
         if machine.has_tokens() {
-            self.guess_bags(machine);
+            self.guess_bags(machine).map_err(|_| machine.not_alike())?;
         }
         if machine.heap.dice.is_imported {
             self.write_with_draws(machine, out)
@@ -141,7 +141,7 @@ impl Codec {
     }
 
     #[inline(never)]
-    fn guess_bags(&self, machine: &mut Machine<'_>) {
+    fn guess_bags(&self, machine: &mut Machine<'_>) -> ways_runtime::Outcome<()> {
         for index in machine.root..machine.frames.len() {
             let Frame { code, pc, base, .. } = machine.frames[index];
             for &(reg, need, slot) in self.layout(code, self.site_of(machine, index, Purpose::State)) {
@@ -159,9 +159,11 @@ impl Codec {
                 };
                 if need == Need::All && matches!(value.kind(), Kind::List | Kind::Dict) && !is_looped_over() {
                     machine.guess_bag(value, slot);
+                    machine.guess_thin(value)?;
                 }
             }
         }
+        Ok(())
     }
 
     #[inline]

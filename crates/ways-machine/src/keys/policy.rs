@@ -206,13 +206,10 @@ impl Policy {
 
     /// Takes a lesson in. One that is for an outer question is handed back. A walk on alike picks may give up.
     pub fn learn(&mut self, lesson: Lesson) -> Result<(), Halt> {
-        if self.alike.is_some() && std::env::var_os("ALIKE_DEBUG").is_some() {
-            eprintln!("{:.150}", format!("{lesson:?}"));
-        } // DEBUG
         let is_new = match lesson {
             Lesson::Needs { slot, need, at } => {
                 // There is only one running total, and a result has more use for it.
-                if self.plan.late == Some(slot) || need.carries_total() {
+                if self.plan.late == Some(slot) || need.carries_total() && self.alike.is_none() {
                     self.keep_late_total();
                 }
                 let before = self.need(slot);
@@ -222,6 +219,7 @@ impl Policy {
                     && !before.carries_total()
                     && !need.carries_total()
                     && self.tries_late(slot, after)
+                    || before == Need::Total && after == Need::All && self.tries_to_stay_total(slot)
                 {
                     after = Need::Total;
                 }

@@ -133,13 +133,18 @@ fn factorials_behind(ratio: &[Polynomial; 2]) -> Option<BTreeMap<[i64; 2], i64>>
             .for_each(|([b, a], power)| *left.entry([a, b]).or_insert(0) += sign * power as i64);
     }
     // (a n + b)! brings the `a` factors from a n + b downwards.
-    while let Some((&[a, b], &power)) = left.iter().rfind(|(_, power)| **power != 0) {
-        (factorials.len() < MOST_FACTORIALS).then_some(())?;
-        factorials.insert([a, b], power);
+    for _ in 0..=MOST_FACTORIALS {
+        let Some((&[a, b], &power)) = left.iter().rfind(|(_, power)| **power != 0) else {
+            factorials.retain(|_, power| *power != 0);
+            return Some(factorials);
+        };
+        // (2n)! brings the factor 2n - 1 as well as (2n - 1)! does, and has a value at 0.
+        let b = if b > -a { b.max(0) } else { b };
+        *factorials.entry([a, b]).or_insert(0) += power;
         for constant in b + 1 - a..=b {
             let common = small_gcd(a as u64, constant.unsigned_abs()) as i64;
             *left.entry([a / common, constant / common]).or_insert(0) -= power;
         }
     }
-    Some(factorials)
+    None
 }

@@ -50,6 +50,7 @@ pub enum Outline {
 }
 
 /// The probability of each option of a `chance`: its share of the whole.
+#[derive(Clone)]
 pub struct Odds {
     /// Empty if every share is 1.
     pub shares: Vec<Natural>,

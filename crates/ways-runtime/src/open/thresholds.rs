@@ -1,7 +1,7 @@
 //! Compares a random real number with a formula, as in `r = random()` and then `r < p`.
 //!
 //! The real must rest on a single even draw. Its region then becomes the two ends of an interval, which may be formulas,
-//! and from there on the real can only be compared.
+//! and from there on the real can only be shifted, scaled and compared.
 
 use std::cmp::Ordering;
 

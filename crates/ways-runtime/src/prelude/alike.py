@@ -18,3 +18,20 @@ def _index_of(row: Any, wanted: Any) -> int:
         if item in (wanted,):
             return place
     raise ValueError
+
+
+def _repeats(count: int) -> Any:
+    """Never called. A thin list has a cell for this variable."""
+    return lambda: count
+
+
+def _with_repeats(length: int, repeats: int) -> int:
+    return repeats + length
+
+
+def _is_among(item: Any, members: list[Any]) -> bool:
+    return item in members
+
+
+def _of_members(function: Any, members: list[Any]) -> Any:
+    return function(members)

@@ -36,7 +36,7 @@ def _sort_reals(self: list[Any], /, *, key: Any = None, reverse: bool = False) -
 
 
 def _sorted_pairs(left: list[tuple[Any, Any]], reverse: bool) -> list[Any]:
-    """It keeps no trace of where an item came from, so the orders of draws that are alike all end in one state."""
+    """It keeps no trace of where an item came from, so all orders of like draws end in one state."""
     ordered: list[tuple[Any, Any]] = []
     while left:
         pair = left.pop(-1 if reverse else 0)

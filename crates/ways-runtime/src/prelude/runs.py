@@ -1,7 +1,7 @@
-"""Rows as runs, each a face and how many items show it: the dealers of pools, and the views and readers of runs.
+"""Rows as runs, each a face and how many items show it: the dealers of pools, and views and readers.
 
-A dealer's weights add up to 1. Each takes as many picks in every run, so that all merge before the clues are checked.
-The face `None` reaches a reader as one that has no name.
+A dealer's weights add up to 1. Each takes as many picks in every run, so that all merge before the clues are
+checked. The face `None` reaches a reader as one that has no name.
 """
 
 from __future__ import annotations
@@ -23,7 +23,8 @@ def _deal_faces(runs: Any, pool: Any, faces: Any, shares: Any, left: int, falls:
     __part__((None,), (sum(shares) if shares else len(faces)) ** left)
     last = 0 if falls else len(faces) - 1
     for place in range(len(faces) - 1, -1, -1) if falls else range(len(faces)):
-        count = __part__(range(left if place == last else 0, left + 1), (left, shares[place] if shares else 1, 1))
+        share = shares[place] if shares else 1
+        count = __part__(range(left if place == last else 0, left + 1), (left, share, 1))
         if count:
             runs.append((faces[place], count))
             left -= count
@@ -35,7 +36,8 @@ def _deal_bins(bins: Any, pool: Any, faces: Any, shares: Any, left: int) -> None
     __part__((None,), (sum(shares) if shares else len(faces)) ** left)
     last = len(faces) - 1
     for place in range(last + 1):
-        count = __part__(range(left if place == last else 0, left + 1), (left, shares[place] if shares else 1, 1))
+        share = shares[place] if shares else 1
+        count = __part__(range(left if place == last else 0, left + 1), (left, share, 1))
         bins.append(count)
         left -= count
     __part__((None,))
@@ -74,7 +76,9 @@ def _deal_blocks(runs: Any, pool: Any, whole: int, wanted: int | None, left: int
     __part__((None,), whole)
     for to_come in range((wanted or left) - 1, -1, -1):
         if left:
-            others = __part__(range(0 if to_come else left - 1, left - to_come if wanted else left), (left - 1, 1, 1))
+            others = __part__(
+                range(0 if to_come else left - 1, left - to_come if wanted else left), (left - 1, 1, 1)
+            )
             runs.append((None, others + 1))
             left -= others + 1
         else:
@@ -95,7 +99,16 @@ def _counts_to_try(shares: tuple[int, ...], place: int, left: int) -> range:
 
 
 def _deal_duel(
-    runs: Any, falls: bool, pool: Any, faces: Any, shares: Any, left: int, rival: Any, its: Any, odds: Any, rest: int
+    runs: Any,
+    falls: bool,
+    pool: Any,
+    faces: Any,
+    shares: Any,
+    left: int,
+    rival: Any,
+    its: Any,
+    odds: Any,
+    rest: int,
 ) -> None:
     both = sorted({*faces, *its}, reverse=falls)
     shares, odds = _shares_among(both, faces, shares), _shares_among(both, its, odds)
@@ -114,7 +127,9 @@ def _deal_duel(
 # Views. A negative count stands for one item of so many, when a reader is tried on other orders.
 
 
-def _of_runs(runs: Iterable[Any], part: int, is_scrambled: bool, falls: bool | None, length: int | None) -> Any:
+def _of_runs(
+    runs: Iterable[Any], part: int, is_scrambled: bool, falls: bool | None, length: int | None
+) -> Any:
     """The parts are those of `Part` in the machine. The last two arguments are only kept here."""
     for face, count in runs:
         copies = count

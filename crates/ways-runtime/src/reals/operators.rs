@@ -37,7 +37,7 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outco
     if heap.is_formula(a) || heap.is_formula(b) {
         return crate::open::binary(heap, op, a, b).map(Some);
     }
-    let joint = Joint::of(heap, &[a, b])?;
+    let joint = Joint::of_terms(heap, a, b)?;
     let (x, y) = (joint.forms[0].clone(), &joint.forms[1]);
     let form = match (op, y.as_constant()) {
         (ShiftLeft | ShiftRight | And | Or | Xor, _) => return Ok(None),

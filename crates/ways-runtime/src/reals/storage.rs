@@ -144,6 +144,18 @@ impl Joint {
         Ok(joint)
     }
 
+    /// The same, for arithmetic. That needs no region, as long as there is only one.
+    pub fn of_terms(heap: &Heap, a: Value, b: Value) -> Outcome<Joint> {
+        let (real, number) = if heap.is_real(a) { (a, b) } else { (b, a) };
+        let (home, form) = heap.read_real(real);
+        if !open::is_open_region(heap, home) || number.is(Kind::Real) {
+            return Joint::of(heap, &[a, b]);
+        }
+        let mut forms = vec![form, Polynomial::constant(exact(heap, number)?)];
+        forms.rotate_left(usize::from(real != a));
+        Ok(Joint { region: Region::cube(1), forms, homes: vec![(home, 0)] })
+    }
+
     /// The region of them all, once they have one. At least one value must have been a real.
     pub fn home(&self, heap: &mut Heap) -> Outcome {
         if self.homes.len() > 1 { self.store(heap) } else { Ok(self.homes[0].0) }

@@ -24,7 +24,7 @@ pub fn payoff_of(
     let number = |worker: &mut Worker<'_>, value: ways_runtime::Value| {
         let heap = &worker.machine.heap;
         match arena.sides.iter().find(|side| side.payoff == payoff) {
-            Some(side) if !value.kind().is_number() => Err(rules::no_number(side, &heap.type_name(value))),
+            Some(side) if !value.kind().is_number() => Err(rules::no_number(side, heap.type_name(value))),
             _ => worker.check(ops::exact_number(heap, value)).map(Fraction::from),
         }
     };

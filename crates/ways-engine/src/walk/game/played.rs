@@ -100,11 +100,13 @@ impl Game {
             step.to.outcome().map(|outcome| &self.arena.outcomes[outcome])
         {
             worker.machine.clear_to(start);
-            let (result, mut key) = (worker.value_of(ending, total)?, Vec::new());
-            change = Change {
-                keeps: change.keeps && goal != Goal::Exist,
-                ..worker.ending(goal, result, &mut key)?
-            };
+            let mut key = Vec::new();
+            if change.keeps && goal != Goal::Exist {
+                (key, change.by) = (ending.clone(), total.clone());
+            } else {
+                let result = worker.value_of(ending, total)?;
+                change = worker.ending(goal, result, &mut key)?;
+            }
             node = Some(Node::of_ending(graph.endings.place(&key).0));
         }
         graph.labels.push((Some(Weight::ratio(share, whole)), change));

@@ -87,7 +87,7 @@ impl Graph {
         if goal == Goal::Outcomes || !origin.codec.policy().allows_slopes() {
             return false;
         }
-        let inner = Origin { key: key.to_vec(), total: Change::RESET, base: origin.base.clone(), ..*origin };
+        let inner = Origin { key: key.to_vec(), total: Change::RESET, ..*origin };
         let before =
             (std::mem::take(&mut worker.notes.picks), std::mem::replace(&mut worker.notes.most_picks, picks));
         // Any error or lesson is left for the walk itself to meet.

@@ -6,6 +6,10 @@
 //!
 //! A state for each sum costs far more than a place in a histogram. So the states carry the weight of each sum, as for a
 //! `tally`. A run that then reads its total is made again for each.
+//!
+//! With alike picks it may then pick again, as long as such steps are the exception.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use ways_machine::Halt;
 use ways_machine::folds::FoldLesson;
@@ -23,6 +27,7 @@ use crate::worker::{AttemptError, Change, Explorer, Goal, Task, Visitor, Worker}
 const MOST_BYTES: usize = 4 << 20;
 /// The pilot tries only so many of a state's totals.
 const TOTALS_FOR_A_PILOT: usize = 16;
+const FEW_SPLITS: u64 = 16;
 
 pub(super) fn walk_with_late_total<M: Measure>(
     worker: &mut Worker<'_>,
@@ -63,7 +68,10 @@ impl<M: Measure> Visitor for Ending<'_, M> {
         self.expansion.dropped(worker)
     }
 
-    fn takes(&mut self, _: &mut Worker<'_>, _: &Explorer) -> Result<bool, AttemptError> {
+    fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, AttemptError> {
+        if self.expansion.walk.origin.codec.policy().has_alike_picks() {
+            return self.expansion.takes(worker, explorer);
+        }
         self.picks_again = true;
         Ok(true)
     }
@@ -71,9 +79,11 @@ impl<M: Measure> Visitor for Ending<'_, M> {
 
 impl<M: Measure> Walk<'_, M> {
     /// Totals that are nearly all different are better in the states, where threads can share them out.
-    pub(super) fn check_late_total(&self, states: &Table<M>) -> Result<(), Halt> {
+    pub(super) fn check_late_total(&self, states: &Table<M>, arrivals: u64) -> Result<(), Halt> {
         let is_huge = states.values().last().is_some_and(|measure| measure.bytes() > MOST_BYTES);
-        if is_huge && self.origin.codec.policy().late_total().is_some() {
+        let is_the_rule = self.origin.codec.policy().has_alike_picks()
+            && 2 * self.splits.load(Relaxed) > arrivals + FEW_SPLITS;
+        if (is_huge || is_the_rule) && self.origin.codec.policy().late_total().is_some() {
             Err(FoldLesson::NoLateTotal.into())
         } else {
             Ok(())
@@ -131,6 +141,7 @@ impl<M: Measure> Walk<'_, M> {
                 return Err(Halt::Lesson(lesson).into());
             }
         }
+        self.splits.fetch_add(1, Relaxed);
         trial::reach("a late total");
         thread.unfinished.push((place, Task::of_options(option + 1..end)));
         Ok(())

@@ -13,7 +13,7 @@ mod strands;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ways_machine::Halt;
@@ -137,6 +137,8 @@ struct Walk<'w, M> {
     most_folded: usize,
     progress: Arc<Progress>,
     horizon: AtomicUsize,
+    /// How many steps have read a late total.
+    splits: AtomicU64,
     ahead: Mutex<Ahead<M>>,
 }
 
@@ -210,6 +212,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             most_folded,
             progress: worker.progress.clone(),
             horizon: AtomicUsize::new(0),
+            splits: AtomicU64::new(0),
             ahead: Mutex::new(ahead),
         }
     }
@@ -274,7 +277,7 @@ impl<'w, M: Measure> Walk<'w, M> {
                 crew.first.notes.runs = crew.first.notes.runs.max(runs);
             }
             crew.first.check_readers()?;
-            self.check_late_total(&layer.states)?;
+            self.check_late_total(&layer.states, statistics.arrivals + layer.arrivals as u64)?;
             reducer.consider(layer.states.values_mut());
             layer.states.close();
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);

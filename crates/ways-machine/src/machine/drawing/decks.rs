@@ -46,7 +46,10 @@ impl Machine<'_> {
             self.deliver(own);
             return Ok(None);
         };
-        if self.forgetting.is_summarising() {
+        if self.has_tokens() {
+            // A key has the deck's words as they are, and those of a card mean nothing there.
+            return Err(self.not_alike().into());
+        } else if self.forgetting.is_summarising() {
             return Err(self.halt(Fault::Locked(deck)).into());
         } else if self.forgetting.decks.as_ref().is_some_and(|decks| !decks.contains(&deck)) {
             return Err(Lesson::Changes(deck).into());

@@ -13,6 +13,10 @@ pub fn guess(name: &str, terms: &[(Integer, Rational)]) -> (Option<String>, Stri
         (formula::write(rule.shape, &rule.coefficients) + &from, rule.checks)
     });
     let by_factorials = || find_factorials(terms).map(|found| (factorials::write(&found), found.checks));
+    // A recurrence with one earlier term may be a product too.
+    let is_recurrence = by_rule.as_ref().is_some_and(|(text, _)| text.contains("a(n-1)"));
+    let also = is_recurrence.then(by_factorials).flatten().filter(|(text, _)| text.contains('!'));
+    let also = also.map(|(text, _)| format!("\nin factorials: {text}")).unwrap_or_default();
     let Some((text, checks)) = by_rule.or_else(by_factorials) else {
         let remark = format!(
             "no guess: no polynomial, recurrence or product of factorials fits these {} terms with {LEAST_CHECKS} left \
@@ -24,7 +28,9 @@ pub fn guess(name: &str, terms: &[(Integer, Rational)]) -> (Option<String>, Stri
     let meaning = if name == "n" { String::new() } else { format!(" (n is `{name}`)") };
     (
         Some(text),
-        format!("a guess, not a proof{meaning}: it gives {checks} later terms that it was not fitted to"),
+        format!(
+            "a guess, not a proof{meaning}: it gives {checks} later terms that it was not fitted to{also}"
+        ),
     )
 }
 
@@ -58,6 +64,17 @@ mod tests {
         for (first, terms, formula) in cases {
             assert_eq!(of(first, terms).as_deref(), Some(formula));
         }
+    }
+
+    #[test]
+    fn products_of_factorials() {
+        let superfactorials = "1,2,12,288,34560,24883200,125411328000,5056584744960000";
+        assert_eq!(of(1, superfactorials).as_deref(), Some("a(n) = prod(k=1..n) k!"));
+        let catalan = [1, 1, 2, 5, 14, 42, 132, 429]
+            .into_iter()
+            .zip(0..)
+            .map(|(term, n)| (Integer::from(n), term.into()));
+        assert!(guess("n", &Vec::from_iter(catalan)).1.contains("in factorials: a(n) = "));
     }
 
     #[test]

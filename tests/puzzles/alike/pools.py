@@ -1,9 +1,37 @@
+# Pools of like picks in many spellings. Values: `--method brute`, which makes every run.
+# case alike tally:best_by_helper n=5 keep=2 => sha256 56e6e39b39d750a7
+# case alike tally:best_by_heap n=5 keep=3 => sha256 d52a0c72ec80d027
+# case alike tally:median n=3 => sha256 a86e6745a3d0b3ef
+# case alike tally:trimmed n=5 => sha256 dcca025bfd0eb24d
+# case alike tally:loaded n=7 => sha256 b97622b6c2b5fefa
+# case alike tally:alone n=5 days=12 => 0 37/6912 ;; 1 1705/20736 ;; 2 275/5184 ;; 3 275/576 ;; 5 55/144
+# case alike tally:sharing_pairs n=6 days=7 => sha256 e97ef87007f8d5ce
+# case alike mean:any_triple n=6 days=8 => 473/2048
+# case alike tally:commonest n=4 => 1 1725/2197 ;; 2 3675/17576 ;; 3 25/4394 ;; 4 1/17576
+# case alike tally:floors n=6 floors=8 => sha256 ad898372fcfd5663
+# case alike mean:no_collision n=5 slots=12 => 55/144
+# case alike tally:shape n=5 => sha256 7fc0de46fe96adbf
+# case alike mean:straight n=4 => 51/20000
+# case alike tally:sixes_and_kinds n=5 => sha256 208df6f9b6f2af64
+# case alike tally:fullest balls=8 size=5 => sha256 2639dc1b42de1302
+# case alike mean:lottery balls=14 drawn=5 => 125/143
+# case alike tally:ranks cards=4 => 1 2816/4165 ;; 2 936/2975 ;; 3 192/20825 ;; 4 1/20825
+# case alike tally:duel attack=4 defence=2 => 0 9995/27648 ;; 1 15769/41472 ;; 2 21421/82944
+# case alike count:odd_counts n=25 => 527
+# case alike count:unequal_parts n=45 => 2048
+# case alike tally:scoops n=8 flavours=10 => 3 360 ;; 4 3990 ;; 5 7560 ;; 6 4410 ;; 7 840 ;; 8 45
+# case alike count:teams n=11 k=3 => 27951
+# At size. Values: Q(200) from OEIS A000009, and a product of the chances of a free slot.
+# case alike count:unequal_parts n=200 => 487067746
+# case alike mean:no_collision => sha256 0750694907c6ab2a
 import heapq
 import random
 from collections import Counter
 from itertools import combinations, combinations_with_replacement, product
 
 from ways import chance, choose, distinct, groupings, partitions, puzzle, require
+
+PRICES = {"a": 1, "b": 0, "c": 5}
 
 
 def roll(sides):
@@ -143,3 +171,10 @@ def scoops(n=30, flavours=25):
 def teams(n=30, k=6):
     blocks = choose(groupings(range(n), k))
     require(max(map(len, blocks)) <= 7)
+
+
+# A dict's values are weights only to `chance`.
+# case plain count:keys_of_a_dict => 6
+def keys_of_a_dict():
+    first, second = choose(PRICES), choose(PRICES)
+    require(first != second)

@@ -1,9 +1,9 @@
 //! Random games of chance with a parameter. Its formulas must give what the exact questions do for several fractions.
+//!
+//! It is a program of its own, since with the shrunk thresholds of `generated` no layer of reals fits the walk's patience.
 
 use ways_engine::{Call, Formula, Rational, Script, Settings, SourceFile};
 use ways_math::seeded::Seeded;
-
-use crate::setting;
 
 /// `W` is a weight, and `D` a digit.
 const WEIGHTS: &[&str] =
@@ -49,6 +49,7 @@ fn game(seed: u64) -> String {
 
 #[test]
 fn formulas_agree_with_fractions() {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("it is a number"));
     let first = setting("WAYS_SEED");
     let (count, mut tallies) = (setting("WAYS_SEEDS").unwrap_or(if first.is_some() { 1 } else { 150 }), 0);
     for seed in (first.unwrap_or(0)..).take(count as usize) {
