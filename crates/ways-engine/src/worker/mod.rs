@@ -98,6 +98,8 @@ pub struct Notes {
     pub saw_chance: bool,
     /// Whether states had merged when the walk last stopped.
     pub was_merging: bool,
+    /// Whether a walk by layers has passed many states, and none to speak of has merged.
+    pub is_flat: bool,
     /// The pilot's guess at the number of runs.
     pub runs: f64,
     /// For `solve`: how many different results will do, if not all are wanted.
@@ -116,6 +118,7 @@ impl Default for Notes {
             most_orbit_work: u64::MAX,
             saw_chance: false,
             was_merging: false,
+            is_flat: false,
             runs: 0.0,
             enough_results: None,
             summaries,

@@ -45,8 +45,9 @@ struct Standing {
     has_too_many_runs: AtomicBool,
     is_beyond_runs: AtomicBool,
     turn_for_classes: OnceLock<()>,
-    /// For a walk on alike picks, its [`Gain`].
+    /// For a walk on alike picks, its [`Gain`], and whether its many states have yet to merge.
     gain: AtomicU8,
+    is_flat: AtomicBool,
     /// Of the walk and the plain runs.
     work: AtomicU64,
 }
@@ -171,18 +172,22 @@ impl Turns {
                 .unwrap_or_else(PoisonError::into_inner)
                 .spend(work)
                 .map_err(|Outrun| Halt::Cancelled),
-            // Its work takes about four times as long as that of the others.
-            Third::Rival(line) => {
-                let (so_far, gain) =
-                    (line.standing.work.fetch_add(work, Relaxed), line.standing.gain.load(Relaxed));
-                line.grant(match gain == Gain::Much as u8 {
-                    true if line.standing.walk_has_pools.load(Relaxed) => work / 8,
-                    true if so_far < 2 * OPENING.get() => work,
-                    true => work / 2,
-                    false if so_far < OPENING.get() => work / 8,
-                    false => work / 128,
-                })
-            }
+            Third::Rival(line) => line.grant(line.share_of_alike(work)),
+        }
+    }
+
+    /// What the walk on alike picks gets for work of the others. Its own takes up to four times as long.
+    fn share_of_alike(&self, work: u64) -> u64 {
+        let standing = &self.standing;
+        let so_far = standing.work.fetch_add(work, Relaxed);
+        match standing.gain.load(Relaxed) == Gain::Much as u8 {
+            true if standing.walk_has_pools.load(Relaxed) => work / 8,
+            true if standing.is_flat.load(Relaxed) => work / 32,
+            true if so_far < 2 * OPENING.get() => work,
+            true if so_far > 2 * TIME_TO_LEARN && standing.walk_merges.load(Relaxed) => work.saturating_mul(4),
+            true => work / 2,
+            false if so_far < OPENING.get() / 4 => work / 8,
+            false => work / 128,
         }
     }
 
@@ -261,6 +266,8 @@ impl Worker<'_> {
         match &turns.third {
             Third::Own(pace) => {
                 let pace = pace.lock().unwrap_or_else(PoisonError::into_inner);
+                pace.standing.walk_merges.store(is_merging, Relaxed);
+                pace.standing.is_flat.store(self.notes.is_flat, Relaxed);
                 pace.standing.gain.store(self.machine.gain_by_alike_picks() as u8, Relaxed);
             }
             Third::Rival(line) => line.standing.walk_has_pools.store(has_pools, Relaxed),

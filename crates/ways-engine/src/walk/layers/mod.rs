@@ -43,6 +43,7 @@ const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 
 const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
 /// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
 const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
+const FLAT_STATES: usize = 500;
 const PILOT_WIDTH: usize = 4;
 /// The pilot looks for growing rows in so many layers, and then less and less often.
 const WATCHED_LAYERS: usize = 16;
@@ -282,7 +283,9 @@ impl<'w, M: Measure> Walk<'w, M> {
             layer.states.close();
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
             let is_merging = 10 * (statistics.arrivals + arrivals) > 11 * (statistics.states + states as u64);
-            crew.first.notes.was_merging |= is_merging && self.mode != Mode::Pilot;
+            let notes = &mut crew.first.notes;
+            notes.was_merging |= is_merging && self.mode != Mode::Pilot;
+            notes.is_flat = !is_merging && states > FLAT_STATES;
             if is_merging && layer.states.bytes() > split_bytes && self.ahead().layers.is_empty() {
                 split_bytes *= 4;
                 if let Some(strands) = split(crew.first, self.origin, &mut layer.states)? {
