@@ -206,7 +206,10 @@ distinct([Fraction(1, 2), 0.5]); rotate("abc"); reverse([1, 2]); turn(((1, 2), (
 list(arrangements("aba")); list(subsets({3, 1})); list(subsets([Fraction(1, 2)])); list(partitions(6, 2))
 list(groupings(range(3))); list(arrangements([Pair(2, 1), Pair(1, 2)])); unique_by(range(-2, 4), abs)
 ambiguous_by([1, 2, 3], lambda n: [n % 2]); tile((1, 2), 3); line(iter([(0, 0), (1, 1)])); disc((0, 1))
-label((0, 1), "a"); polygon([(0, 1)])
+label((0, 1), "a"); polygon([(0, 1)]); neighbours((1, 1), {(0, 1), (2, 2)}, corners=True)
+regions({(0, 0): "a", (0, 1): "b", (1, 1): "b"}); regions(range(5), lambda n: [n + 2])
+connected("ab", ["ba"]); stretches([1, 1, 0, 2])
+connected(iter([(0, 0), (1, 1)])); is_loop(zip("abc", "bca")); is_path([{1, 2}], 2, 1)
 """
 
 

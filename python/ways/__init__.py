@@ -12,10 +12,13 @@
 A question hands the function's source to the engine, with the values and the functions that it uses.
 """
 
-from ways import _engine
+import sys as _sys
+
+from ways import _engine, _grids
 from ways._errors import Error, LimitError, PuzzleError
 from ways._estimates import Estimate, Estimator, estimate
 from ways._formulas import Deriver, Formula, formula
+from ways._grids import connected, is_loop, is_path, neighbours, regions, stretches
 from ways._picture import Picture
 from ways._questions import Asker, using
 from ways._spread import spread
@@ -82,6 +85,7 @@ __all__ = [
     "distinct", "irange", "digits", "number", "letters",
     "is_prime", "is_square", "is_cube", "primes", "divisors", "factors",
     "arrangements", "subsets", "partitions", "groupings", "unique_by", "ambiguous_by",
+    "neighbours", "regions", "connected", "is_loop", "is_path", "stretches",
     "picture", "tile", "disc", "label", "line", "polygon",
     # These are for Python only: a puzzle cannot use them.
     "every", "sample", "strategy", "explain", "draw", "using", "spread", "estimate", "formula",
@@ -89,3 +93,13 @@ __all__ = [
     "Error", "PuzzleError", "LimitError",
 ]
 # fmt: on
+
+_EXPORTED = globals().pop("__all__")
+
+
+def __getattr__(name: str) -> list[str]:
+    """Puzzles often have helpers with the names of the words for grids, so `import *` replaces none."""
+    if name != "__all__":
+        raise AttributeError(f"module 'ways' has no attribute {name!r}")
+    taken = _sys._getframe(1).f_globals
+    return [word for word in _EXPORTED if word not in taken or word not in vars(_grids)]

@@ -40,6 +40,9 @@ pub const MODULES: &[LibraryModule] = &[
     module("__future__",      false, false),
 ];
 
+/// Puzzles often have helpers of these names, so `import *` replaces none.
+pub const GRID_WORDS: [&str; 6] = ["neighbours", "regions", "connected", "is_loop", "is_path", "stretches"];
+
 pub fn module_names() -> impl ExactSizeIterator<Item = &'static str> {
     MODULES.iter().map(|module| module.name)
 }

@@ -23,6 +23,8 @@ pub use answers::{
 };
 pub use answers::{Chart, Choice, Column, Endless, Situation, Strategy, Worth};
 pub use questions::Dropped;
+#[doc(hidden)]
+pub use script::Learn;
 pub use script::{
     Argument, Audit, Blame, Call, Gist, Need, Parameter, Picture, Puzzle, Script, Settings, Shard, Styling,
 };

@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 
+use crate::{Aspect, Graph};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub u32);
 
@@ -44,6 +46,7 @@ pub enum Node {
     Table(Box<[Id]>, Arc<[i64]>),
     /// How many different values the nodes have.
     Different(Box<[Id]>),
+    Regions(Arc<Graph>, Aspect),
 
     // The rest are truths.
     /// The sum of the terms, as in `Linear`, is equal to or at most the constant.
@@ -54,6 +57,8 @@ pub enum Node {
     All(Box<[Id]>),
     Any(Box<[Id]>),
     AllDifferent(Box<[Id]>),
+    /// Two leaders of one graph are equal. The first stands for a region, and the second for a vertex that may be in it.
+    Joined(Id, Id),
     /// The oracle's check of this number, on the values of the nodes.
     Check(u32, Box<[Id]>),
 }
@@ -125,7 +130,8 @@ pub fn remainder(x: i64, y: i64) -> i64 {
 impl Node {
     pub fn is_truth(&self) -> bool {
         use Node::*;
-        matches!(self, Compare(..) | ProductIs(..) | Not(_) | All(_) | Any(_) | AllDifferent(_) | Check(..))
+        let is_logic = matches!(self, Not(_) | All(_) | Any(_));
+        is_logic || matches!(self, Compare(..) | ProductIs(..) | AllDifferent(_) | Joined(..) | Check(..))
     }
 
     pub fn inputs(&self) -> Vec<Id> {
@@ -133,7 +139,8 @@ impl Node {
         match self {
             Constant(_) | Pick | PickAmong(_) => Vec::new(),
             Linear(terms, _) | Compare(terms, ..) => terms.iter().map(|&(_, id)| id).collect(),
-            Quotient(a, b) | Remainder(a, b) => vec![*a, *b],
+            Quotient(a, b) | Remainder(a, b) | Joined(a, b) => vec![*a, *b],
+            Regions(graph, _) => graph.parts().collect(),
             Absolute(a) | Not(a) => vec![*a],
             If(test, then, otherwise) => vec![*test, *then, *otherwise],
             Element(index, items) => [&[*index], &items[..]].concat(),
@@ -144,6 +151,35 @@ impl Node {
             | Different(ids)
             | ProductIs(ids, _) => ids.to_vec(),
             All(ids) | Any(ids) | AllDifferent(ids) | Check(_, ids) => ids.to_vec(),
+        }
+    }
+
+    pub fn with_inputs(&self, new: impl Fn(Id) -> Id) -> Node {
+        use Node::*;
+        let all = |ids: &[Id]| ids.iter().map(|&id| new(id)).collect();
+        let terms = |terms: &[(i64, Id)]| terms.iter().map(|&(factor, id)| (factor, new(id))).collect();
+        match self {
+            Constant(_) | Pick | PickAmong(_) => self.clone(),
+            Linear(sum, constant) => Linear(terms(sum), *constant),
+            Product(ids) => Product(all(ids)),
+            Quotient(a, b) => Quotient(new(*a), new(*b)),
+            Remainder(a, b) => Remainder(new(*a), new(*b)),
+            Absolute(a) => Absolute(new(*a)),
+            Least(ids) => Least(all(ids)),
+            Greatest(ids) => Greatest(all(ids)),
+            If(test, then, otherwise) => If(new(*test), new(*then), new(*otherwise)),
+            Element(index, items) => Element(new(*index), all(items)),
+            Table(ids, outputs) => Table(all(ids), outputs.clone()),
+            Different(ids) => Different(all(ids)),
+            Compare(sum, relation, constant) => Compare(terms(sum), *relation, *constant),
+            ProductIs(ids, constant) => ProductIs(all(ids), *constant),
+            Regions(graph, aspect) => Regions(Arc::new(graph.with_parts(&new)), *aspect),
+            Joined(a, b) => Joined(new(*a), new(*b)),
+            Not(a) => Not(new(*a)),
+            All(ids) => All(all(ids)),
+            Any(ids) => Any(all(ids)),
+            AllDifferent(ids) => AllDifferent(all(ids)),
+            Check(number, ids) => Check(*number, all(ids)),
         }
     }
 }
@@ -254,6 +290,11 @@ impl Network {
                 outputs[row as usize]
             }
             Different(ids) => different(ids) as i64,
+            Regions(graph, aspect) => {
+                let parts = Vec::from_iter(graph.parts().map(|id| value(id) == 1));
+                aspect.of(graph.vertices.len(), &graph.ends, |part| parts[part])
+            }
+            Joined(a, b) => (value(*a) == value(*b)).into(),
             Compare(terms, Relation::Equal, constant) => (sum(terms) == *constant).into(),
             Compare(terms, Relation::AtMost, constant) => (sum(terms) <= *constant).into(),
             ProductIs(ids, constant) => (product(ids) == *constant).into(),
@@ -340,6 +381,7 @@ impl Network {
                 hull(&mut outputs.iter().map(|&output| Bounds { least: output, greatest: output }))
             }
             Different(ids) => (1, ids.len() as i64),
+            Regions(graph, aspect) => return Ok(aspect.bounds(graph.vertices.len())),
             _ => (0, 1),
         };
         Bounds::checked(least.into(), greatest.into())

@@ -158,7 +158,7 @@ impl Album {
 
     fn figure(&mut self, script: &mut Script, call: &Call, result: &Shown) -> Result<Option<Figure>, Error> {
         let Some(picture) = &self.styling.picture else {
-            return Ok(likeness::figure(result, self.styling.is_ring, &mut self.tints));
+            return Ok(likeness::figure(result, &self.styling, &mut self.tints));
         };
         shapes::read(&script.draw(call, picture, result)?).map(Some).map_err(|flaw| {
             let message = format!("in the picture `{}`, {}", picture.name, flaw.message);

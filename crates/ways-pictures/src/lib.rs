@@ -7,6 +7,7 @@
 
 mod album;
 mod axis;
+mod boards;
 mod charts;
 mod colour;
 mod figure;

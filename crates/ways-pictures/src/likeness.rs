@@ -3,45 +3,68 @@
 use std::collections::HashSet;
 use std::f64::consts::{PI, TAU};
 
-use ways_engine::{Datum, Shown};
+use ways_engine::{Datum, Shown, Styling};
 
+use crate::boards::{Axes, board, is_mere_list, route, shaded};
 use crate::colour::{Colour, Tints};
-use crate::figure::{Anchor, Bounds, Figure, Point, Shape, TEXT_SIZE, text_width};
+use crate::figure::{Anchor, Figure, TEXT_SIZE, text_width};
 use crate::markup::shorten;
 
 const LONGEST_ENTRY: usize = 24;
 const LONGEST_LINE: usize = 70;
 const MOST_LINES: usize = 40;
-/// A route that spans more is drawn smaller, with no squares under it.
-const WIDEST_BOARD: f64 = 100.0;
 
 type Rows = Vec<Vec<Datum>>;
 
 /// `None` if the result has no shape to speak of.
-pub fn figure(result: &Shown, is_ring: bool, tints: &mut Tints) -> Option<Figure> {
+pub fn figure(result: &Shown, styling: &Styling, tints: &mut Tints) -> Option<Figure> {
     let datum = result.datum.as_ref()?;
-    if is_ring && let Some(beads) = entries(datum).filter(|beads| !beads.is_empty()) {
+    if styling.is_ring
+        && let Some(beads) = entries(datum).filter(|beads| !beads.is_empty())
+    {
         return Some(ring(&beads, tints));
     }
-    let figure = match datum {
-        Datum::Text(text) if text.trim_end().contains('\n') => {
-            grid(&letter_rows(&text.lines().collect::<Vec<_>>())?, tints)
-        }
-        Datum::Sequence(items) => sequence(items, result.text.chars().nth(1) == Some('['), tints)?,
-        Datum::Set(members) => match points(members) {
-            Some(cells) => board(cells.into_iter().map(|cell| (cell, String::new(), Colour::SHADE)))?,
-            None => pieces(members)?,
-        },
-        Datum::Dict(pairs) => dictionary(pairs, tints)?,
-        _ => return None,
-    };
-    Some(figure).filter(|figure| !figure.shapes.is_empty())
+    let (axes, holds_lists) =
+        (Axes { is_by_rows: styling.has_cells }, result.text.chars().nth(1) == Some('['));
+    let figure = by_structure(datum, axes, holds_lists, tints)
+        .or_else(|| with_caption(datum, axes, &result.text, tints));
+    figure.filter(|figure| !figure.shapes.is_empty())
 }
 
 /// `holds_lists` tells a table of two columns from a route, whose points are tuples.
-fn sequence(items: &[Datum], holds_lists: bool, tints: &mut Tints) -> Option<Figure> {
-    if let Some(points) = points(items).filter(|points| points.len() > 2 && !holds_lists) {
-        return route(&points);
+fn by_structure(datum: &Datum, axes: Axes, holds_lists: bool, tints: &mut Tints) -> Option<Figure> {
+    match datum {
+        Datum::Text(text) if text.trim_end().contains('\n') => {
+            Some(grid(&letter_rows(&text.lines().collect::<Vec<_>>())?, tints))
+        }
+        Datum::Sequence(items) => sequence(items, axes, holds_lists, tints),
+        Datum::Set(members) => {
+            axes.points(members).map_or_else(|| axes.groups(members), |cells| shaded(&cells))
+        }
+        Datum::Dict(pairs) => dictionary(pairs, axes, tints),
+        _ => None,
+    }
+}
+
+/// For a result such as `(score, route)`: the one part that has a figure, over the others.
+fn with_caption(datum: &Datum, axes: Axes, text: &str, tints: &mut Tints) -> Option<Figure> {
+    let Datum::Sequence(items) = datum else { return None };
+    let (plain, others): (Vec<_>, Vec<_>) = items.iter().partition(|item| is_plain(item));
+    let &[part] = &others[..] else { return None };
+    let mut figure = by_structure(part, axes, text[1..].contains("[["), tints)?;
+    let (bounds, caption) = (figure.bounds(), Vec::from_iter(plain.into_iter().map(entry_text)).join(", "));
+    let at = ((bounds.left + bounds.right) / 2.0, bounds.bottom + TEXT_SIZE);
+    figure.text(at, &shorten(&caption, LONGEST_LINE), TEXT_SIZE, Colour::INK, Anchor::Middle);
+    Some(figure)
+}
+
+fn sequence(items: &[Datum], axes: Axes, holds_lists: bool, tints: &mut Tints) -> Option<Figure> {
+    if let Some(points) = axes.points(items).filter(|points| points.len() > 2 && !holds_lists) {
+        return if is_mere_list(&points) {
+            shaded(&points).or_else(|| route(&points))
+        } else {
+            route(&points)
+        };
     }
     let lines: Option<Vec<_>> = items.iter().map(as_text).collect();
     if let Some(rows) = lines.filter(|lines| is_block(lines)).and_then(|lines| letter_rows(&lines)) {
@@ -50,12 +73,15 @@ fn sequence(items: &[Datum], holds_lists: bool, tints: &mut Tints) -> Option<Fig
     if items.iter().all(is_plain) {
         return Some(grid(&vec![items.to_vec()], tints));
     }
-    pieces(items).or_else(|| Some(grid(&items.iter().map(row).collect::<Option<_>>()?, tints)))
+    axes.groups(items).or_else(|| Some(grid(&items.iter().map(row).collect::<Option<_>>()?, tints)))
 }
 
-fn dictionary(pairs: &[(Datum, Datum)], tints: &mut Tints) -> Option<Figure> {
+fn dictionary(pairs: &[(Datum, Datum)], axes: Axes, tints: &mut Tints) -> Option<Figure> {
     let (keys, values): (Vec<_>, Vec<_>) = pairs.iter().cloned().unzip();
-    let Some(cells) = points(&keys) else {
+    if let Some(figure) = axes.counted_links(&keys, &values) {
+        return Some(figure);
+    }
+    let Some(cells) = axes.points(&keys) else {
         return Some(grid(
             &keys.into_iter().zip(values).map(|pair| <[_; 2]>::from(pair).into()).collect(),
             tints,
@@ -106,7 +132,7 @@ fn as_text(datum: &Datum) -> Option<&str> {
     if let Datum::Text(text) = datum { Some(text) } else { None }
 }
 
-fn row(datum: &Datum) -> Option<Vec<Datum>> {
+pub fn row(datum: &Datum) -> Option<Vec<Datum>> {
     match datum {
         Datum::Sequence(items) | Datum::Set(items) => Some(items.clone()),
         _ => None,
@@ -138,18 +164,6 @@ fn letter_rows(lines: &[&str]) -> Option<Rows> {
         return Some(lines.iter().map(|line| letters(&line.replace(' ', ""))).collect());
     }
     is_block(lines).then(|| lines.iter().map(|line| letters(line)).collect())
-}
-
-fn points(items: &[Datum]) -> Option<Vec<Point>> {
-    let coordinate = |datum: &Datum| match datum {
-        Datum::Integer(number) => i32::try_from(number).ok().map(f64::from),
-        _ => None,
-    };
-    let point = |item: &Datum| match item {
-        Datum::Sequence(pair) if let [x, y] = &pair[..] => Some((coordinate(x)?, -coordinate(y)?)),
-        _ => None,
-    };
-    items.iter().map(point).collect::<Option<Vec<_>>>().filter(|points| !points.is_empty())
 }
 
 /// How the entries of one result are coloured.
@@ -220,63 +234,4 @@ fn ring(beads: &[Datum], tints: &mut Tints) -> Figure {
         figure.disc(place(index as f64 / n), 0.85, &text, fill);
     }
     figure
-}
-
-/// Faint squares under whatever stands on these cells. `None` if there would be too many.
-fn squares(cells: &[Point]) -> Option<Figure> {
-    let Bounds { left, top, right, bottom } =
-        Bounds::of_points(cells, 0.5).filter(|it| it.width().max(it.height()) <= WIDEST_BOARD)?;
-    let mut figure = Figure::default();
-    let steps = |from: f64, to: f64| (0..=(to - from) as usize).map(move |step| from + step as f64);
-    steps(left, right).for_each(|x| figure.line([(x, top), (x, bottom)], Colour::RULE, 0.03));
-    steps(top, bottom).for_each(|y| figure.line([(left, y), (right, y)], Colour::RULE, 0.03));
-    Some(figure)
-}
-
-fn board(tiles: impl Iterator<Item = (Point, String, Colour)>) -> Option<Figure> {
-    let tiles: Vec<_> = tiles.collect();
-    let mut figure = squares(&tiles.iter().map(|&(cell, ..)| cell).collect::<Vec<_>>())?;
-    tiles.iter().for_each(|(cell, text, fill)| figure.tile(*cell, text, *fill));
-    Some(figure)
-}
-
-/// Groups of cells, such as the dominoes of a tiling, each in its own colour.
-fn pieces(items: &[Datum]) -> Option<Figure> {
-    let pieces: Vec<_> = items.iter().map(|item| points(&row(item)?)).collect::<Option<_>>()?;
-    let mut seen = HashSet::new();
-    let name = |(x, y): Point| (x as i64, y as i64);
-    if !pieces.iter().flatten().all(|&cell| seen.insert(name(cell))) {
-        return None;
-    }
-    let mut figure = squares(&pieces.concat())?;
-    let mut edges = Figure::default();
-    for (index, piece) in pieces.iter().enumerate() {
-        let (own, fill): (HashSet<_>, _) = (piece.iter().copied().map(name).collect(), Colour::tint(index));
-        for &(x, y) in piece {
-            // The cells overlap a little, or a seam would show between them.
-            let (corner, size) = ((x - 0.51, y - 0.51), (1.02, 1.02));
-            figure.shapes.push(Shape::Box { corner, size, fill, has_edge: false });
-            let sides = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)].into_iter();
-            for (dx, dy) in sides.filter(|(dx, dy)| !own.contains(&name((x + dx, y + dy)))) {
-                let end = |turn: f64| (x + (dx + turn * dy) / 2.0, y + (dy + turn * dx) / 2.0);
-                edges.line([end(1.0), end(-1.0)], Colour::SHADE, 0.04);
-            }
-        }
-    }
-    figure.shapes.extend(edges.shapes);
-    Some(figure)
-}
-
-/// A line through the points, from a green dot to a red one.
-fn route(points: &[Point]) -> Option<Figure> {
-    let bounds = Bounds::of_points(points, 0.0)?;
-    let squares = squares(points);
-    let scale = if squares.is_some() { 1.0 } else { 12.0 / bounds.width().max(bounds.height()) };
-    let points: Vec<_> = points.iter().map(|(x, y)| (x * scale, y * scale)).collect();
-    let mut figure = squares.unwrap_or_default();
-    figure.line(points.clone(), Colour::ink(0), 0.1);
-    points.iter().for_each(|&point| figure.dot(point, 0.11, Colour::ink(0)));
-    figure.dot(*points.last()?, 0.2, Colour::ink(3));
-    figure.dot(points[0], 0.2, Colour::ink(2));
-    Some(figure)
 }

@@ -9,11 +9,14 @@
 //! - `count` splits what is left into independent parts, and remembers their counts;
 //! - `frontier` is a dynamic program along an `order` with narrow cuts;
 //! - `scan` is one too, which reads the network and not the propagators;
+//! - `learn` turns the network into clauses, and learns from its conflicts;
 //! - `tables` and `balance` answer little themselves, but make the propagators stronger or find them contradictory.
 
 mod balance;
 mod count;
 mod frontier;
+mod graphs;
+mod learn;
 mod lower;
 mod model;
 mod order;
@@ -31,4 +34,5 @@ mod tables;
 mod tests;
 mod threads;
 
+pub use race::Learn;
 pub use solver::{Average, Solver};

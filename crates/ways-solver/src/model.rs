@@ -52,6 +52,7 @@ pub struct Outline {
     /// Each shown variable as a sum of others and a constant.
     pub shown_sums: Vec<(Vec<Term>, i64)>,
     pub has_checks: bool,
+    pub has_graph: bool,
 }
 
 impl Outline {
@@ -135,6 +136,10 @@ impl Model {
 
     pub fn propagators_of(&self, var: Var) -> impl ExactSizeIterator<Item = usize> {
         self.watchers(var, Event::Fixed).iter().map(|watcher| watcher.propagator as usize)
+    }
+
+    pub fn watcher_count(&self) -> usize {
+        self.watchers.len()
     }
 
     pub fn is_pick(&self, var: Var) -> bool {

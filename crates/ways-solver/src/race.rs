@@ -11,6 +11,7 @@ use ways_network::{Oracle, Problem};
 
 use crate::balance::is_contradictory;
 use crate::order::Order;
+use crate::questions::Learning;
 use crate::state::State;
 use crate::store::{Interrupt, Step};
 use crate::tables::Tabulation;
@@ -18,7 +19,7 @@ use crate::tables::Tabulation;
 /// Most puzzles are over before it would pay to set up more than a plain search.
 const HEAD_START: Threshold<u64> = Threshold { usual: 400_000, on_trial: 200 };
 const SHORTEST_TURN: Threshold<u64> = Threshold { usual: 50_000, on_trial: 100 };
-const LONGEST_TURN: u64 = 16_000_000;
+pub const LONGEST_TURN: u64 = 16_000_000;
 
 pub struct Turn<'t, 'o> {
     /// How much work is wanted.
@@ -77,7 +78,24 @@ struct Runner<Q> {
     method: Box<dyn Method<Q>>,
     /// The ticks that it has spent, each divided by its share at the time.
     charged: f64,
-    is_search: bool,
+    role: Role,
+}
+
+#[derive(PartialEq)]
+enum Role {
+    Search,
+    Rival,
+    /// It does not start from the root, so it goes on when that is made stronger.
+    Learner,
+}
+
+/// What part clause learning has in a race.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Learn {
+    #[default]
+    Also,
+    Never,
+    Only,
 }
 
 pub struct Race<Q> {
@@ -88,6 +106,8 @@ pub struct Race<Q> {
     stage: Stage,
     tabulation: Option<(Tabulation, f64)>,
     may_tabulate: bool,
+    may_learn: bool,
+    learn: Learn,
     memory: usize,
     /// Since they started.
     spent_by_runners: u64,
@@ -100,9 +120,12 @@ enum Stage {
     Racing,
 }
 
-impl<Q: Question> Race<Q> {
+impl<Q: Question> Race<Q>
+where
+    Learning: Method<Q>,
+{
     /// Without a root there is no solution, which is what a new question must say.
-    pub fn new(question: Q, root: Option<State>, memory: usize) -> Race<Q> {
+    pub fn new(question: Q, root: Option<State>, memory: usize, learn: Learn) -> Race<Q> {
         let (runners, stage) = (Vec::new(), Stage::Propagating);
         Race {
             question,
@@ -111,6 +134,8 @@ impl<Q: Question> Race<Q> {
             stage,
             tabulation: None,
             may_tabulate: true,
+            may_learn: learn == Learn::Also,
+            learn,
             memory,
             spent_by_runners: 0,
         }
@@ -141,14 +166,27 @@ impl<Q: Question> Race<Q> {
     fn take(&mut self, problem: &Problem, turn: &mut Turn) -> Step {
         let Some(root) = &mut self.root else { return Ok(()) };
         let memory = self.memory / 3;
-        if self.stage == Stage::Propagating {
+        let learner = |root: &State| {
+            let method = Box::new(Learning::new(problem, memory, root.model.outline.has_graph)?);
+            Some(Runner { method, charged: 0.0, role: Role::Learner })
+        };
+        if self.learn == Learn::Only {
+            if std::mem::replace(&mut self.stage, Stage::Racing) != Stage::Racing {
+                self.runners.extend(learner(root));
+            }
+        } else if self.stage == Stage::Propagating {
             turn.run(root, |root, deadline, oracle| root.propagate(deadline, oracle))?;
             *root = root.rebuilt(Vec::new());
             let method = self.question.search(&Start { problem, state: root, memory });
-            self.runners = vec![Runner { method, charged: 0.0, is_search: true }];
+            self.runners.retain(|runner| runner.role == Role::Learner);
+            self.runners.push(Runner { method, charged: 0.0, role: Role::Search });
+            if root.model.outline.has_graph && std::mem::take(&mut self.may_learn) {
+                self.runners.extend(learner(root));
+            }
+            self.runners.iter_mut().for_each(|runner| runner.charged = 0.0);
             (self.stage, self.spent_by_runners) = (Stage::Searching, 0);
         } else if self.question.is_committed() {
-            self.runners.retain(|runner| runner.is_search);
+            self.runners.retain(|runner| runner.role == Role::Search);
             self.tabulation = None;
         } else if self.stage == Stage::Searching
             && self.spent_by_runners > HEAD_START.get().max(root.size_in_ticks())
@@ -158,12 +196,13 @@ impl<Q: Question> Race<Q> {
             }
             let rivals =
                 self.question.rivals(&Start { problem, state: root, memory }, Arc::new(Order::new(root)));
-            self.runners[0].charged = 0.0;
+            self.runners.iter_mut().for_each(|runner| runner.charged = 0.0);
             self.runners.extend(rivals.into_iter().map(|method| Runner {
                 method,
                 charged: 0.0,
-                is_search: false,
+                role: Role::Rival,
             }));
+            self.runners.extend(std::mem::take(&mut self.may_learn).then(|| learner(root)).flatten());
             if std::mem::take(&mut self.may_tabulate) {
                 self.tabulation = Tabulation::new(root).map(|tabulation| (tabulation, 0.0));
             }

@@ -8,8 +8,8 @@ use ways_math::{Integer, Natural, Rational};
 use ways_network::{Id, Node, Oracle, Problem, Solution, Unfinished};
 
 use crate::lower::lower;
-use crate::questions::{Best, Count, Different, Sample, Tally};
-use crate::race::{Question, Race, Turn};
+use crate::questions::{Best, Count, Different, Learning, Sample, Tally};
+use crate::race::{Learn, Method, Question, Race, Turn};
 use crate::store::Interrupt;
 
 const TICKS_PER_UNIT: u64 = 16;
@@ -35,6 +35,7 @@ pub struct Solver<'n> {
     credit: i64,
     has_given_up: bool,
     threads: usize,
+    learn: Learn,
     /// The samples so far, and the rank of the one that is being found.
     drawn: (Vec<Solution>, Option<Natural>),
 }
@@ -48,6 +49,7 @@ impl<'n> Solver<'n> {
             credit: 0,
             has_given_up: false,
             threads: 1,
+            learn: Learn::Also,
             drawn: (Vec::new(), None),
         }
     }
@@ -55,6 +57,10 @@ impl<'n> Solver<'n> {
     /// Sets the threads for the questions that do not take a number of them.
     pub fn with_threads(self, threads: usize) -> Solver<'n> {
         Solver { threads, ..self }
+    }
+
+    pub fn with_learning(self, learn: Learn) -> Solver<'n> {
+        Solver { learn, ..self }
     }
 
     fn shows_every_pick(&self) -> bool {
@@ -71,11 +77,17 @@ impl<'n> Solver<'n> {
         question: Q,
         (work, threads): (u64, usize),
         mut hear: impl FnMut(&mut Q) -> ControlFlow<()>,
-    ) -> Result<&mut Q, Unfinished> {
+    ) -> Result<&mut Q, Unfinished>
+    where
+        Learning: Method<Q>,
+    {
         if !self.race.as_ref().is_some_and(|race| race.is::<Race<Q>>()) {
             let Problem { network, clues, shown, memory } = &self.problem;
-            let root = lower(network, clues, if Q::READS_SHOWN { shown } else { &[] }).ok();
-            self.race = Some(Box::new(Race::new(question, root, *memory)));
+            let root = match self.learn {
+                Learn::Only => lower(network, &[], &[]),
+                _ => lower(network, clues, if Q::READS_SHOWN { shown } else { &[] }),
+            };
+            self.race = Some(Box::new(Race::new(question, root.ok(), *memory, self.learn)));
         }
         let race: &mut Race<Q> =
             self.race.as_mut().and_then(|race| race.downcast_mut()).expect("it was just made");
@@ -99,7 +111,10 @@ impl<'n> Solver<'n> {
         question: Q,
         work: u64,
         threads: usize,
-    ) -> Result<&mut Q, Unfinished> {
+    ) -> Result<&mut Q, Unfinished>
+    where
+        Learning: Method<Q>,
+    {
         self.run(question, (work, threads), |_| ControlFlow::Continue(()))
     }
 

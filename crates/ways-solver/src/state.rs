@@ -122,7 +122,8 @@ impl State {
     /// Roughly what it costs to look at the whole model a few times.
     pub fn size_in_ticks(&self) -> u64 {
         const TICKS_EACH: Threshold<u64> = Threshold { usual: 200, on_trial: 1 };
-        TICKS_EACH.get() * (self.standings.len() + self.store.var_count()) as u64
+        let in_graphs = if self.model.outline.has_graph { 2 * self.model.watcher_count() } else { 0 };
+        TICKS_EACH.get() * (self.standings.len() + self.store.var_count() + in_graphs) as u64
     }
 
     pub fn mark(&mut self) -> Mark {

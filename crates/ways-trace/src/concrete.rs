@@ -89,6 +89,8 @@ impl Tracer<'_, '_, '_> {
                 };
                 return match (native.name, positional) {
                     (_, &[first]) if native.facts.defers_generator && first.is(Kind::Generator) => true,
+                    ("callable", &[value]) => !is_symbol(value),
+                    ("isinstance", &[value, kinds]) => !is_symbol(value) && known(kinds),
                     ("_frozen", &[value]) => self.freezes_concretely(value),
                     ("dict" | "dict.update", _) if positional.iter().all(|&it| is_plain_dict(it)) => true,
                     _ => operands[1..]

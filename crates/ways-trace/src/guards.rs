@@ -17,6 +17,8 @@ impl Guard {
     pub const ALL: Guard = Guard(0);
 }
 
+const FEW_SPLITS: usize = 12;
+
 #[derive(Clone)]
 enum GuardForm {
     All,
@@ -33,6 +35,8 @@ pub(super) struct Guards {
     shapes: Vec<GuardForm>,
     ruled_out: HashSet<Guard>,
     truths: HashMap<(Guard, Guard), Truth>,
+    /// The unions that such a truth has been worked out through.
+    passed: HashSet<Guard>,
     /// For a truth of those: the last guard that it was made for.
     origins: HashMap<Truth, Guard>,
     /// The guard under which the objects from each address on were made.
@@ -44,11 +48,12 @@ pub(super) struct Guards {
 
 impl Guards {
     pub fn new() -> Guards {
-        let (ruled_out, truths, origins, readers) = Default::default();
+        let (ruled_out, truths, passed, origins, readers) = Default::default();
         Guards {
             shapes: vec![GuardForm::All],
             ruled_out,
             truths,
+            passed,
             origins,
             births: vec![(0, Guard::ALL)],
             readers,
@@ -108,6 +113,30 @@ impl Guards {
         Guard(self.shapes.len() - 1)
     }
 
+    /// The last guard that all the halves were split from, if that is near and within `outer`, and for each the tests from there
+    /// that it needs. So the runs that go on after `if a and b: break` are those that came there, and `not a or not b`.
+    fn paths_to(&self, halves: &[Guard], outer: Guard) -> Option<(Guard, Vec<Vec<Truth>>)> {
+        let (mut ats, mut paths) = (halves.to_vec(), vec![Vec::new(); halves.len()]);
+        for _ in (0..FEW_SPLITS).filter(|_| halves.len() <= FEW_SPLITS) {
+            let latest = *ats.iter().max()?;
+            if ats.iter().all(|&at| at == latest) {
+                for place in 0..paths.len() {
+                    let lone = paths.iter().filter_map(|path| <[Truth; 1]>::try_from(&path[..]).ok());
+                    let covered = Vec::from_iter(lone.map(|[test]| !test));
+                    paths[place].retain(|test| !covered.contains(test));
+                }
+                return Some((latest, paths));
+            }
+            let GuardForm::Half { whole, test, .. } = self.shapes[latest.0] else { return None };
+            (latest != outer).then_some(())?;
+            for (at, path) in ats.iter_mut().zip(&mut paths).filter(|(at, _)| **at == latest) {
+                *at = whole;
+                path.push(test);
+            }
+        }
+        None
+    }
+
     /// Whether every run of `inner` is plainly one of `outer`.
     fn is_within(&mut self, inner: Guard, outer: Guard) -> bool {
         if inner == outer || outer == Guard::ALL {
@@ -163,7 +192,7 @@ impl Tracer<'_, '_, '_> {
 
     /// What tells the runs of `guard` from the other runs of `outer`.
     pub(super) fn truth_within(&mut self, guard: Guard, outer: Guard) -> Traced<Truth> {
-        let (mut tests, mut at) = (Vec::new(), guard);
+        let (mut tests, mut at, mut shared) = (Vec::new(), guard, None);
         while at != outer {
             if let Some(&known) = self.guards.truths.get(&(at, outer)) {
                 tests.push(known);
@@ -175,6 +204,17 @@ impl Tracer<'_, '_, '_> {
                     tests.push(test);
                     at = whole;
                 }
+                GuardForm::Union(halves)
+                    if let Some((fork, paths)) = self.guards.paths_to(&halves, outer) =>
+                {
+                    // A guard that is asked about again and again is worth a node of its own.
+                    if !self.guards.passed.insert(at) {
+                        shared.get_or_insert((at, tests.len()));
+                    }
+                    let each = paths.into_iter().map(|path| self.all(path)).collect::<Traced<Vec<_>>>()?;
+                    tests.push(self.any(each)?);
+                    at = fork;
+                }
                 GuardForm::Union(halves) => {
                     let each = halves.iter().map(|&half| self.truth_within(half, outer));
                     let each = each.collect::<Traced<Vec<_>>>()?;
@@ -184,6 +224,11 @@ impl Tracer<'_, '_, '_> {
             }
         }
         self.cost.owe(tests.len());
+        if let Some((union, first)) = shared {
+            let truth = self.all(tests.split_off(first))?;
+            self.guards.truths.insert((union, outer), truth);
+            tests.push(truth);
+        }
         let truth = self.all(tests)?;
         if guard != outer {
             self.guards.truths.insert((guard, outer), truth);

@@ -62,7 +62,7 @@ use numerals::Numerals;
 use opaque::{Check, Stretches};
 use prefixes::Prefixes;
 use ragged::{Entry, Ragged};
-use rules::{MISUSED_STREAM, Stream};
+use rules::{Chain, Line, MISUSED_STREAM, Stream};
 use terms::Term;
 
 pub use choices::{Choice, Chooser};
@@ -221,6 +221,9 @@ struct Tracer<'p, 't, 'r> {
     has_streams: bool,
     /// The groups of each loop over a `groupby`, by the copy that it goes through.
     groups: HashMap<Value, Vec<(Value, Vec<Entry>)>>,
+    /// The rows that have been cut into runs of equal items.
+    lines: Vec<Line>,
+    chains: Vec<Chain>,
     /// How many of some truths hold, where a node says so already.
     counts: HashMap<Vec<Truth>, Value>,
     prefixes: Prefixes,
@@ -313,6 +316,8 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             streams: HashMap::new(),
             has_streams: false,
             groups: HashMap::new(),
+            lines: Vec::new(),
+            chains: Vec::new(),
             counts: HashMap::new(),
             prefixes: Prefixes::default(),
             memo: HashMap::new(),

@@ -41,6 +41,9 @@ impl Tracer<'_, '_, '_> {
                 Ok(Some(items.into_iter().map(|item| Entry::new(Truth::ALWAYS, item)).collect()))
             }
             (_, Kind::List | Kind::Tuple) => Ok(Some(self.entries_here(value))),
+            _ if self.ragged.get(&value).is_some_and(|it| it.places.is_some()) => {
+                Ok(Some(self.stored_entries(value)))
+            }
             (_, Kind::Set | Kind::FrozenSet) => match self.by_value(&self.stored_entries(value))? {
                 None if !in_order => self.without_repeats(&self.stored_entries(value)).map(Some),
                 sorted => Ok(sorted),

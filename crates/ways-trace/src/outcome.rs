@@ -51,6 +51,7 @@ impl Tracer<'_, '_, '_> {
             reading.by_item = Some([rising, falling]);
         }
         self.require_ends()?;
+        self.count_stops()?;
         // Only now: a table that orders the results stands in for their replay, so it needs its hazards.
         self.excuse(result);
         reading.shown = self.with_leaves(reading.shown, &shown)?;

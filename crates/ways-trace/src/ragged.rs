@@ -49,6 +49,10 @@ pub(super) struct Ragged {
     pub sorted_from: Option<(Vec<Entry>, bool)>,
     /// For a slice that nothing has changed.
     pub window: Option<Window>,
+    /// For a region: a dict from each item to its place. The items are known, different and in order.
+    pub places: Option<Value>,
+    /// How many entries are present, if a node says so and nothing has changed.
+    pub length: Option<Value>,
     /// How often it has changed.
     version: usize,
     /// For the copy that a loop goes through: what it was made from, at which version.
@@ -72,6 +76,20 @@ impl Tracer<'_, '_, '_> {
             self.ragged.insert(object, Ragged { entries, ..Ragged::default() });
         }
         Ok(object)
+    }
+
+    /// A list or a frozenset whose length a node tells.
+    pub(super) fn measured(
+        &mut self,
+        kind: Kind,
+        entries: Vec<Entry>,
+        length: Value,
+        places: Option<Value>,
+    ) -> Value {
+        let object =
+            if kind == Kind::List { self.machine.heap.list(&[]) } else { self.machine.heap.table(kind, 0) };
+        self.ragged.insert(object, Ragged { entries, places, length: Some(length), ..Ragged::default() });
+        object
     }
 
     pub(super) fn counter(&mut self, entries: Vec<Entry>) -> Value {
@@ -111,6 +129,7 @@ impl Tracer<'_, '_, '_> {
         let entries = if self.is_ragged(object) { Vec::new() } else { self.stored_entries(object) };
         let ragged = self.ragged.entry(object).or_insert(Ragged { entries, ..Ragged::default() });
         (ragged.version, ragged.sorted_from, ragged.window) = (ragged.version + 1, None, None);
+        ragged.length = None;
         &mut ragged.entries
     }
 

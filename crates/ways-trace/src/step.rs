@@ -146,8 +146,11 @@ impl Tracer<'_, '_, '_> {
             }
             Op::Return { src } => return self.leave_with(self.read(src)),
             Op::Yield { .. } if self.level().is_alone() => return self.interpret(),
-            Op::Yield { .. } => {
-                return Err(TraceError::Stuck("an unknown decides what this generator yields"));
+            Op::Yield { src } => {
+                let stuck = TraceError::Stuck("an unknown decides what this generator yields");
+                let list = self.list_being_drained_into().ok_or(stuck)?;
+                self.apply(&Operation::Append, &[list, self.read(src), Value::NONE])?;
+                return self.give(Value::NONE);
             }
 
             Op::Pick { .. } if frame.code.twin.is_some() && frame.code.name == "random" => {
@@ -184,6 +187,14 @@ impl Tracer<'_, '_, '_> {
             _ => return Err(TraceError::Stuck("this line cannot be run on unknowns")),
         };
         self.operate(&operation, &self.operands())
+    }
+
+    /// The list of `_drain`, if that is what runs the current generator. Its items can then go straight there.
+    fn list_being_drained_into(&self) -> Option<Value> {
+        let [.., drain, _] = &self.machine.frames[self.machine.root..] else { return None };
+        let target = |op: &Op| if let Op::Append { target, .. } = *op { Some(target) } else { None };
+        let list = drain.code.ops.iter().find_map(target).filter(|_| drain.code.role == Role::Drain)?;
+        (drain.code.name == "_drain").then(|| self.machine.stack[drain.base as usize + usize::from(list)])
     }
 
     /// Most instructions only count, make a key or look one up, and no unknown can matter to them.

@@ -26,6 +26,7 @@ const TAGS: &[(&str, &[&str])] = &[
     ("real", &[]),
     ("play", &[]),
     ("open", &[]),
+    ("grid", &[]),
     ("formula", &[]),
     ("symmetry", &[]),
 ];

@@ -179,3 +179,14 @@ fn the_gallery_gives_the_published_answers() {
         assert_eq!(ask(question).trim_end(), answer, "{question}");
     }
 }
+
+#[test]
+fn each_board_of_the_benchmarks_has_one_solution() {
+    let bench = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench");
+    for board in bench.join("boards").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let puzzle = bench.join("puzzles").join(board.with_extension("py").file_name().unwrap());
+        let [puzzle, board] = [puzzle, board].map(|path| fs::read_to_string(path).unwrap());
+        let folder = Folder::empty().with("p.py", puzzle).with("board.txt", board);
+        folder.ways("solve p.py board=@board.txt").says("unique").exits(0);
+    }
+}

@@ -76,6 +76,24 @@ fn reading(panel: &Panel) -> String {
 }
 
 #[test]
+fn cells_in_order_are_no_route() {
+    let queens = likeness("[(0, 1), (1, 3), (2, 0), (3, 2)]");
+    assert_eq!((only(&queens, "rect").len(), only(&queens, "circle").len()), (4, 0));
+    let scored = likeness("(17, [(0, 0), (0, 1), (1, 1)])");
+    assert_eq!((only(&scored, "circle").len(), reading(&scored).as_str()), (5, "17"));
+}
+
+#[test]
+fn links_and_regions_are_drawn_by_rows() {
+    let ring = likeness("[(a, b) for a in [(0, 0), (1, 1)] for b in neighbours(a, [(0, 1), (1, 0)])]");
+    assert_eq!(only(&ring, "circle").len(), 4);
+    let pieces = likeness("regions([(0, 0), (0, 1), (0, 3)])");
+    let tiles = only(&pieces, "rect");
+    assert!(tiles.len() == 3 && tiles.iter().all(|tile| tile.y == tiles[0].y));
+    assert!(tiles[0].fill == tiles[1].fill && tiles[1].fill != tiles[2].fill);
+}
+
+#[test]
 fn the_table_has_its_products() {
     let table = reading(&draw(&Folder::empty(), "solve cross_product")[0]);
     assert_eq!(table, "3 6 9 9 1458 | 8 8 2 1 128 | 8 8 7 6 2688 | 5 1 5 5 125 | 960 384 630 270");

@@ -177,11 +177,32 @@ impl Compiler<'_, '_> {
                         );
                     return Err(self.error(ExceptionType::ImportError, alias, message).help(help));
                 };
+                if is_star && self.gives_way(&name, &source, alias.range()) {
+                    continue;
+                }
                 let name = alias.asname.as_ref().map_or(name, |name| name.to_string());
                 found.push(Imported { name, source, place: alias.range() });
             }
         }
         Ok(found)
+    }
+
+    /// Whether `import *` leaves a word out, since the file has given the name a meaning of its own further up.
+    fn gives_way(&self, name: &str, source: &Source, place: TextRange) -> bool {
+        let (linker, program) = (&self.linker, &self.linker.program);
+        let is_the_word = match *source {
+            Source::Global { global, .. } => linker.fixed_globals.get(&global).is_some_and(|&value| {
+                Some(value) == find("ways", name) || program.prelude.get(name).is_some_and(|it| it.1 == value)
+            }),
+            _ => true,
+        };
+        let bound_at = || match &program.modules[self.namespace.module?] {
+            Module::File { globals, .. } => program.globals[*globals.get(name)? as usize].bound_at.clone(),
+            Module::Library(_) => None,
+        };
+        library::GRID_WORDS.contains(&name)
+            && is_the_word
+            && bound_at().is_some_and(|at| at.start < place.start().into())
     }
 
     fn offered_names(&self, module: usize) -> Vec<String> {

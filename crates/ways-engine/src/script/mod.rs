@@ -28,12 +28,16 @@ pub use arguments::{Argument, Call, Parameter, Puzzle};
 pub use clues::{Audit, Blame, Gist, Need};
 pub use pictures::{Picture, Styling};
 pub use shards::Shard;
+pub use ways_solver::Learn;
 
 /// How questions are answered. Start from `Settings::default()`, since there may come more.
 #[derive(Clone)]
 pub struct Settings {
     /// `None` lets the engine pick.
     pub method: Option<Method>,
+    /// What part clause learning has in the search.
+    #[doc(hidden)]
+    pub learn: Learn,
     pub threads: usize,
     /// In bytes. The engine plans to stay below it and refuses single objects above it, but does not watch
     /// the process.
@@ -59,6 +63,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             method: None,
+            learn: Learn::Also,
             threads: 1,
             memory: 4 << 30,
             wants_data: false,
@@ -130,6 +135,7 @@ impl Script {
             settings.threads,
             settings.memory,
         );
+        worker.learn = settings.learn;
         (worker.progress, worker.machine.most_work) = (settings.progress.clone(), most_work);
         worker.machine.abandoned = settings.canceller.flag();
         worker.machine.start_top_level();
@@ -223,6 +229,7 @@ impl Script {
             threads,
             self.settings.memory,
         );
+        worker.learn = self.settings.learn;
         (worker.progress, worker.machine.most_work) = (self.settings.progress.clone(), most_work);
         worker.progress.reset();
         worker.machine.abandoned = self.settings.canceller.flag();

@@ -21,6 +21,8 @@ pub struct Styling {
     pub picture: Option<Picture>,
     /// Whether it uses the move `rotate`.
     pub is_ring: bool,
+    /// Whether it uses a word for grids, so that a pair is a row and a column.
+    pub has_cells: bool,
 }
 
 pub struct Picture {
@@ -101,7 +103,8 @@ fn styling(machine: &Machine<'_>, puzzle: &str) -> Result<Styling, Error> {
             return Err(Error::Puzzle(Diagnostic::new(ExceptionType::ValueError, message).help(help)));
         }
     }
-    Ok(Styling { picture, is_ring: machine.survey(Some(function)).may_rotate })
+    let survey = machine.survey(Some(function));
+    Ok(Styling { picture, is_ring: survey.may_rotate, has_cells: survey.has_cells })
 }
 
 impl Picture {

@@ -202,6 +202,7 @@ impl<'s, 'p> Search<'s, 'p> {
             Box::new(ClassOracle { judge, test, last_cost: 0 }),
         )
         .with_threads(self.worker.threads)
+        .with_learning(self.worker.learn)
     }
 
     /// Gives `step` more and more work, as the turns allow, until it is done.

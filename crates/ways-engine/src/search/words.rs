@@ -180,6 +180,11 @@ impl SearchError {
 fn sort_of(network: &Network, clue: Id) -> &'static str {
     match network.node(clue) {
         Node::AllDifferent(_) => "all-different rule",
+        Node::Compare(terms, ..)
+            if terms.iter().any(|term| matches!(network.node(term.1), Node::Regions(..))) =>
+        {
+            "connection rule"
+        }
         Node::Compare(terms, Relation::Equal, _) if terms.len() > 2 => "sum",
         Node::Compare(_, Relation::Equal, _) => "equation",
         Node::Compare(terms, ..) if terms.len() > 2 => "bounded sum",

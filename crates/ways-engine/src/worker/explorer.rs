@@ -224,7 +224,11 @@ impl Explorer {
             match stop {
                 Stop::Dropped => visitor.dropped(worker)?,
                 Stop::Finished(result) => visitor.way(worker, self, result)?,
-                _ if visitor.takes(worker, self)? => {}
+                _ if visitor.takes(worker, self)? => {
+                    let searched = worker.machine.take_searched();
+                    worker.machine.work += searched;
+                    worker.notes.picks += searched.saturating_sub(worker.notes.free_work) / 8;
+                }
                 stop => self.open(worker, rules, stop)?,
             }
         }

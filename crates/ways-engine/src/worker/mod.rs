@@ -67,6 +67,7 @@ pub struct Worker<'p> {
     /// Answers the questions that a run asks.
     ask: Ask,
     pub method: Option<Method>,
+    pub learn: ways_solver::Learn,
     pub threads: usize,
     pub memory: usize,
     nesting: usize,
@@ -139,6 +140,7 @@ impl<'p> Worker<'p> {
             machine,
             ask,
             method,
+            learn: ways_solver::Learn::Also,
             threads: threads.clamp(1, MAX_THREADS),
             memory,
             nesting: 0,

@@ -184,7 +184,9 @@ impl Turns {
             true if standing.walk_has_pools.load(Relaxed) => work / 8,
             true if standing.is_flat.load(Relaxed) => work / 32,
             true if so_far < 2 * OPENING.get() => work,
-            true if so_far > 2 * TIME_TO_LEARN && standing.walk_merges.load(Relaxed) => work.saturating_mul(4),
+            true if so_far > 2 * TIME_TO_LEARN && standing.walk_merges.load(Relaxed) => {
+                work.saturating_mul(4)
+            }
             true => work / 2,
             false if so_far < OPENING.get() / 4 => work / 8,
             false => work / 128,

@@ -146,6 +146,12 @@ fn histories() {
 }
 
 #[test]
+fn grids() {
+    let marks = [("a graph", 50), ("regions in a scan", 10), ("a proof by learning", 5), ("an automaton", 3)];
+    try_family(&["grids"], 60, &marks);
+}
+
+#[test]
 fn games() {
     try_family(&["games"], 100, &[("a total that players must know", 5), ("a gate", 20)]);
 }

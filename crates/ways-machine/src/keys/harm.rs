@@ -131,17 +131,22 @@ impl Machine<'_> {
             return with_inner(inner);
         }
         let search = || {
-            let inside = self
-                .heap
-                .reachable(&[value], |_| true)
-                .into_iter()
-                .flat_map(|object| self.heap.children(object));
-            with_inner(inside.fold(Traits::NONE, |all, &child| all | self.own_traits(child)))
+            let objects = self.heap.reachable(&[value], |_| true);
+            let inside = objects.iter().flat_map(|&object| self.heap.children(object));
+            (with_inner(inside.fold(Traits::NONE, |all, &child| all | self.own_traits(child))), objects.len())
         };
         if !self.is_constant(value) {
-            return search();
+            let (traits, objects) = search();
+            self.forgetting.searched.update(|so_far| so_far + objects.saturating_sub(QUICK_LOOK) as u64);
+            return traits;
         }
-        *self.forgetting.traits.borrow_mut().entry(value).or_insert_with(search)
+        *self.forgetting.traits.borrow_mut().entry(value).or_insert_with(|| search().0)
+    }
+
+    /// The work that has gone into looking through large containers since the last call.
+    #[inline]
+    pub fn take_searched(&mut self) -> u64 {
+        self.forgetting.searched.take()
     }
 
     fn glance_inside(&self, value: Value, budget: &mut usize) -> Option<Traits> {

@@ -47,6 +47,7 @@ pub(crate) struct Forgetting {
     pub(super) reals: RefCell<Vec<Value>>,
     /// What is known of objects that cannot change during this walk, and of stretches of code.
     pub(super) traits: RefCell<HashMap<Value, Traits>>,
+    pub(super) searched: std::cell::Cell<u64>,
     pub(super) harms: RefCell<HashMap<Value, Harm>>,
     pub(super) stretches: RefCell<HashMap<(CodeId, Pc, bool), Arc<Stretch>>>,
 }

@@ -13,6 +13,8 @@ pub struct Survey {
     pub clues: Vec<Span>,
     pub may_use_chance: bool,
     pub may_rotate: bool,
+    /// Whether they use a word for grids.
+    pub has_cells: bool,
     /// Whether one is a puzzle that returns a value, and whose end a run may reach.
     pub may_reach_end: bool,
 }
@@ -69,12 +71,17 @@ impl<'p> Machine<'p> {
         let program = self.program;
         let (mut codes, mut globals, mut may_use_chance) = (HashSet::new(), HashSet::new(), false);
         let (rotate, mut may_rotate) = (library::find("ways", "rotate"), false);
+        let word = |name: &str| library::find("ways", name).or_else(|| Some(program.prelude.get(name)?.1));
+        let (grid_words, mut has_cells) = (ways_compile::library::GRID_WORDS.map(word), false);
         while let Some(id) = waiting.pop() {
             if program.code(id).module.is_none() || !codes.insert(id) {
                 continue;
             }
             for &op in &program.code(id).ops {
-                op.reads(program.code(id), |operand| may_rotate |= operand.constant() == rotate);
+                op.reads(program.code(id), |operand| {
+                    may_rotate |= operand.constant() == rotate;
+                    has_cells |= operand.constant().is_some() && grid_words.contains(&operand.constant());
+                });
                 let mut used = Vec::new();
                 match op {
                     Op::MakeFunction { code, .. } => waiting.push(code),
@@ -102,7 +109,7 @@ impl<'p> Machine<'p> {
             }
         }
         let may_reach_end = codes.iter().any(|&id| program.code(id).has_slip(SlipKind::End));
-        Survey { clues: program.clues_in(codes), may_use_chance, may_rotate, may_reach_end }
+        Survey { clues: program.clues_in(codes), may_use_chance, may_rotate, has_cells, may_reach_end }
     }
 
     /// The functions that a value is or holds.

@@ -14,6 +14,7 @@ mod dicts;
 mod facts;
 mod folds;
 mod functools;
+mod grids;
 mod heaps;
 mod itertools;
 mod lists;
@@ -42,6 +43,7 @@ use crate::{Heap, Kind, Value};
 pub use constants::{constant, constant_names, instead_of};
 pub(crate) use dates::{date_field, write_date, write_strftime};
 pub use facts::{Effect, Facts, Gives, Iterates, Sight};
+pub use grids::{cells_around, steps_from_cell};
 pub use moves::frozen;
 pub use native::{Arguments, Native, NativeFn, native};
 pub use records::make_record;
@@ -49,7 +51,7 @@ pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 pub(crate) use unions::{union_members, union_of};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 28] = [
+static TABLES: [&[Native]; 29] = [
     builtins::NATIVES,
     collections::NATIVES,
     copy::NATIVES,
@@ -58,6 +60,7 @@ static TABLES: [&[Native]; 28] = [
     dicts::NATIVES,
     folds::NATIVES,
     functools::NATIVES,
+    grids::NATIVES,
     heaps::NATIVES,
     itertools::NATIVES,
     lists::NATIVES,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import permutations
 from typing import Any
 
-from _native import _frozen, _not_a_word
+from _native import _connected, _frozen, _not_a_word, _regions
 
 from ways import choose, require
 
@@ -42,3 +42,21 @@ def _told_apart(items: list[Any], told: Callable[[Any], Any], asked: Any, settle
     for item in items:
         answers.setdefault(_frozen(told(item)), set()).add(_frozen(asked(item) if asked else item))
     return [item for item in items if (len(answers.get(_frozen(told(item)), ())) == 1) == settled]
+
+
+def regions(nodes: Iterable[Any], links: Any = None) -> list[frozenset[Any]]:
+    if callable(links):
+        nodes, links = _linked(nodes, links)
+    return _regions(nodes, links)
+
+
+def connected(nodes: Iterable[Any], links: Any = None) -> bool:
+    if callable(links):
+        nodes, links = _linked(nodes, links)
+    return _connected(nodes, links)
+
+
+def _linked(nodes: Iterable[Any], near: Callable[[Any], Iterable[Any]]) -> tuple[Iterable[Any], list[Any]]:
+    if not isinstance(nodes, dict):
+        nodes = frozenset(nodes)
+    return nodes, [(node, other) for node in nodes for other in near(node)]

@@ -1,12 +1,15 @@
 //! Defines a variable for each node that is a number, but no sum.
 
-use ways_network::{Bounds, Id, Node};
+use std::sync::Arc;
 
-use super::Lowering;
+use ways_network::{Bounds, Graph, Id, Node};
+
 use super::sums::{Atom, Sum};
+use super::{LoweredGraph, Lowering};
+use crate::graphs::Shape;
 use crate::model::Posted;
 use crate::propagators::{
-    Arithmetic, Congruence, Different, Element, Extreme, Function, Opaque, Operation, distinct,
+    Arithmetic, Congruence, Different, Element, Extreme, Function, Opaque, Operation, Regions, distinct,
 };
 use crate::store::Var;
 
@@ -44,9 +47,23 @@ impl Lowering<'_> {
                 result
             }
             Node::Different(ids) => self.census(ids),
+            Node::Regions(graph, aspect) => {
+                let ((shape, parts), result) = (self.graph(graph), self.fresh(bounds));
+                self.post(Regions { shape, parts, aspect: *aspect, result }, Some(result));
+                result
+            }
             _ => unreachable!("sums and truths are lowered elsewhere"),
         };
         Sum::of(Atom::Var(result))
+    }
+
+    fn graph(&mut self, graph: &Arc<Graph>) -> LoweredGraph {
+        if let Some(known) = self.graphs.get(graph) {
+            return known.clone();
+        }
+        self.outline.has_graph = true;
+        let parts = graph.parts().map(|id| self.var(id)).collect();
+        self.graphs.entry(graph.clone()).or_insert((Arc::new(Shape::of(graph)), parts)).clone()
     }
 
     fn fresh(&mut self, bounds: Bounds) -> Var {

@@ -15,11 +15,12 @@ mod truths;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use ways_network::{Id, Network, Node};
+use ways_network::{Graph, Id, Network, Node};
 
 use self::coverings::Covering;
 use self::gaps::Gap;
 use self::sums::{Atom, Map, Sum};
+use crate::graphs::Shape;
 use crate::model::{Model, Outline, Posted};
 use crate::propagators::{Propagator, Term};
 use crate::state::State;
@@ -27,6 +28,9 @@ use crate::store::{Interrupt, Step, Store, Var};
 
 /// Picks keep holes up to this size, as they often stand for the items of a long list.
 const WIDEST_PICK_WITH_HOLES: u64 = 1 << 15;
+
+/// With a variable for each part.
+type LoweredGraph = (Arc<Shape>, Arc<[Var]>);
 
 struct Lowering<'n> {
     network: &'n Network,
@@ -49,6 +53,7 @@ struct Lowering<'n> {
     /// The propagators that say `x - y <= number`, and the variables that are `x - y + number`.
     limits: Vec<(usize, Gap)>,
     differences: Vec<(Var, Gap)>,
+    graphs: HashMap<Arc<Graph>, LoweredGraph>,
     /// The propagators that others have made needless.
     replaced: HashSet<usize>,
     /// How many open questions compare each sum of several terms with a constant.
@@ -72,6 +77,7 @@ pub fn lower(network: &Network, clues: &[Id], shown: &[Id]) -> Step<State> {
         coverings: Vec::new(),
         limits: Vec::new(),
         differences: Vec::new(),
+        graphs: HashMap::new(),
         replaced: HashSet::new(),
         comparisons: HashMap::new(),
     };

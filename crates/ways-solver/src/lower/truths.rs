@@ -40,6 +40,10 @@ impl Lowering<'_> {
                     self.compare(excess, *relation, demand)
                 }
             },
+            Node::Joined(a, b) => {
+                let difference = self.combine(&[(1, *a), (-1, *b)], 0);
+                self.compare(difference, Relation::Equal, demand)
+            }
             Node::ProductIs(ids, target) => self.product_is(ids, *target, demand),
             Node::Any(ids) => self.clause(ids, false, demand),
             Node::All(ids) => self.clause(ids, true, demand),

@@ -16,6 +16,7 @@ mod mapping;
 mod member;
 mod opaque;
 mod pair;
+mod regions;
 mod table;
 mod triple;
 mod unequal;
@@ -35,6 +36,7 @@ pub use mapping::Mapping;
 pub use member::{Member, ValueSet};
 pub use opaque::{Function, Opaque};
 pub use pair::Pair;
+pub use regions::Regions;
 pub use table::Table;
 pub use unequal::Unequal;
 

@@ -31,7 +31,7 @@ pub struct Best {
     /// The best so far, with its shown values while the race goes on.
     pub found: Option<(Solution, Vec<i64>)>,
     /// How many of the shown values are known to be final.
-    settled: usize,
+    pub(super) settled: usize,
 }
 
 impl Best {
@@ -46,7 +46,7 @@ impl Best {
         Some(if self.greatest { (var, value + margin, i64::MAX) } else { (var, i64::MIN, value - margin) })
     }
 
-    fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.found.as_ref().is_some_and(|(_, shown)| shown.len() == self.settled)
     }
 
@@ -154,7 +154,10 @@ impl Method<Best> for Bounding {
                 for (index, &value) in values.iter().enumerate().take(best.settled).skip(self.fixed) {
                     self.base.store.fix(self.base.model.outline.shown[index], value)?;
                 }
-                self.fixed = best.settled;
+                if std::mem::replace(&mut self.fixed, best.settled) != best.settled {
+                    // A rival may have settled the value that the stage was about.
+                    self.stage = None;
+                }
                 turn.run(&mut self.base, |base, deadline, oracle| base.propagate(deadline, oracle))?;
             }
             let is_hopeless = best.bound(&self.base, 1).is_some_and(|(var, least, greatest)| {

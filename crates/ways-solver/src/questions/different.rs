@@ -39,7 +39,7 @@ impl Different {
     }
 
     /// Ends the turn if the values are new.
-    fn offer(&mut self, shown: Vec<i64>, solution: impl FnOnce() -> Solution) -> Step {
+    pub(super) fn offer(&mut self, shown: Vec<i64>, solution: impl FnOnce() -> Solution) -> Step {
         if self.known.contains(&shown) {
             return Ok(());
         }

@@ -3,6 +3,7 @@
 mod best;
 mod count;
 mod different;
+mod learning;
 mod mean;
 mod sample;
 mod tally;
@@ -10,6 +11,7 @@ mod tally;
 pub use best::Best;
 pub use count::Count;
 pub use different::Different;
+pub use learning::Learning;
 pub use sample::Sample;
 pub use tally::Tally;
 use ways_math::Natural;

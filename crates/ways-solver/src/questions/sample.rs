@@ -25,6 +25,10 @@ pub struct Sample {
 struct Listed(Vec<Solution>);
 
 impl Sample {
+    pub fn among(solutions: Vec<Solution>) -> Sample {
+        Sample { total: solutions.len().into(), listed: Listed(solutions), ..Sample::default() }
+    }
+
     /// The solution of a rank below the total. After `OutOfWork`, ask for the same rank again.
     pub fn solution(&mut self, rank: &Natural, turn: &mut Turn) -> Step<Solution> {
         let descend =
@@ -78,7 +82,7 @@ impl Method<Sample> for Listing<Listed> {
             return Err(Interrupt::OutOfMemory);
         }
         self.lanes.advance(&mut self.goal, turn)?;
-        (sample.total, sample.listed) = (self.goal.0.len().into(), std::mem::take(&mut self.goal));
+        *sample = Sample::among(std::mem::take(&mut self.goal.0));
         Ok(())
     }
 

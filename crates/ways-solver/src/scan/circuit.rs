@@ -4,7 +4,7 @@
 //! running total at each cut. Equal gates are one gate, so sums that start alike share their running totals.
 
 use hashbrown::HashMap;
-use ways_network::{Bounds, Id, Node, Relation};
+use ways_network::{Aspect, Bounds, Id, Node, Relation};
 
 use super::gates::{Gate, SET_SIZE, Wire, hull, only, overlap};
 use super::ground::Ground;
@@ -32,14 +32,16 @@ pub struct Circuit<'g> {
     pub timings: Vec<Timing>,
     /// The wire of each stage's pick. The first stage has none.
     pub picks: Vec<Wire>,
+    /// Bounds that follow from the clues, and tell sooner than those.
+    pub implied: Vec<(Wire, Bounds)>,
     known: HashMap<Gate, Wire>,
     nodes: HashMap<Id, Wire>,
 }
 
 impl<'g> Circuit<'g> {
     pub fn new(ground: &'g Ground) -> Circuit<'g> {
-        let (gates, bounds, timings, picks, known, nodes) = Default::default();
-        Circuit { ground, gates, bounds, timings, picks, known, nodes }
+        let (gates, bounds, timings, picks, implied, known, nodes) = Default::default();
+        Circuit { ground, gates, bounds, timings, picks, implied, known, nodes }
     }
 
     fn push(&mut self, gate: Gate, bounds: Bounds, timing: Timing) -> Wire {
@@ -94,6 +96,10 @@ impl<'g> Circuit<'g> {
         wire
     }
 
+    pub fn name(&mut self, id: Id, wire: Wire) {
+        self.nodes.insert(id, wire);
+    }
+
     /// The node's inputs must have been added. `None` if it would take too many gates.
     pub fn add_node(&mut self, id: Id) -> Option<()> {
         let network = &self.ground.network;
@@ -128,6 +134,7 @@ impl<'g> Circuit<'g> {
                 let terms = self.newcomers(ids)?.into_iter().map(|wire| (1, wire)).collect();
                 self.sum(terms, 0)
             }
+            Node::Regions(graph, Aspect::Count) => self.count_regions(id, graph)?,
             Node::Check(number, ids) => {
                 let gate = Gate::Check(*number, self.wires(ids).into());
                 self.add(gate)
@@ -180,7 +187,7 @@ impl<'g> Circuit<'g> {
         }
     }
 
-    fn terms(&mut self, terms: &[(i64, Id)]) -> Vec<(i64, Wire)> {
+    pub fn terms(&mut self, terms: &[(i64, Id)]) -> Vec<(i64, Wire)> {
         let terms = terms.iter().map(|&(factor, id)| (factor, self.wire(id))).collect();
         self.without_pairs(terms)
     }
@@ -215,7 +222,7 @@ impl<'g> Circuit<'g> {
         self.chain(terms, |terms| gate(terms.into_iter().map(|term| term.1).collect()))
     }
 
-    fn all(&mut self, mut truths: Vec<Wire>) -> Wire {
+    pub fn all(&mut self, mut truths: Vec<Wire>) -> Wire {
         truths.push(self.constant(1));
         self.extreme_of_wires(truths, Gate::Least)
     }

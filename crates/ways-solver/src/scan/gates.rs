@@ -3,6 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 use ways_network::{Bounds, Id, Network, Oracle, remainder};
 
+use super::partitions::Regroup;
+
 /// The value of a gate, by the gate's number. A gate reads only earlier wires.
 pub type Wire = usize;
 
@@ -31,6 +33,8 @@ pub enum Gate {
     /// The members of either set that are in the constant one.
     Union(Wire, Wire, i64),
     Disjoint(Wire, Wire),
+    /// A partition, and a truth.
+    Regroup(Regroup, Wire, Wire),
     /// A node that the network evaluates, with the wire of each input.
     Node(Id, Box<[(Id, Wire)]>),
     Check(u32, Box<[Wire]>),
@@ -69,7 +73,9 @@ impl Gate {
             Least(wires) | Greatest(wires) | Check(_, wires) => SmallVec::from_slice(wires),
             If(test, then, otherwise) => smallvec![*test, *then, *otherwise],
             Element(index, items) => [*index].into_iter().chain(items.iter().copied()).collect(),
-            Times(a, b) | Divisor(a, b, _) | Union(a, b, _) | Disjoint(a, b) => smallvec![*a, *b],
+            Times(a, b) | Divisor(a, b, _) | Union(a, b, _) | Disjoint(a, b) | Regroup(_, a, b) => {
+                smallvec![*a, *b]
+            }
             Node(_, inputs) => inputs.iter().map(|input| input.1).collect(),
         }
     }
@@ -99,6 +105,7 @@ impl Gate {
             Single(..) => 0,
             Union(a, b, kept) => (value(a) | value(b)) & kept,
             Disjoint(a, b) => (value(a) & value(b) == 0).into(),
+            Regroup(step, partition, truth) => step.evaluate(value(partition), value(truth) == 1),
             Node(id, ref inputs) => {
                 let input = |id| inputs.iter().find(|input| input.0 == id).map_or(0, |input| value(input.1));
                 network.evaluate(network.node(id), input, |_, _| false)
@@ -131,6 +138,7 @@ impl Gate {
         };
         match *self {
             Constant(_) | Pick(_) | Disjoint(..) | Check(..) => Bounds::TRUTH,
+            Regroup(step, ..) => step.bounds(),
             Sum(ref terms, constant) => sum_bounds(terms, constant, of),
             Residue(_, _, modulus) => hull(only(0), only(modulus - modulus.signum())),
             Within(a, least, greatest) => match overlap(of[a], Bounds { least, greatest }) {

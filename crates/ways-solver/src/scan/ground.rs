@@ -22,6 +22,7 @@ pub struct Ground {
     pub hint: Vec<Id>,
     /// Whether much is worked out between the picks and the clues, which slows the other methods down.
     pub is_deep: bool,
+    pub has_graph: bool,
     pub memory: usize,
     store: Store,
     outline: Arc<Outline>,
@@ -36,6 +37,7 @@ impl Ground {
             clues: problem.clues.clone(),
             shown: problem.shown.clone(),
             is_deep: 2 * order.vars.len() > 3 * hint.len(),
+            has_graph: network.ids().any(|id| matches!(network.node(id), Node::Regions(..))),
             memory: *memory,
             store: state.store.clone(),
             outline: state.model.outline.clone(),

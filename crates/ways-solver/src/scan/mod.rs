@@ -18,8 +18,10 @@ mod measures;
 mod needs;
 mod orders;
 mod pairs;
+mod partitions;
 mod pass;
 mod plan;
+mod regions;
 mod stepping;
 
 use std::sync::Arc;
@@ -124,7 +126,7 @@ impl<M: Measure> Scan<M> {
         let is_narrow = |pick: &Id| ground.count_left(*pick) <= MOST_OPTIONS;
         let has_no_twin = matches!(task.recall, Recall::AllWays);
         (inputs <= MOST_INPUTS && staged.iter().all(is_narrow)).then(|| Scan {
-            is_suited: ground.is_deep || has_no_twin || idle.spares_much(staged.len()),
+            is_suited: ground.is_deep || ground.has_graph || has_no_twin || idle.spares_much(staged.len()),
             has_narrow_equations: false,
             has_many_options: staged.iter().any(|&pick| ground.count_left(pick) > MANY_OPTIONS),
             ground: ground.clone(),

@@ -11,6 +11,7 @@ use super::ground::Ground;
 use super::idle::Idle;
 use super::needs::{ANYTHING, Need, needs};
 use super::orders::Route;
+use super::regions::Regions;
 
 const MOST_WORDS: usize = 64;
 
@@ -100,7 +101,16 @@ impl Plan {
         for pick in &route.picks {
             circuit.add_pick(*pick, ranked.binary_search(pick).ok().map(|_| ranked.len()));
         }
-        idle.cone.iter().try_for_each(|&id| circuit.add_node(id))?;
+        let mut regions =
+            if ground.has_graph { Regions::find(&ground.network, task, idle)? } else { Regions::default() };
+        for &id in &idle.cone {
+            if !regions.skipped.contains(&id) {
+                match regions.wire(&mut circuit, id)? {
+                    Some(wire) => circuit.name(id, wire),
+                    None => circuit.add_node(id)?,
+                }
+            }
+        }
         let mut truths = circuit.wires(&idle.clues);
         for shuffle in idle.shuffles.iter().filter(|shuffle| !shuffle.goes_by_rank) {
             truths.push(circuit.all_different(&shuffle.read)?);
@@ -108,6 +118,7 @@ impl Plan {
         truths
             .extend(route.equations.iter().map(|(terms, sum)| circuit.compare(terms, Relation::Equal, *sum)));
         let mut demands: Vec<_> = truths.into_iter().map(|truth| (truth, only(1))).collect();
+        demands.append(&mut circuit.implied);
 
         let mut stages: Vec<_> = (0..=route.picks.len()).map(|_| Stage::default()).collect();
         let held = circuit.wires(&task.held);

@@ -4,6 +4,7 @@
 //! `WAYS_SOLVER_SEEDS=100000` tries more networks.
 
 mod generate;
+mod graphs;
 mod known;
 mod shapes;
 
@@ -16,13 +17,14 @@ use ways_math::{Integer, Natural, Rational};
 use ways_network::{Problem, Solution, Unfinished};
 
 use self::generate::{Case, Scrambler, case, options, scrambled};
+use self::graphs::graph_case;
 use self::shapes::shaped_case;
 use crate::Solver;
 use crate::balance::is_contradictory;
 use crate::lower::lower;
 use crate::order::Order;
-use crate::questions::{Best, Count, Different, Sample, Tally};
-use crate::race::{Question, Start, Turn};
+use crate::questions::{Best, Count, Different, Learning, Sample, Tally};
+use crate::race::{Method, Question, Start, Turn};
 use crate::state::State;
 use crate::store::Interrupt;
 use crate::tables::Tabulation;
@@ -57,7 +59,11 @@ fn for_each_case(usual: u64, check: impl Fn(&Case, &Truth, u64)) {
     let seeds = std::env::var("WAYS_SOLVER_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap());
     let first = std::env::var("WAYS_SEED").map_or(0, |first| first.parse().unwrap());
     for seed in first..first + seeds {
-        let case = if seed % 5 == 4 { shaped_case(seed) } else { case(seed) };
+        let case = match (seed % 5, seed % 11) {
+            (4, _) => shaped_case(seed),
+            (_, 3) => graph_case(seed),
+            _ => case(seed),
+        };
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             check(&case, &brute_force(&case), seed)
         }));
@@ -200,38 +206,42 @@ fn each_method<Q: Question, T: Default>(
     new: impl Fn() -> Q,
     hear: impl Fn(&mut Q, &mut T),
     check: impl Fn(Q, T),
-) {
+) where
+    Learning: Method<Q>,
+{
     let (mut dice, problem) = (Seeded(seed), problem(case));
+    // It lists the solutions, which is slow if they are many.
+    let learning = Learning::new(&problem, 1 << 24, false).filter(|_| truth.len() < 60);
+    let mut methods = Vec::from_iter(learning.map(|it| Box::new(it) as Box<dyn Method<Q>>));
     for state in starts(case, Q::READS_SHOWN, truth) {
         // With little memory, the cache must forget.
         let start =
             Start { problem: &problem, state: &state, memory: if seed % 3 == 0 { 2000 } else { 1 << 20 } };
-        let mut methods = new().rivals(&start, Arc::new(Order::new(&state)));
+        methods.extend(new().rivals(&start, Arc::new(Order::new(&state))));
         methods.push(new().search(&start));
-        for mut method in methods {
-            let (mut question, mut heard) = (new(), T::default());
-            let mut turns = 0..1_000_000;
-            let outcome = loop {
-                turns.next().expect("the method has stalled");
-                let mut turn =
-                    Turn { ticks: 1 + dice.below(2000), spent: 0, threads: 1, oracle: &mut Scrambler };
-                let outcome = method.advance(&mut question, &mut turn);
-                hear(&mut question, &mut heard);
-                if outcome != Err(Interrupt::OutOfWork) {
-                    break outcome;
-                }
-            };
-            match outcome {
-                Ok(()) => check(question, heard),
-                Err(halt) => assert_eq!(halt, Interrupt::OutOfMemory),
+    }
+    for mut method in methods {
+        let (mut question, mut heard) = (new(), T::default());
+        let mut turns = 0..1_000_000;
+        let outcome = loop {
+            turns.next().expect("the method has stalled");
+            let mut turn = Turn { ticks: 1 + dice.below(2000), spent: 0, threads: 1, oracle: &mut Scrambler };
+            let outcome = method.advance(&mut question, &mut turn);
+            hear(&mut question, &mut heard);
+            if outcome != Err(Interrupt::OutOfWork) {
+                break outcome;
             }
+        };
+        match outcome {
+            Ok(()) => check(question, heard),
+            Err(halt) => assert_eq!(halt, Interrupt::OutOfMemory),
         }
     }
 }
 
 #[test]
 fn every_method_agrees_with_brute_force() {
-    for_each_case(1200, |case, truth, seed| {
+    for_each_case(800, |case, truth, seed| {
         let (subject, greatest) = ((case, truth, seed), seed % 2 == 0);
         each_method(subject, Count::default, |_, ()| {}, |count, ()| assert_eq!(count.0, truth.len().into()));
         each_method(

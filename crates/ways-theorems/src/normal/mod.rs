@@ -68,7 +68,7 @@ impl Normal {
                         let inputs: Vec<_> = inputs.iter().map(|&old| (new(old), from.bounds(old))).collect();
                         self.table(&inputs, outputs).and_then(|table| self.tabulated(table))?
                     }
-                    node => self.add(with_inputs(node, new))?,
+                    node => self.add(node.with_inputs(new))?,
                 });
             }
         }
@@ -220,31 +220,4 @@ fn set(mut ids: Vec<Id>) -> Box<[Id]> {
     ids.sort_unstable();
     ids.dedup();
     ids.into()
-}
-
-fn with_inputs(node: &Node, new: impl Fn(Id) -> Id) -> Node {
-    use Node::*;
-    let all = |ids: &[Id]| ids.iter().map(|&id| new(id)).collect();
-    let terms = |terms: &[(i64, Id)]| terms.iter().map(|&(factor, id)| (factor, new(id))).collect();
-    match node {
-        Constant(_) | Pick | PickAmong(_) => node.clone(),
-        Linear(sum, constant) => Linear(terms(sum), *constant),
-        Product(ids) => Product(all(ids)),
-        Quotient(a, b) => Quotient(new(*a), new(*b)),
-        Remainder(a, b) => Remainder(new(*a), new(*b)),
-        Absolute(a) => Absolute(new(*a)),
-        Least(ids) => Least(all(ids)),
-        Greatest(ids) => Greatest(all(ids)),
-        If(test, then, otherwise) => If(new(*test), new(*then), new(*otherwise)),
-        Element(index, items) => Element(new(*index), all(items)),
-        Table(ids, outputs) => Table(all(ids), outputs.clone()),
-        Different(ids) => Different(all(ids)),
-        Compare(sum, relation, constant) => Compare(terms(sum), *relation, *constant),
-        ProductIs(ids, constant) => ProductIs(all(ids), *constant),
-        Not(a) => Not(new(*a)),
-        All(ids) => All(all(ids)),
-        Any(ids) => Any(all(ids)),
-        AllDifferent(ids) => AllDifferent(all(ids)),
-        Check(number, ids) => Check(*number, all(ids)),
-    }
 }

@@ -4,7 +4,7 @@ use ways_math::Integer;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Fault, Kind, Value};
 
-use super::{Ruled, or_decline};
+use super::{GRAPH_WORDS, Ruled, or_decline};
 use crate::logic::Truth;
 use crate::operation::Operation;
 use crate::ragged::Entry;
@@ -35,6 +35,16 @@ fn operator(name: &str) -> Option<Operation> {
     })
 }
 
+/// The arguments in the order of these parameters, with `UNBOUND` for those that are left out.
+fn by_name<const N: usize>(names: [&str; N], given: &[Value], named: &[(&str, Value)]) -> Option<[Value; N]> {
+    let mut values = [Value::UNBOUND; N];
+    values.get_mut(..given.len())?.copy_from_slice(given);
+    for &(name, value) in named {
+        values[names.iter().position(|&it| it == name).filter(|&place| place >= given.len())?] = value;
+    }
+    Some(values)
+}
+
 impl Tracer<'_, '_, '_> {
     pub(super) fn call_rule(&mut self, operation: &Operation, operands: &[Value]) -> Ruled {
         let (native, arguments, _) = or_decline!(operation.native_call(operands));
@@ -50,10 +60,11 @@ impl Tracer<'_, '_, '_> {
             return self.go_through_rule(operation, operands);
         }
         // What one of several known values gives is a table.
-        if operands
-            .iter()
-            .filter(|&&it| !self.is_known(it))
-            .all(|&it| self.among(it).is_some_and(|it| it.is_plain))
+        if !GRAPH_WORDS.contains(&native.name)
+            && operands
+                .iter()
+                .filter(|&&it| !self.is_known(it))
+                .all(|&it| self.among(it).is_some_and(|it| it.is_plain))
             && operands.iter().filter(|&&operand| is_symbol(operand)).count() == 1
         {
             return Ok(None);
@@ -82,6 +93,22 @@ impl Tracer<'_, '_, '_> {
             ("ways.digits", &[number], &[("base", base)]) => self.digits_rule(number, base, Value::ZERO),
             ("ways.digits", &[number], &[("width", width)]) => self.digits_rule(number, TEN, width),
             ("ways.digits", &[number, base], &[("width", width)]) => self.digits_rule(number, base, width),
+            ("ways.neighbours", ..) => {
+                let [cell, among, corners] =
+                    or_decline!(by_name(["cell", "among", "corners"], arguments, &keywords));
+                self.neighbours_rule(cell, among, corners)
+            }
+            ("ways.is_loop", ..) => {
+                self.chain_rule(or_decline!(by_name(["links"], arguments, &keywords))[0], &[])
+            }
+            ("ways.is_path", ..) => {
+                let [links, start, end] =
+                    or_decline!(by_name(["links", "start", "end"], arguments, &keywords));
+                self.chain_rule(links, &[start, end])
+            }
+            ("ways.stretches", &[line], []) => self.stretches_rule(line),
+            ("_regions", &[nodes, links], []) => self.regions_rule(nodes, links),
+            ("_connected", &[nodes, links], []) => self.connected_rule(nodes, links),
             (name, _, []) => self.plain_call_rule(name, arguments),
             _ => Ok(None),
         }
@@ -207,7 +234,9 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn length_rule(&mut self, container: Value) -> Ruled {
-        if matches!(container.kind(), Kind::Set | Kind::FrozenSet | Kind::Dict)
+        if let Some(length) = self.ragged.get(&container).and_then(|ragged| ragged.length) {
+            return Ok(Some(length));
+        } else if matches!(container.kind(), Kind::Set | Kind::FrozenSet | Kind::Dict)
             && let Some(size) = self.size_of_set(&self.stored_entries(container))?
         {
             return Ok(Some(size));

@@ -146,6 +146,10 @@ impl Tracer<'_, '_, '_> {
         let wanted: Option<Vec<i64>> = rights.iter().map(|entry| entry.item.as_small()).collect();
         if truths[0] == Truth::NEVER {
             return Ok(Truth::NEVER);
+        } else if let Some(wanted) = &wanted
+            && let Some(truth) = self.has_stretches(lefts, wanted)?
+        {
+            return Ok(truth);
         } else if let (Some(sources), Some(wanted)) = (self.sources_of_sorted(lefts), wanted) {
             return if wanted.is_sorted() {
                 self.are_these_in_some_order(&sources, &wanted)

@@ -36,6 +36,12 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         }
         let item = if is_hashed { or_decline!(self.as_key(item)?) } else { item };
+        if let Some(region) = self.ragged.get(&container).filter(|_| self.is_known(item))
+            && let Some(places) = region.places
+        {
+            let place = self.machine.heap.table_get(places, item)?;
+            return Ok(Some(place.map_or(Truth::NEVER, |place| region.entries[place.as_size()].present)));
+        }
         let entries = or_decline!(self.candidates_of(container)?);
         let numbers = entries.iter().map(|entry| entry.item.as_small().filter(|_| entry.is_certain()));
         match numbers.collect::<Option<Vec<_>>>().filter(|_| self.is_integer(item)) {

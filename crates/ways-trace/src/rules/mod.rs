@@ -5,11 +5,14 @@ mod calls;
 mod columns;
 mod comparisons;
 mod folds;
+mod graphs;
+mod lines;
 mod lookups;
 mod sets;
 mod spelling;
 mod streams;
 mod text;
+mod vertices;
 mod windows;
 
 use ways_compile::bytecode::BuildKind;
@@ -22,9 +25,14 @@ use super::operation::Operation;
 use super::ragged::Entry;
 use super::{Traced, Tracer};
 
+pub(super) use graphs::Chain;
+pub(super) use lines::Line;
 pub(super) use streams::{MISUSED_STREAM, Stream};
 
 type Ruled = Traced<Option<Value>>;
+
+/// The natives that go through all their nodes and links.
+const GRAPH_WORDS: [&str; 4] = ["_regions", "_connected", "ways.is_loop", "ways.is_path"];
 
 /// Gives up on the rule if the option is `None`.
 macro_rules! or_decline {
@@ -111,6 +119,9 @@ impl Tracer<'_, '_, '_> {
     ) -> Traced<Values> {
         let mut operands = Values::from_slice(operands);
         let place = match operation.native_call(&operands) {
+            Some((native, ..)) if GRAPH_WORDS.contains(&native.name) => {
+                return operands.iter().map(|&operand| self.listed(operand)).collect();
+            }
             Some((native, [_, ..], _)) if native.facts.takes_items => 1,
             Some((native, [_, _], _)) if native.name == "str.join" => 2,
             _ if matches!(operation, Operation::Contains) => 0,

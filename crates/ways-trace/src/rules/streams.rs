@@ -9,7 +9,6 @@ use ways_runtime::ops::CompareOp;
 use ways_runtime::{Kind, Lock, Value};
 
 use super::{Ruled, or_decline};
-use crate::logic::Truth;
 use crate::operation::Operation;
 use crate::ragged::{Entry, Window};
 use crate::terms::{Term, is_own};
@@ -113,15 +112,11 @@ impl Tracer<'_, '_, '_> {
         if rows <= FEW_ROWS.get() {
             return Ok(None);
         }
-        let (mut stream, mut before) = (Stream::default(), Value::ZERO);
-        for (place, &item) in items.iter().enumerate() {
-            let length = self.sum([(Integer::ONE, before), (Integer::ONE, Value::ONE)]);
-            let length = self.node(length).map(|id| self.int(id))?;
-            let goes_on = items.get(place + 1).map_or(Ok(Truth::NEVER), |&next| self.same(item, next))?;
+        let mut stream = Stream::default();
+        for Entry { present, item, value: length } in self.runs_of(&items)? {
             let group = (self.symbol(Term::Stream), self.repeated(item, length)?);
-            stream.entries.push(Entry::new(!goes_on, self.machine.heap.tuple(&[item, group.0])));
+            stream.entries.push(Entry::new(present, self.machine.heap.tuple(&[item, group.0])));
             stream.groups.push(group);
-            before = self.select(goes_on, length, Value::ZERO)?;
         }
         self.pin_rows(&[row]);
         Ok(Some(self.stream(stream)))
@@ -147,6 +142,7 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         }
         let entries = match (native.name, arguments) {
+            ("iter", &[row]) => self.entries_here(row),
             ("reversed", &[row]) => self.entries_here(row).into_iter().rev().collect(),
             ("enumerate", &[row]) => self.numbered(row, Value::ZERO),
             ("enumerate", &[row, start]) if start.is_small() => self.numbered(row, start),

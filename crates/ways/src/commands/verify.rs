@@ -1,4 +1,5 @@
-//! `--verify`: answers again with each method forced, until two have finished.
+//! `--verify`: answers again with each method forced, until two have finished. The search without clause learning, and
+//! clause learning alone, count as two.
 //!
 //! Whichever method gave the answer, one of those two is another. Each loads the file afresh, so the questions
 //! of the top level are checked as well. Nobody knows in advance which will finish, so they take turns with
@@ -8,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{fmt, thread};
 
-use ways_engine::{Call, Canceller, Datum, Error, Method, Query, Rational, Script, Settings, Shown};
+use ways_engine::{Call, Canceller, Datum, Error, Learn, Method, Query, Rational, Script, Settings, Shown};
 
 use super::asking;
 use crate::input::request::Question;
@@ -22,11 +23,21 @@ const FIRST_TURN: Duration = Duration::from_millis(125);
 const LAST_TURN: Duration = Duration::from_secs(8);
 const LAST_TURN_FACTOR: u32 = 10;
 
+/// A method, with the name that it is reported under.
+#[derive(Clone, Copy, PartialEq)]
+struct Means(Method, Learn);
+
+impl fmt::Display for Means {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.1 == Learn::Only { f.write_str("learning") } else { self.0.fmt(f) }
+    }
+}
+
 pub struct Verifier<'a> {
     target: &'a Target,
     settings: Settings,
     /// The methods that ran out of time in this sweep. Later numbers are seldom easier, so they get one turn.
-    too_slow: Vec<Method>,
+    too_slow: Vec<Means>,
 }
 
 pub struct Check {
@@ -48,9 +59,15 @@ impl<'a> Verifier<'a> {
         answer: &Answer,
         took: Duration,
     ) -> Result<Check, Error> {
-        let (mut agreed, mut notes) = (Vec::from_iter(self.settings.method), Vec::new());
-        let mut waiting = vec![Method::Brute, Method::Walk, Method::Search];
-        waiting.retain(|method| !agreed.contains(method));
+        let forced = self.settings.method;
+        let (mut agreed, mut notes) = (Vec::from_iter(forced.map(|it| Means(it, Learn::Also))), Vec::new());
+        let mut waiting =
+            [Method::Brute, Method::Walk, Method::Search].map(|it| Means(it, Learn::Never)).to_vec();
+        // A formula may count for the search in either form, and would be no second opinion.
+        if matches!(question.query, Query::Solve(_) | Query::Extreme(..)) {
+            waiting.push(Means(Method::Search, Learn::Only));
+        }
+        waiting.retain(|means| Some(means.0) != forced);
         let by = if let Query::Extreme(_, by) = question.query { by } else { None };
         let mut turn = FIRST_TURN.max(took * 2);
         while !waiting.is_empty() {
@@ -72,7 +89,7 @@ impl<'a> Verifier<'a> {
                     }
                     // One method may meet an error that another rightly passes by.
                     Err(Error::Puzzle(error)) => {
-                        notes.push(format!("`--method {method}` meets a {}", error.name))
+                        notes.push(format!("`--method {}` meets a {}", method.0, error.name))
                     }
                 }
                 if let [one, other] = agreed[..] {
@@ -89,14 +106,14 @@ impl<'a> Verifier<'a> {
 
     fn attempt(
         &self,
-        method: Method,
+        Means(method, learn): Means,
         call: &Call,
         question: &Question,
         turn: Duration,
     ) -> Result<Answer, Error> {
         let canceller = Canceller::default();
         let settings =
-            Settings { method: Some(method), canceller: canceller.clone(), ..self.settings.clone() };
+            Settings { method: Some(method), learn, canceller: canceller.clone(), ..self.settings.clone() };
         let (_running, has_ended) = mpsc::channel::<()>();
         let keep_time = move || {
             if has_ended.recv_timeout(turn) == Err(RecvTimeoutError::Timeout) {
@@ -169,7 +186,7 @@ fn is_equal(a: &Datum, b: &Datum) -> bool {
     }
 }
 
-fn disagreement(method: Method, answer: &Answer, other: &Answer) -> Error {
+fn disagreement(method: Means, answer: &Answer, other: &Answer) -> Error {
     let (ours, theirs) = (answer.text(""), other.text(""));
     let same = ours.lines().zip(theirs.lines()).take_while(|(a, b)| a == b).count();
     let [ours, theirs] = [&ours, &theirs].map(|text| text.lines().nth(same).unwrap_or("nothing more"));

@@ -27,6 +27,8 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("pixmit", include_str!("../../../../examples/pixmit.py")),
     ("pyramid", include_str!("../../../../examples/pyramid.py")),
     ("queens", include_str!("../../../../examples/queens.py")),
+    ("rook_paths", include_str!("../../../../examples/rook_paths.py")),
+    ("slitherlink", include_str!("../../../../examples/slitherlink.py")),
     ("snakes_and_ladders", include_str!("../../../../examples/snakes_and_ladders.py")),
     ("snaking_up", include_str!("../../../../examples/snaking_up.py")),
     ("staircase", include_str!("../../../../examples/staircase.py")),
