@@ -151,7 +151,8 @@ fn results_are_drawn_by_their_structure() {
     assert_eq!(reading(&likeness("['Ann', 'Bob']")), "Ann Bob");
     assert_eq!(reading(&likeness("{'Ann': 1, 'Bob': (2, 3)}")), "Ann 1 | Bob (2, 3)");
     assert_eq!(reading(&likeness("{(0, 0): 'low', (0, 1): 'high'}")), "high | low");
-    assert_eq!(reading(&likeness("[1, [2, 3]]")), "[1, [2, 3]]");
+    assert_eq!(reading(&likeness("[1, [2, 3]]")), "2 3 | 1");
+    assert_eq!(reading(&likeness("[1, [2], [3]]")), "[1, [2], [3]]");
     assert_eq!(reading(&likeness("[]")), "[]");
 
     let fills = |result| only(&likeness(result), "rect").iter().map(|it| it.fill.clone()).collect::<Vec<_>>();

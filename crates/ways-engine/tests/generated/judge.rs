@@ -40,13 +40,15 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
             let (truth, alone, together) = (&truths[index], &alone[index], &together[index]);
             let heading = format!("{question:?} with the method {method:?}");
             let is_skipped = method.is_some() && declines(alone);
-            let is_right = || {
-                agrees(question, truth, alone, real.as_ref(), source.contains("up_to"))
-                    || truth.is_err() && alone.as_ref().is_err_and(|it| occurs(source, question, it.kind))
+            let is_right = |outcome: &Outcome| {
+                agrees(question, truth, outcome, real.as_ref(), source.contains("up_to"))
+                    || truth.is_err() && outcome.as_ref().is_err_and(|it| occurs(source, question, it.kind))
             };
-            if !is_skipped && !is_right() {
+            // Whether an error that may be passed by is met depends on which method wins the race.
+            let is_excused = || method.is_none() && truth.is_err() && alone.is_ok() != together.is_ok();
+            if !is_skipped && !is_right(alone) {
                 return Err(format!("{heading}\n gives {}\n brute {}", brief(alone), brief(truth)));
-            } else if alone != together {
+            } else if alone != together && !(is_excused() && is_right(together)) {
                 return Err(format!("{heading}, by threads\n 1: {}\n 2: {}", brief(alone), brief(together)));
             }
         }

@@ -44,8 +44,14 @@ pub fn steps_from_cell(dimensions: usize, has_corners: bool) -> impl Iterator<It
 pub fn cells_around(heap: &mut Heap, cell: Value, has_corners: bool) -> Outcome<Vec<Value>> {
     let is_tuple = matches!(cell.kind(), Kind::Tuple | Kind::Record);
     if !is_tuple || !heap.items(cell).iter().all(|it| it.kind().is_integer()) {
-        let what = if is_tuple { "tuple of other things" } else { heap.type_name(cell) };
-        return Err(Fault::type_error(format!("a cell is a tuple of integers, not a {what}"))
+        let stray = if is_tuple { heap.items(cell).iter().find(|it| !it.kind().is_integer()) } else { None };
+        let message = match stray {
+            Some(&stray) => {
+                format!("a cell is a tuple of integers, and this one holds a '{}'", heap.type_name(stray))
+            }
+            None => format!("a cell is a tuple of integers, not '{}'", heap.type_name(cell)),
+        };
+        return Err(Fault::type_error(message)
             .help("write a cell as `(row, column)`; for any other nodes, give the links between them"));
     }
     let place = SmallVec::<[Value; 4]>::from_slice(heap.items(cell));
