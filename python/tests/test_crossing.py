@@ -6,6 +6,7 @@ import functools
 import importlib
 import math
 import operator
+import os
 import random
 import string
 import threading
@@ -139,9 +140,9 @@ def test_only_what_is_used_has_to_cross():
             )
 
         total: random.Random = choose(range(n))
-        return inner(total), random.BPF
+        return inner(total), os.SEEK_END
 
-    assert ways.solve(annotated) == [("", 53), ("a\n            b", 53)]
+    assert ways.solve(annotated) == [("", 2), ("a\n            b", 2)]
 
 
 @pytest.fixture

@@ -45,4 +45,4 @@ def test_a_strategy_is_drawn():
 
 def test_decide_explains_itself_outside_a_question():
     with pytest.raises(RuntimeError, match="decide is only for use inside a puzzle"):
-        second_roll()
+        decide(["keep", "again"])

@@ -57,7 +57,7 @@ def test_a_senseless_option_is_named(options):
 @pytest.mark.parametrize(
     "option, value, suited",
     [
-        ("limit", 5, "solve every sample draw"),
+        ("limit", 5, "solve tally every sample draw"),
         ("by", 0, "minimum maximum"),
         ("seed", 0, "sample"),
         ("different", True, "count"),

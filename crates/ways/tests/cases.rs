@@ -31,9 +31,26 @@ const TAGS: &[(&str, &[&str])] = &[
     ("symmetry", &[]),
 ];
 
+/// Each takes several seconds.
+const SLOW: &[&str] = &[
+    "timetable n=1000",
+    "hailstones",
+    "--memory 16G",
+    "higher_or_lower n=100",
+    "classics.py:signposts",
+    "dots_and_boxes.py rows=2 cols=3",
+    "bold_play.py cash=333",
+    "semicircle n=3..6",
+    "longest n=10",
+    "staircase n=13",
+    "near_squares.py n=22",
+    "pig.py goal=50",
+    "new_neighbours.py n=16",
+];
+
 fn is_slow(case: &Case, method: Option<&str>) -> bool {
     case.tag == "clues" && case.file.starts_with("teasers/")
-        || ["timetable n=1000", "hailstones", "--memory 16G"].iter().any(|it| case.arguments.contains(it))
+        || SLOW.iter().any(|it| case.arguments.contains(it))
         || (matches!(method, Some("brute" | "search")) && case.file.starts_with("teasers/"))
 }
 

@@ -18,6 +18,7 @@ def meeting(wait=15):
 
 
 # n / 2 ** (n - 1)
+# case real mean:semicircle n=4 => 1/2
 # case real mean:semicircle n=3..6 => 3 3/4 ;; 4 1/2 ;; 5 5/16 ;; 6 3/16
 def semicircle(n=3):
     angles = sorted(random.random() * 360 for _ in range(n))

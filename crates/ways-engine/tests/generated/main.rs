@@ -32,6 +32,7 @@ const GRAMMARS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/generated/gra
 const PATIENCE: Duration = Duration::from_secs(60);
 const PATIENCE_WHEN_SHRINKING: Duration = Duration::from_secs(3);
 const HANGS: &str = "It hangs.";
+const USUAL_QUESTIONS: usize = 5;
 const MOST_FAILURES: usize = 5;
 /// CPython is slow, so it gets one seed in so many.
 const CPYTHON_STRIDE: u64 = 5;
@@ -165,10 +166,11 @@ fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
 }
 
-/// A long hunt gets through more puzzles if they take turns at the questions.
+/// Puzzles take turns at the questions, so that there is time for more. One that is asked for by its seed gets all.
 fn questions_for(seed: u64) -> Vec<Question> {
     let all = QUESTIONS.len();
-    let how_many = setting("WAYS_QUESTIONS").map_or(all, |how_many| all.min(how_many as usize));
+    let usual = if setting("WAYS_SEED").is_some() { all } else { USUAL_QUESTIONS };
+    let how_many = setting("WAYS_QUESTIONS").map_or(usual, |how_many| all.min(how_many as usize));
     QUESTIONS.into_iter().cycle().skip(seed as usize % all * how_many).take(how_many).collect()
 }
 

@@ -83,7 +83,10 @@ impl Cones {
         }
         let (lattice, cones) = families.iter_mut().find(|(lattice, _)| lattice.directions == directions)?;
         let (rest, steps) = lattice.split(&tip.integers)?;
-        cones.entry(rest).or_default().push(Cone { tip: tip.integers.clone(), steps, gains });
+        let cones = cones.entry(rest).or_default();
+        // A proof that is bound to fail claims ever larger cones, which would make each look-up longer.
+        cones.retain(|cone| cone.steps.iter().zip(&steps).any(|(own, new)| own < new));
+        cones.push(Cone { tip: tip.integers.clone(), steps, gains });
         Some(())
     }
 
