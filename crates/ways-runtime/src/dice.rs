@@ -46,6 +46,8 @@ pub struct Dice {
     pub hidden: Vec<(usize, Value)>,
     /// Whether the program imports `random`.
     pub is_imported: bool,
+    /// Whether some run has drawn an exact real number.
+    pub has_drawn_real: bool,
     /// The heap's floor in the runs of an estimate.
     floor: usize,
     /// `gauss` makes two numbers at a time.
@@ -74,9 +76,19 @@ impl Heap {
 
 impl Dice {
     pub fn for_top_level(spare_seed: u64) -> Dice {
-        let (is_seeded, unseeded, hidden, is_imported, second_gauss) = Default::default();
+        let (is_seeded, unseeded, hidden, is_imported, has_drawn_real, second_gauss) = Default::default();
         let (source, floor) = (Source::Unmade, usize::MAX);
-        Dice { source, spare_seed, is_seeded, unseeded, hidden, is_imported, floor, second_gauss }
+        Dice {
+            source,
+            spare_seed,
+            is_seeded,
+            unseeded,
+            hidden,
+            is_imported,
+            has_drawn_real,
+            floor,
+            second_gauss,
+        }
     }
 
     pub(crate) fn seed(&mut self, seed: &Natural) {

@@ -332,6 +332,11 @@ impl Op {
         }
     }
 
+    /// The register of the comprehension that this adds to. A walk may put a stand-in there, whatever it held.
+    pub fn accumulator(self) -> Option<Reg> {
+        if let Op::Append { target, .. } = self { Some(target) } else { None }
+    }
+
     /// The left operand of `+=` and its like.
     pub fn in_place_target(self) -> Option<Operand> {
         let (Op::Add { in_place, a, .. } | Op::Subtract { in_place, a, .. } | Op::Binary { in_place, a, .. }) =

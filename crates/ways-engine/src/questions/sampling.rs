@@ -40,7 +40,8 @@ fn sample_without_search(
     if let Some(results) = play(worker, start, how_many, seed)? {
         return Ok(results);
     }
-    let mut attempts = GraphAttempts::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()));
+    let mut attempts =
+        GraphAttempts::new(worker, Goal::Exist, Policy::new(Goal::Exist.demand()).for_replay());
     let mut draw = |worker: &mut Worker<'_>, origin: &Origin<'_>, graph| {
         let (mut sampler, mut dice) = (Sampler::new(worker, graph)?, Dice::new(seed));
         (0..how_many)

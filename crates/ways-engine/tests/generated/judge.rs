@@ -109,7 +109,11 @@ fn agrees(
         (Err(_), Err(failure)) if matches!(question, Question::ExtremeBy(..)) && real.is_some() => {
             return matches!(failure.kind, "TypeError" | "IndexError");
         }
-        (Err(truth), Err(failure)) => return truth.kind == failure.kind,
+        // A puzzle with chance has no count, which a method may say before or after it meets an error.
+        (Err(truth), Err(failure)) => {
+            return truth.kind == failure.kind
+                || [truth, failure].iter().any(|it| it.message.contains("has no count"));
+        }
         // Brute force may have stopped before it met the error.
         (Ok(_), Err(_)) => return may_stop_early && real.is_none(),
         (Err(failure), Ok(_)) => {

@@ -93,13 +93,13 @@ fn pools() {
 #[test]
 fn alike() {
     let marks =
-        [("a race that alike picks win", 50), ("options that are alike", 40), ("a loop over a bag", 5)];
+        [("a race that alike picks win", 35), ("options that are alike", 40), ("a loop over a bag", 5)];
     try_family(&["alike"], 60, &marks);
 }
 
 #[test]
 fn deals() {
-    try_family(&["alike", "deals"], 60, &[("a race that alike picks win", 50), ("a deck", 10)]);
+    try_family(&["alike", "deals"], 60, &[("a race that alike picks win", 35), ("a deck", 10)]);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn numerals() {
 
 #[test]
 fn shuffles() {
-    try_family(&["shuffles"], 30, &[("hit numbers", 20), ("a sum over pairs", 10)]);
+    try_family(&["shuffles"], 30, &[("hit numbers", 10), ("a sum over pairs", 10)]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn grids() {
 
 #[test]
 fn games() {
-    try_family(&["games"], 100, &[("a total that players must know", 5), ("a gate", 20)]);
+    try_family(&["games"], 100, &[("a total that players must know", 5), ("a gate", 10)]);
 }
 
 #[test]

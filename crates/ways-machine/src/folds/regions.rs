@@ -38,6 +38,7 @@ impl Region {
             let (op, handler) = (code.ops[pc as usize], code.handlers[pc as usize]);
             op.reads(code, |operand| carried.extend(operand.reg().map(usize::from)));
             op.writes(code, |reg| writes.insert(reg.into()));
+            writes.extend(op.accumulator().map(usize::from));
             writes.extend(handler.map(|handler| usize::from(handler.exception)));
             for exit in
                 op.successors(pc).chain(handler.map(|handler| handler.to)).filter(|next| !pcs.contains(next))

@@ -5,7 +5,7 @@ use ways_runtime::reals::misuse;
 use ways_runtime::{Kind, Outcome, Value};
 
 use super::codec::{Codec, Shift};
-use super::policy::Lesson;
+use super::policy::{Lesson, Passing};
 use super::writer::{Purpose, Writer, Written};
 use crate::folds::FoldLesson;
 use crate::machine::{Halt, Machine};
@@ -40,6 +40,7 @@ impl Codec {
         machine: &mut Machine<'_>,
         out: &mut Vec<u8>,
     ) -> Result<Shift, Halt> {
+        machine.check_for_reals()?;
         machine.forgetting.reals.get_mut().clear();
         let (start, shift) = (out.len(), self.write_run(machine, out)?);
         let mut reals = Vec::new();
@@ -65,6 +66,22 @@ impl Codec {
 }
 
 impl Machine<'_> {
+    #[inline]
+    pub(super) fn may_pass_over(&self) -> bool {
+        match self.forgetting.passing {
+            Passing::Always => true,
+            Passing::WithoutReals => !self.heap.dice.has_drawn_real,
+            Passing::Never => false,
+        }
+    }
+
+    /// States that were gone through before the first real may be reached with one too, so the walk starts again.
+    #[inline]
+    pub(super) fn check_for_reals(&self) -> Result<(), Halt> {
+        let is_news = self.forgetting.passing == Passing::WithoutReals && self.heap.dice.has_drawn_real;
+        if is_news { Err(Lesson::Reals.into()) } else { Ok(()) }
+    }
+
     /// The top level's lists, among the objects that runs have been seen to change.
     pub(super) fn decks_among(&self, changing: &HashSet<Value>) -> Vec<Value> {
         let is_deck = |it: &Value| it.is(Kind::List) && it.is_in_run_space() && self.caches.is_top_level(*it);

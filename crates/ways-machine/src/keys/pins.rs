@@ -50,7 +50,9 @@ pub(crate) fn pin(machine: &mut Machine<'_>, changing: &HashSet<Value>) -> Vec<V
         heap.lock(object, Lock::Pinned);
     }
 
-    let rest = first.code.flow().region(first.code, first.pc, None);
+    let mut rest = first.code.flow().region(first.code, first.pc, None);
+    rest.writes
+        .extend(rest.pcs.iter().filter_map(|&pc| first.code.ops[pc as usize].accumulator()).map(usize::from));
     let is_constant = |reg: usize, value: Value| {
         !rest.writes.contains(reg) && (!value.is_object() || heap.is_fixed(value) && !loose.contains(&value))
     };

@@ -76,6 +76,8 @@ pub enum Lesson {
     Recursive(CodeId),
     /// Calls of this function cannot be summarised, or gain nothing by it.
     Inline(CodeId),
+    /// Some run draws a real number, and the paths have to be lists of choices.
+    Reals,
     Fold(FoldLesson),
     Alike(AlikeLesson),
 }
@@ -103,9 +105,20 @@ pub struct Variable {
     pub used_at: Option<Span>,
 }
 
+/// Whether code that works on something forgotten may be passed over. A comparison of real numbers in it would be a pick of
+/// a plain run, which the walk's path then lacks.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Passing {
+    #[default]
+    Always,
+    WithoutReals,
+    Never,
+}
+
 #[derive(Clone, Default)]
 pub struct Policy {
     pub(super) demand: Demand,
+    pub(super) passing: Passing,
     pub(crate) needs: HashMap<Slot, (Need, Option<Span>)>,
     pub(super) changing: HashSet<Value>,
     pub(super) summarised: FixedBitSet,
@@ -125,7 +138,15 @@ impl Policy {
 
     /// The same, with every pick made in its own run, so that a path through the states is a list of choices.
     pub fn without_summaries(self) -> Policy {
-        Policy { summarised: FixedBitSet::new(), inlined: None, ..self }.without_guesses()
+        Policy { summarised: FixedBitSet::new(), inlined: None, ..self }.without_guesses().for_replay()
+    }
+
+    /// The same, for a question whose ways are made again by plain runs.
+    pub fn for_replay(self) -> Policy {
+        Policy {
+            passing: if self.passing == Passing::Never { Passing::Never } else { Passing::WithoutReals },
+            ..self
+        }
     }
 
     /// The same, for a question that is answered from one graph.
@@ -236,6 +257,7 @@ impl Policy {
                 self.plan.forget_inputs();
                 self.changing.insert(object)
             }
+            Lesson::Reals => std::mem::replace(&mut self.passing, Passing::Never) != Passing::Never,
             Lesson::Fold(lesson) => self.learn_fold(lesson),
             Lesson::Alike(lesson) => self.alike.as_mut().is_some_and(|plan| plan.learn(lesson)),
             Lesson::Recursive(code) => {

@@ -138,6 +138,7 @@ impl Machine<'_> {
         let is_unneeded =
             self.forgetting.demand == Demand::Nothing && moves.iter().all(|one| one.kind() == Kind::Native);
         if !is_unneeded
+            || !self.may_pass_over()
             || self.is_reading()
             || self.owes_cleanups()
             || self.forgetting.is_summarising()

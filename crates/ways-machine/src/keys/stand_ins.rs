@@ -22,7 +22,7 @@ use ways_runtime::{Heap, Kind, Value};
 
 use super::Slot;
 use super::harm::{Harm, Traits};
-use super::policy::{Demand, Lesson, Need, Policy};
+use super::policy::{Demand, Lesson, Need, Passing, Policy};
 use super::skip::Stretch;
 use crate::alike::Alike;
 use crate::folds::{Folds, Lengths, origin_of};
@@ -33,6 +33,7 @@ use crate::machine::{Halt, Machine, Run, Step, StepError};
 #[derive(Clone, Default)]
 pub(crate) struct Forgetting {
     pub(crate) demand: Demand,
+    pub(super) passing: Passing,
     summarised: FixedBitSet,
     /// How many summarised calls are under way.
     summaries: usize,
@@ -56,6 +57,7 @@ impl Forgetting {
     pub(super) fn under(program: &Program, policy: &Policy) -> Forgetting {
         Forgetting {
             demand: policy.demand,
+            passing: policy.passing,
             summarised: policy.summarised.clone(),
             folds: Folds::under(program, policy),
             alike: Alike::under(policy),
@@ -189,7 +191,8 @@ impl Machine<'_> {
         {
             return Ok(Some(stop));
         }
-        if !frame.is_guarded() || self.loop_watch.is_looking {
+        self.check_for_reals()?;
+        if !frame.is_guarded() && self.may_pass_over() || self.loop_watch.is_looking {
             let origin = self.origin(culprit);
             if matches!(frame.op(), Op::JumpIf { .. } | Op::JumpIfCompare { .. } | Op::ForNext { .. }) {
                 if let Some(step) = self.skip_branch(origin) {

@@ -42,6 +42,7 @@ impl Heap {
     }
 
     fn draw_real(&mut self) -> Value {
+        self.dice.has_drawn_real = true;
         let home = self.make_region(&Region::cube(1));
         self.make_real(home, &Polynomial::variable(0))
     }
