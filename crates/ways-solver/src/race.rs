@@ -230,7 +230,6 @@ where
         let share = runner.method.share(&self.question);
         turn.ticks = SHORTEST_TURN.get().max((turn.ticks as f64 * share / top_share) as u64);
         let outcome = runner.method.advance(&mut self.question, turn);
-
         runner.charged += (turn.spent + 10) as f64 / runner.method.share(&self.question);
         if outcome == Err(Interrupt::OutOfMemory) {
             self.runners.remove(index);

@@ -30,6 +30,9 @@ const TURN_FOR_CLASSES: Threshold<u64> = Threshold { usual: 1 << 23, on_trial: 4
 /// The work in which a walk with folds has learnt its lessons, if it ever will.
 const TIME_TO_LEARN: u64 = 1 << 21;
 
+/// Once a walk that does not merge has done this much work, the search's share changes.
+const FLAT_WALK: u64 = 1 << 22;
+
 /// The other methods have settled the question, or the work that was allowed is used up.
 pub struct Outrun;
 
@@ -185,10 +188,11 @@ impl Turns {
             true if standing.is_flat.load(Relaxed) => work / 32,
             true if so_far < 2 * OPENING.get() => work,
             true if so_far > 2 * TIME_TO_LEARN && standing.walk_merges.load(Relaxed) => {
-                work.saturating_mul(4)
+                work.saturating_mul(if so_far > 3 * TIME_TO_LEARN { 16 } else { 4 })
             }
             true => work / 2,
             false if so_far < OPENING.get() / 4 => work / 8,
+            false if standing.walk_merges.load(Relaxed) && !standing.is_flat.load(Relaxed) => work / 16,
             false => work / 128,
         }
     }
@@ -252,7 +256,11 @@ impl Turns {
             (false, true) => work.saturating_mul(if so_far < OPENING.get() / 4 { 16 } else { 64 }),
             (false, false) if so_far == 0 => work.max(FIRST_TURN.get()),
             (false, false) if so_far < OPENING.get() => work,
-            (false, false) => work / 3,
+            (false, false) if so_far < FLAT_WALK => work / 3,
+            // A check costs the search more than it does a run.
+            (false, false) if standing.has_late_checks.load(Relaxed) && so_far < 16 * FLAT_WALK => work / 16,
+            (false, false) if standing.has_late_checks.load(Relaxed) => work / 3,
+            (false, false) => work.saturating_mul((so_far / FLAT_WALK).min(6)) / 2,
         }
     }
 }

@@ -6,6 +6,9 @@
 
 use super::{Frame, Machine};
 
+/// About what it takes to see that a run goes round and round.
+const COST_OF_AN_ENDLESS_RUN: u64 = 1 << 10;
+
 #[derive(Clone, Default)]
 pub(crate) struct Meter {
     incidental: u64,
@@ -27,7 +30,7 @@ impl Machine<'_> {
     #[inline]
     pub fn cost_since(&mut self, before: Reading) -> u64 {
         let cost = self.read_meter().0.wrapping_sub(before.0);
-        if std::mem::take(&mut self.meter.is_void) { 0 } else { cost }
+        if std::mem::take(&mut self.meter.is_void) { COST_OF_AN_ENDLESS_RUN } else { cost }
     }
 
     /// All the work since then was incidental.

@@ -45,6 +45,7 @@ pub(super) fn next_zipped(heap: &mut Heap, iterator: Value, depth: u32) -> Next 
         row.push(item);
     }
     if row.len() == sources {
+        heap.charge(4 * sources);
         return Ok(Some(heap.tuple(&row)));
     }
     if heap.field(iterator, 0) == Value::TRUE {

@@ -259,6 +259,7 @@ impl Method<Best> for Scan<Score> {
     }
 
     fn share(&self, _: &Best) -> f64 {
-        Scan::share(self)
+        // A bound prunes the search, and not the scan.
+        Scan::share(self) * if self.is_suited { 1.0 } else { 0.3 }
     }
 }

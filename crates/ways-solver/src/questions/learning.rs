@@ -15,7 +15,7 @@ const TO_SOLVE: Threshold<f64> = Threshold { usual: 6.0, on_trial: 1.0 };
 const TO_COUNT: Threshold<f64> = Threshold { usual: 0.15, on_trial: 1.0 };
 const WITH_LAZY_NODES: f64 = 0.5;
 /// A small share grows by itself again with every so much work, up to a limit.
-const LONG_RACE: f64 = 1e7;
+const LONG_RACE: f64 = 5e7;
 const GROWN: f64 = 3.0;
 
 pub struct Learning {

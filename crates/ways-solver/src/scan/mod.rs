@@ -111,7 +111,7 @@ pub struct Scan<M> {
     entrants: Vec<Entrant<M>>,
     inputs: usize,
     /// Whether the other methods are at a disadvantage.
-    is_suited: bool,
+    pub is_suited: bool,
     /// Whether sums are all there is to it, and an order has been found that suits them.
     has_narrow_equations: bool,
     has_many_options: bool,

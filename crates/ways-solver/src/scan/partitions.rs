@@ -4,7 +4,7 @@
 //! bits for each, which name the least slot of its piece, or are 0 if it is in none. The count goes up when the first piece
 //! opens, and when one closes that is not the last to be open. So it never falls, and a bound on it drops ways early.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use ways_math::trial;
 use ways_network::{Bounds, Graph, Id, Network, Node, Relation};
@@ -111,21 +111,21 @@ impl Sweep {
         let mut turns =
             Vec::from_iter(edges.into_iter().zip(graph.ends.iter().map(|it| it.map(|end| end as usize))));
         turns.retain(|&(edge, _)| circuit.bounds[edge].greatest == 1);
-        turns.sort_by_key(|&(edge, _)| circuit.timings[edge].stage);
+        let turns = scheduled(circuit, turns, vertices.len());
         let mut edges_left = vec![0; vertices.len()];
-        turns.iter().flat_map(|turn| turn.1).for_each(|end| edges_left[end] += 1);
+        turns.iter().flat_map(|turn| turn.2).for_each(|end| edges_left[end] += 1);
 
         let lone = vertices.iter().zip(&edges_left).filter(|(_, left)| **left == 0);
         let rises = lone.map(|(&is_there, _)| (1, is_there)).collect();
         let mut sweep = Sweep { events: Vec::new(), ends: vertices.clone(), partition: never, rises };
         let (mut slots, mut free) = (vec![None; vertices.len()], Vec::from_iter((0..SLOTS).rev()));
-        for (truth, ends) in turns {
+        for (stage, truth, ends) in turns {
             for vertex in ends {
                 if slots[vertex].is_none() {
                     let slot = *slots[vertex].insert(free.pop()?);
                     sweep.events.push(Event::Enters { vertex, slot });
                     // A piece of its own from the start, so that it is the same whether or not an edge has led to it.
-                    if circuit.timings[vertices[vertex]].stage <= circuit.timings[truth].stage {
+                    if circuit.timings[vertices[vertex]].stage <= stage {
                         sweep.join(circuit, [slot; 2], std::mem::replace(&mut vertices[vertex], never), true);
                     }
                 }
@@ -159,6 +159,36 @@ impl Sweep {
         self.rises.push((1, circuit.add(Gate::Regroup(Regroup::Closes(slot), self.partition, is_there))));
         self.partition = circuit.add(Gate::Regroup(Regroup::Leave(slot), self.partition, never));
     }
+}
+
+/// The edges in order, each with its stage. One that is known from the start waits until both its ends have a slot anyway.
+fn scheduled(
+    circuit: &Circuit,
+    edges: Vec<(Wire, [usize; 2])>,
+    vertices: usize,
+) -> Vec<(usize, Wire, [usize; 2])> {
+    let mut turns =
+        Vec::from_iter(edges.into_iter().map(|(edge, ends)| (circuit.timings[edge].stage, edge, ends)));
+    turns.sort_by_key(|turn| turn.0);
+    let known = turns.partition_point(|turn| turn.0 == 0);
+    let mut linked = vec![Vec::new(); vertices];
+    for &(_, _, [a, b]) in &turns[..known] {
+        linked[a].push(b);
+        linked[b].push(a);
+    }
+    // A vertex with only known edges enters with the nearest that has another.
+    let mut enters = vec![None; vertices];
+    let mut waiting =
+        VecDeque::from_iter(turns[known..].iter().flat_map(|&(stage, _, ends)| ends.map(|end| (stage, end))));
+    while let Some((stage, vertex)) = waiting.pop_front() {
+        if enters[vertex].is_none() {
+            enters[vertex] = Some(stage);
+            waiting.extend(linked[vertex].iter().map(|&other| (stage, other)));
+        }
+    }
+    turns[..known].iter_mut().for_each(|(stage, _, [a, b])| *stage = enters[*a].max(enters[*b]).unwrap_or(0));
+    turns.sort_by_key(|turn| turn.0);
+    turns
 }
 
 impl Circuit<'_> {
