@@ -58,6 +58,7 @@ def loops(n):
 
 # A003763
 # case grid count:rook_tours n=8 => 4638576
+# case grid count:rook_tours n=12 => 1076226888605605706
 def rook_tours(n):
     tour = some(sides(square(n)))
     require(len(tour) == n * n, is_loop(tour))
