@@ -22,3 +22,14 @@ def then_a_die():
     die = random.randint(1, 5)
     require(die == 2)
     return is_low in (False, True), die
+
+
+# A sum compares nothing, so a counter that nothing reads is still left out.
+# case fault max:with_an_idle_counter --method walk => 1
+@puzzle
+def with_an_idle_counter():
+    turns, at = 0, 0
+    while random.random() < 0.5:
+        turns += 1
+        at = 1 - at
+    return at

@@ -35,7 +35,7 @@ fn by_open_graph<'p, T>(
     // The other threads would not know that formulas are wanted.
     let threads = std::mem::replace(&mut worker.threads, 1);
     worker.machine.takes_formulas = true;
-    let policy = Policy::new(goal.demand()).without_summaries();
+    let policy = Policy::new(goal.demand()).for_one_graph();
     let open = by_graph(worker, start, goal, policy, |worker, origin, graph| {
         let (answer, weight) = ask(worker, origin, &graph)?;
         let has_classes = worker.notes.classes.results().next().is_some();

@@ -138,7 +138,12 @@ impl Policy {
 
     /// The same, with every pick made in its own run, so that a path through the states is a list of choices.
     pub fn without_summaries(self) -> Policy {
-        Policy { summarised: FixedBitSet::new(), inlined: None, ..self }.without_guesses().for_replay()
+        self.for_one_graph().for_replay()
+    }
+
+    /// The same, with every pick made in its own run, for a question that follows no path.
+    pub fn for_one_graph(self) -> Policy {
+        Policy { summarised: FixedBitSet::new(), inlined: None, ..self }.without_guesses()
     }
 
     /// The same, for a question whose ways are made again by plain runs.

@@ -192,7 +192,11 @@ impl Machine<'_> {
             return Ok(Some(stop));
         }
         self.check_for_reals()?;
-        if !frame.is_guarded() && self.may_pass_over() || self.loop_watch.is_looking {
+        let compares_nothing = matches!(
+            frame.op(),
+            Op::Add { .. } | Op::Subtract { .. } | Op::Binary { op: BinaryOp::Multiply, .. }
+        );
+        if !frame.is_guarded() && (compares_nothing || self.may_pass_over()) || self.loop_watch.is_looking {
             let origin = self.origin(culprit);
             if matches!(frame.op(), Op::JumpIf { .. } | Op::JumpIfCompare { .. } | Op::ForNext { .. }) {
                 if let Some(step) = self.skip_branch(origin) {
