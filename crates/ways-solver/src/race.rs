@@ -166,13 +166,14 @@ where
     fn take(&mut self, problem: &Problem, turn: &mut Turn) -> Step {
         let Some(root) = &mut self.root else { return Ok(()) };
         let memory = self.memory / 3;
-        let learner = |root: &State| {
+        let learner = |root: &State, question: &Q| {
             let method = Box::new(Learning::new(problem, memory, root.model.outline.has_graph)?);
-            Some(Runner { method, charged: 0.0, role: Role::Learner })
+            let charged = method.entry_fee() as f64 / method.share(question);
+            Some(Runner { method, charged, role: Role::Learner })
         };
         if self.learn == Learn::Only {
             if std::mem::replace(&mut self.stage, Stage::Racing) != Stage::Racing {
-                self.runners.extend(learner(root));
+                self.runners.extend(learner(root, &self.question));
             }
         } else if self.stage == Stage::Propagating {
             turn.run(root, |root, deadline, oracle| root.propagate(deadline, oracle))?;
@@ -181,7 +182,7 @@ where
             self.runners.retain(|runner| runner.role == Role::Learner);
             self.runners.push(Runner { method, charged: 0.0, role: Role::Search });
             if root.model.outline.has_graph && std::mem::take(&mut self.may_learn) {
-                self.runners.extend(learner(root));
+                self.runners.extend(learner(root, &self.question));
             }
             self.runners.iter_mut().for_each(|runner| runner.charged = 0.0);
             (self.stage, self.spent_by_runners) = (Stage::Searching, 0);
@@ -202,7 +203,8 @@ where
                 charged: 0.0,
                 role: Role::Rival,
             }));
-            self.runners.extend(std::mem::take(&mut self.may_learn).then(|| learner(root)).flatten());
+            self.runners
+                .extend(std::mem::take(&mut self.may_learn).then(|| learner(root, &self.question)).flatten());
             if std::mem::take(&mut self.may_tabulate) {
                 self.tabulation = Tabulation::new(root).map(|tabulation| (tabulation, 0.0));
             }

@@ -69,6 +69,8 @@ pub struct Runs<'h, H: Collector> {
     /// The ways that have been handed over.
     ways: u64,
     slice: u64,
+    /// How many tasks a round works on. It grows slowly, since the work behind the front may never be wanted.
+    width: usize,
 }
 
 struct Collecting<'h, H: Collector> {
@@ -103,6 +105,7 @@ impl<'h, H: Collector> Runs<'h, H> {
             picks: 0,
             ways: 0,
             slice: FIRST_SLICE.get(),
+            width: 1,
         }
     }
 
@@ -163,7 +166,8 @@ impl<'h, H: Collector> Runs<'h, H> {
         let is_alone = crew.first.threads == 1
             || self.slice < LAST_SLICE.get()
             || waiting_ways.sum::<usize>() > MOST_WAITING.get();
-        let most = if is_alone { 1 } else { 8 * crew.first.threads };
+        let most = if is_alone { 1 } else { self.width };
+        self.width = (8 * crew.first.threads).min(if is_alone { self.width } else { 2 * self.width });
         let pieces = if crew.first.threads == 1 { 1 } else { 8 * crew.first.threads + 1 };
         let tasks = self.queue.iter().enumerate().filter_map(|(place, part)| match part {
             Part::Waiting(task) => Some((place, task, None)),

@@ -86,6 +86,19 @@ impl Learner {
         })
     }
 
+    /// About how much work its sums of wide terms will be. A turn cannot end in the middle of a clue that needs them all.
+    pub fn ticks_for_sums(&self) -> u64 {
+        let network = &self.encoder.network;
+        let literals = network.ids().map(|id| match network.node(id) {
+            Node::Linear(terms, _) if terms.len() > 1 => {
+                let sizes = terms.iter().map(|term| network.bounds(term.1).size());
+                sizes.take(2).map(|size| if size <= MOST_VALUES { size } else { 0 }).product::<u64>()
+            }
+            _ => 0,
+        });
+        4 * TICKS_PER_LITERAL * literals.sum::<u64>()
+    }
+
     /// Whether clauses say all that the network does, as far as that has been read.
     pub fn is_suited(&self) -> bool {
         self.encoder.lazy.is_empty()

@@ -35,6 +35,11 @@ impl Learning {
         Some(Learning { learner, has_graph, listed: Vec::new(), found: 0, fixed: 0, spent: 0 })
     }
 
+    /// The work that it must have earned before its first turn.
+    pub fn entry_fee(&self) -> u64 {
+        if self.has_graph { 0 } else { self.learner.ticks_for_sums() }
+    }
+
     fn next(&mut self, demand: Demand, turn: &mut Turn) -> Step<bool> {
         let (before, outcome) = (turn.spent, self.learner.next(demand, turn));
         self.spent += turn.spent - before;

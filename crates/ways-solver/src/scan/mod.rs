@@ -156,6 +156,10 @@ impl<M: Measure> Scan<M> {
         earned.min(TOP_SHARE.get())
     }
 
+    pub fn has_merged(&self) -> bool {
+        self.entrants.first().is_some_and(|leader| leader.pass.merged_bits > 0.0)
+    }
+
     /// Succeeds once one order has passed every pick.
     pub fn advance(&mut self, turn: &mut Turn) -> Step {
         loop {

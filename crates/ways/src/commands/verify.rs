@@ -262,7 +262,7 @@ mod tests {
     fn every_kind_of_difference_is_caught() {
         let tally = |weight: u8| {
             let odds = odds(vec![(pair(1, 2), weight.into())], None);
-            Answer::Tally(crate::output::tally::Tally { odds, rest: None, whole: None, running_sum: None })
+            Answer::Tally(crate::output::tally::Tally { odds, rest: None, running_sum: None })
         };
         let solutions = |results, has_more| {
             let mut found = Solutions::default();

@@ -10,8 +10,6 @@ pub struct Tally {
     pub odds: Odds<Vec<(Shown, Rational)>>,
     /// That of the results which are left out. `None` if they have infinitely many ways.
     pub rest: Option<Rational>,
-    /// That of all results, with the same `None`.
-    pub whole: Option<Rational>,
     pub running_sum: Option<RunningSum>,
 }
 
@@ -25,7 +23,6 @@ impl Tally {
             }
             None => odds = script.tally(call)?,
         }
-        let whole = rest.clone().map(|rest| odds.answer.iter().fold(rest, |sum, (_, weight)| sum + weight));
         if let Some(running_sum) = question.running_sum {
             let beyond = rest.clone().or((running_sum == RunningSum::AtMost).then_some(Rational::ZERO));
             let beyond = beyond.ok_or_else(|| {
@@ -34,7 +31,17 @@ impl Tally {
             let weights = odds.answer.iter_mut().map(|(_, weight)| weight);
             add_up(weights, running_sum, beyond, |a, b| a + b);
         }
-        Ok(Tally { odds, rest, whole, running_sum: question.running_sum })
+        Ok(Tally { odds, rest, running_sum: question.running_sum })
+    }
+
+    /// The weight of all results. `None` if they have infinitely many ways.
+    pub fn total(&self) -> Option<Rational> {
+        let (rest, mut weights) = (self.rest.clone()?, self.odds.answer.iter().map(|(_, weight)| weight));
+        Some(match self.running_sum {
+            None => weights.fold(rest, |sum, weight| sum + weight),
+            Some(RunningSum::AtLeast) => weights.next().cloned().unwrap_or(rest),
+            Some(RunningSum::AtMost) => weights.next_back().into_iter().fold(rest, |sum, last| sum + last),
+        })
     }
 
     pub fn is_whole(&self) -> bool {

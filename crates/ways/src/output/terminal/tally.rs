@@ -23,16 +23,17 @@ pub fn lines(tally: &Tally) -> Vec<String> {
         Some(RunningSum::AtMost) => "≤ ",
         None => "",
     };
+    let total = tally.total();
     let cells = rows.iter().map(|(result, weight)| {
         let bar = format!("{ACCENT}{}{ACCENT:#}", bar(share(weight, most)));
         // A float rounds a share that is nearly all up to 1.
         let part = |whole: &Rational| if weight == whole { 1.0 } else { share(weight, whole).min(0.99999) };
-        let percent = tally.whole.as_ref().map(|whole| percent(part(whole))).unwrap_or_default();
+        let percent = total.as_ref().map(|whole| percent(part(whole))).unwrap_or_default();
         let mut cells = vec![bar, format!("{DIM}{percent}{DIM:#}"), weight.to_string()];
         cells.insert(if is_wide { 3 } else { 0 }, format!("{sign}{}", one_line(&result.text)));
         cells
     });
-    let weights = if tally.whole == Some(Rational::ONE) { Align::Left } else { Align::Right };
+    let weights = if total == Some(Rational::ONE) { Align::Left } else { Align::Right };
     let mut aligns = vec![Align::Left, Align::Right, weights];
     aligns.insert(
         if is_wide { 3 } else { 0 },
@@ -41,14 +42,15 @@ pub fn lines(tally: &Tally) -> Vec<String> {
     let lines = columns(&Vec::from_iter(cells), &aligns, "  ").into_iter().zip(rows);
     lines
         .flat_map(|(line, (result, _))| [line].into_iter().chain(locals(result)))
-        .chain(summary(tally))
+        .chain(total.as_ref().and_then(|total| summary(tally, total)))
         .collect()
 }
 
-fn summary(tally: &Tally) -> Option<String> {
+fn summary(tally: &Tally, whole: &Rational) -> Option<String> {
     let rows = &tally.odds.answer;
-    let whole =
-        tally.whole.as_ref().filter(|_| rows.len() > 2 && tally.is_whole() && tally.running_sum.is_none())?;
+    if rows.len() <= 2 || !tally.is_whole() || tally.running_sum.is_some() {
+        return None;
+    }
     let numbers: Vec<_> = rows.iter().map(|(result, _)| number(result)).collect::<Option<_>>()?;
     let moment = |of: &dyn Fn(&Rational) -> Rational| {
         numbers.iter().zip(rows).fold(Rational::ZERO, |sum, (number, (_, weight))| sum + of(number) * weight)
