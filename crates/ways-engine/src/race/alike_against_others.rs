@@ -46,7 +46,7 @@ pub fn alike_or<'p, T: Send>(
         return by_others(worker);
     }
     let ((line, mut pace), mut rival) = (Turns::pair(None), worker.for_the_search());
-    (rival.threads, rival.memory, rival.progress) = (1, worker.memory / 4, Arc::default());
+    (rival.memory, rival.progress) = (worker.memory / 4, Arc::default());
     let walk = move || {
         pace.begin().ok()?;
         let pace = Arc::new(Mutex::new(pace));

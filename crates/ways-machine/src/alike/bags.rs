@@ -12,7 +12,7 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn order_matters(&self, blame: Blame) -> Hitch {
         Hitch::Lesson(match blame {
-            Blame::Place(number) => AlikeLesson::Ordered(self.alike().places[number]),
+            Blame::Place(number) => AlikeLesson::Ordered(self.alike().findings.places()[number]),
             Blame::Block(block) => AlikeLesson::Dissolve(block),
         })
     }

@@ -152,7 +152,7 @@ impl Machine<'_> {
         }
         if moved > 0 {
             ways_math::trial::reach("a bag that is sorted");
-            self.alike().note_gain(if moved >= LARGE_BAG { Gain::Much } else { Gain::Little });
+            self.alike().findings.note_gain(if moved >= LARGE_BAG { Gain::Much } else { Gain::Little });
         }
     }
 
@@ -300,7 +300,7 @@ impl Writer<'_, '_> {
             fields[card::DRAW] = Value::small(machine.renumbered(fields[card::DRAW].as_size() as u16).into());
         } else if std::mem::replace(&mut machine.alike().marks.borrow_mut().has_undrawn, true) {
             // One card is what the run has stopped for. This is another.
-            machine.alike().note_gain(Gain::Little);
+            machine.alike().findings.note_gain(Gain::Little);
         }
         self.tagged(OBJECT + Kind::Buffer as u8, fields.len() as u64);
         put_number(self.out, card::DETAIL.into());

@@ -82,7 +82,7 @@ impl Machine<'_> {
             .flat_map(|&row| heap.items(row))
             .filter(|&&item| is_card(heap, item) && !is_drawn(heap, item));
         if self.gain_by_alike_picks() < Gain::Much && undrawn.take(MANY_UNDRAWN).count() == MANY_UNDRAWN {
-            self.alike().note_gain(Gain::Much);
+            self.alike().findings.note_gain(Gain::Much);
         }
     }
 

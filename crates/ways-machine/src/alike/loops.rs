@@ -241,7 +241,7 @@ impl Machine<'_> {
         self.look_inside(&[container])?;
         let items = iterate::collect(&mut self.heap, container)?;
         for &(pc, fitness) in &found.checks {
-            self.alike_mut().gathering.insert((frame.code.id, pc), (fitness, blame));
+            self.alike().findings.note_gathering((frame.code.id, pc), (fitness, blame));
         }
         if found.has_exit {
             self.try_each_item(&found, &items, blame)?;
@@ -334,7 +334,7 @@ impl Machine<'_> {
     /// The rule for an instruction that gathers in a loop over a bag.
     pub(super) fn check_gathering(&mut self) -> Checked {
         let frame = self.frame();
-        let Some(&(fitness, blame)) = self.alike().gathering.get(&(frame.code.id, frame.pc)) else {
+        let Some((fitness, blame)) = self.alike().findings.gathering_at((frame.code.id, frame.pc)) else {
             return Ok(());
         };
         let mut operands = Vec::new();

@@ -26,6 +26,7 @@
 mod bags;
 mod canon;
 mod cards;
+mod findings;
 mod loops;
 mod members;
 mod names;
@@ -37,42 +38,33 @@ mod rules;
 mod tokens;
 mod words;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use indexmap::IndexSet;
 use ways_compile::bytecode::{CodeId, Pc};
 use ways_runtime::iterate::Odds;
 use ways_runtime::{ExceptionType, Fault, Value};
 
-use crate::keys::{Lesson, Policy, Slot};
+use crate::keys::{Lesson, Policy};
 use crate::machine::Step;
 use crate::{Halt, Machine, StepError, Stop};
 use canon::Marks;
 use cards::Wanted;
-use loops::{BlindLoop, Fitness};
-use tokens::{Blame, Order, Spelling};
+use findings::Findings;
+use loops::BlindLoop;
+use tokens::{Order, Spelling};
 
+pub use findings::Gain;
 pub use plan::AlikeLesson;
 pub(crate) use plan::Plan;
 pub(crate) use tokens::FIRST_DRAW;
 
-/// How much a walk has been seen to gain by all this.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gain {
-    #[default]
-    Nothing,
-    Little,
-    Much,
-}
-
-/// What one walk needs to run a puzzle with tokens. It serves one thread.
+/// What one walk needs to run a puzzle with tokens. Each thread has a copy.
 #[derive(Clone)]
 pub(crate) struct Alike {
     plan: Arc<Plan>,
-    /// The places whose bags have been met. An [`Order`] has their numbers.
-    places: IndexSet<Slot>,
+    findings: Arc<Findings>,
     /// For the options of a pick, packed: the same with names.
     sources: HashMap<Vec<u8>, Arc<[u8]>>,
     /// For a range whose numbers are never compared with each other: one of each block, and their odds.
@@ -80,37 +72,16 @@ pub(crate) struct Alike {
     /// The instructions, with their operands, that are known to do the same for all members.
     uniform: HashSet<Spelling>,
     loops: HashMap<(CodeId, Pc), Option<Arc<BlindLoop>>>,
-    /// The instructions that gather something in a loop over a bag, and what their operands have to be.
-    gathering: HashMap<(CodeId, Pc), (Fitness, Blame)>,
     /// What the run has stopped for, unless that is a pick of its own.
     wanted: Option<Wanted>,
-    has_thin: bool,
     marks: RefCell<Marks>,
-    gain: Cell<Gain>,
 }
 
 impl Alike {
     pub fn under(policy: &Policy) -> Option<Box<Alike>> {
         let plan = Arc::new(policy.alike.clone()?);
-        let (places, sources, faces, uniform, loops, gathering, wanted, has_thin, marks, gain) =
-            Default::default();
-        Some(Box::new(Alike {
-            plan,
-            places,
-            sources,
-            faces,
-            uniform,
-            loops,
-            gathering,
-            wanted,
-            has_thin,
-            marks,
-            gain,
-        }))
-    }
-
-    fn note_gain(&self, gain: Gain) {
-        self.gain.set(self.gain.get().max(gain));
+        let (findings, sources, faces, uniform, loops, wanted, marks) = Default::default();
+        Some(Box::new(Alike { plan, findings, sources, faces, uniform, loops, wanted, marks }))
     }
 }
 
@@ -175,7 +146,7 @@ impl<'p> Machine<'p> {
     }
 
     pub fn gain_by_alike_picks(&self) -> Gain {
-        self.forgetting.alike.as_ref().map_or(Gain::Nothing, |alike| alike.gain.get())
+        self.forgetting.alike.as_ref().map_or(Gain::Nothing, |alike| alike.findings.gain())
     }
 
     /// Ends the attempt. The other methods are left to answer.

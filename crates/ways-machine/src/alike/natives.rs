@@ -284,7 +284,7 @@ impl Machine<'_> {
         self.set_order(list, Order::Lost(blame));
         self.set_register(dst, list);
         ways_math::trial::reach("the parts of a bag");
-        self.alike().note_gain(Gain::Much);
+        self.alike().findings.note_gain(Gain::Much);
         Ok(Verdict::Stepped(None))
     }
 

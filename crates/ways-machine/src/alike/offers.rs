@@ -280,7 +280,7 @@ impl Machine<'_> {
             trial::reach("options that are alike");
             // Any walk merges equal options after one step, but not the orders of a deck.
             let is_many = options.len() >= groups.len() + MANY_ALIKE && (has_names || is_bag);
-            self.alike().note_gain(if is_many { Gain::Much } else { Gain::Little });
+            self.alike().findings.note_gain(if is_many { Gain::Much } else { Gain::Little });
         }
         let (firsts, shares) = groups.into_values().unzip();
         (firsts, Odds { shares, whole: odds.whole })

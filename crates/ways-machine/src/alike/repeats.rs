@@ -81,8 +81,8 @@ impl Machine<'_> {
         };
         self.heap.set_field(kept[0], 0, count);
         trial::reach("a bag without its repeats");
-        self.alike().note_gain(Gain::Much);
-        self.alike_mut().has_thin = true;
+        self.alike().findings.note_gain(Gain::Much);
+        self.alike().findings.note_thin_list();
         self.heap.list_splice(list, 0..self.heap.items(list).len(), &kept)
     }
 

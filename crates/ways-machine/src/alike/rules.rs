@@ -25,9 +25,8 @@ impl Machine<'_> {
     pub(super) fn verdict(&mut self) -> Checked<Verdict> {
         if self.is_turning() {
             return self.turn_over();
-        } else if !self.alike().gathering.is_empty() {
-            self.check_gathering()?;
         }
+        self.check_gathering()?;
         let op = self.frame().op();
         if matches!(op, Op::Return { .. }) && self.frames.len() == self.root + 1 {
             self.note_cards_never_drawn();
@@ -45,7 +44,7 @@ impl Machine<'_> {
             Op::Build { shape: BuildKind::Tuple | BuildKind::List, .. } => return Ok(Verdict::Untouched),
             Op::Return { .. } if self.frames.len() > self.root + 1 => return Ok(Verdict::Untouched),
             Op::Return { .. } if self.forgetting.demand == Demand::Nothing => return Ok(Verdict::Untouched),
-            _ if self.alike().has_thin
+            _ if self.alike().findings.has_thin_list()
                 && let Some(verdict) = self.check_thin(op)? =>
             {
                 return Ok(verdict);

@@ -291,7 +291,7 @@ impl Machine<'_> {
     /// The guess that this place's order does not matter, unless that has proved wrong.
     pub(super) fn guess_at_place(&mut self, place: Slot) -> Option<Blame> {
         let is_open = !self.alike_plan().ordered.contains(&place);
-        is_open.then(|| Blame::Place(self.alike_mut().places.insert_full(place).0))
+        is_open.then(|| Blame::Place(self.alike().findings.number_of(place)))
     }
 
     /// The same for what the current instruction makes or reads.

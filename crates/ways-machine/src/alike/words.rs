@@ -26,8 +26,9 @@ impl Machine<'_> {
         if blocks.len() > MOST_BLOCKS {
             lines.push(format!("  and so for {}", several(blocks.len() - MOST_BLOCKS, "more group")));
         }
-        let mut bags =
-            Vec::from_iter(self.alike().places.iter().filter_map(|place| place.name(self.program)));
+        let mut bags = Vec::from_iter(
+            self.alike().findings.places().iter().filter_map(|place| place.name(self.program)),
+        );
         bags.sort_unstable();
         bags.dedup();
         lines.extend(bags.into_iter().map(|name| format!("  the order in `{name}` does not matter")));
