@@ -1,4 +1,4 @@
-//! The weights of consecutive totals, side by side in one array and over one denominator.
+//! The weights of evenly spaced totals, side by side in one array and over one denominator.
 //!
 //! Every weight has the same number of words, enough for their sum. So no addition carries from one weight into
 //! the next, and rolling one more die is six additions of very long integers.
@@ -14,9 +14,10 @@ const MOST_SPARSE: usize = 16;
 
 #[derive(Clone)]
 pub struct Histogram {
-    /// The least total, and how many it spans. One that does not occur has the weight 0.
+    /// The least total, how many it spans, and the step between them. One that does not occur has the weight 0.
     first: i64,
     len: usize,
+    step: u64,
     /// For each total, a numerator of `width` words. They start after `room` unused ones.
     words: Vec<u64>,
     width: usize,
@@ -35,6 +36,7 @@ impl Default for Histogram {
         Histogram {
             first: 0,
             len: 0,
+            step: 0,
             words,
             width: 1,
             room: 0,
@@ -47,7 +49,7 @@ impl Default for Histogram {
 }
 
 impl Histogram {
-    /// `None` unless the totals are small integers that lie close together.
+    /// `None` unless the totals are small integers that lie few steps apart.
     pub fn of(weights: &HashMap<Amount, Weight>) -> Option<Histogram> {
         let small = weights.iter().map(|(total, weight)| match total {
             Amount::Small(total) => Some((*total, weight)),
@@ -56,15 +58,25 @@ impl Histogram {
         let mut rows = small.collect::<Option<Vec<_>>>()?;
         rows.sort_unstable_by_key(|&(total, _)| total);
         let trusted = MOST_SPARSE / 4 * rows.len();
-        if rows.last()?.0.abs_diff(rows[0].0) >= trusted as u64 {
+        let step = rows.iter().fold(0, |step, row| common_step(step, row.0.abs_diff(rows[0].0)));
+        if rows.last()?.0.abs_diff(rows[0].0).checked_div(step)? >= trusted as u64 {
             return None;
         }
-        let mut histogram = Histogram { trusted, ..Histogram::default() };
+        let mut histogram = Histogram { trusted, step, ..Histogram::default() };
         rows.into_iter().all(|(total, weight)| histogram.add_one(total, weight, None)).then_some(histogram)
     }
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    fn total_at(&self, place: usize) -> i64 {
+        self.first.wrapping_add_unsigned(place as u64 * self.step)
+    }
+
+    fn steps_to(&self, total: i64) -> usize {
+        let distance = total.abs_diff(self.first);
+        (if self.step == 1 { distance } else { distance / self.step }) as usize
     }
 
     fn used(&self) -> &[u64] {
@@ -88,7 +100,7 @@ impl Histogram {
 
     pub fn totals(&self) -> impl Iterator<Item = (Amount, Weight)> {
         self.numerators().map(|(place, words)| {
-            (Amount::Small(self.first + place as i64), self.weight_of(Natural::from_words(words)))
+            (Amount::Small(self.total_at(place)), self.weight_of(Natural::from_words(words)))
         })
     }
 
@@ -128,7 +140,7 @@ impl Histogram {
 
     /// Says whether it could. If not, the totals would be too sparse, and no weight has changed.
     pub fn add_one(&mut self, total: i64, weight: &Weight, factor: Option<&Weight>) -> bool {
-        if !self.takes_in(total, 1, || 1) {
+        if !self.takes_in([total; 2], 0, || 1) {
             return false;
         }
         self.has_odds |= matches!(weight, Weight::Ratio(_));
@@ -142,17 +154,23 @@ impl Histogram {
     /// Adds another, with `by` added to each of its totals. Says whether it could.
     pub fn add(&mut self, other: &Histogram, factor: Option<&Weight>, by: i64) -> bool {
         self.trusted = self.trusted.max(other.trusted);
-        let fits = |&first: &i64| self.takes_in(first, other.len, || other.numerators().count());
-        let Some(first) = other.first.checked_add(by).filter(fits) else { return false };
+        let ends = [other.first, other.total_at(other.len - 1)].map(|end| end.checked_add(by));
+        let [Some(first), Some(last)] = ends else { return false };
+        if !self.takes_in([first, last], other.step, || other.numerators().count()) {
+            return false;
+        }
         self.has_odds |= other.has_odds;
         let times = self.make_way((&other.sum, &other.denominator), factor);
-        self.cover(first, other.len);
-        let width = self.width;
-        let own = &mut self.words_from(first)[..other.len * width];
-        if width == other.width {
+        let stride = if other.step == self.step { 1 } else { (other.step / self.step) as usize };
+        let (width, len) = (self.width, (other.len - 1) * stride + 1);
+        self.cover(first, len);
+        let own = &mut self.words_from(first)[..len * width];
+        if width == other.width && stride == 1 {
             add_product(own, other.used(), times.as_words());
         } else {
-            for (own, numerator) in own.chunks_exact_mut(width).zip(other.used().chunks_exact(other.width)) {
+            for (own, numerator) in
+                own.chunks_exact_mut(width).step_by(stride).zip(other.used().chunks_exact(other.width))
+            {
                 add_product(own, numerator, times.as_words());
             }
         }
@@ -160,22 +178,46 @@ impl Histogram {
     }
 
     fn words_from(&mut self, total: i64) -> &mut [u64] {
-        &mut self.words[(self.room + (total - self.first) as usize) * self.width..]
+        let start = (self.room + self.steps_to(total)) * self.width;
+        &mut self.words[start..]
     }
 
-    /// Whether it stays dense enough with these totals, of which `occurring` have a weight.
-    fn takes_in(&mut self, first: i64, len: usize, occurring: impl Fn() -> usize) -> bool {
-        let Some(end) = first.checked_add(len as i64) else { return false };
-        let span = match self.len {
-            0 => len,
-            _ => end.max(self.first + self.len as i64).abs_diff(first.min(self.first)) as usize,
+    /// Whether it stays dense enough with these totals, of which `occurring` have a weight. If so, its step then suits them.
+    fn takes_in(&mut self, [first, last]: [i64; 2], step: u64, occurring: impl Fn() -> usize) -> bool {
+        let [own_first, own_last] = match self.len {
+            0 => [first, last],
+            len => [self.first, self.total_at(len - 1)],
         };
-        if span <= self.trusted {
-            return true;
+        let step = [step, first.abs_diff(own_first)].into_iter().fold(self.step, common_step);
+        let distance = last.max(own_last).abs_diff(first.min(own_first));
+        let steps = if step == 1 { distance } else { distance / step };
+        if steps >= self.trusted as u64 {
+            self.trusted = MOST_SPARSE * (self.numerators().count() + occurring());
+            // The margin keeps the next count far off.
+            if steps >= self.trusted as u64 / 2 {
+                return false;
+            }
         }
-        self.trusted = MOST_SPARSE * (self.numerators().count() + occurring());
-        // The margin keeps the next count far off.
-        span <= self.trusted / 2
+        if step != self.step {
+            self.refine(step);
+        }
+        true
+    }
+
+    /// The new step divides the old.
+    fn refine(&mut self, step: u64) {
+        if self.len > 0 {
+            let (stride, width) = ((self.step / step) as usize, self.width);
+            let len = (self.len - 1) * stride + 1;
+            let mut words = vec![0; len * width];
+            for (own, numerator) in
+                words.chunks_exact_mut(width).step_by(stride).zip(self.used().chunks(width))
+            {
+                own.copy_from_slice(numerator);
+            }
+            (self.words, self.len, self.room) = (words, len, 0);
+        }
+        self.step = step;
     }
 
     /// Gets ready for weights that add up to a fraction, and gives what to multiply their numerators by.
@@ -207,7 +249,7 @@ impl Histogram {
             // Its neighbours are likely to follow.
             self.words.reserve_exact((len + len / 8 + 2) * self.width);
         } else if first < self.first {
-            let missing = (self.first - first) as usize;
+            let missing = self.steps_to(first);
             if missing > self.room {
                 let more = missing + self.len / 8;
                 self.words.splice(..0, std::iter::repeat_n(0, more * self.width));
@@ -215,9 +257,14 @@ impl Histogram {
             }
             (self.first, self.len, self.room) = (first, self.len + missing, self.room - missing);
         }
-        self.len = self.len.max((first - self.first) as usize + len);
+        self.len = self.len.max(self.steps_to(first) + len);
         self.words.resize((self.room + self.len) * self.width, 0);
     }
+}
+
+/// The greatest that divides both. Every step divides 0.
+fn common_step(step: u64, other: u64) -> u64 {
+    if step == 1 || other == 0 { step } else { step.gcd(other) }
 }
 
 /// Adds `number * times`. The result must fit.

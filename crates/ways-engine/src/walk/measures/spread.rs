@@ -14,7 +14,7 @@ pub enum Spread {
     None,
     One(Amount, Weight),
     Scattered(Box<HashMap<Amount, Weight>>),
-    /// Integers that lie close together.
+    /// Integers that lie few steps apart.
     Dense(Box<Histogram>),
 }
 
@@ -180,7 +180,8 @@ mod tests {
         let mut random = rand_pcg::Pcg64::seed_from_u64(5);
         let mut below = |bound: usize| random.next_u64() as usize % bound;
         let mut histograms = 0;
-        for round in 0..120 {
+        for round in 0..300 {
+            let unit = [1, 1, 6, 200, 1 << 58][round % 5];
             let mut pool = vec![(Spread::one(), BTreeMap::from([(Amount::ZERO, Rational::ONE)]))];
             for _ in 0..9 {
                 let (mut spread, mut plain) = (Spread::None, BTreeMap::new());
@@ -188,7 +189,8 @@ mod tests {
                     let by = match below(40) {
                         0 => Rational::from_parts(1.into(), 2u8.into()).into(),
                         1 => Amount::Small([i64::MAX - 9, i64::MIN + 9, 100, 5000][below(4)]),
-                        _ => Amount::Small(below(9) as i64 - 4),
+                        2 => Amount::Small(unit / [2, 3][below(2)]),
+                        _ => Amount::Small(unit * (below(9) as i64 - 4)),
                     };
                     let size = Natural::from(1 + below(7)).pow([1, 1, 20, 45][below(4)]);
                     let factor = match below(2 + round % 2) {
@@ -213,6 +215,6 @@ mod tests {
                 pool.push((spread, plain));
             }
         }
-        assert!(histograms > 200, "only {histograms} histograms were tried");
+        assert!(histograms > 600, "only {histograms} histograms were tried");
     }
 }
