@@ -27,7 +27,9 @@ pub fn walk_alike<'p, T>(
     let outcome = learning(worker, start, &mut policy, goal, u64::MAX, |worker, origin| {
         match worker.machine.gain_by_alike_picks() {
             Gain::Nothing => Err(AttemptError::Hopeless),
-            Gain::Little | Gain::Much => attempt(worker, origin),
+            // Threads overrun a short turn, and such an attempt gets no other.
+            Gain::Little => worker.alone(|worker| attempt(worker, origin)),
+            Gain::Much => attempt(worker, origin),
         }
     });
     outcome.ok()

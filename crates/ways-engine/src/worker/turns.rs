@@ -192,7 +192,7 @@ impl Turns {
             }
             true => work / 2,
             false if so_far < OPENING.get() / 4 => work / 8,
-            false if standing.walk_merges.load(Relaxed) && !standing.is_flat.load(Relaxed) => work / 16,
+            false if standing.walk_merges.load(Relaxed) && !standing.is_flat.load(Relaxed) => work / 32,
             false => work / 128,
         }
     }
