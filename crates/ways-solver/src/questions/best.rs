@@ -260,6 +260,6 @@ impl Method<Best> for Scan<Score> {
 
     fn share(&self, _: &Best) -> f64 {
         // A bound prunes the search, and not the scan.
-        Scan::share(self) * if self.is_suited && self.has_merged() { 1.0 } else { 0.3 }
+        Scan::share(self) * if self.is_suited && !self.is_flat() { 1.0 } else { 0.3 }
     }
 }

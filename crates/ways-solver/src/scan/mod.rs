@@ -156,8 +156,9 @@ impl<M: Measure> Scan<M> {
         earned.min(TOP_SHARE.get())
     }
 
-    pub fn has_merged(&self) -> bool {
-        self.entrants.first().is_some_and(|leader| leader.pass.merged_bits > 0.0)
+    /// Whether it has grown wide and merged nothing.
+    pub fn is_flat(&self) -> bool {
+        self.entrants.first().is_some_and(|it| it.pass.merged_bits == 0.0 && it.pass.width() > WIDE / 16)
     }
 
     /// Succeeds once one order has passed every pick.
