@@ -62,7 +62,9 @@ impl<'w, 'p, S: Default + Send> Crew<'w, 'p, S> {
                 break;
             }
             let classes = std::mem::take(&mut self.first.notes.classes);
-            self.others.push((self.first.clone(), S::default()));
+            let mut helper = self.first.clone();
+            helper.notes.is_helper = true;
+            self.others.push((helper, S::default()));
             self.first.notes.classes = classes;
         }
         self.others.len().min(wanted)

@@ -101,6 +101,8 @@ pub struct Notes {
     pub was_merging: bool,
     /// Whether a walk by layers has passed many states, and none to speak of has merged.
     pub is_flat: bool,
+    /// Whether it only helps another thread, which keeps those two up to date.
+    pub is_helper: bool,
     /// The pilot's guess at the number of runs.
     pub runs: f64,
     /// For `solve`: how many different results will do, if not all are wanted.
@@ -120,6 +122,7 @@ impl Default for Notes {
             saw_chance: false,
             was_merging: false,
             is_flat: false,
+            is_helper: false,
             runs: 0.0,
             enough_results: None,
             summaries,

@@ -274,6 +274,7 @@ impl Worker<'_> {
         turns.standing.walk_folds.store(has_folds, Relaxed);
         turns.standing.walk_has_pools.store(has_pools, Relaxed);
         match &turns.third {
+            Third::Own(_) if self.notes.is_helper => {}
             Third::Own(pace) => {
                 let pace = pace.lock().unwrap_or_else(PoisonError::into_inner);
                 pace.standing.walk_merges.store(is_merging, Relaxed);
