@@ -28,6 +28,9 @@ use crate::store::{Interrupt, Step};
 
 const TICKS_PER_LITERAL: u64 = 30;
 const TICKS_PER_NODE: u64 = 20;
+/// With more literals than this for each variable, each step has longer lists of clauses to go through.
+const USUAL_DENSITY: u64 = 20;
+const MOST_SLOWNESS: u64 = 8;
 /// It would take a clause for nearly every value of a larger network's nodes.
 const MOST_NODES: usize = 1 << 22;
 
@@ -164,11 +167,13 @@ impl Learner {
             let Encoder { clauses, graphs, .. } = &mut self.encoder;
             // Each turn starts from the top, so one that is too short would never reach the bottom.
             let shortest = 100 * u64::from(clauses.sat.num_vars()) + (self.searched / 8).min(LONGEST_TURN);
-            let deadline = turn.ticks.saturating_sub(turn.spent).max(shortest);
+            let density = clauses.size / u64::from(clauses.sat.num_vars());
+            let slowness = (density / USUAL_DENSITY).clamp(1, MOST_SLOWNESS);
+            let deadline = (turn.ticks.saturating_sub(turn.spent) / slowness).max(shortest);
             clauses.sat.cb_mut().deadline = deadline + self.meter.ticks.load(Relaxed);
             let outcome = truth_of(clauses.sat.solve_limited_th(graphs, &[assumed]));
             let ticks = self.meter.ticks.swap(0, Relaxed) + u64::from(clauses.sat.num_vars());
-            (turn.spent, self.searched) = (turn.spent + ticks, self.searched + ticks);
+            (turn.spent, self.searched) = (turn.spent + slowness * ticks, self.searched + ticks);
             if !outcome.ok_or(Interrupt::OutOfWork)? {
                 trial::reach("a proof by learning");
                 return Ok(false);

@@ -111,7 +111,8 @@ impl Method<Best> for Learning {
     }
 
     fn share(&self, _: &Best) -> f64 {
-        self.share_from(2.0 * TO_COUNT.get()).min(8.0)
+        // Its rival proves a bound on all the cores.
+        self.share_from(2.0 * TO_COUNT.get()).min(if self.has_graph { 8.0 } else { 1.0 })
     }
 }
 
