@@ -156,9 +156,9 @@ impl<M: Measure> Scan<M> {
         earned.min(TOP_SHARE.get())
     }
 
-    /// Whether it has grown wide and merged nothing.
+    /// Whether it is no longer narrow, and has merged nothing.
     pub fn is_flat(&self) -> bool {
-        self.entrants.first().is_some_and(|it| it.pass.merged_bits == 0.0 && it.pass.width() > WIDE / 16)
+        self.entrants.first().is_some_and(|it| it.pass.merged_bits == 0.0 && it.pass.width() > NARROW.get())
     }
 
     /// Succeeds once one order has passed every pick.
