@@ -220,7 +220,7 @@ impl Tracer<'_, '_, '_> {
         others.sort_unstable();
         others.dedup();
         for other in others {
-            self.pay(conditions.iter().map(Vec::len).sum::<usize>() as u64 / 16)?;
+            self.pay(conditions.iter().map(Vec::len).sum::<usize>() as u64 / 4)?;
             let Bounds { least, greatest } = self.network.bounds(other);
             let is_it = |part: &Truth, number: i64| avoided(&self.network, part) == Some((other, number));
             let is_avoided = |(&number, parts): (&i64, &Vec<Truth>)| {
