@@ -11,6 +11,7 @@
 # case open mean:payout --formula p => 1
 # case open mean:given --formula p => p/(2 - p)
 # case open mean:compared --formula p => exit 2 p == 0.5
+# case open mean:tested --formula p => exit 2 a test of the open parameter
 # case open mean:rounded --formula p => exit 2 int(10 * p)
 # case open mean:rooted --formula p => exit 2 p**0.5
 # case open mean:asked --formula p => exit 2 open parameter
@@ -66,6 +67,10 @@ def waiting(p):
 
 def compared(p):
     return coin(p) if p == 0.5 else 0
+
+
+def tested(p):
+    return coin(p) if 2 * p - 1 else 7
 
 
 def rounded(p):

@@ -87,7 +87,7 @@ pub(crate) fn perform(
         }
         Op::Binary { op, in_place, dst, a, b } => (dst, binary(heap, op, in_place, read(a)?, read(b)?)?),
         Op::Unary { op, dst, a } => (dst, ops::unary(heap, op, read(a)?)?),
-        Op::Not { dst, a } => (dst, Value::bool(!ops::truthy(heap, read(a)?))),
+        Op::Not { dst, a } => (dst, Value::bool(!ops::test(heap, read(a)?)?)),
         Op::Compare { op, dst, a, b } => (dst, Value::bool(ops::compare(heap, op, read(a)?, read(b)?)?)),
         Op::Is { dst, a, b } => (dst, Value::bool(ops::identical(heap, read(a)?, read(b)?)?)),
         Op::In { dst, item, container } => {
@@ -95,7 +95,7 @@ pub(crate) fn perform(
         }
 
         Op::Jump { to } | Op::Loop { to } => return Ok(Next::Jump(to)),
-        Op::JumpIf { expect, a, to } => return jump_if(ops::truthy(heap, read(a)?) == expect, to),
+        Op::JumpIf { expect, a, to } => return jump_if(ops::test(heap, read(a)?)? == expect, to),
         Op::JumpIfCompare { op, expect, a, b, to } => {
             return jump_if(ops::compare(heap, op, read(a)?, read(b)?)? == expect, to);
         }
@@ -216,7 +216,7 @@ pub fn holds(heap: &Heap, condition: Value) -> Outcome<bool> {
             _ => "write `require(all(...))`, or `require(any(...))`",
         }));
     }
-    Ok(ops::truthy(heap, condition))
+    ops::test(heap, condition)
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use crate::iterate::ranges::BigSpan;
 use crate::iterate::{self, Extent};
 use crate::library::Gives::Verdict;
 use crate::library::Iterates::{Partly, Wholly};
-use crate::ops::{self, BinaryOp, CompareOp, truthy};
+use crate::ops::{self, BinaryOp, CompareOp};
 use crate::{Fault, Heap, Kind, Outcome, Value, reals};
 
 pub(super) const NATIVES: &[Native] = &[
@@ -101,7 +101,7 @@ fn visit_until(
 /// Whether some item has this truth.
 fn finds(heap: &mut Heap, iterable: Value, truth: bool, name: &'static &'static str) -> Outcome<bool> {
     defer_unless_short(heap, iterable, name)?;
-    visit_until(heap, iterable, |heap, item| Ok(truthy(heap, item) == truth))
+    visit_until(heap, iterable, |heap, item| Ok(ops::test(heap, item)? == truth))
 }
 
 fn sum(heap: &mut Heap, arguments: Arguments) -> Outcome {

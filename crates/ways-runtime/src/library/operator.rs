@@ -4,7 +4,7 @@ use super::{Arguments, Native, native, numbers};
 use crate::ops::BinaryOp::*;
 use crate::ops::CompareOp::{self, *};
 use crate::ops::UnaryOp::*;
-use crate::ops::{binary, compare, identical, truthy, unary};
+use crate::ops::{binary, compare, identical, test, unary};
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
@@ -32,8 +32,8 @@ pub(super) const NATIVES: &[Native] = &[
     native("operator.gt", "a, b, /", |heap, args| comparison(heap, Greater, args)),
     native("operator.is_", "a, b, /", |heap, args| Ok(Value::bool(identical(heap, args[0], args[1])?))),
     native("operator.is_not", "a, b, /", |heap, args| Ok(Value::bool(!identical(heap, args[0], args[1])?))),
-    native("operator.truth", "a, /", |heap, args| Ok(Value::bool(truthy(heap, args[0])))),
-    native("operator.not_", "a, /", |heap, args| Ok(Value::bool(!truthy(heap, args[0])))),
+    native("operator.truth", "a, /", |heap, args| Ok(Value::bool(test(heap, args[0])?))),
+    native("operator.not_", "a, /", |heap, args| Ok(Value::bool(!test(heap, args[0])?))),
     native("operator.abs", "a, /", numbers::abs),
     native("operator.index", "a, /", |heap, args| Ok(heap.integer(&heap.expect_integer(args[0])?))),
     native("operator.concat", "a, b, /", concat),

@@ -30,6 +30,12 @@ pub fn truthy(heap: &Heap, value: Value) -> bool {
     }
 }
 
+/// The truth of a condition. A formula has none, since it is false at its roots.
+#[inline]
+pub fn test(heap: &Heap, value: Value) -> Outcome<bool> {
+    if heap.is_formula(value) { Err(crate::open::misuse("a test of")) } else { Ok(truthy(heap, value)) }
+}
+
 /// Python's `==`.
 #[inline]
 pub fn equal(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {

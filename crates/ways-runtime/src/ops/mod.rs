@@ -16,7 +16,7 @@ pub use arithmetic::{binary, exact_number, in_place, unary};
 pub(crate) use arithmetic::{combine, divide_with_remainder, exact_float, power_of, rounded_float};
 pub use attributes::get_attribute;
 pub(crate) use equality::same_item;
-pub use equality::{equal, hash, identical, range_essence, truthy};
+pub use equality::{equal, hash, identical, range_essence, test, truthy};
 pub use items::{contains, delete_item, get_item, length, set_item};
 pub use order::{compare, rank};
 pub use slices::get_slice;

@@ -64,7 +64,7 @@ fn int(heap: &mut Heap, args: Arguments) -> Outcome {
 }
 
 fn boolean(heap: &mut Heap, args: Arguments) -> Outcome {
-    Ok(Value::bool(args[0].given().is_some_and(|value| ops::truthy(heap, value))))
+    Ok(Value::bool(args[0].given().map_or(Ok(false), |value| ops::test(heap, value))?))
 }
 
 fn float(heap: &mut Heap, args: Arguments) -> Outcome {
