@@ -1,6 +1,6 @@
 # Cards are numbered 1 to 52, and numbers 13 apart have the same rank. Ranks go round, so that the king is
 # next to the ace. How many rows of k different cards have neighbouring ranks side by side throughout?
-# After google/or-tools issue 274 (half the pairs lost: the remainder of a negative difference).
+# After a report on google/or-tools (half the pairs lost: the remainder of a negative difference).
 # Values: 416 for two cards is from the report; the others from a separate program.
 # case plain count k=2 => 416
 # case clues count k=5 => 128960

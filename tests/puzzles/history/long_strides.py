@@ -1,5 +1,5 @@
 # Climb n stairs in at most n // 3 strides of one to five stairs each. In how many ways?
-# After sagemath/sage issue 42307 (the count lists every climb, and hangs from about 50). Values: a separate program.
+# After a report on sagemath/sage (the count lists every climb, and hangs from about 50). Values: a separate program.
 # case plain count n=12 => 95
 # case history count n=60 => 7230066026557
 from ways import choose, irange, puzzle, require
