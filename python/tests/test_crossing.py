@@ -1,5 +1,6 @@
 """What a function uses reaches the engine as it is now, and results come back as real Python values."""
 
+import array
 import collections
 import datetime
 import functools
@@ -11,6 +12,7 @@ import random
 import string
 import threading
 import typing
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -31,6 +33,9 @@ VALUES = [
     (), (1,), [], [[1], (2, [3])], set(), {1, 2}, frozenset({(1, "a")}), {"b": 1, "a": [2]}, range(9, 0, -2),
     collections.Counter("abca"), collections.defaultdict(list, a=[1]), collections.deque([1, 2], 5),
     datetime.date(2024, 2, 29), datetime.timedelta(-3), Point(1, [2]), Card(3), {Point(1): {Card(2): ()}},
+    b"a\xff", bytearray(b"'"), array.array("H", [1]), complex(1, -0.5), Decimal("-1.50"), Decimal("-0"),
+    collections.OrderedDict(b=1, a=2), datetime.datetime(2024, 2, 29, 1, 2, 3, 4), datetime.time(5),
+    datetime.timedelta(1, 2, 3),
 ]  # fmt: skip
 
 
@@ -177,17 +182,6 @@ def test_an_edited_file_is_not_taken_for_the_function_in_memory(module, tmp_path
     assert ways.count(importlib.reload(edited).f) == 3
 
 
-class Board:
-    pass
-
-
-class Odd(typing.NamedTuple):
-    x: int
-
-    def __lt__(self, other):
-        return True
-
-
 LOOP = []
 LOOP.append(LOOP)
 
@@ -195,11 +189,9 @@ LOOP.append(LOOP)
 @pytest.mark.parametrize(
     ("value", "words"),
     [
-        (Board(), "an object of type `test_crossing.Board`"),
-        (Board, "the class `Board`"),
-        (Odd(1), "`test_crossing.Odd`"),
+        (threading.Lock(), "an object of type `_thread.lock`"),
+        (threading.Thread, "the class `Thread`"),
         (iter([1]), "put `list(...)` around it"),
-        (b"ab", "`bytes`"),
         ("\ud800", "surrogate"),
         (LOOP, "holds itself"),
         (threading, "the module `threading`"),

@@ -18,10 +18,13 @@ from __future__ import annotations
 
 import ast
 import builtins
+import decimal
+import enum
 import functools
 import inspect
 import keyword
 import random
+import sys
 import tokenize
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -32,7 +35,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import ways
-from ways import _engine, _source, _values
+from ways import _arrays, _classes, _engine, _source, _values
 from ways._errors import Stuck
 
 _PLAIN = (int, str, bool, float, type(None))
@@ -58,6 +61,8 @@ class Program:
     puzzle: str
     # Each parameter that is given, with a small number or the global of `main` that holds its value.
     arguments: list[tuple[str, int | str]]
+    # Whether it may call `sum`, on a Python whose `sum` makes up for the rounding of floats.
+    compensates_sums: bool
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class _Link:
 def write(
     function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any], picture: Any
 ) -> tuple[Program, _values.Records]:
-    """The program, and the classes of the named tuples in it."""
+    """The program, and the classes in it."""
     if not callable(function):
         kind = type(function).__name__
         raise TypeError(f"a question needs a function, not `{kind}`: write `count(f, 4)`, not `count(f(4))`")
@@ -93,6 +98,8 @@ class _Writer:
         self.variables: dict[int, tuple[Any, str]] = {}
         self.taken = {*vars(builtins), *keyword.kwlist}
         self.unlinked: deque[tuple[str, list[_Link], list[str]]] = deque()
+        # The attributes that are still to be set, each group with the start of the call that does so.
+        self.unfilled: deque[tuple[str, dict[str, Any], list[str]]] = deque()
         self.members: dict[tuple[int, frozenset[str]], str] = {}
         # The names that lead from the puzzle to what is being written.
         self.path: list[str] = []
@@ -111,23 +118,37 @@ class _Writer:
             given: list[tuple[str, int | str]] = []
             for parameter, value in (named or {}).items():
                 with self.inside(parameter):
+                    value = value if isinstance(plain := _arrays.plain(value), _arrays.Array) else plain
                     is_small = type(value) is int and value.bit_length() < 63
                     given.append((parameter, value if is_small else self.bind(value, parameter)))
             if picture is not None:
                 self.assign(
                     f"{self.write(ways.picture)}({puzzle})({self.write(picture, 'drawn')})", picture.__name__
                 )
-        while self.unlinked:
-            module, links, self.path = self.unlinked.popleft()
-            values = ", ".join([self.linked(link) for link in links])
-            self.lines.append(f"from {module} import _link\n_link({values})")
+        self.finish()
         main = "\n".join(self.lines)
         if len(main.encode()) > _MOST_MEGABYTES << 20:
             with self.inside(name):
                 raise Stuck(
                     f"more than {_MOST_MEGABYTES} MB of values", "work them out inside a @cache function"
                 )
-        return Program(main, self.modules, puzzle, given)
+        texts = [main, *(source.text for source in self.modules.values())]
+        compensates_sums = sys.version_info >= (3, 12) and any("sum" in text for text in texts)
+        return Program(main, self.modules, puzzle, given, compensates_sums)
+
+    def finish(self) -> None:
+        while self.unlinked or self.unfilled:
+            if self.unfilled:
+                owner, attributes, self.path = self.unfilled.popleft()
+                self.fill(owner, attributes)
+                continue
+            module, links, self.path = self.unlinked.popleft()
+            values = ", ".join([self.linked(link) for link in links])
+            self.lines.append(f"from {module} import _link\n_link({values})")
+        context = decimal.getcontext()
+        if (context.prec, context.rounding) != (28, decimal.ROUND_HALF_EVEN):
+            setting = f"_decimal.setcontext(_decimal.Context({context.prec}, {context.rounding!r}))"
+            self.lines.append(f"import decimal as _decimal\n{setting}")
 
     @contextmanager
     def inside(self, name: str, file: str | None = None, line: int | None = None) -> Iterator[None]:
@@ -169,7 +190,9 @@ class _Writer:
             return _values.expression(value, self.write)
         self.mentions += 1
         if id(value) not in self.variables:
-            self.variables[id(value)] = value, self.define(value, hint)
+            name = self.define(value, hint)
+            if self.variables.setdefault(id(value), (value, name))[1] != name:
+                raise Stuck("a value that holds itself", "flatten it")
         return self.variables[id(value)][1]
 
     def define(self, value: Any, hint: str) -> str:
@@ -179,21 +202,100 @@ class _Writer:
             return name
         if isinstance(value, FunctionType):
             return self.function(value, hint or value.__name__)
+        if (plain := _arrays.plain(value)) is not value:
+            return self.bind(plain, hint)
+        if _classes.is_own(value):
+            return self.own_class(value)
+        if _classes.is_own(type(value)) and not isinstance(value, tuple | enum.Enum):
+            return self.instance(value, hint)
         if _values.is_record_type(value):
             self.records[value.__name__, value._fields] = value
         return self.assign(_values.expression(value, self.write), hint)
 
+    def instance(self, value: Any, hint: str) -> str:
+        kind, attributes = self.write(type(value)), _classes.attributes(value)
+        if id(value) in self.variables:
+            return self.variables[id(value)][1]
+        if isinstance(value, BaseException):
+            raise _values.refusal(value)
+        if _classes.is_made_by_fields(value):
+            return self.assign(
+                f"{kind}({', '.join(f'{name}={self.write(it)}' for name, it in attributes.items())})", hint
+            )
+        name = self.assign(f"object.__new__({kind})", hint)
+        self.variables[id(value)] = value, name
+        # What a set or a dict may hash must be whole by then. Any other may wait, so that objects can hold
+        # each other.
+        if type(value).__hash__ in (None, object.__hash__):
+            self.unfilled.append((f"object.__setattr__({name}", attributes, self.path[:]))
+        else:
+            self.fill(f"object.__setattr__({name}", attributes)
+        return name
+
+    def fill(self, setter: str, attributes: dict[str, Any]) -> None:
+        for name, value in attributes.items():
+            with self.inside(name):
+                self.lines.append(f"{setter}, {name!r}, {self.write(value, name)})")
+
+    def own_class(self, kind: type) -> str:
+        """Like a function, it gets a module, in which each method stands on its own lines."""
+        outline, above = _classes.Outline(kind), list[str]()
+
+        def early(value: Any) -> str:
+            return self.imported(value, above)
+
+        lines: list[str] = []
+        links: dict[str, _Link] = {}
+        imports, file, indent = [], f"<class {kind.__name__}>", "    "
+        for method in outline.methods:
+            definition, outer = _source.find(method), _outer_values(method)
+            node, file = definition.node, method.__code__.co_filename
+            indent = definition.lines[node.lineno - 1][: node.col_offset].decode()
+            above += [
+                f"{name} = {early(outer[name])}; " for name in definition.decorator_names() & outer.keys()
+            ]
+            text = definition.decorator_lines() + definition.text(self.defaults(method, definition, above))
+            lines += [""] * (method.__code__.co_firstlineno - 1 - len(lines)) + text.split("\n")
+            own_imports, own_links = _outer_names(method, definition, kind.__name__)
+            imports += own_imports
+            links |= {link.name: link for link in own_links if link.name != "__class__"}
+            self.add_neighbours(_source.parts(node), Path(file).parent)
+        lines += [indent + statement for statement in outline.statements(early)]
+        lines += [
+            f"{kind.__name__} = {decorator}({kind.__name__})" for decorator in outline.decorators(early)
+        ]
+        head = [f"class {kind.__name__}({outline.bases(early)}):"]
+        head[:0] = ["".join(above)] if above else []
+        start = next(number for number, line in enumerate(lines) if line)
+        lines[max(0, start - len(head)) : start] = head
+        module = self.add_module(file, "\n".join(lines), imports, list(links.values()))
+        name = self.fresh(kind.__name__)
+        self.lines.append(f"from {module} import {kind.__name__} as {name}")
+        self.records[f"{module}.{kind.__name__}"] = kind
+        self.unfilled.append((f"setattr({name}", outline.late_members(), self.path[:]))
+        return name
+
+    def imported(self, value: Any, above: list[str]) -> str:
+        """An expression for a value that another module needs as it starts. `above` gets what goes before."""
+        mentions, text = self.mentions, self.write(value)
+        if self.mentions == mentions:
+            return text
+        above.append(f"from puzzle import {self.bind(value, '')} as _given{len(above)}; ")
+        return f"_given{len(above) - 1}"
+
+    def defaults(self, function: FunctionType, definition: _source.Definition, above: list[str]) -> list[str]:
+        """The values that they had when the function was made."""
+        values = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+        if len(values) != len(definition.defaults()):
+            raise Stuck("a function whose defaults were replaced", "write them in its `def`")
+        pairs = zip(definition.defaults(), values)
+        return [_literal(written, value) or self.imported(value, above) for written, value in pairs]
+
     def function(self, function: FunctionType, hint: str) -> str:
         definition, file = _source.find(function), function.__code__.co_filename
-        node, outer = definition.node, _outer_values(function)
+        node = definition.node
         own_name = getattr(node, "name", "_function")
-        imports, links = [], []
-        for name, use in definition.uses.items():
-            # The compiler knows `choose` and its like only by their imports.
-            if name in outer and name != own_name and (statement := _import_of(outer[name])):
-                imports.append(statement.format(name))
-            elif name in outer:
-                links.append(_Link(name, outer[name], use, file))
+        imports, links = _outer_names(function, definition, own_name)
         if _source.is_marked(function):
             imports.append(f"from ways import puzzle as _puzzle\n{own_name} = _puzzle({own_name})")
 
@@ -208,19 +310,10 @@ class _Writer:
         return name
 
     def placed(self, function: FunctionType, definition: _source.Definition) -> str:
-        """The function's text, on its own lines, with the values that its defaults had when it was made."""
-        node, above = definition.node, []
-        values = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-        if len(values) != len(definition.defaults()):
-            raise Stuck("a function whose defaults were replaced", "write them in its `def`")
-        defaults: list[str] = []
-        for value, written in zip(values, definition.defaults()):
-            mentions, text = self.mentions, _literal(written, value) or self.write(value)
-            if self.mentions > mentions:
-                above.append(f"from puzzle import {self.bind(value, '')} as _default{len(defaults)}; ")
-                text = f"_default{len(defaults)}"
-            defaults.append(text)
-        text, above = definition.text(defaults), ["".join(above)] if above else []
+        """The function's text, on its own lines."""
+        node, above = definition.node, list[str]()
+        text = definition.text(self.defaults(function, definition, above))
+        above = ["".join(above)] if above else []
         if isinstance(node, ast.Lambda):
             opening = "".join(above) + "_function = ("
             above, text = (
@@ -304,6 +397,20 @@ def _import_of(value: Any) -> str | None:
         case (module, name):
             return f"from {module} import {name} as {{}}"
     return None
+
+
+def _outer_names(
+    function: FunctionType, definition: _source.Definition, own_name: str
+) -> tuple[list[str], list[_Link]]:
+    """The statements that import some of them, and the links for the others."""
+    imports, links, outer = [], [], _outer_values(function)
+    for name, use in definition.uses.items():
+        # The compiler knows `choose` and its like only by their imports.
+        if name in outer and name != own_name and (statement := _import_of(outer[name])):
+            imports.append(statement.format(name))
+        elif name in outer:
+            links.append(_Link(name, outer[name], use, function.__code__.co_filename))
+    return imports, links
 
 
 def _outer_values(function: FunctionType) -> Mapping[str, Any]:

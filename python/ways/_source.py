@@ -40,6 +40,14 @@ class Definition:
     def defaults(self) -> list[ast.expr]:
         return [*self.node.args.defaults, *filter(None, self.node.args.kw_defaults)]
 
+    def decorator_lines(self) -> str:
+        decorators = getattr(self.node, "decorator_list", None) or [self.node]
+        return b"".join(self.lines[decorators[0].lineno - 1 : self.node.lineno - 1]).decode()
+
+    def decorator_names(self) -> set[str]:
+        parts = (part for it in getattr(self.node, "decorator_list", ()) for part in ast.walk(it))
+        return {part.id for part in parts if isinstance(part, ast.Name)}
+
     def text(self, defaults: list[str]) -> str:
         """Its lines without decorators, each at its own column, and with these texts for its defaults."""
         node = self.node

@@ -13,12 +13,45 @@ from values import anything
 #: Both sides start with this. `show` leaves out what differs on purpose: addresses and a set's order.
 PREAMBLE = """\
 import bisect, calendar, collections, copy, datetime, fractions, functools, heapq, itertools
-import math, operator, string
-from collections import Counter, defaultdict, deque, namedtuple
+import math, operator, re, statistics, string
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
+from enum import Enum, IntEnum
 from fractions import Fraction
 Point = namedtuple("Point", "x y")
-PLAIN = (int, float, Fraction, str, range, slice, date, timedelta, type(None))
+Colour = Enum("Colour", "RED GREEN BLUE")
+class Rank(IntEnum):
+    LOW = 0
+    HIGH = 1
+@dataclass(frozen=True, order=True)
+class Card:
+    rank: int
+    suit: str
+@dataclass
+class Box:
+    items: list
+@functools.total_ordering
+class Mod:
+    def __init__(self, n): self.n = n % 3
+    def __add__(self, other): return Mod(self.n + int(other))
+    def __rmul__(self, other): return Mod(self.n * other) if isinstance(other, int) else NotImplemented
+    def __eq__(self, other): return self.n == other
+    def __lt__(self, other): return self.n < other
+    def __hash__(self): return self.n
+    def __bool__(self): return self.n > 0
+    def __int__(self): return self.n
+    def __repr__(self): return f"Mod({self.n})"
+class Row:
+    def __init__(self, n): self.items = list(range(n))
+    def __len__(self): return len(self.items)
+    def __getitem__(self, at): return self.items[at]
+    def __setitem__(self, at, item): self.items[at] = item
+    def __repr__(self): return f"Row({self.items})"
+PLAIN = (int, float, complex, Fraction, Decimal, str, bytes, bytearray, array, range, slice, type(None))
+PLAIN += (date, datetime.time, timedelta, Enum, Card, Box, Mod, Row, re.Match)
 
 def show(value):
     if isinstance(value, PLAIN):
@@ -36,22 +69,23 @@ def outcome(case):
     try:
         return show(case())
     except Exception as error:
-        return "raises " + type(error).__name__
+        return "raises " + ("error" if isinstance(error, re.error) else type(error).__name__)
 """
-SCOPE: dict[str, Any] = {}
+SCOPE: dict[str, Any] = {"__name__": "__main__"}
 exec(PREAMBLE, SCOPE)
 
 BUILTINS = """
     abs all any ascii bin bool callable chr dict divmod enumerate filter float format frozenset hex int
     isinstance issubclass iter len list map max min next oct ord pow range repr reversed round set slice
-    sorted str sum tuple zip
+    sorted str sum tuple zip bytes bytearray complex
 """.split()
 WHOLE_MODULES = ["math", "itertools", "operator", "bisect", "heapq"]
 OTHERS = """
     Fraction Fraction.from_float Counter defaultdict deque namedtuple dict.fromkeys str.maketrans
     copy.copy copy.deepcopy functools.reduce string.capwords date timedelta date.fromordinal
     date.fromisoformat date.fromisocalendar calendar.isleap calendar.leapdays calendar.monthrange
-    calendar.weekday itertools.chain.from_iterable
+    calendar.weekday itertools.chain.from_iterable Decimal array OrderedDict bytes.fromhex int.from_bytes
+    datetime.datetime datetime.time datetime.datetime.fromisoformat datetime.time.fromisoformat
 """.split()
 #: The keywords that `inspect` cannot find.
 KEYWORDS = {
@@ -67,6 +101,10 @@ KEYWORDS = {
     "itertools.repeat": "times",
     "itertools.zip_longest": "fillvalue",
 }
+OF_THE_MOMENT = ["today", "now", "utcnow", "buffer_info"]
+STATISTICS = (
+    "mean fmean median median_low median_high mode multimode variance pvariance stdev pstdev quantiles"
+)
 BINARY = "+ - * / // % ** << >> & | ^".split()
 COMPARISONS = ["<", "<=", "==", "!=", ">", ">=", "in", "not in"]
 
@@ -90,6 +128,8 @@ def call(random: Random, name: str, callee: str, function: Any, receiver: str = 
     keywords = KEYWORDS.get(name, "").split()
     with suppress(ValueError, TypeError):
         keywords += [word for word in inspect.signature(function).parameters if word[0] != "_"]
+    # These take their arguments by position, as those of `dict` do.
+    keywords *= name not in ("OrderedDict.pop", "OrderedDict.setdefault", "OrderedDict.fromkeys")
 
     def body() -> str:
         names = "abcd"[: random.choice([0, 1, 1, 1, 2, 2, 2, 3, 3, 4])]
@@ -111,7 +151,7 @@ def function_call(random: Random) -> Form:
 def method_call(random: Random) -> Form:
     receiver = random.choice(values.RECEIVERS + [values.text] * 6 + [values.mapping, values.members])(random)
     value = eval(receiver, SCOPE)
-    name = random.choice([name for name in public(value) if name != "today"])
+    name = random.choice([name for name in public(value) if name not in OF_THE_MOMENT])
     return call(random, f"{type(value).__name__}.{name}", f"it.{name}", getattr(value, name), receiver)
 
 
@@ -164,7 +204,36 @@ def filled(random: Random) -> Form:
     return template, lambda: "return " + template.format(*(maker(random) for maker in makers))
 
 
-def form(random: Random) -> Form:
-    return random.choices([function_call, method_call, operation, subscript, filled], [7, 6, 3, 1, 3])[0](
-        random
+def on_text(random: Random) -> Form:
+    flags = random.choice(["0", "0", "0", "re.I", "re.M", "re.S", "re.A", "re.X"])
+    use = random.choice(
+        [
+            "findall(s)",
+            "split(s)",
+            "sub('<\\\\g<0>>', s)",
+            "search(s).groups()",
+            "match(s)",
+            "fullmatch(s)",
+            "search(s, 1, 5)",
+        ]
     )
+    forms: list[Form] = [
+        (
+            "re",
+            lambda: (
+                f"s = {values.subject(random)}; return re.compile({values.pattern(random)!a}, {flags}).{use}"
+            ),
+        ),
+        ("eval", lambda: f"x = 3; return eval({values.formula(random)!a}, {{'x': x, 'y': [1, 2]}})"),
+    ]
+    return random.choice(forms)
+
+
+def statistic(random: Random) -> Form:
+    name = "statistics." + random.choice(STATISTICS.split())
+    return name, lambda: f"return {name}({values.numbers(random)})"
+
+
+def form(random: Random) -> Form:
+    makers = [function_call, method_call, operation, subscript, filled, on_text, statistic]
+    return random.choices(makers, [14, 12, 6, 2, 6, 3, 1])[0](random)

@@ -63,8 +63,82 @@ def date(random: Random) -> str:
     return f"date({year}, {random.choice([1, 2, 3, 12])}, {random.choice([1, 2, 15, 28])})"
 
 
+def clock(random: Random) -> str:
+    parts = [random.choice(it) for it in ([0, 11, 12, 23], [0, 7, 59], [0, 30], [0, 0, 1, 500000])]
+    time = f"datetime.time{tuple(parts)}"
+    return random.choice([time, *[f"datetime.datetime.combine({date(random)}, {time})"] * 2])
+
+
 def duration(random: Random) -> str:
-    return f"timedelta({random.choice(['', 'weeks=', 'hours=24 * '])}{small(random)})"
+    unit = random.choice(["", "weeks=", "hours=24 * ", "hours=", "seconds=1.25 * ", "microseconds="])
+    return f"timedelta({unit}{small(random)})"
+
+
+def plane(random: Random) -> str:
+    return f"complex({random.choice([small, real])(random)}, {random.choice([small, small, real])(random)})"
+
+
+def decimal(random: Random) -> str:
+    digits = random.choice([0, 1, 5, 25, 100, 2675, random.randrange(10**6), random.randrange(10**35)])
+    return (
+        f"Decimal('{random.choice(['', '', '-'])}{digits}e{random.choice([0, 0, -1, -2, -3, 2, -9, -30])}')"
+    )
+
+
+def packed(random: Random) -> str:
+    content = bytes(random.choices(random.choice([b"ab", b"aB1 ,\n", b"\0\1\xff'"]), k=random.randint(0, 6)))
+    return random.choice(["{}", "bytearray({})"]).format(content)
+
+
+def array(random: Random) -> str:
+    numbers = [random.choice([0, 1, 2, 127]) for _ in range(random.randint(0, 4))]
+    return f"array({random.choice('bBhHiIlLqQfd')!r}, {numbers})"
+
+
+def made(random: Random) -> str:
+    """An object of one of the classes in `calls.PREAMBLE`."""
+    n = random.randint(0, 3)
+    forms = ["Colour({0} % 3 + 1)", "Rank({0} % 2)", "Card({0}, 'a')", "Box([{0}])", "Mod({0})", "Row({0})"]
+    return random.choice(forms).format(n)
+
+
+def pattern(random: Random, depth: int = 2) -> str:
+    def piece() -> str:
+        inner = pattern(random, depth - 1) if depth else "a"
+        groups = ["({})", "({})", "(?:{})", "(?P<n>{})", "(?={})", "(?!{})", "(?>{})", "(?i:{})"]
+        plain = [*"aab1 .", *r"\d \w \s \W [ab] [^a] [a-c\d] [] \. é K".split()]
+        marks = r"^ $ \b \B \A \Z | | \1 (?<=a) (?<!b) ( { (?P=n) (?(1)a|b)".split()
+        atom = random.choice(
+            [random.choice(groups).format(inner), random.choice(marks), *random.choices(plain, k=4)]
+        )
+        return atom + random.choice([*[""] * 8, "*", "+", "?", "*?", "+?", "??", "{2}", "{,2}", "{1,}", "*+"])
+
+    return "".join(piece() for _ in range(random.randint(1, 3)))
+
+
+def subject(random: Random) -> str:
+    return ascii("".join(random.choices("aaabbA1 .\né", k=random.randint(0, 8))))
+
+
+def formula(random: Random, depth: int = 3) -> str:
+    """A text for `eval`."""
+    if depth == 0 or random.random() < 0.2:
+        return random.choice("0 1 2 7 12 012 1.5 1e2 2j 'a' x y None True () [] 1_0 0x1f".split())
+    forms = [f"{{}} {symbol} {{}}" for symbol in "+ + - * * / // % & | < == != and or in , is".split()]
+    forms += [
+        "({})",
+        "({})",
+        "-{}",
+        "not {}",
+        "~{}",
+        "{} if {} else {}",
+        "[{}, {}]",
+        "{}[{}]",
+        "{}[{}:]",
+        "{} ** 2",
+    ]
+    forms += ["abs({})", "max({}, {})", "{} < {} <= {}", "{{{}: {}}}", "({}).real", "{} {}", " {}"]
+    return random.choice(forms).format(*(formula(random, depth - 1) for _ in "abc"))
 
 
 def constant(random: Random) -> str:
@@ -73,8 +147,26 @@ def constant(random: Random) -> str:
 
 def function(random: Random) -> str:
     unary = ["abs", "len", "(lambda x: x)", "(lambda x: -x)", "(lambda x: x % 2)", "str.lower"]
-    types = ["int", "float", "str", "bool", "list", "tuple", "dict", "set", "Fraction", "(int, str)"]
+    types = [
+        "int",
+        "float",
+        "str",
+        "bool",
+        "list",
+        "tuple",
+        "dict",
+        "set",
+        "Fraction",
+        "(int, str)",
+        "bytes",
+        "Card",
+    ]
     return random.choice([*unary, *types, "max", "operator.sub", "(lambda *xs: xs)"])
+
+
+def numbers(random: Random) -> str:
+    maker = random.choice([small, small, real, fraction, number])
+    return "[" + ", ".join(maker(random) for _ in range(random.randint(0, 6))) + "]"
 
 
 def pair(random: Random) -> str:
@@ -86,11 +178,11 @@ def mixed(random: Random) -> str:
 
 
 def number(random: Random) -> str:
-    return random.choice([small, small, huge, real, fraction])(random)
+    return random.choice([*[small, small, huge, real, fraction] * 2, plane, decimal])(random)
 
 
 def items(random: Random) -> str:
-    maker = random.choice([small, small, small, number, real, text, pair, mixed])
+    maker = random.choice([small, small, small, number, real, text, pair, mixed, made])
     return "[" + ", ".join(maker(random) for _ in range(random.choice([0, 1, 2, 2, 3, 5]))) + "]"
 
 
@@ -115,7 +207,9 @@ def mapping(random: Random) -> str:
     key = random.choice([small, text, lambda _: str(random.randrange(3))])
     entries = (f"{key(random)}: {random.choice([small, small, small, mixed])(random)}" for _ in range(3))
     literal = "{" + ", ".join(list(entries)[: random.randint(0, 3)]) + "}"
-    return random.choice(["{}", "{}", "Counter({})", "defaultdict(int, {})"]).format(literal)
+    return random.choice(["{}", "{}", "OrderedDict({})", "Counter({})", "defaultdict(int, {})"]).format(
+        literal
+    )
 
 
 def view(random: Random) -> str:
@@ -181,7 +275,12 @@ RECEIVERS: list[Maker] = [
     view,
     record,
     date,
+    clock,
     duration,
+    plane,
+    decimal,
+    packed,
+    array,
 ]
 ARGUMENTS: list[Maker] = [
     *RECEIVERS,
@@ -195,6 +294,9 @@ ARGUMENTS: list[Maker] = [
     iterator,
     numeral,
     date_text,
+    packed,
+    made,
+    made,
 ]
 
 

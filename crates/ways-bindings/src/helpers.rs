@@ -3,6 +3,7 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBool, PyFloat, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
+use std::sync::{Mutex, PoisonError};
 use ways::{Integer, Shown};
 use ways_runtime::library::{Native, find};
 use ways_runtime::{Fault, Heap, Kind, Value, iterate};
@@ -23,7 +24,7 @@ pub fn call_helper<'py>(
     py: Python<'py>,
 ) -> PyResult<Object<'py>> {
     let most_bytes = if is_modest { MODEST_BYTES } else { memory::default_memory() };
-    let mut heap = Heap::new(most_bytes, None);
+    let mut heap = Heap::new(most_bytes, Default::default());
     let arguments: Option<Vec<_>> = arguments.iter().map(|object| plain(&mut heap, object, 0)).collect();
     // An iterator goes on using the heap.
     let has_room = heap.bytes_used() < most_bytes / 8;
@@ -31,7 +32,9 @@ pub fn call_helper<'py>(
         return Ok(py.NotImplemented().into_bound(py));
     };
     match Native::of(helper).call(&mut heap, &arguments) {
-        Ok(iterator) if iterator.is(Kind::Iterator) => Items { heap, iterator }.into_bound_py_any(py),
+        Ok(iterator) if iterator.is(Kind::Iterator) => {
+            Items { heap: Mutex::new(heap), iterator }.into_bound_py_any(py)
+        }
         Ok(value) if value.is(Kind::Range) => py.import("builtins")?.call_method1("range", {
             let bounds = heap.payload(value).iter().map(|&bound| object(py, &heap, bound));
             PyTuple::new(py, bounds.collect::<PyResult<Vec<_>>>()?)?
@@ -45,7 +48,8 @@ pub fn call_helper<'py>(
 /// What `subsets` and its like give.
 #[pyclass(module = "ways._engine")]
 struct Items {
-    heap: Heap,
+    /// Never locked: Python only asks that it could be shared.
+    heap: Mutex<Heap>,
     iterator: Value,
 }
 
@@ -56,13 +60,14 @@ impl Items {
     }
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
-        if self.heap.wants_collection() {
-            self.heap.collect(&mut [std::slice::from_mut(&mut self.iterator)]);
+        let heap = self.heap.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if heap.wants_collection() {
+            heap.collect(&mut [std::slice::from_mut(&mut self.iterator)]);
         }
         // `list(partitions(1000))` runs no Python, which would otherwise notice a Ctrl-C.
         py.check_signals()?;
-        let item = iterate::next(&mut self.heap, self.iterator).map_err(|fault| too_large(py, fault))?;
-        item.map(|item| object(py, &self.heap, item)).transpose()
+        let item = iterate::next(heap, self.iterator).map_err(|fault| too_large(py, fault))?;
+        item.map(|item| object(py, heap, item)).transpose()
     }
 }
 

@@ -33,7 +33,7 @@ fn save(path: std::path::PathBuf, document: &str) -> std::io::Result<()> {
 #[pymodule]
 fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("MODULES", Vec::from_iter(ways::internal::module_names()))?;
+    module.add("MODULES", Vec::from_iter(ways::internal::all_module_names()))?;
     module.add_function(wrap_pyfunction!(save, module)?)?;
     module.add("MAX_THREADS", ways::internal::MAX_THREADS)?;
     module.add_function(wrap_pyfunction!(memory::default_memory, module)?)?;

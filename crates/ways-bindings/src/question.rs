@@ -1,9 +1,11 @@
 //! A question as the Python half states it, and the work of answering it. Nothing here touches the interpreter lock.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use ways::internal::Sums;
 
 use pyo3::prelude::*;
 use ways::{
@@ -24,6 +26,7 @@ pub struct Program {
     modules: HashMap<String, Source>,
     puzzle: String,
     arguments: Vec<(String, Given)>,
+    compensates_sums: bool,
 }
 
 #[derive(FromPyObject)]
@@ -101,6 +104,7 @@ pub struct Question {
     modules: HashMap<String, (Arc<SourceFile>, usize)>,
     puzzle: String,
     arguments: Vec<(String, Argument)>,
+    compensates_sums: bool,
     verb: String,
     options: Options,
 }
@@ -118,6 +122,7 @@ impl Question {
             modules: program.modules.into_iter().map(module).collect(),
             puzzle: program.puzzle,
             arguments: program.arguments.into_iter().map(argument).collect(),
+            compensates_sums: program.compensates_sums,
             verb,
             options,
         }
@@ -131,6 +136,24 @@ impl Question {
 
     /// Gives `send` the answer, or for `list` its parts, until it breaks.
     pub fn answer(&self, settings: Settings, send: &dyn Fn(Answer) -> ControlFlow<()>) -> Result<(), Error> {
+        // The last digit of a float is nothing to an estimate.
+        if !self.compensates_sums || self.options.runs.is_some() {
+            return self.attempt(settings, send);
+        }
+        let has_sent = Cell::new(false);
+        let watched = self.attempt(Settings { sums: Sums::Watched, ..settings.clone() }, &|answer| {
+            has_sent.set(has_sent.get() || !matches!(&answer, Answer::Results(batch) if batch.is_empty()));
+            send(answer)
+        });
+        match watched {
+            Err(Error::Puzzle(error)) if error.message.contains(Sums::ROUNDED) && !has_sent.get() => {
+                self.attempt(Settings { sums: Sums::Compensated, ..settings }, send)
+            }
+            ending => ending,
+        }
+    }
+
+    fn attempt(&self, settings: Settings, send: &dyn Fn(Answer) -> ControlFlow<()>) -> Result<(), Error> {
         let import = |name: &str| Ok(self.modules.get(name).map(|(file, _)| file.clone()));
         let mut script = Script::load(self.main.clone(), &import, false, settings)?;
         let call = &mut Call::new(script.puzzle(Some(&self.puzzle))?);

@@ -7,5 +7,5 @@ mod compile;
 mod diagnostic;
 pub mod library;
 
-pub use compile::{Importer, NoLiteral, compile, parse_parameter};
+pub use compile::{Importer, NoLiteral, compile, expression_tree, parse_parameter, refusal_of_builtin};
 pub use diagnostic::{Diagnostic, Label, Pick, SourceFile, Span, did_you_mean};

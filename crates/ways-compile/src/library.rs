@@ -36,15 +36,27 @@ pub const MODULES: &[LibraryModule] = &[
     module("calendar",        false, false),
     module("random",          true,  true),
     module("typing",          false, false),
+    module("numbers",         false, false),
+    module("array",           false, false),
+    module("sys",             false, false),
+    module("time",            false, false),
     module("collections.abc", false, false),
     module("__future__",      false, false),
 ];
+
+/// The modules that a file in the puzzle's folder hides, besides those that are files themselves.
+pub(crate) const HIDDEN_BY_FILES: [&str; 4] = ["numbers", "array", "sys", "time"];
 
 /// Puzzles often have helpers of these names, so `import *` replaces none.
 pub const GRID_WORDS: [&str; 6] = ["neighbours", "regions", "connected", "is_loop", "is_path", "stretches"];
 
 pub fn module_names() -> impl ExactSizeIterator<Item = &'static str> {
     MODULES.iter().map(|module| module.name)
+}
+
+/// Those, and the modules that are written as files with a top level.
+pub fn all_module_names() -> impl Iterator<Item = &'static str> {
+    module_names().chain(ways_runtime::prelude::MODULES.iter().map(|&(name, _)| name))
 }
 
 /// Whether one of the prelude's functions belongs to a module whose functions change their arguments.
@@ -63,14 +75,17 @@ fn in_prelude(program: &Program, module: &str, name: &str) -> Option<Value> {
 pub fn builtin(program: &Program, name: &str) -> Option<Value> {
     if name.starts_with('_') {
         return None;
+    } else if name == "sum" && program.compensates_sums {
+        return in_prelude(program, "", "_compensated_sum");
     }
     let exception = || {
         ExceptionType::ALL
             .iter()
-            .find(|kind| kind.is_builtin() && kind.name() == name)
+            .find(|kind| kind.module().is_none() && kind.name() == name)
             .map(|kind| kind.value())
     };
-    find("", name).or_else(|| in_prelude(program, "", name)).or_else(exception)
+    let late = || in_prelude(program, ways_runtime::prelude::EVAL, name);
+    find("", name).or_else(|| in_prelude(program, "", name)).or_else(late).or_else(exception)
 }
 
 /// What a name means inside the prelude, which also sees private names and all its own functions.
@@ -87,8 +102,6 @@ pub fn member(program: &Program, heap: &mut Heap, module: &str, name: &str) -> O
     found.or_else(|| match (module, name) {
         ("__future__", _) => Some(Value::NONE),
         ("typing", "TYPE_CHECKING") => Some(Value::FALSE),
-        // Annotations are ignored, so these names only have to exist.
-        ("typing" | "collections.abc", _) => find("_types", "annotation"),
         _ => constant(heap, module, name),
     })
 }
@@ -103,6 +116,7 @@ pub fn member_names<'a>(program: &'a Program, module: &str) -> Vec<&'a str> {
     let mut names: Vec<&str> =
         own.map(|(_, name)| name).chain(written_in_python.map(|(name, _)| name.as_str())).collect();
     names.extend(constant_names(module));
+    names.extend((module == "typing").then_some("TYPE_CHECKING"));
     names.retain(|name| !name.starts_with('_'));
     names.sort_unstable();
     names.dedup();

@@ -28,10 +28,11 @@ pub use script::Learn;
 pub use script::{
     Argument, Audit, Blame, Call, Gist, Need, Parameter, Picture, Puzzle, Script, Settings, Shard, Styling,
 };
-pub use ways_compile::library::module_names;
+pub use ways_compile::library::all_module_names;
 pub use ways_compile::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};
 pub use ways_machine::Mismatch;
 pub use ways_math::formulas::{Domain, Formula, Peak, Real};
 pub use ways_math::{Integer, Natural, Rational};
+pub use ways_runtime::ops::Sums;
 pub use ways_runtime::{ExceptionType, Printer};
 pub use worker::{MAX_THREADS, STACK_SIZE};

@@ -16,6 +16,10 @@ pub enum Fault {
     /// The native would have to run Python code. The interpreter calls the prelude's function of this name
     /// with the same arguments, so nothing may have changed yet.
     Defer(&'static &'static str),
+    /// The operation needs what some of the puzzle's special methods say. See [`crate::consult`].
+    Consult(Box<crate::consult::Queries>),
+    /// The operation would look at this field of an object, which holds a stand-in.
+    Forgotten(u32, Value),
     /// The operation would change this object, which is frozen or pinned.
     Locked(Value),
     /// The operation met a stand-in, and nothing has changed.
@@ -62,6 +66,16 @@ impl Fault {
     #[cold]
     pub(crate) fn index_error(message: impl Into<String>) -> Fault {
         Fault::raise(ExceptionType::IndexError, message)
+    }
+
+    #[cold]
+    pub(crate) fn attribute_error(message: impl Into<String>) -> Fault {
+        Fault::raise(ExceptionType::AttributeError, message)
+    }
+
+    #[cold]
+    pub(crate) fn overflow(message: impl Into<String>) -> Fault {
+        Fault::raise(ExceptionType::OverflowError, message)
     }
 
     #[cold]
@@ -158,11 +172,38 @@ exception_types! {
     TypeError < Exception,
     ValueError < Exception,
     IllegalMonthError < ValueError,
+    PatternError < Exception,
+    FloatingPointError < ArithmeticError,
+    UnicodeError < ValueError,
+    UnicodeDecodeError < UnicodeError,
+    UnicodeEncodeError < UnicodeError,
+    FrozenInstanceError < AttributeError,
+    SystemExit < BaseException,
+    // Nothing raises these, but scripts name them after `except`.
+    GeneratorExit < BaseException,
+    KeyboardInterrupt < BaseException,
+    EOFError < Exception,
+    MemoryError < Exception,
+    ModuleNotFoundError < ImportError,
+    OSError < Exception,
+    BrokenPipeError < OSError,
+    FileNotFoundError < OSError,
+    TimeoutError < OSError,
+    Warning < Exception,
+    DeprecationWarning < Warning,
+    RuntimeWarning < Warning,
+    UserWarning < Warning,
 }
 
 impl ExceptionType {
-    pub fn is_builtin(self) -> bool {
-        self != ExceptionType::IllegalMonthError
+    /// The module that has it, unless it is a builtin.
+    pub fn module(self) -> Option<&'static str> {
+        match self {
+            ExceptionType::IllegalMonthError => Some("calendar"),
+            ExceptionType::PatternError => Some("re"),
+            ExceptionType::FrozenInstanceError => Some("dataclasses"),
+            _ => None,
+        }
     }
 
     /// Whether `except ancestor:` catches this.

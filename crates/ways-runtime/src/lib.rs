@@ -4,6 +4,8 @@
 //! generator) stops with a [`Fault`], and the interpreter carries on in the [`prelude`]. That is what lets
 //! a run pause anywhere with nothing of it on the Rust stack.
 
+pub mod classes;
+pub mod consult;
 mod dice;
 mod fault;
 mod heap;
@@ -20,7 +22,7 @@ mod value;
 
 pub use dice::{Dice, Print, Statement};
 pub use fault::{Exception, ExceptionType, Fault, Outcome};
-pub use heap::{Heap, Lock, Mark, Printer};
+pub use heap::{Heap, Lock, Mark, Printer, Surroundings};
 pub use value::{Kind, Value};
 
 /// How deeply containers may nest before comparing, hashing or printing them is a `RecursionError`.

@@ -39,10 +39,10 @@ pub enum Kind {
     View,
     /// A named tuple.
     Record,
-    /// What `namedtuple(...)` returns.
-    RecordType,
+    /// What a `class` statement or `namedtuple(...)` makes: see [`crate::classes`].
+    Class,
     Function,
-    /// A native with its receiver, such as `d.get`.
+    /// A function with its receiver, such as `d.get`, or another [`Wrapper`](crate::objects::Wrapper).
     Method,
     Cell,
     Generator,
@@ -58,6 +58,14 @@ pub enum Kind {
     Folded,
     /// What `random.random()` gives in a run: see [`crate::reals`]. Also a formula: see [`crate::open`].
     Real,
+    Complex,
+    /// An object of a class. It has an identity, and its fields may hold stand-ins.
+    Instance,
+    /// One that is no more than its fields, as a tuple is: a frozen dataclass, a member of an `Enum`, a `Decimal`.
+    Struct,
+    Bytes,
+    /// A `bytearray` or an `array.array`.
+    Array,
     /// A stand-in for a value that the interpreter does not know. No native ever sees one.
     Unknown,
     None,
@@ -72,7 +80,7 @@ pub enum Kind {
 
 impl Kind {
     /// Every kind, in the order of its number.
-    pub const ALL: [Kind; 35] = {
+    pub const ALL: [Kind; 40] = {
         use Kind::*;
         [
             Tuple,
@@ -89,7 +97,7 @@ impl Kind {
             Deque,
             View,
             Record,
-            RecordType,
+            Class,
             Function,
             Method,
             Cell,
@@ -102,6 +110,11 @@ impl Kind {
             Total,
             Folded,
             Real,
+            Complex,
+            Instance,
+            Struct,
+            Bytes,
+            Array,
             Unknown,
             None,
             Bool,
@@ -116,14 +129,14 @@ impl Kind {
     /// Whether the object holds plain bytes, and no values.
     #[inline]
     pub fn is_raw(self) -> bool {
-        matches!(self, Kind::Str | Kind::BigInt | Kind::Float)
+        matches!(self, Kind::Str | Kind::BigInt | Kind::Float | Kind::Complex | Kind::Bytes)
     }
 
     /// Whether the object can change after it is made.
     #[inline]
     pub fn is_mutable(self) -> bool {
         use Kind::*;
-        matches!(self, List | Dict | Set | Deque | Cell | Generator | Iterator | Folded)
+        matches!(self, List | Dict | Set | Deque | Cell | Generator | Iterator | Folded | Instance | Array)
     }
 
     #[inline]
@@ -137,7 +150,8 @@ impl Kind {
     }
 }
 
-// So that one test finds both.
+// So that one test finds both of a pair.
+const _: () = assert!(Kind::Instance as u8 ^ 1 == Kind::Struct as u8 && Kind::Struct as u8 & 1 == 1);
 const _: () = assert!(Kind::Total as u8 ^ 1 == Kind::Folded as u8 && Kind::Folded as u8 & 1 == 1);
 
 const SHARED: u64 = 0b010;
@@ -316,6 +330,12 @@ impl Value {
     #[inline]
     pub const fn is(self, kind: Kind) -> bool {
         (self.0 as u8 & !(SHARED as u8)) as u16 == (kind as u16) << 3
+    }
+
+    /// Whether this is of kind `Instance` or `Struct`.
+    #[inline]
+    pub const fn is_made(self) -> bool {
+        self.0 as u8 & !(SHARED as u8) | 1 << 3 == (Kind::Struct as u8) << 3
     }
 
     #[inline]

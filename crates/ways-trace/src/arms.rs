@@ -174,10 +174,16 @@ impl Tracer<'_, '_, '_> {
                 let guard = self.guards.join(&returned.iter().map(|&(guard, _)| guard).collect::<Vec<_>>());
                 self.set_guard(guard);
                 let value = self.merge(&returned, guard)?;
+                if let Some(progress) = self.return_to_test(value)? {
+                    return Ok(progress);
+                }
                 return match self.machine.return_value(value) {
                     Ok(Some(Stop::Finished(result))) => Ok(Progress::Finished(Some(result))),
+                    Ok(Some(_)) => Err(crate::objects::HOOKED),
                     Ok(_) => Ok(Progress::Going),
-                    Err(_) => Err(TraceError::Stuck("a generator is used in an unusual place")),
+                    Err(_) => {
+                        Err(TraceError::Stuck("a generator or a special method is used in an unusual place"))
+                    }
                 };
             } else if self.levels.len() == 1 {
                 return Ok(Progress::Finished(None));

@@ -155,7 +155,9 @@ impl Tracer<'_, '_, '_> {
                 | Some(Err(TraceError::Fails | TraceError::Fault(Fault::Raise(_) | Fault::Refuse(_)))) => {
                     None
                 }
-                Some(Err(TraceError::Fault(Fault::Defer(_) | Fault::Lazy(_) | Fault::TooLarge))) => {
+                Some(Err(TraceError::Fault(
+                    Fault::Defer(_) | Fault::Lazy(_) | Fault::Consult(_) | Fault::TooLarge,
+                ))) => {
                     return Ok(None);
                 }
                 Some(outcome) => Some(outcome?),

@@ -4,9 +4,11 @@
 //! A wrong yes here lets the runtime take a symbol for a value, and can give a wrong count. When in doubt, no.
 
 use ways_compile::bytecode::{BuildKind, Role};
+use ways_runtime::classes::{Recipe, recipe_for};
 use ways_runtime::library::Sight;
 use ways_runtime::objects::{DictFlavour, ViewOf};
 use ways_runtime::ops::BinaryOp;
+use ways_runtime::ops::CompareOp;
 use ways_runtime::{ExceptionType, Kind, Value};
 
 use super::Tracer;
@@ -38,7 +40,7 @@ impl Tracer<'_, '_, '_> {
     fn freezes_concretely(&self, value: Value) -> bool {
         !self.reaches(value, |part| match part.kind() {
             _ if is_symbol(part) => self.holds_mutable(part),
-            Kind::Dict => !self.is_known(part),
+            Kind::Dict | Kind::Instance => !self.is_known(part),
             _ => self.is_ragged(part),
         })
     }
@@ -55,9 +57,14 @@ impl Tracer<'_, '_, '_> {
                 self.is_sequence(a) && b.is_small() || a.is_small() && self.is_sequence(b)
             }
             (Operation::Is, &[a, b]) => {
-                let is_by_value = |it: Value| matches!(it.kind(), Kind::Tuple | Kind::Record);
+                let is_by_value =
+                    |it: Value| matches!(it.kind(), Kind::Tuple | Kind::Record | Kind::Struct | Kind::Method);
                 !(is_symbol(a) || is_symbol(b) || is_by_value(a) && is_by_value(b))
             }
+            (Operation::Compare(CompareOp::Equal | CompareOp::NotEqual), &[a, b]) => {
+                self.compare_by_identity(a, b)
+            }
+            (Operation::SetAttribute(_), _) => true,
             (Operation::Contains, &[container, item]) => match container.kind() {
                 Kind::Generator => true,
                 Kind::View if heap.view_of(container) != ViewOf::Keys => false,
@@ -68,7 +75,10 @@ impl Tracer<'_, '_, '_> {
                 return shaped(container) && keys.iter().all(|&key| known(key));
             }
             (Operation::SetItem, &[container, key, value]) => {
-                return shaped(container) && known(key) && (!key.is(Kind::Slice) || shaped(value));
+                return shaped(container)
+                    && known(key)
+                    && (!key.is(Kind::Slice) || shaped(value))
+                    && (!container.is(Kind::Array) || known(value));
             }
             (Operation::Append, &[target, item, _]) => {
                 return shaped(target) && (target.is(Kind::List) || known(item));
@@ -81,7 +91,12 @@ impl Tracer<'_, '_, '_> {
                 return self.machine.code_of(callee).role == Role::Cached
                     && operands.iter().all(|&it| known(it));
             }
-            (Operation::Call(_), &[callee, ..]) if callee.is(Kind::RecordType) => true,
+            (Operation::Call(_), &[callee, ..]) if callee.is(Kind::Class) => {
+                return matches!(recipe_for(heap, callee), Recipe::Native);
+            }
+            (Operation::Call(_), &[callee, ..]) if callee.is_made() || callee.is(Kind::Method) => {
+                return false;
+            }
             (Operation::Call(_), &[callee, ..]) if ExceptionType::of(callee).is_some() => true,
             _ if let Some((native, positional, _)) = operation.native_call(operands) => {
                 let is_plain_dict = |it: Value| {
@@ -89,6 +104,11 @@ impl Tracer<'_, '_, '_> {
                 };
                 return match (native.name, positional) {
                     (_, &[first]) if native.facts.defers_generator && first.is(Kind::Generator) => true,
+                    ("_made" | "type.object.__new__" | "_caught", &[first, ..]) => !is_symbol(first),
+                    (
+                        "getattr" | "hasattr" | "setattr" | "_keep" | "type.object.__setattr__",
+                        &[object, name, ..],
+                    ) => !is_symbol(object) && known(name),
                     ("callable", &[value]) => !is_symbol(value),
                     ("isinstance", &[value, kinds]) => !is_symbol(value) && known(kinds),
                     ("_frozen", &[value]) => self.freezes_concretely(value),

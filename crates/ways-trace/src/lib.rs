@@ -25,6 +25,7 @@ mod integers;
 mod logic;
 mod members;
 mod numerals;
+mod objects;
 mod odds;
 mod opaque;
 mod operation;
@@ -230,6 +231,8 @@ struct Tracer<'p, 't, 'r> {
     memo: opaque::Memo,
     effects: HashMap<opaque::Actor, Does>,
     frozen_depths: HashMap<Value, u8>,
+    /// Objects of the top level that have been searched for them.
+    without_lookalikes: HashSet<Value>,
     /// What the run's own `@cache` functions and `elements()` can read, once a call has been put off.
     memo_inputs: HashSet<Value>,
     /// A value for each node, while an opaque operation is evaluated.
@@ -323,6 +326,7 @@ impl<'p, 't, 'r> Tracer<'p, 't, 'r> {
             memo: HashMap::new(),
             effects: HashMap::new(),
             frozen_depths: HashMap::new(),
+            without_lookalikes: HashSet::new(),
             memo_inputs: HashSet::new(),
             scratch: Vec::new(),
             cost: TraceCost::default(),

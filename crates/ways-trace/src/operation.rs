@@ -1,6 +1,7 @@
 //! What an instruction does to values, apart from the registers that they are in.
 
 use std::sync::Arc;
+use ways_runtime::classes::Nature;
 
 use ways_compile::bytecode::{BuildKind, Conversion};
 use ways_machine::general::{self, Values};
@@ -34,6 +35,7 @@ pub(super) enum Operation {
     /// The items as a tuple, provided that there are this many.
     Exactly(usize),
     Attribute(u32),
+    SetAttribute(u32),
     Build(BuildKind),
     Format(Conversion),
     /// The callee, and then its arguments. The last few go by these names.
@@ -89,7 +91,7 @@ impl Operation {
             (Operation::Contains, &[container, item]) => {
                 ops::contains(heap, container, item).map(Value::bool)
             }
-            (Operation::Truth, &[a]) => Ok(Value::bool(ops::truthy(heap, a))),
+            (Operation::Truth, &[a]) => ops::test(heap, a).map(Value::bool),
             (Operation::Holds, &[a]) => general::holds(heap, a).map(Value::bool),
             (Operation::Item, &[container, key]) => ops::get_item(heap, container, key),
             (Operation::Slice, &[container, start, stop, step]) => {
@@ -110,6 +112,10 @@ impl Operation {
                 _ => Err(Fault::value_error("wrong number of values to unpack")),
             },
             (&Operation::Attribute(attribute), &[object]) => machine.attribute(object, attribute),
+            (&Operation::SetAttribute(attribute), &[object, value]) => {
+                let name = machine.program.attributes[attribute as usize].text;
+                ways_runtime::classes::set_attribute(heap, object, name, value).map(|()| Value::NONE)
+            }
             (&Operation::Build(shape), _) => general::build(heap, shape, operands),
             (&Operation::Format(conversion), &[value, spec]) => {
                 general::format(heap, conversion, value, spec)
@@ -130,9 +136,11 @@ impl Operation {
         operands: &[Value],
     ) -> Outcome<Option<(Operation, Values)>> {
         let Operation::Method(attribute, names) = self else { return Ok(None) };
-        let (callee, takes_receiver) = machine.method(operands[0], *attribute)?;
-        let arguments = &operands[usize::from(!takes_receiver)..];
-        Ok(Some((Operation::Call(names.clone()), [callee].iter().chain(arguments).copied().collect())))
+        let (callee, first) = machine.method(operands[0], *attribute)?;
+        Ok(Some((
+            Operation::Call(names.clone()),
+            [callee].iter().chain(&first).chain(&operands[1..]).copied().collect(),
+        )))
     }
 }
 
@@ -150,8 +158,7 @@ impl Tracer<'_, '_, '_> {
                 }
             }
             // A bound method may change its receiver, which has to be an operand for that to show.
-            Operation::Call(_) if operands[0].is(Kind::Method) => {
-                let bound = [0, 1].map(|field| self.machine.heap.field(operands[0], field));
+            Operation::Call(_) if let Some(bound) = self.machine.heap.as_bound(operands[0]) => {
                 return self.apply(operation, &[&bound, &operands[1..]].concat());
             }
             _ if self.can_run_concretely(operation, operands) => return self.perform(operation, operands),
@@ -174,7 +181,7 @@ impl Tracer<'_, '_, '_> {
         let iterates = match *operation {
             Operation::Binary(_) => Iterates::Wholly,
             Operation::Method(attribute, _) => {
-                let methods = self.machine.program.attributes[attribute as usize].1.all();
+                let methods = self.machine.program.attributes[attribute as usize].methods.all();
                 methods.map(|method| method.facts.iterates).min().unwrap_or(Iterates::Later)
             }
             _ => {
@@ -210,6 +217,7 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn truth(&mut self, value: Value) -> Traced<Truth> {
         match self.term(value) {
             Some(&Term::Bool(truth)) => Ok(truth),
+            Some(Term::Deferred(deferred)) if deferred.may_have_hooks() => Err(crate::objects::HOOKED),
             Some(Term::Deferred(_)) => self.truth_of_deferred(value),
             Some(_) if self.is_integer(value) => self.compare(CompareOp::NotEqual, value, Value::ZERO),
             // Bools stay cases only where their index is too large for a node to select by.
@@ -218,7 +226,10 @@ impl Tracer<'_, '_, '_> {
                 let truth = self.select_by(index, values.to_vec())?;
                 if self.is_bool(truth) { self.truth(truth) } else { Err(TraceError::TooLarge) }
             }
-            None if self.has_known_shape(value) => Ok(Truth::known(ops::truthy(&self.machine.heap, value))),
+            None if self.machine.heap.has_nature(value, Nature::DECIMAL) && !self.is_known(value) => {
+                Err(crate::objects::HOOKED)
+            }
+            None if self.has_known_shape(value) => Ok(Truth::known(ops::test(&self.machine.heap, value)?)),
             _ => self.apply(&Operation::Truth, &[value]).and_then(|truth| self.truth(truth)),
         }
     }

@@ -1,6 +1,7 @@
 //! Values that are one of several: where arms merge, and where an unknown is an index.
 
 use std::sync::Arc;
+use ways_runtime::classes::Nature;
 
 use ways_math::Integer;
 use ways_network::{Bounds, Id, Node};
@@ -100,6 +101,21 @@ impl Tracer<'_, '_, '_> {
         if self.is_known(then) && self.is_known(otherwise) {
             let is_same = !self.holds_mutable(then) && ops::identical(heap, then, otherwise).unwrap_or(false);
             return Ok((is_same && then.kind() == Kind::Str).then_some(then));
+        }
+        let is_by_fields = |it: Value| {
+            matches!(it.kind(), Kind::Record | Kind::Struct)
+                && !heap.has_nature(it, Nature::ENUM | Nature::DECIMAL)
+        };
+        if is_by_fields(then)
+            && then.kind() == otherwise.kind()
+            && heap.field(then, 0) == heap.field(otherwise, 0)
+        {
+            let pairs = Vec::from_iter(
+                heap.payload(then).iter().copied().zip(heap.payload(otherwise).iter().copied()),
+            );
+            let payload =
+                pairs.into_iter().map(|(a, b)| self.select(test, a, b)).collect::<Traced<Vec<_>>>()?;
+            return Ok(Some(self.machine.heap.make(then.kind(), 0, &payload)));
         }
         let is_tuple = |value: Value| value.is(Kind::Tuple) && !self.is_ragged(value);
         if !is_tuple(then) || !is_tuple(otherwise) || heap.items(then).len() != heap.items(otherwise).len() {

@@ -1,5 +1,6 @@
 //! The tracer's main loop: what each instruction does when unknowns are about.
 
+use crate::objects::HOOKED;
 use smallvec::SmallVec;
 use ways_compile::bytecode::{BuildKind, Intrinsic, ListId, Op, Operand, Pc, PickKind, Reg, Role};
 use ways_machine::general::{Values, holds};
@@ -24,8 +25,16 @@ impl Tracer<'_, '_, '_> {
             self.schedule()?;
             self.pay_for_step()?;
             let (waiting, is_everywhere) = (self.machine.run.waiting, self.guard == Guard::ALL);
-            let progress = match self.step() {
+            let step = match self.step() {
+                Err(TraceError::Fault(Fault::Consult(queries))) => self.consult(queries),
+                step => step,
+            };
+            let progress = match step {
                 Err(TraceError::Fault(Fault::Lazy(generator))) => self.recover(Fault::Lazy(generator)),
+                Err(TraceError::Fault(Fault::Consult(_))) => Err(HOOKED),
+                Err(TraceError::Fault(Fault::Forgotten(..))) => {
+                    Err(TraceError::Hopeless("it reads a variable of an outer question"))
+                }
                 Err(TraceError::Fault(Fault::Locked(object))) if self.memo_inputs.contains(&object) => {
                     Err(STALE_MEMO)
                 }
@@ -113,9 +122,21 @@ impl Tracer<'_, '_, '_> {
             Op::SetItem { .. } => Operation::SetItem,
             Op::DeleteItem { .. } => Operation::DeleteItem,
             Op::GetAttribute { attribute, .. } => Operation::Attribute(attribute),
+            Op::SetAttribute { attribute, .. } => Operation::SetAttribute(attribute),
             Op::Build { shape, .. } => Operation::Build(shape),
             Op::Append { .. } => Operation::Append,
             Op::Format { conversion, .. } => Operation::Format(conversion),
+            Op::Not { a, .. } | Op::JumpIf { a, .. }
+                if let Some(progress) = self.call_hook(&Operation::Truth, &[self.read(a)])? =>
+            {
+                return Ok(progress);
+            }
+            Op::JumpIfCompare { op, a, b, .. }
+                if let Some(progress) =
+                    self.call_hook(&Operation::Compare(op), &[self.read(a), self.read(b)])? =>
+            {
+                return Ok(progress);
+            }
             Op::Not { a, .. } => {
                 let truth = self.truth(self.read(a))?;
                 let opposite = self.bool(!truth);
@@ -155,6 +176,11 @@ impl Tracer<'_, '_, '_> {
 
             Op::Pick { .. } if frame.code.twin.is_some() && frame.code.name == "random" => {
                 return Err(TraceError::Hopeless("a random real number is no whole number"));
+            }
+            Op::Pick { options, .. }
+                if self.machine.heap.iterates_by_hook(options.read(self.machine.registers())) =>
+            {
+                return self.interpret();
             }
             Op::Pick { kind, options, weights, .. } if self.may_steer() => {
                 let option = match kind {
@@ -239,7 +265,7 @@ impl Tracer<'_, '_, '_> {
         item.ok()?
     }
 
-    fn operands(&self) -> Values {
+    pub(super) fn operands(&self) -> Values {
         let (frame, mut operands) = (self.machine.frame(), Values::new());
         frame.op().reads(frame.code, |operand| operands.push(self.read(operand)));
         operands
@@ -247,6 +273,9 @@ impl Tracer<'_, '_, '_> {
 
     /// Carries out the current instruction as an operation.
     fn operate(&mut self, operation: &Operation, operands: &[Value]) -> Traced<Progress> {
+        if let Some(progress) = self.call_hook(operation, operands)? {
+            return Ok(progress);
+        }
         match self.apply(operation, operands) {
             Ok(value) => self.give(value),
             Err(TraceError::Fault(Fault::Defer(name))) => {
@@ -276,7 +305,7 @@ impl Tracer<'_, '_, '_> {
         self.follow(step)
     }
 
-    fn follow(&mut self, step: Result<Option<Stop>, StepError>) -> Traced<Progress> {
+    pub(super) fn follow(&mut self, step: Result<Option<Stop>, StepError>) -> Traced<Progress> {
         match step {
             Ok(Some(Stop::Ask)) => (self.request.ask)(&mut self.machine).map_err(TraceError::of_halt)?,
             Ok(_) => {}
@@ -293,7 +322,7 @@ impl Tracer<'_, '_, '_> {
         Ok(Progress::Going)
     }
 
-    fn recover(&mut self, fault: Fault) -> Traced<Progress> {
+    pub(super) fn recover(&mut self, fault: Fault) -> Traced<Progress> {
         let is_caught = |kind| {
             self.machine.frame().is_guarded()
                 || kind == ExceptionType::StopIteration && self.machine.survives_stop_iteration()
@@ -441,9 +470,10 @@ impl Tracer<'_, '_, '_> {
             let keywords: Vec<_> = names.iter().copied().zip(named.iter().copied()).collect();
             let step = self.machine.call(callee, positional, &keywords);
             return self.follow(step);
-        } else if callee.is(Kind::Method) {
-            arguments.insert(0, self.machine.heap.field(callee, 1));
-            return self.call(self.machine.heap.field(callee, 0), arguments, names);
+        } else if let Some((function, first)) = self.machine.delegate_of(callee).filter(|it| !it.0.is_made())
+        {
+            arguments.insert_many(0, first);
+            return self.call(function, arguments, names);
         }
         arguments.insert(0, callee);
         self.operate(&Operation::Call(names.into()), &arguments)
@@ -451,12 +481,16 @@ impl Tracer<'_, '_, '_> {
 
     fn call_method(&mut self, attribute: u32, mut arguments: Values, names: &[Value]) -> Traced<Progress> {
         if is_symbol(arguments[0]) {
-            return self.operate(&Operation::Method(attribute, names.into()), &arguments);
+            let is_plain = |case| self.machine.own_method(case, attribute).is_some();
+            return match self.machine.own_method(self.specimen(arguments[0]), attribute) {
+                Some(method) if self.cases_of(arguments[0]).into_iter().all(is_plain) => {
+                    self.call(method, arguments, names)
+                }
+                _ => self.operate(&Operation::Method(attribute, names.into()), &arguments),
+            };
         }
-        let (callee, takes_receiver) = self.machine.method(arguments[0], attribute)?;
-        if !takes_receiver {
-            arguments.remove(0);
-        }
+        let (callee, first) = self.machine.method(arguments.remove(0), attribute)?;
+        arguments.insert_many(0, first);
         self.call(callee, arguments, names)
     }
 

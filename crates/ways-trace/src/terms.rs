@@ -1,6 +1,7 @@
 //! What a symbol stands for, and which values have to do with unknowns.
 
 use std::sync::Arc;
+use ways_runtime::classes::Nature;
 
 use hashbrown::HashSet;
 use ways_math::Integer;
@@ -206,7 +207,11 @@ impl Tracer<'_, '_, '_> {
         use Kind::*;
         let lacks_hash = |piece: Value| match self.term(piece) {
             Some(Term::Deferred(deferred)) => deferred.frozen_depth > 0,
-            _ => matches!(piece.kind(), List | Dict | Set | Deque | View | Slice),
+            _ => {
+                matches!(piece.kind(), List | Dict | Set | Deque | View | Slice | Array)
+                    || self.machine.heap.has_nature(piece, Nature::UNHASHABLE)
+                    || piece.is(Struct) && !self.is_known(piece) && self.holds_mutable(piece)
+            }
         };
         !self.is_integer(value) && self.pieces_of(vec![value]).into_iter().any(lacks_hash)
     }

@@ -67,16 +67,20 @@ impl Tracer<'_, '_, '_> {
 
     pub(super) fn changes(&self, operation: &Operation, operands: &[Value]) -> bool {
         match (operation, operands) {
-            (Operation::SetItem | Operation::DeleteItem | Operation::Append, _) => true,
+            (
+                Operation::SetItem | Operation::DeleteItem | Operation::Append | Operation::SetAttribute(_),
+                _,
+            ) => true,
             // No container can be combined with a number, except to repeat it.
             (&Operation::InPlace(op), &[a, b]) => {
-                self.may_be_mutable(a) && (op == BinaryOp::Multiply || !self.is_integer(b))
+                self.may_be_mutable(a)
+                    && (op == BinaryOp::Multiply || !self.is_integer(b) || self.machine.program.has_operators)
             }
             (Operation::Item, &[container, _]) => {
                 self.grows_when_read(container) && !self.machine.heap.is_outside(container)
             }
             (&Operation::Method(attribute, _), &[receiver, ..]) => {
-                let mut methods = self.machine.program.attributes[attribute as usize].1.all();
+                let mut methods = self.machine.program.attributes[attribute as usize].methods.all();
                 is_symbol(receiver)
                     && self.may_be_mutable(receiver)
                     && methods.any(|it| it.facts.changes_first())
@@ -99,13 +103,21 @@ impl Tracer<'_, '_, '_> {
         } else if is_symbol(target) {
             return self.by_cases(operation, operands)?.ok_or(UNSURE);
         } else if !target.is_object() || !target.kind().is_mutable() {
-            return Err(TraceError::Fails);
+            let may_hold_more = matches!(target.kind(), Kind::Class | Kind::Function | Kind::Struct);
+            return Err(if may_hold_more { UNSURE } else { TraceError::Fails });
         }
         let here = self.here_for(target)?;
         if here == Truth::ALWAYS && self.can_run_concretely(operation, operands) {
             return self.perform(operation, operands);
         }
         self.machine.heap.check_writable(target)?;
+        if let (&Operation::SetAttribute(attribute), &[_, value]) = (operation, operands) {
+            return self.set_field(target, attribute, value, here);
+        } else if matches!(target.kind(), Kind::Instance | Kind::Array)
+            || self.machine.heap.type_name(target) == "OrderedDict"
+        {
+            return Err(UNSURE);
+        }
         let is_counter =
             target.is(Kind::Dict) && self.machine.heap.dict_flavour(target) == DictFlavour::Counter;
         if let &[_, more] = arguments

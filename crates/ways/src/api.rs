@@ -17,7 +17,7 @@ pub fn report(error: &Error) -> String {
 /// For the Python package alone.
 #[doc(hidden)]
 pub mod internal {
-    pub use ways_engine::{MAX_THREADS, Progress, PythonType, SoFar, module_names};
+    pub use ways_engine::{MAX_THREADS, Progress, PythonType, SoFar, Sums, all_module_names};
 
     pub use crate::process::free_memory::default_memory;
     pub use crate::process::limits::parse_size;

@@ -29,6 +29,7 @@ const TAGS: &[(&str, &[&str])] = &[
     ("grid", &[]),
     ("formula", &[]),
     ("symmetry", &[]),
+    ("python", &[]),
 ];
 
 /// Each takes several seconds.

@@ -70,7 +70,6 @@ fn slips_are_type_errors_that_say_what_to_type() {
         ("row=a,b", "not a Python literal"),
         ("row=", "not a Python literal"),
         ("any=b'ab'", "has bytes"),
-        ("any=1j", "a complex number"),
         ("any={[1]}", "inside a set"),
         ("x=0.5/2", "not whole numbers"),
         ("n=1,2", "takes a number"),

@@ -13,7 +13,7 @@
 # case plain tally:one_nan => (False, False) 2 ;; (False, True) 2 ;; (True, False) 2 ;; (True, True) 2
 # case plain solve:emptied_set => True
 # case fault count:leaked_uncaught => exit 2 generator raised StopIteration
-# case fault solve:abstract_type => exit 2 `collections.abc` is not supported
+# case fault solve:abstract_type => True
 # case fault solve:feeds_itself => exit 2 takes items from itself
 from collections import Counter, deque
 from collections.abc import Sequence

@@ -3,6 +3,7 @@
 //! The walk and the tracer leave code out on the strength of this table, so too little in a row gives a wrong
 //! count. It has no default: a new instruction does not compile until it has a row.
 
+use super::Attribute;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
@@ -36,6 +37,8 @@ bitflags::bitflags! {
         /// It changes what the library keeps for itself: how far an iterator has got, or a memo.
         const KEEPS_STATE = 1 << 9;
         const MAY_NOT_END = 1 << 10;
+        /// It is an object on which any operation may run a special method.
+        const HAS_HOOKS = 1 << 11;
     }
 }
 
@@ -82,8 +85,14 @@ impl Op {
         let does = |does| OpEffects { does, ..nothing };
         let changes = |change| OpEffects { changes: Some(change), ..nothing };
         let derives = OpEffects { gives: Product::Derived, ..nothing };
+        let computes = if program.has_operators { nothing } else { derives };
         let is_changer = |attribute: u32| {
-            program.attributes[attribute as usize].1.all().any(|method| method.facts.changes_first())
+            let Attribute { name, methods, .. } = &program.attributes[attribute as usize];
+            methods.all().any(|method| method.facts.changes_first())
+                || !code.initialises && matches!(name.as_str(), "__init__" | "__post_init__" | "__setattr__")
+        };
+        let calls = |attribute: u32| {
+            if program.attributes[attribute as usize].is_only_native() { nothing } else { does(Does::CALLS) }
         };
         match self {
             Move { .. } | CheckBound { .. } | LoadGlobal { .. } | LoadCell { .. } | Return { .. } => nothing,
@@ -93,26 +102,30 @@ impl Op {
 
             // The method of a type, as in `list.append(xs, x)`, changes an argument.
             Const { value, .. } if value.kind() == Kind::Native => nothing,
-            Const { .. } | Unary { .. } | Not { .. } | Compare { .. } | Is { .. } | In { .. } => derives,
-            GetSlice { .. } | Format { .. } => derives,
+            Const { .. } | Format { .. } | Not { .. } | Compare { .. } | Is { .. } | In { .. } => derives,
+            GetSlice { .. } | Unary { .. } => computes,
             Add { in_place, a, .. } | Subtract { in_place, a, .. } | Binary { in_place, a, .. } => {
-                OpEffects { changes: in_place.then_some(Change::Object(a)), ..derives }
+                OpEffects { changes: in_place.then_some(Change::Object(a)), ..computes }
             }
             Build { .. } | NewCell { .. } => OpEffects { gives: Product::Holder, ..nothing },
             MakeFunction { .. } => nothing,
 
             SetItem { container, .. } | DeleteItem { container, .. } => changes(Change::Object(container)),
+            SetAttribute { object, .. } => changes(Change::Object(object)),
             Append { target, .. } => changes(Change::Unfinished(target)),
             StoreCell { cell, .. } => changes(Change::Cell(cell)),
             GetAttribute { object, attribute, .. } if is_changer(attribute) => changes(Change::Later(object)),
             CallMethod { attribute, arguments, .. } if is_changer(attribute) => {
-                changes(Change::Object(code.list(arguments)[0]))
+                OpEffects { changes: Some(Change::Object(code.list(arguments)[0])), ..calls(attribute) }
             }
-            GetAttribute { .. } | CallMethod { .. } => nothing,
+            // What a property does counts as an effect of the object, and what a method does as one of its name.
+            GetAttribute { .. } => nothing,
+            CallMethod { attribute, .. } => calls(attribute),
 
             // What a callee does counts as an effect of that value.
             CallNative { native, .. } => match native.constant().map(|native| Native::of(native).facts) {
-                Some(facts) if facts.gives == library::Gives::New || facts.gives_atom() => derives,
+                Some(facts) if facts.gives == library::Gives::New => derives,
+                Some(facts) if facts.gives_atom() => computes,
                 _ => nothing,
             },
             Call { .. } | CallSpread { .. } => does(Does::CALLS),
@@ -132,7 +145,11 @@ impl Op {
                 which: self::Intrinsic::Puzzle | self::Intrinsic::Recall | self::Intrinsic::Remember,
                 ..
             } => nothing,
-            Intrinsic { which: self::Intrinsic::Gate, .. } => nothing,
+            Intrinsic { which: self::Intrinsic::Gate | self::Intrinsic::Parse, .. } => nothing,
+            // It may give any function at all.
+            Intrinsic { which: self::Intrinsic::LookUp, .. } => {
+                does(Does::all() - Does::YIELDS - Does::DECIDES)
+            }
         }
     }
 
@@ -157,7 +174,9 @@ impl Code {
     pub fn changes_others(&self, program: &Program, pcs: Range<Pc>) -> bool {
         // Before each instruction, the registers that certainly hold something new, or a number.
         let mut new: Vec<Option<FixedBitSet>> = vec![None; pcs.len()];
-        new[0] = Some(FixedBitSet::with_capacity(self.registers));
+        let mut first = FixedBitSet::with_capacity(self.registers);
+        first.extend((self.initialises && pcs == (0..self.ops.len() as Pc)).then_some(0));
+        new[0] = Some(first);
         let mut waiting = vec![pcs.start];
         while let Some(pc) = waiting.pop() {
             let (op, mut after) =

@@ -200,7 +200,7 @@ impl Analysis<'_> {
             Op::SetItem { container, .. } if self.sets_slices() => Some(container),
             // After a constant receiver, as in `list.append(xs, x)`, it is the first argument.
             Op::CallMethod { attribute, arguments, .. } => first(arguments)
-                .filter(|_| self.program.attributes[attribute as usize].1.all().any(is_changer)),
+                .filter(|_| self.program.attributes[attribute as usize].methods.all().any(is_changer)),
             Op::CallNative { native, arguments, .. } => {
                 first(arguments).filter(|_| self.native(native).is_none_or(is_changer))
             }

@@ -34,9 +34,8 @@ pub struct Program {
     pub codes: Extensible<Code>,
     pub modules: Vec<Module>,
     pub globals: Vec<Global>,
-    /// The names and attributes that instructions speak of, each with the methods of that name.
-    pub attributes: Extensible<(String, Methods)>,
-    /// The variables that inner functions capture. A cell's detail is an index here.
+    pub attributes: Extensible<Attribute>,
+    /// The variables that inner functions capture, and the fields of objects. A cell's detail is an index here.
     pub cells: Extensible<String>,
     /// The prelude's functions by name, each with the module that it belongs to.
     pub prelude: HashMap<String, (&'static str, Value)>,
@@ -45,14 +44,44 @@ pub struct Program {
     pub main: usize,
     /// Whether any file names `decide`. If none does, no puzzle is a game.
     pub names_decide: bool,
+    /// Whether `sum` is that of Python 3.12.
+    pub compensates_sums: bool,
+    /// Whether a class defines an operator, which may then give anything.
+    pub has_operators: bool,
     /// How to switch on again the clues that are off.
     pub patches: Vec<clues::Patch>,
     pub rebound: OnceLock<rebinding::Rebound>,
 }
 
+/// A name that stands after a dot.
+#[derive(Clone)]
+pub struct Attribute {
+    pub name: String,
+    pub text: Value,
+    /// The library's methods of that name.
+    pub methods: Methods,
+    /// Whether some class has a member of that name.
+    pub is_member: bool,
+    /// Whether some object may be given a value under it.
+    pub is_assigned: bool,
+}
+
+impl Attribute {
+    /// Whether a call by this name can only be one of the library's methods.
+    pub fn is_only_native(&self) -> bool {
+        !self.is_member && !self.is_assigned
+    }
+}
+
 pub enum Module {
     Library(&'static str),
-    File { name: String, file: Arc<SourceFile>, code: CodeId, globals: HashMap<String, u32> },
+    /// One of the library's has no `file`, since no report is to show it.
+    File {
+        name: String,
+        file: Option<Arc<SourceFile>>,
+        code: CodeId,
+        globals: HashMap<String, u32>,
+    },
 }
 
 pub struct Global {
@@ -149,6 +178,11 @@ pub struct Code {
     pub is_resumable: bool,
     /// Whether it is one of the prelude's generators that may outlast their arguments.
     pub is_endless: bool,
+    /// Whether it is `__init__` or `__post_init__`, whose first parameter is a new object.
+    pub initialises: bool,
+    /// Whether it returns that object, so that a call of the class can be a call of it.
+    pub gives_self: bool,
+
     /// For a function of `random`: what draws a number in its place, where it does not pick.
     pub twin: Option<&'static Native>,
     pub locals: Vec<Local>,
@@ -212,7 +246,7 @@ impl Program {
 
     pub fn span_in(&self, module: usize, bytes: Range<usize>) -> Option<Span> {
         match &self.modules[module] {
-            Module::File { file, .. } => Some(Span { file: file.clone(), bytes }),
+            Module::File { file, .. } => Some(Span { file: file.clone()?, bytes }),
             Module::Library(_) => None,
         }
     }
@@ -232,6 +266,11 @@ impl Program {
 
     pub fn name_of(&self, code: CodeId) -> &str {
         &self.code(code).name
+    }
+
+    /// Whether it was written in one of the user's files.
+    pub fn is_puzzles_own(&self, code: &Code) -> bool {
+        code.module.is_some_and(|module| matches!(self.modules[module], Module::File { file: Some(_), .. }))
     }
 
     /// Whether the function was written in another of the user's files.

@@ -102,6 +102,10 @@ pub enum Intrinsic {
     Recall,
     /// `(function, memo, key, result)`: the result, frozen.
     Remember,
+    /// `(text)`: the tree of an expression for `eval`, and the names in it.
+    Parse,
+    /// `(module, name)`: one of its globals or members, or a builtin. For `None`, only a builtin.
+    LookUp,
     /// `()`: does nothing. The compiler puts it where the walk of a game may merge runs ahead of their next pick.
     Gate,
 }
@@ -153,6 +157,8 @@ pub enum Op {
     SetItem { container: Operand, key: Operand, value: Operand },
     DeleteItem { container: Operand, key: Operand },
     GetAttribute { dst: Reg, object: Operand, attribute: u32 },
+    /// Storing `UNBOUND` deletes.
+    SetAttribute { object: Operand, attribute: u32, value: Operand },
     Build { shape: BuildKind, dst: Reg, items: ListId },
     /// Adds to a list, set or dict under construction, which nothing else can refer to yet.
     Append { target: Reg, item: Operand, value: Operand },
@@ -217,6 +223,7 @@ impl Op {
             CheckBound { .. } | StoreGlobal { .. } | CopyGlobal { .. } | StoreCell { .. } => None,
             Jump { .. } | Loop { .. } | JumpIf { .. } | JumpIfCompare { .. } | ForStart { .. } => None,
             SetItem { .. } | DeleteItem { .. } | Append { .. } | Unpack { .. } => None,
+            SetAttribute { .. } => None,
             Return { .. } | Yield { .. } | Raise { .. } | Require { .. } | Drop => None,
         }
     }
@@ -264,6 +271,7 @@ impl Op {
             }
             Is { a, b, .. } | JumpIfCompare { a, b, .. } | Format { value: a, spec: b, .. } => all(&[a, b]),
             Pick { options, weights, .. } => all(&[options, weights]),
+            SetAttribute { object, value, .. } => all(&[object, value]),
             In { container, item: key, .. }
             | GetItem { container, key, .. }
             | DeleteItem { container, key } => {
@@ -328,7 +336,7 @@ impl Op {
             CallMethod { .. } | CallSpread { .. } | Yield { .. } | Import { .. } | Catches { .. } => {
                 (true, None)
             }
-            Pick { .. } | Require { .. } | Intrinsic { .. } => (true, None),
+            Pick { .. } | Require { .. } | Intrinsic { .. } | SetAttribute { .. } => (true, None),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Assignment in all its forms, and `del`.
 
+use ruff_python_ast::ExprAttribute;
 use ruff_python_ast::{Expr, StmtAugAssign};
 use ways_runtime::Value;
 
 use super::builder::Location;
-use super::refusals::USE_RECORDS;
+
 use super::{Compiled, Compiler};
 use crate::Diagnostic;
 use crate::bytecode::{Op, Operand};
@@ -57,6 +58,13 @@ impl Compiler<'_, '_> {
                 compiler.current.emit(Op::SetItem { container, key, value });
                 Ok(())
             }
+            (Expr::Attribute(attribute), _) => {
+                let value = compiler.current.operand(value);
+                let (object, attribute) =
+                    (compiler.operand(&attribute.value)?, compiler.assigned_attribute(&attribute.attr));
+                compiler.current.emit(Op::SetAttribute { object, attribute, value });
+                Ok(())
+            }
             (_, Some(targets)) => compiler.unpack(targets, value),
             _ => Err(compiler.bad_target(target)),
         })?;
@@ -65,10 +73,7 @@ impl Compiler<'_, '_> {
     }
 
     fn bad_target(&self, target: &Expr) -> Box<Diagnostic> {
-        match target {
-            Expr::Attribute(_) => self.refusal(target, "changing an attribute", USE_RECORDS),
-            _ => self.syntax_error(target, "cannot assign to this"),
-        }
+        self.syntax_error(target, "cannot assign to this")
     }
 
     fn unpack(&mut self, targets: &[Expr], value: Location) -> Compiled {
@@ -101,6 +106,7 @@ impl Compiler<'_, '_> {
             Expr::Subscript(subscript) => {
                 Some((self.operand(&subscript.value)?, self.operand(&subscript.slice)?))
             }
+            Expr::Attribute(attribute) => return self.augmented_attribute(assign, attribute),
             _ => return Err(self.bad_target(target)),
         };
         let top = self.current.top;
@@ -118,6 +124,19 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
+    fn augmented_attribute(&mut self, assign: &StmtAugAssign, target: &ExprAttribute) -> Compiled {
+        let (object, attribute) = (self.operand(&target.value)?, self.assigned_attribute(&target.attr));
+        let top = self.current.top;
+        let old = self.at(target, |compiler| {
+            Ok(compiler.current.emit_to(top, None, |dst| Op::GetAttribute { dst, object, attribute }))
+        })?;
+        let change = self.expression(&assign.value, None)?;
+        let new = self.binary(top, None, assign.op, true, old, change)?;
+        let value = self.current.operand(new);
+        self.current.emit(Op::SetAttribute { object, attribute, value });
+        Ok(())
+    }
+
     pub(super) fn delete(&mut self, target: &Expr) -> Compiled {
         self.at(target, |compiler| match (target, elements(target)) {
             (Expr::Name(name), _) => {
@@ -130,6 +149,7 @@ impl Compiler<'_, '_> {
                 compiler.current.emit(Op::DeleteItem { container, key });
                 Ok(())
             }
+            (Expr::Attribute(_), _) => compiler.assign(target, Location::Constant(Value::UNBOUND)),
             (_, Some(targets)) => targets.iter().try_for_each(|target| compiler.delete(target)),
             _ => Err(compiler.bad_target(target)),
         })

@@ -1,5 +1,7 @@
 //! Finds the names that a function or a file binds, before any of it is compiled.
 
+use ruff_python_ast::Pattern;
+use ruff_python_ast::visitor::walk_pattern;
 use ruff_python_ast::visitor::{Visitor, walk_except_handler, walk_expr, walk_stmt};
 use ruff_python_ast::{Comprehension, ExceptHandler, Expr, ExprContext, Identifier, Stmt};
 use ruff_text_size::{Ranged, TextRange};
@@ -14,9 +16,10 @@ pub(super) struct Bindings<'a> {
     pub deleted: Vec<&'a str>,
     /// The targets of `:=`.
     pub inline: Vec<&'a str>,
-    /// The bodies of the functions that it defines directly.
+    /// The bodies of the functions and classes that it defines directly.
     pub functions: Vec<&'a [Stmt]>,
     pub yields: bool,
+    pub returns_value: bool,
 }
 
 impl<'a> Bindings<'a> {
@@ -29,6 +32,12 @@ impl<'a> Bindings<'a> {
     pub fn of_expression(expr: &'a Expr) -> Bindings<'a> {
         let mut bindings = Bindings::default();
         bindings.visit_expr(expr);
+        bindings
+    }
+
+    pub fn of_pattern(pattern: &'a Pattern) -> Bindings<'a> {
+        let mut bindings = Bindings::default();
+        bindings.visit_pattern(pattern);
         bindings
     }
 
@@ -54,10 +63,19 @@ impl<'a> Visitor<'a> for Bindings<'a> {
                 function.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
                 self.visit_parameters(&function.parameters);
             }
+            Stmt::ClassDef(class) => {
+                self.assigned.push((class.name.as_str(), class.name.range()));
+                self.functions.push(&class.body);
+                class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+            }
+            Stmt::TypeAlias(alias) => self.visit_expr(&alias.name),
             Stmt::Import(_) | Stmt::ImportFrom(_) => self.imports.push(stmt),
             Stmt::Global(global) => self.globals.extend(&global.names),
             Stmt::Nonlocal(nonlocal) => self.nonlocals.extend(&nonlocal.names),
-            _ => walk_stmt(self, stmt),
+            _ => {
+                self.returns_value |= stmt.as_return_stmt().is_some_and(|it| it.value.is_some());
+                walk_stmt(self, stmt);
+            }
         }
     }
 
@@ -85,6 +103,17 @@ impl<'a> Visitor<'a> for Bindings<'a> {
     fn visit_comprehension(&mut self, comprehension: &'a Comprehension) {
         self.visit_expr(&comprehension.iter);
         comprehension.ifs.iter().for_each(|condition| self.visit_expr(condition));
+    }
+
+    fn visit_pattern(&mut self, pattern: &'a Pattern) {
+        let name = match pattern {
+            Pattern::MatchAs(named) => named.name.as_ref(),
+            Pattern::MatchStar(star) => star.name.as_ref(),
+            Pattern::MatchMapping(mapping) => mapping.rest.as_ref(),
+            _ => None,
+        };
+        self.assigned.extend(name.map(|name| (name.as_str(), name.range())));
+        walk_pattern(self, pattern);
     }
 
     fn visit_except_handler(&mut self, handler: &'a ExceptHandler) {

@@ -25,6 +25,8 @@ pub(super) struct Builder {
     pub code: Code,
     /// The function's own scope, and then those of the comprehensions being compiled.
     pub blocks: Vec<Block>,
+    /// The classes whose bodies are being compiled, innermost last.
+    pub classes: Vec<super::classes::ClassBody>,
     /// What `global` declares.
     pub globals: HashSet<String>,
     /// The variables that can lose their value (`del`), and those that can change within an expression (`:=`).

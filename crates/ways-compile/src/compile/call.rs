@@ -65,7 +65,7 @@ impl Compiler<'_, '_> {
             let is_join = method.attr.as_str() == "join" && method.value.is_string_literal_expr();
             let receiver = self.operand(&method.value)?;
             let (attribute, arguments) =
-                (self.linker.attribute(&method.attr), self.arguments(call, Some(receiver), is_join)?);
+                (self.attribute(&method.attr), self.arguments(call, Some(receiver), is_join)?);
             return Ok(self.current.emit_to(top, dst, |dst| Op::CallMethod { dst, attribute, arguments }));
         }
         let native = known.filter(|callee| callee.kind() == Kind::Native).map(Native::of);
@@ -105,6 +105,12 @@ impl Compiler<'_, '_> {
             .operand(Location::Constant(find("", name).expect("the compiler names real natives")));
         let arguments = self.current.list(arguments);
         self.current.emit_to(top, dst, |dst| Op::CallNative { dst, native, arguments })
+    }
+
+    pub(super) fn call_prelude(&mut self, top: Reg, name: &str, arguments: &[Operand]) -> Location {
+        let callee = self.current.operand(Location::Constant(self.linker.program.prelude_function(name)));
+        let arguments = self.current.list(arguments);
+        self.current.emit_to(top, None, |dst| Op::Call { dst, callee, arguments })
     }
 
     fn arguments(&mut self, call: &ExprCall, receiver: Option<Operand>, is_eager: bool) -> Compiled<ListId> {
@@ -158,6 +164,8 @@ impl Compiler<'_, '_> {
             "__puzzle__" => Intrinsic::Puzzle,
             "__up_to__" => Intrinsic::UpTo,
             "__ask__" => Intrinsic::Ask,
+            "__parse__" => Intrinsic::Parse,
+            "__look_up__" => Intrinsic::LookUp,
             "__recall__" => Intrinsic::Recall,
             "__remember__" => Intrinsic::Remember,
             _ => return None,
@@ -171,7 +179,7 @@ impl Compiler<'_, '_> {
         }
         let is_callee =
             |name: &&str| self.linker.program.prelude.get(*name).is_some_and(|&(_, value)| value == callee);
-        ["choose", "chance", "require", "map", "puzzle"].into_iter().find(is_callee)
+        ["choose", "chance", "require", "map", "puzzle", "eval"].into_iter().find(is_callee)
     }
 
     fn inlined_call(
@@ -201,6 +209,8 @@ impl Compiler<'_, '_> {
                 self.current.top = top;
                 Location::Constant(Value::NONE)
             }
+            (Some("super"), []) => self.bare_super(dst)?,
+            (Some("eval"), [text]) => self.evaluation(text)?,
             (Some(name), [items]) => return self.reduction(name, items),
             _ => return Ok(None),
         }))

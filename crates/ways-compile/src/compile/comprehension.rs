@@ -195,7 +195,7 @@ impl Compiler<'_, '_> {
         let bound = self.current.bound.clone();
         for (index, clause) in clauses.iter().enumerate() {
             if clause.is_async {
-                return Err(self.refusal(clause, "`async`", "write a plain `for`"));
+                self.refuse(clause, "`async`", "write a plain `for`")?;
             }
             for name in Bindings::of_expression(&clause.target).names() {
                 if self.current.blocks.last().is_some_and(|block| block.variables.contains_key(name)) {

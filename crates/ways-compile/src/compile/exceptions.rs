@@ -1,8 +1,9 @@
-//! `try`, `raise` and `assert`.
+//! `try`, `with`, `raise` and `assert`.
 //!
 //! Each instruction notes its handler, so entering a `try` costs nothing and leaves nothing in a run's state.
 //! A `finally` clause is compiled once for each way out.
 
+use ruff_python_ast::WithItem;
 use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtAssert, StmtRaise, StmtTry};
 use ways_runtime::{ExceptionType, Value};
 
@@ -23,7 +24,7 @@ fn catches_exit(types: Option<&Expr>) -> bool {
 impl Compiler<'_, '_> {
     pub(super) fn try_statement(&mut self, attempt: &StmtTry) -> Compiled {
         if attempt.is_star {
-            return Err(self.refusal(attempt, "`except*`", "write a plain `except`"));
+            return self.refuse(attempt, "`except*`", "write a plain `except`").map(drop);
         } else if attempt.finalbody.is_empty() {
             return self.try_except(attempt);
         }
@@ -44,6 +45,41 @@ impl Compiler<'_, '_> {
         self.current.emit(Op::Raise { src: handler.exception.into() });
         self.current.place_label(after);
         Ok(())
+    }
+
+    pub(super) fn with_statement(&mut self, items: &[WithItem], body: &[Stmt]) -> Compiled {
+        let Some((item, inner)) = items.split_first() else { return self.statements(body) };
+        let (manager, after) = (self.current.temporary(), self.current.label());
+        self.expression_into(&item.context_expr, manager)?;
+        let value =
+            self.at(&item.context_expr, |compiler| Ok(compiler.call_special(manager, "__enter__", &[])))?;
+        self.current.exits.push(Exit::Managed { manager, handler: self.current.handler });
+        let start = self.current.here();
+        let Handler { to, exception } = self.guarded(|compiler| {
+            item.optional_vars.as_ref().map_or(Ok(()), |target| compiler.assign(target, value))?;
+            compiler.at(item, |compiler| compiler.with_statement(inner, body))
+        })?;
+        self.note_cleanup_since(start);
+        self.current.exits.pop();
+        self.call_special(manager, "__exit__", &[Operand::NONE; 3]);
+        self.current.emit(Op::Jump { to: after });
+        self.current.place_label(to);
+        let raised = self.call_builtin(self.current.top, None, "_caught", &[exception.into()]);
+        let raised = self.current.operand(raised);
+        let kind = self.call_builtin(self.current.top, None, "type", &[raised]);
+        let arguments = [self.current.operand(kind), raised, Operand::NONE];
+        let is_handled = self.call_special(manager, "__exit__", &arguments);
+        let a = self.current.operand(is_handled);
+        self.current.emit(Op::JumpIf { expect: true, a, to: after });
+        self.current.emit(Op::Raise { src: exception.into() });
+        self.current.place_label(after);
+        Ok(())
+    }
+
+    pub(super) fn call_special(&mut self, receiver: Reg, name: &str, arguments: &[Operand]) -> Location {
+        let (attribute, arguments) =
+            (self.attribute(name), self.current.list(&[&[receiver.into()], arguments].concat()));
+        self.current.emit_to(self.current.top, None, |dst| Op::CallMethod { dst, attribute, arguments })
     }
 
     fn note_cleanup_since(&mut self, start: Pc) {
@@ -103,7 +139,8 @@ impl Compiler<'_, '_> {
     /// The body of `except ... as name`. The name is unbound on every way out.
     fn handle_as(&mut self, name: &str, exception: Reg, body: &[Stmt]) -> Compiled {
         let unbound = Location::Constant(Value::UNBOUND);
-        self.store(name, Location::Reg(exception))?;
+        let raised = self.call_builtin(self.current.top, None, "_caught", &[exception.into()]);
+        self.store(name, raised)?;
         self.current.exits.push(Exit::Naming(name.into()));
         // Otherwise an exception takes the variable with it.
         if self.current.handler.is_some() || self.own_variable(name).is_none_or(|variable| variable.is_cell) {
@@ -130,11 +167,9 @@ impl Compiler<'_, '_> {
             (Some(exception), _) => self.operand(exception)?,
             (None, Some(exception)) => exception,
             (None, None) => {
-                return Err(self.refusal(
-                    raise,
-                    "a bare `raise` outside `except`",
-                    "name the exception to raise",
-                ));
+                return self
+                    .refuse(raise, "a bare `raise` outside `except`", "name the exception to raise")
+                    .map(drop);
             }
         };
         raise.cause.as_ref().map(|cause| self.operand(cause)).transpose()?;

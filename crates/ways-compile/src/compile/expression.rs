@@ -11,13 +11,32 @@ use ways_runtime::{Kind, Value};
 
 use super::builder::Location;
 use super::literal::literal;
-use super::refusals::{USE_PAIRS, USE_TEXT};
+
 use super::{Compiled, Compiler};
 use crate::bytecode::{BuildKind, Conversion, Op, Operand, Reg};
 use crate::library;
 
 /// A longer display is built item by item, so that it needs few registers.
 const MOST_ITEMS_AT_ONCE: usize = 500;
+
+/// `None` for `@`, which only a class can define.
+pub(super) fn binary_op(operator: Operator) -> Option<BinaryOp> {
+    Some(match operator {
+        Operator::Add => BinaryOp::Add,
+        Operator::Sub => BinaryOp::Subtract,
+        Operator::Mult => BinaryOp::Multiply,
+        Operator::Div => BinaryOp::Divide,
+        Operator::FloorDiv => BinaryOp::FloorDivide,
+        Operator::Mod => BinaryOp::Modulo,
+        Operator::Pow => BinaryOp::Power,
+        Operator::LShift => BinaryOp::ShiftLeft,
+        Operator::RShift => BinaryOp::ShiftRight,
+        Operator::BitAnd => BinaryOp::And,
+        Operator::BitOr => BinaryOp::Or,
+        Operator::BitXor => BinaryOp::Xor,
+        Operator::MatMult => return None,
+    })
+}
 
 impl Compiler<'_, '_> {
     pub(super) fn expression(&mut self, expr: &Expr, dst: Option<Reg>) -> Compiled<Location> {
@@ -62,9 +81,10 @@ impl Compiler<'_, '_> {
             Expr::NoneLiteral(_)
             | Expr::BooleanLiteral(_)
             | Expr::StringLiteral(_)
+            | Expr::BytesLiteral(_)
             | Expr::NumberLiteral(_) => {
                 let value = literal(self.linker.heap, expr)
-                    .ok_or_else(|| self.refusal(expr, "a complex number", USE_PAIRS))?;
+                    .ok_or_else(|| self.syntax_error(expr, "this literal is too large"))?;
                 Ok(Location::Constant(self.linker.heap.share(value, 0)))
             }
             Expr::EllipsisLiteral(_) => Ok(Location::Constant(library::OMITTED)),
@@ -95,8 +115,7 @@ impl Compiler<'_, '_> {
             Expr::Lambda(lambda) => self.lambda(lambda, dst),
             Expr::Call(call) => self.call(call, dst),
             Expr::Attribute(attribute) => {
-                let (object, attribute) =
-                    (self.operand(&attribute.value)?, self.linker.attribute(&attribute.attr));
+                let (object, attribute) = (self.operand(&attribute.value)?, self.attribute(&attribute.attr));
                 Ok(self.current.emit_to(top, dst, |dst| Op::GetAttribute { dst, object, attribute }))
             }
             Expr::Subscript(subscript) => {
@@ -116,8 +135,8 @@ impl Compiler<'_, '_> {
             Expr::FString(text) => self.formatted_string(text, dst),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yield_value(expr),
             Expr::Starred(_) => Err(self.syntax_error(expr, "can't use starred expression here")),
-            Expr::BytesLiteral(_) => Err(self.refusal(expr, "`bytes`", USE_TEXT)),
-            Expr::Await(_) => Err(self.refusal(expr, "`await`", "call the function directly")),
+
+            Expr::Await(_) => self.refuse(expr, "`await`", "call the function directly"),
             Expr::TString(_) | Expr::IpyEscapeCommand(_) => Err(self.syntax_error(expr, "invalid syntax")),
         }
     }
@@ -131,22 +150,10 @@ impl Compiler<'_, '_> {
         a: Location,
         b: Location,
     ) -> Compiled<Location> {
-        let op = match operator {
-            Operator::Add => BinaryOp::Add,
-            Operator::Sub => BinaryOp::Subtract,
-            Operator::Mult => BinaryOp::Multiply,
-            Operator::Div => BinaryOp::Divide,
-            Operator::FloorDiv => BinaryOp::FloorDivide,
-            Operator::Mod => BinaryOp::Modulo,
-            Operator::Pow => BinaryOp::Power,
-            Operator::LShift => BinaryOp::ShiftLeft,
-            Operator::RShift => BinaryOp::ShiftRight,
-            Operator::BitAnd => BinaryOp::And,
-            Operator::BitOr => BinaryOp::Or,
-            Operator::BitXor => BinaryOp::Xor,
-            Operator::MatMult => {
-                return Err(self.refusal(self.current.span, "`@`", "write the sums out with `sum`"));
-            }
+        let Some(op) = binary_op(operator) else {
+            let arguments =
+                [a, b, Location::Constant(Value::bool(in_place))].map(|it| self.current.operand(it));
+            return Ok(self.call_prelude(top, "_matmul", &arguments));
         };
         if let (Location::Constant(x), Location::Constant(y)) = (a, b)
             && let (true, Some(right)) = (x.is_small(), y.as_small())

@@ -1,5 +1,6 @@
 //! Functions: their parameters, their variables, and the instruction that makes one.
 
+use ruff_python_ast::Decorator;
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -51,7 +52,7 @@ pub(super) fn constant_function(
 impl Compiler<'_, '_> {
     pub(super) fn definition(&mut self, function: &StmtFunctionDef) -> Compiled {
         if function.is_async {
-            return Err(self.refusal(&function.name, "`async`", "write a plain `def`"));
+            return self.refuse(&function.name, "`async`", "write a plain `def`").map(drop);
         }
         let decorators = function.decorator_list.iter().map(|decorator| self.operand(&decorator.expression));
         let decorators = decorators.collect::<Compiled<Vec<_>>>()?;
@@ -63,15 +64,26 @@ impl Compiler<'_, '_> {
         let is_marked =
             decorators.iter().any(|it| it.constant().and_then(|it| self.library_name(it)) == Some("puzzle"));
         let code = self.linker.program.code(code).marked.filter(|_| is_marked).unwrap_or(code);
-        let mut value = self.make_function(top, None, code, function.range(), &defaults);
-        for (callee, decorator) in decorators.into_iter().zip(&function.decorator_list).rev() {
+        let value = self.make_function(top, None, code, function.range(), &defaults);
+        let value = self.decorated(top, value, &decorators, &function.decorator_list)?;
+        self.store(&function.name, value)
+    }
+
+    pub(super) fn decorated(
+        &mut self,
+        top: Reg,
+        mut value: Location,
+        callees: &[Operand],
+        decorators: &[Decorator],
+    ) -> Compiled<Location> {
+        for (&callee, decorator) in callees.iter().zip(decorators).rev() {
             let argument = self.current.operand(value);
             let arguments = self.current.list(&[argument]);
             value = self.at(decorator, |compiler| {
                 Ok(compiler.current.emit_to(top, None, |dst| Op::Call { dst, callee, arguments }))
             })?;
         }
-        self.store(&function.name, value)
+        Ok(value)
     }
 
     pub(super) fn compile_definition(&mut self, function: &StmtFunctionDef, code: CodeId) -> Compiled {
@@ -95,13 +107,24 @@ impl Compiler<'_, '_> {
             self.is_prelude() && names.any(|name| name.id == mark)
         };
         let (is_resumable, is_endless) = (has_mark("__resumable__"), has_mark("__endless__"));
+        let initialises = self.class_that_binds(&function.name).is_some()
+            && matches!(function.name.as_str(), "__init__" | "__post_init__")
+            && function.decorator_list.is_empty()
+            && role == Role::Function
+            && function.parameters.args.len() + function.parameters.posonlyargs.len() > 0
+            && !head.bindings.names().contains(&parameters[0]);
+        let gives_self = initialises && function.name.as_str() == "__init__" && !head.bindings.returns_value;
         let findings = Cell::default();
         self.compile_body(code, &function.name, role, function.range(), Some(&head), |compiler| {
             (compiler.current.code.is_resumable, compiler.current.code.is_endless) =
                 (is_resumable, is_endless);
+            (compiler.current.code.initialises, compiler.current.code.gives_self) = (initialises, gives_self);
             decks.iter().try_for_each(|deck| compiler.own_deck(deck))?;
             compiler.gate_for(&function.body);
             compiler.statements(&function.body)?;
+            if gives_self {
+                compiler.return_statement(None)?;
+            }
             findings.set(std::mem::take(&mut compiler.current.findings));
             Ok(())
         })?;

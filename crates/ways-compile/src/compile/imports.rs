@@ -1,8 +1,10 @@
 //! Imports. All are resolved while compiling, so a running puzzle never touches a file.
 
+use crate::{Diagnostic, SourceFile};
 use ruff_python_ast::{Alias, Stmt, StmtImport, StmtImportFrom};
 use ruff_text_size::{Ranged, TextRange};
 use ways_runtime::library::find;
+use ways_runtime::prelude;
 use ways_runtime::{ExceptionType, Value};
 
 use super::bindings::Bindings;
@@ -19,6 +21,8 @@ struct Imported {
 }
 
 enum Source {
+    /// The error, and whether it is a refusal.
+    Missing(Box<Diagnostic>, bool),
     Library(Value),
     File(usize),
     /// A global of another file. `*` takes it only if it turns out to be bound.
@@ -60,7 +64,7 @@ impl Compiler<'_, '_> {
                 let value = match source {
                     Source::Library(value) => Some(value),
                     Source::Global { global, .. } => self.linker.fixed_globals.get(&global).copied(),
-                    Source::File(_) => None,
+                    Source::File(_) | Source::Missing(..) => None,
                 };
                 self.bind_global(&name, value, place)?;
             }
@@ -76,7 +80,7 @@ impl Compiler<'_, '_> {
         for import in inner_imports {
             files.extend(self.imported(import)?.into_iter().filter_map(|imported| match imported.source {
                 Source::File(module) | Source::Global { module, .. } => Some(module),
-                Source::Library(_) => None,
+                Source::Library(_) | Source::Missing(..) => None,
             }));
         }
         Ok(files)
@@ -96,6 +100,9 @@ impl Compiler<'_, '_> {
         for Imported { name, source, place } in self.imported(import)? {
             let top = self.current.top;
             self.at(place, |compiler| match source {
+                Source::Missing(error, is_refusal) => {
+                    compiler.fail_when_reached(&error, is_refusal).map(drop)
+                }
                 Source::Library(value) => {
                     compiler.store(&name, Location::Constant(value))?;
                     compiler.current.imported.insert(name, value);
@@ -141,42 +148,47 @@ impl Compiler<'_, '_> {
         let mut module = self.module_named(&alias.name, alias.range())?;
         let mut name = alias.asname.as_ref().unwrap_or(&alias.name).as_str();
         if let Some((package, _)) = name.split_once('.') {
-            (name, module) = (package, self.module_named(package, alias.range())?);
+            (name, module) = (package, module.and(self.module_named(package, alias.range())?));
         }
-        let source = match self.linker.program.modules[module] {
-            Module::Library(_) => Source::Library(module_value(module)),
-            Module::File { .. } => Source::File(module),
+        let source = match module.map(|module| (module, &self.linker.program.modules[module])) {
+            Some((module, Module::Library(_))) => Source::Library(module_value(module)),
+            Some((module, Module::File { .. })) => Source::File(module),
+            None => Source::Missing(self.refusal_of_module(&alias.name, alias.range()), true),
         };
         Ok(Imported { name: name.to_owned(), source, place: alias.range() })
     }
 
     fn imported_names(&mut self, import: &StmtImportFrom) -> Compiled<Vec<Imported>> {
+        let refused = |error: Box<Diagnostic>| {
+            let name = |alias: &Alias| alias.asname.as_ref().unwrap_or(&alias.name).to_string();
+            let source = || Source::Missing(error.clone(), true);
+            Ok(import
+                .names
+                .iter()
+                .map(|it| Imported { name: name(it), source: source(), place: it.range() })
+                .collect())
+        };
         let Some(from) = import.module.as_ref().filter(|_| import.level == 0) else {
-            return Err(self.refusal(
+            return refused(self.refusal(
                 import,
                 "a relative import",
                 "import a file of the same folder by its plain name",
             ));
         };
         let mut found = Vec::new();
-        if self.is_prelude() && from.as_str() == "_native" {
+        if (self.is_prelude() || self.is_library) && from.as_str() == "_native" {
             return Ok(found);
         }
-        let module = self.module_named(from, from.range())?;
+        let Some(module) = self.module_named(from, from.range())? else {
+            return refused(self.refusal_of_module(from, from.range()));
+        };
         for alias in &import.names {
             let is_star = alias.name.as_str() == "*";
             self.linker.program.names_decide |= alias.name.as_str() == "decide";
             let offered = || self.offered_names(module);
             for name in if is_star { offered() } else { vec![alias.name.to_string()] } {
-                let Some(source) = self.member(module, &name, is_star) else {
-                    let message = format!("cannot import name '{name}' from '{from}'");
-                    let instead = ways_runtime::library::instead_of(from, &name).map(str::to_owned);
-                    let help =
-                        instead.or_else(|| did_you_mean(&name, self.offered_names(module))).unwrap_or_else(
-                            || format!("a puzzle can use {}", self.offered_names(module).join(", ")),
-                        );
-                    return Err(self.error(ExceptionType::ImportError, alias, message).help(help));
-                };
+                let source =
+                    self.member(module, &name, is_star).unwrap_or_else(|| self.missing(module, &name, alias));
                 if is_star && self.gives_way(&name, &source, alias.range()) {
                     continue;
                 }
@@ -185,6 +197,19 @@ impl Compiler<'_, '_> {
             }
         }
         Ok(found)
+    }
+
+    fn missing(&self, module: usize, name: &str, alias: &Alias) -> Source {
+        let (from, offered) = (&self.linker.program.modules[module], self.offered_names(module));
+        let instead = ways_runtime::library::instead_of(from.name(), name);
+        let is_refusal = instead.is_some() || matches!(from, Module::File { file: None, .. });
+        let help = did_you_mean(name, &offered).filter(|_| !is_refusal).or(instead.map(str::to_owned));
+        let message = format!("cannot import name '{name}' from '{}'", from.name());
+        let error = self.error(ExceptionType::ImportError, alias, message);
+        Source::Missing(
+            error.help(help.unwrap_or_else(|| format!("a puzzle can use {}", offered.join(", ")))),
+            is_refusal,
+        )
     }
 
     /// Whether `import *` leaves a word out, since the file has given the name a meaning of its own further up.
@@ -211,11 +236,14 @@ impl Compiler<'_, '_> {
             Module::Library(name) => {
                 library::member_names(program, name).into_iter().map(str::to_owned).collect()
             }
-            Module::File { .. } => {
-                let own = program
-                    .globals
-                    .iter()
-                    .filter(|global| global.module == module && global.bound_at.is_some());
+            Module::File { file, .. } => {
+                // What one of the library's files imports is its own affair.
+                let is_offered = |number| file.is_some() || !self.linker.fixed_globals.contains_key(&number);
+                let all = (0..)
+                    .zip(&program.globals)
+                    .filter(|&(number, _)| is_offered(number))
+                    .map(|(_, global)| global);
+                let own = all.filter(|global| global.module == module && global.bound_at.is_some());
                 own.map(|global| global.name.clone()).filter(|name| !name.starts_with('_')).collect()
             }
         }
@@ -239,17 +267,24 @@ impl Compiler<'_, '_> {
     }
 
     /// Finds a module, and compiles it if it is a file that is new.
-    fn module_named(&mut self, name: &str, place: TextRange) -> Compiled<usize> {
-        if let Some(module) = self.linker.program.modules.iter().position(|module| module.name() == name) {
-            if !self.is_prelude() && matches!(self.linker.program.modules[module], Module::Library(_)) {
-                self.linker.compile_prelude(&[name])?;
+    fn module_named(&mut self, name: &str, place: TextRange) -> Compiled<Option<usize>> {
+        let known = self.linker.program.modules.iter().rposition(|module| module.name() == name);
+        let is_library =
+            known.is_some_and(|module| matches!(self.linker.program.modules[module], Module::Library(_)));
+        let may_be_file = known.is_none() || is_library && library::HIDDEN_BY_FILES.contains(&name);
+        if may_be_file && !name.contains('.') && !self.is_library && !self.is_prelude() {
+            let file = (self.linker.importer)(name)
+                .map_err(|why| self.error(ExceptionType::ImportError, place, why))?;
+            if let Some(file) = file {
+                return self.linker.compile_file(file, name, false).map(Some);
             }
-            return Ok(module);
         }
-        match if name.contains('.') { Ok(None) } else { (self.linker.importer)(name) } {
-            Ok(Some(file)) => self.linker.compile_file(file, name),
-            Ok(None) => Err(self.refuse_module(name, place)),
-            Err(why) => Err(self.error(ExceptionType::ImportError, place, why)),
+        match prelude::MODULES.iter().find(|module| module.0 == name) {
+            Some((_, text)) if known.is_none() => {
+                self.linker.compile_file(SourceFile::new(name, text), name, true).map(Some)
+            }
+            _ if is_library && !self.is_prelude() => self.linker.compile_prelude(&[name]).map(|()| known),
+            _ => Ok(known),
         }
     }
 }

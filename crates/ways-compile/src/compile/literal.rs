@@ -10,6 +10,7 @@ pub(super) fn literal(heap: &mut Heap, expr: &Expr) -> Option<Value> {
         Expr::NoneLiteral(_) => Some(Value::NONE),
         Expr::BooleanLiteral(truth) => Some(Value::bool(truth.value)),
         Expr::StringLiteral(text) => Some(heap.str(text.value.to_str())),
+        Expr::BytesLiteral(bytes) => heap.bytes(&Vec::from_iter(bytes.value.bytes())).ok(),
         Expr::NumberLiteral(number) => match &number.value {
             // An integer beyond 64 bits is kept as it was written.
             Number::Int(n) => {
@@ -17,7 +18,9 @@ pub(super) fn literal(heap: &mut Heap, expr: &Expr) -> Option<Value> {
                 Some(heap.integer(&Integer::from_str_with_radix_prefix(&digits).ok()?.0))
             }
             Number::Float(x) => Some(heap.float(*x)),
-            Number::Complex { .. } => None,
+            &Number::Complex { real, imag } => {
+                Some(heap.complex(ways_runtime::objects::Complex::new(real, imag)))
+            }
         },
         Expr::UnaryOp(unary) if unary.operand.is_number_literal_expr() => {
             let number = literal(heap, &unary.operand)?;

@@ -7,11 +7,13 @@ mod assignment;
 mod bindings;
 mod builder;
 mod call;
+mod classes;
 mod coins;
 mod comprehension;
 mod condition;
 mod decision;
 mod decks;
+mod evaluation;
 mod exceptions;
 mod expression;
 mod function;
@@ -20,11 +22,15 @@ mod literal;
 mod names;
 mod parameter;
 mod parse;
+mod patterns;
 mod prelude;
 mod refusals;
 mod slips;
 mod statement;
+mod survey;
+mod trees;
 
+use crate::bytecode::Attribute;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -39,6 +45,8 @@ use names::{Captures, Namespace};
 
 pub use parameter::{NoLiteral, parse_parameter};
 pub(crate) use prelude::compile_late;
+pub use refusals::refusal_of_builtin;
+pub use trees::expression_tree;
 
 type Compiled<T = ()> = Result<T, Box<Diagnostic>>;
 
@@ -64,6 +72,10 @@ struct Compiler<'a, 'l> {
     current: Builder,
     enclosing: Vec<Builder>,
     captures: Captures,
+    /// The class that private names belong to.
+    class_name: String,
+    /// Whether the file is one of the library's that have a top level.
+    is_library: bool,
     /// How deeply the syntax being compiled is nested.
     depth: usize,
 }
@@ -76,18 +88,25 @@ pub fn compile(
     heap: &mut Heap,
 ) -> Compiled<Program> {
     let mut linker = Linker::new(heap, importer)?;
-    linker.program.main = linker.compile_file(file, name)?;
+    linker.program.main = linker.compile_file(file, name, false)?;
     linker.program.names_decide |= linker.attributes.contains_key("decide");
     Ok(linker.program)
 }
 
 impl Linker<'_> {
-    fn compile_file(&mut self, file: Arc<SourceFile>, name: &str) -> Compiled<usize> {
+    fn compile_file(&mut self, file: Arc<SourceFile>, name: &str, is_library: bool) -> Compiled<usize> {
         let body = parse::parse(&file)?;
+        self.prepare_for(&body, is_library)?;
         let (module, code) = (self.program.modules.len(), self.reserve_code());
         let globals = HashMap::new();
-        self.program.modules.push(Module::File { name: name.to_owned(), file: file.clone(), code, globals });
+        self.program.modules.push(Module::File {
+            name: name.to_owned(),
+            file: (!is_library).then(|| file.clone()),
+            code,
+            globals,
+        });
         let mut compiler = Compiler::new(self, file, Some(module));
+        compiler.is_library = is_library;
         let imported_by_functions = compiler.bind_top_level(&body)?;
         compiler.prepare_decks(&body);
         compiler.compile_body(code, "<module>", Role::Module, TextRange::default(), None, |compiler| {
@@ -105,7 +124,15 @@ impl Linker<'_> {
 
     fn attribute(&mut self, name: &str) -> u32 {
         *self.attributes.entry_ref(name).or_insert_with(|| {
-            self.program.attributes.push((name.to_owned(), Methods::named(name)));
+            let text = self.heap.str(name);
+            let (text, methods) = (self.heap.share(text, 0), Methods::named(name));
+            self.program.attributes.push(Attribute {
+                name: name.to_owned(),
+                text,
+                methods,
+                is_member: false,
+                is_assigned: false,
+            });
             self.program.attributes.len() as u32 - 1
         })
     }
@@ -116,7 +143,17 @@ impl<'a, 'l> Compiler<'a, 'l> {
 
     fn new(linker: &'l mut Linker<'a>, file: Arc<SourceFile>, module: Option<usize>) -> Self {
         let (current, enclosing, captures) = Default::default();
-        Compiler { linker, file, namespace: Namespace::new(module), current, enclosing, captures, depth: 0 }
+        Compiler {
+            linker,
+            file,
+            namespace: Namespace::new(module),
+            current,
+            enclosing,
+            captures,
+            class_name: String::new(),
+            is_library: false,
+            depth: 0,
+        }
     }
 
     fn is_prelude(&self) -> bool {

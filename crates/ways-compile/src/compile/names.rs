@@ -110,9 +110,7 @@ impl Compiler<'_, '_> {
         if let Some(value) = self.fixed_global(name) {
             return Ok(Meaning::Constant(value));
         }
-        if !self.namespace.bound.contains_key(name) {
-            self.refuse_builtin(name)?;
-        }
+
         Ok(Meaning::Global(self.global(name)?))
     }
 
@@ -133,6 +131,9 @@ impl Compiler<'_, '_> {
         match (self.namespace.bound.get(name), self.namespace.module) {
             (Some(&value), _) => value,
             (None, None) => library::prelude_name(&self.linker.program, name),
+            (None, Some(_)) if self.is_library && name != "__name__" => {
+                library::prelude_name(&self.linker.program, name)
+            }
             (None, Some(module)) if name == "__name__" => {
                 let name = self.linker.program.modules[module].name().to_owned();
                 Some(self.text_constant(&name))
@@ -161,7 +162,9 @@ impl Compiler<'_, '_> {
     pub(super) fn known_value(&mut self, expr: &Expr) -> Option<Value> {
         match expr {
             Expr::Name(name)
-                if self.own_variable(&name.id).is_none() && self.outer_variable(&name.id).is_none() =>
+                if self.own_variable(&name.id).is_none()
+                    && self.outer_variable(&name.id).is_none()
+                    && self.class_that_binds(&name.id).is_none() =>
             {
                 self.fixed_global(&name.id)
             }
@@ -175,7 +178,19 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn load(&mut self, name: &str, dst: Option<Reg>) -> Compiled<Location> {
+        match self.class_that_binds(name) {
+            Some(members) => self.load_member(members, name),
+            None => self.load_variable(name, dst),
+        }
+    }
+
+    pub(super) fn load_variable(&mut self, name: &str, dst: Option<Reg>) -> Compiled<Location> {
         let meaning = self.meaning(name)?;
+        if let (Meaning::Global(_), Some(instead)) = (&meaning, super::refusal_of_builtin(name))
+            && !self.namespace.bound.contains_key(name)
+        {
+            return self.refuse(self.current.span, &format!("`{name}`"), instead);
+        }
         let builder = &mut self.current;
         Ok(match meaning {
             Meaning::Constant(value) => Location::Constant(value),
@@ -197,14 +212,20 @@ impl Compiler<'_, '_> {
 
     /// The register of a target that is a plain local variable, so that a value can be computed straight into it.
     pub(super) fn plain_register(&self, target: &Expr) -> Option<Reg> {
-        self.own_variable(&target.as_name_expr()?.id)
-            .filter(|variable| !variable.is_cell)
+        let name = &target.as_name_expr()?.id;
+        self.own_variable(name)
+            .filter(|variable| !variable.is_cell && self.class_that_binds(name).is_none())
             .map(|variable| variable.reg)
     }
 
     pub(super) fn store(&mut self, name: &str, value: Location) -> Compiled {
         let top = self.current.top;
         self.current.imported.remove(name);
+        if let Some(members) = self.class_that_binds(name) {
+            self.store_member(members, name, value);
+            self.current.top = top;
+            return Ok(());
+        }
         match self.meaning(name)? {
             Meaning::Variable(Variable { reg, is_cell: false }) => {
                 self.current.move_to(reg, value);

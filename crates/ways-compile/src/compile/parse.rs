@@ -1,4 +1,4 @@
-//! Parses a file as Python 3.11, with Ruff's parser.
+//! Parses a file as Python 3.13, with Ruff's parser.
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub(super) fn parse(file: &Arc<SourceFile>) -> Compiled<Suite> {
         let help = "split it up, or pass the data as a parameter: `name=@file`".to_owned();
         return Err(error(&format!("{} {problem}", file.name)).help(help));
     }
-    let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
+    let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY313);
     let parsed = parse_unchecked(&file.text, options);
     let invalid = parsed.errors().iter().map(|error| (error.error.to_string(), error.location));
     let too_new = parsed.unsupported_syntax_errors().iter().map(|error| (error.to_string(), error.range));

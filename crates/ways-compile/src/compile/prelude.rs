@@ -1,6 +1,7 @@
 //! Compiles as much of the prelude as a program needs: a module's files once it is imported, and the late ones apart.
 
 use std::sync::Arc;
+use ways_runtime::ops::Sums;
 
 use hashbrown::HashMap;
 use ruff_python_ast::Stmt;
@@ -24,7 +25,11 @@ impl<'a> Linker<'a> {
     /// One that has the builtins and the vocabulary. The heap must be new.
     pub(super) fn new(heap: &'a mut Heap, importer: Importer<'a>) -> Compiled<Linker<'a>> {
         heap.set_shared_words(0, &[Value::ZERO; ROOM]);
-        let mut linker = Linker::around(Program::default(), heap, importer);
+        let mut linker = Linker::around(
+            Program { compensates_sums: heap.usage.sums == Sums::Compensated, ..Program::default() },
+            heap,
+            importer,
+        );
         linker.compile_prelude(&ALWAYS)?;
         Ok(linker)
     }

@@ -8,7 +8,7 @@ use ways_runtime::Value;
 
 use super::bindings::Bindings;
 use super::builder::{Label, Location};
-use super::refusals::USE_RECORDS;
+
 use super::{Compiled, Compiler};
 use crate::bytecode::{Handler, Op, Operand, Reg, Role};
 
@@ -22,6 +22,11 @@ pub(super) enum Exit {
     /// A `finally` clause, and the handler outside its `try`.
     Finally {
         body: Rc<[Stmt]>,
+        handler: Option<Handler>,
+    },
+    /// A `with` statement, its manager, and the handler outside it.
+    Managed {
+        manager: Reg,
         handler: Option<Handler>,
     },
     /// An `except` clause, and the exception that a bare `raise` raises again.
@@ -58,7 +63,7 @@ impl Compiler<'_, '_> {
             Stmt::If(branch) => self.if_statement(branch),
             Stmt::While(repeat) => self.while_statement(repeat),
             Stmt::For(repeat) if repeat.is_async => {
-                Err(self.refusal(keyword(5), "`async`", "write a plain `for`"))
+                self.refuse(keyword(5), "`async`", "write a plain `for`").map(drop)
             }
             Stmt::For(repeat) => self.for_statement(repeat),
             Stmt::Break(_) | Stmt::Continue(_) => self.leave_loop(stmt),
@@ -77,12 +82,17 @@ impl Compiler<'_, '_> {
                 Err(self.syntax_error(stmt, "nonlocal declaration not allowed at module level"))
             }
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => Ok(()),
-            Stmt::ClassDef(class) => Err(self.refusal(&class.name, "`class`", USE_RECORDS)),
-            Stmt::With(_) => {
-                Err(self.refusal(keyword(4), "`with`", "pass a file's text as a parameter: `name=@path`"))
+            Stmt::ClassDef(class) => self.class_definition(class),
+            Stmt::With(with) if with.is_async => {
+                self.refuse(keyword(5), "`async`", "write a plain `with`").map(drop)
             }
-            Stmt::Match(_) => Err(self.refusal(keyword(5), "`match`", "write `if` and `elif`")),
-            Stmt::TypeAlias(_) | Stmt::IpyEscapeCommand(_) => Err(self.syntax_error(stmt, "invalid syntax")),
+            Stmt::With(with) => self.with_statement(&with.items, &with.body),
+            Stmt::Match(statement) => self.match_statement(statement),
+            Stmt::TypeAlias(alias) => {
+                let annotation = ways_runtime::library::find("_types", "annotation");
+                self.assign(&alias.name, Location::Constant(annotation.unwrap_or(Value::NONE)))
+            }
+            Stmt::IpyEscapeCommand(_) => Err(self.syntax_error(stmt, "invalid syntax")),
         }
     }
 
@@ -233,14 +243,24 @@ impl Compiler<'_, '_> {
         self.leave(depth, Op::Jump { to })
     }
 
-    fn return_statement(&mut self, value: Option<&Expr>) -> Compiled {
-        if self.current.code.role == Role::Module {
+    pub(super) fn return_statement(&mut self, value: Option<&Expr>) -> Compiled {
+        if self.current.code.role == Role::Module || !self.current.classes.is_empty() {
             return Err(self.syntax_error(self.current.span, "'return' outside function"));
         }
         self.note_return(value);
-        let mut result =
-            value.map_or(Ok(Location::Constant(Value::NONE)), |value| self.expression(value, None))?;
-        if self.current.exits.iter().any(|exit| matches!(exit, Exit::Finally { .. } | Exit::Naming(_))) {
+        let mut result = match value {
+            _ if self.current.code.gives_self => {
+                self.load(&self.current.code.signature.names[0].clone(), None)?
+            }
+            Some(value) => self.expression(value, None)?,
+            None => Location::Constant(Value::NONE),
+        };
+        if self
+            .current
+            .exits
+            .iter()
+            .any(|exit| matches!(exit, Exit::Finally { .. } | Exit::Managed { .. } | Exit::Naming(_)))
+        {
             result = self.current.detached(result);
         }
         let src = self.current.operand(result);
@@ -255,6 +275,10 @@ impl Compiler<'_, '_> {
                 Some(Exit::Finally { body, handler }) => {
                     self.current.handler = handler;
                     self.perhaps(|compiler| compiler.statements(&body))?;
+                }
+                Some(Exit::Managed { manager, handler }) => {
+                    self.current.handler = handler;
+                    self.call_special(manager, "__exit__", &[Operand::NONE; 3]);
                 }
                 Some(Exit::Naming(name)) => self.store(&name, Location::Constant(Value::UNBOUND))?,
                 _ => {}

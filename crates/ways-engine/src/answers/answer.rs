@@ -1,6 +1,7 @@
 //! What questions give back. None of it refers to an interpreter's heap.
 
 use std::fmt;
+use ways_runtime::classes::Nature;
 
 use ways_compile::Diagnostic;
 use ways_math::formulas::{Domain, Formula};
@@ -89,6 +90,7 @@ pub enum Datum {
     Sequence(Vec<Datum>),
     /// In sorted order.
     Set(Vec<Datum>),
+    /// A dict, or the attributes of an object.
     Dict(Vec<(Datum, Datum)>),
     /// Anything else, such as a date, as `str` writes it.
     Other(String),
@@ -137,29 +139,37 @@ pub struct Head<R = Shown> {
 }
 
 impl Shown {
-    pub(crate) fn of(heap: &Heap, result: Value, wants_data: bool) -> Outcome<Shown> {
-        let mut text = String::with_capacity(32);
-        show::write_str(heap, result, &mut text)?;
-        Ok(Shown { text, ..if wants_data { Shown::structure(heap, result)? } else { Shown::default() } })
-    }
-
     /// Without its text.
     #[doc(hidden)]
     pub fn structure(heap: &Heap, result: Value) -> Outcome<Shown> {
         let mut classes = Vec::new();
-        Ok(Shown { datum: Some(Datum::of(heap, result, 0, &mut classes)?), classes, ..Shown::default() })
+        Ok(Shown {
+            datum: Some(Datum::of(heap, result, &mut Vec::new(), &mut classes)?),
+            classes,
+            ..Shown::default()
+        })
     }
 }
 
 impl Datum {
-    pub(crate) fn of(heap: &Heap, value: Value, depth: u32, classes: &mut Vec<PythonType>) -> Outcome<Datum> {
-        if depth > ways_runtime::MAX_NESTING {
+    /// `around` has the values that hold it.
+    pub(crate) fn of(
+        heap: &Heap,
+        value: Value,
+        around: &mut Vec<Value>,
+        classes: &mut Vec<PythonType>,
+    ) -> Outcome<Datum> {
+        if value.is(Kind::Instance) && around.contains(&value) {
+            classes.push(PythonType { name: "", details: Vec::new() });
+            return Ok(Datum::Other("...".to_owned()));
+        } else if around.len() > ways_runtime::MAX_NESTING as usize {
             return Err(ways_runtime::Fault::too_deep());
         }
         classes.extend(PythonType::of(heap, value)?);
-        let mut inner = |value: Value| Datum::of(heap, value, depth + 1, classes);
+        around.push(value);
+        let mut inner = |value: Value| Datum::of(heap, value, around, classes);
         let mut all = |values: &[Value]| values.iter().copied().map(&mut inner).collect::<Outcome<_>>();
-        Ok(match value.kind() {
+        let datum = match value.kind() {
             Kind::None => Datum::None,
             Kind::Bool => Datum::Bool(value == Value::TRUE),
             Kind::Int | Kind::BigInt => Datum::Integer(heap.expect_integer(value)?),
@@ -172,7 +182,25 @@ impl Datum {
                 let entries = heap.table_entries(value).map(|(key, value)| Ok((inner(key)?, inner(value)?)));
                 Datum::Dict(entries.collect::<Outcome<_>>()?)
             }
-            _ => Datum::Other(Shown::of(heap, value, false)?.text),
-        })
+            Kind::Instance | Kind::Struct if !heap.has_nature(value, Nature::ENUM | Nature::DECIMAL) => {
+                let attributes =
+                    heap.attributes_of(value).map(|(name, value)| Ok((inner(name)?, inner(value)?)));
+                Datum::Dict(attributes.collect::<Outcome<_>>()?)
+            }
+            Kind::Struct
+                if let (Some(_), &[_, coefficient, exponent, ..]) =
+                    (heap.as_decimal(value), heap.payload(value)) =>
+            {
+                let mut text = String::new();
+                show::write_str(heap, coefficient, &mut text)?;
+                Datum::Other(if exponent == Value::ZERO { text } else { format!("{text}E{exponent:?}") })
+            }
+            _ => {
+                let mut text = String::new();
+                show::write_natural_str(heap, value, &mut text).map(|()| Datum::Other(text))?
+            }
+        };
+        around.pop();
+        Ok(datum)
     }
 }

@@ -1,6 +1,8 @@
 //! `min` and `max` by one item of the result, whose other items are a witness.
 
 use std::cmp::Ordering;
+use ways_runtime::Fault;
+use ways_runtime::classes::Nature;
 
 use std::ops::ControlFlow;
 
@@ -108,6 +110,11 @@ impl<'l> Leader<'l> {
         worker.machine.restore(self.start);
         let result = worker.machine.unpack(&packed)?;
         let item = worker.item(result, self.index)?;
+        if worker.holds_nature(item, Nature::OWN_ORDER) {
+            let fault = Fault::unsupported("`--by` on an object with an order of its own")
+                .help("put a number first in the result");
+            return worker.check(Err(fault));
+        }
         if let Some(best) = &self.best {
             let best = worker.machine.unpack(best)?;
             let (best_item, heap) = (worker.item(best, self.index)?, &worker.machine.heap);

@@ -2,7 +2,7 @@
 
 use ways_machine::{Checkpoint, Halt, Question, Verb};
 use ways_math::Integer;
-use ways_runtime::{ExceptionType, Kind, Value, library};
+use ways_runtime::{ExceptionType, Value, library};
 
 use super::weighing::{count, extreme, mean, tally};
 use crate::answers::{Count, Endless, Extreme};
@@ -38,7 +38,7 @@ pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question
         }
         Verb::Tally => {
             let odds = about_results(worker, question, tally)?;
-            let dict = worker.machine.heap.table(Kind::Dict, odds.answer.len());
+            let mut pairs = Vec::new();
             for (result, weight) in odds.answer {
                 let (result, heap) = (worker.machine.unpack(&result)?, &mut worker.machine.heap);
                 let weight = if odds.survival.is_some() {
@@ -46,10 +46,12 @@ pub fn answer_in_python(worker: &mut Worker<'_>, verb: Verb, question: &Question
                 } else {
                     heap.integer(weight.numerator())
                 };
-                let added = library::frozen(heap, result).and_then(|key| heap.table_set(dict, key, weight));
-                worker.check(added)?;
+                let key = library::frozen(heap, result);
+                let pair = [worker.check(key)?, weight];
+                pairs.push(worker.machine.heap.tuple(&pair));
             }
-            Ok(dict)
+            let pairs = worker.machine.heap.tuple(&pairs);
+            worker.builtin("dict", pairs)
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The questions that need every way, in any order: `count`, `tally`, `min`, `max` and `mean`.
 
 use std::ops::ControlFlow;
+use ways_runtime::classes::Nature;
 
 use ways_machine::keys::{Demand, Policy};
 use ways_machine::{Checkpoint, Halt};
@@ -154,10 +155,17 @@ fn odds_of(worker: &Worker<'_>, rows: Vec<Row>, mut all: Weight) -> Odds<Tally> 
 
 /// The packed result. If the results have no bound, it is an infinite float, and the worker says so.
 pub fn extreme(worker: &mut Worker<'_>, start: &Checkpoint, which: Extreme) -> Result<Option<Packed>, Halt> {
-    match which {
-        Extreme::Least => best::<false>(worker, start),
-        Extreme::Greatest => best::<true>(worker, start),
+    let found = match which {
+        Extreme::Least => best::<false>(worker, start)?,
+        Extreme::Greatest => best::<true>(worker, start)?,
+    };
+    let value = found.as_ref().map(|found| worker.machine.unpack(found)).transpose()?;
+    // The methods rank objects by their fields, so an order of the puzzle's own has to see all of them.
+    if value.is_some_and(|value| worker.holds_nature(value, Nature::OWN_ORDER)) {
+        let all = results(worker, start)?;
+        return worker.extreme_of(&all, which).map(Some);
     }
+    Ok(found)
 }
 
 fn best<const GREATEST: bool>(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Option<Packed>, Halt> {

@@ -211,7 +211,8 @@ impl Script {
             |script: &mut Script| script.ask_within(call, work, |it, start| findings(it, start, like)).0;
         if self.asks_at_top_level {
             // Its tables may rest on the clues, so it has to run again.
-            let settings = Settings { printer: None, threads: 1, ..self.settings.clone() };
+            let settings =
+                Settings { printer: None, error_printer: None, threads: 1, ..self.settings.clone() };
             let importer = |module: &str| Ok(self.program.file_of(Some(module)));
             let file = self.program.file_of(None).expect("a script has a file");
             let most_work = self.top_level_work.saturating_mul(CLUE_WORK_FACTOR).saturating_add(work);

@@ -10,6 +10,8 @@ mod shards;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use ways_runtime::Surroundings;
+use ways_runtime::ops::Sums;
 
 use ways_compile::bytecode::Program;
 use ways_compile::{Diagnostic, Importer, SourceFile, Span, compile};
@@ -49,6 +51,12 @@ pub struct Settings {
     pub wants_locals: bool,
     /// Where `print` at the top level goes.
     pub printer: Option<Printer>,
+    /// Where what it writes to `sys.stderr` goes.
+    pub error_printer: Option<Printer>,
+    /// `sys.argv`. If it is empty, that has the name of the file.
+    pub arguments: Vec<String>,
+    #[doc(hidden)]
+    pub sums: Sums,
     #[doc(hidden)]
     pub progress: Arc<Progress>,
     /// Give a clone of it to whichever thread keeps the time.
@@ -69,6 +77,9 @@ impl Default for Settings {
             wants_data: false,
             wants_locals: false,
             printer: None,
+            error_printer: None,
+            arguments: Vec::new(),
+            sums: Sums::InTurn,
             progress: Arc::default(),
             canceller: Canceller::default(),
             shard: None,
@@ -122,8 +133,19 @@ impl Script {
         is_main: bool,
         settings: Settings,
     ) -> Result<Script, Error> {
-        let mut heap = Heap::new(settings.memory, settings.printer.clone());
+        let arguments = if settings.arguments.is_empty() {
+            [file.name.clone()].into()
+        } else {
+            settings.arguments[..].into()
+        };
+        let surroundings = Surroundings {
+            output: settings.printer.clone(),
+            errors: settings.error_printer.clone(),
+            arguments,
+        };
+        let mut heap = Heap::new(settings.memory, surroundings);
         heap.dice = Dice::for_top_level(settings.seed);
+        heap.usage.sums = settings.sums;
         let mut program = compile(file, if is_main { "__main__" } else { "puzzle" }, importer, &mut heap)
             .map_err(Error::Puzzle)?;
         program.switch_off(clues);
@@ -332,6 +354,9 @@ impl Script {
             if let Some(infinity) = best.as_ref().filter(|_| worker.is_unbounded) {
                 let text = if which == Extreme::Least { "-infinite" } else { "infinite" }.to_owned();
                 return Ok(Some(Shown { text, ..show(worker, start, infinity)? }));
+            }
+            if let Some((best, index)) = best.as_ref().zip(by) {
+                worker.refuse_own_order(best, index)?;
             }
             questions::find_witnesses(worker, start, &best)?;
             best.map(|best| show(worker, start, &best)).transpose()

@@ -61,7 +61,7 @@ impl Script {
         let shapes = picture.question(&mut worker, call, result).and_then(|question| {
             worker.inquire(&question, |worker, _| match worker.advance()? {
                 Stop::Finished(shapes) => {
-                    let shown = Shown::of(&worker.machine.heap, shapes, true);
+                    let shown = Shown::structure(&worker.machine.heap, shapes);
                     Ok(worker.check(shown)?.datum.unwrap_or(Datum::None))
                 }
                 _ => Err(worker.error(ExceptionType::RuntimeError, "a picture cannot choose or require")),

@@ -10,6 +10,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::str::FromStr;
+use ways_runtime::classes::Nature;
 
 use ways_compile::Diagnostic;
 use ways_machine::{Checkpoint, Halt, Stop};
@@ -258,6 +259,12 @@ pub fn extreme(
             Ok::<_, Halt>((by.map_or(Ok(result), |index| worker.item(result, index))?, result))
         };
         let (new, old) = (key(&found)?, best.as_ref().map(key).transpose()?);
+        if let Some((so_far, _)) =
+            best.take_if(|_| by.is_none() && worker.holds_nature(new.1, Nature::OWN_ORDER))
+        {
+            best = Some((worker.extreme_of(&[so_far, found.0], which)?, false));
+            return GO_ON;
+        }
         let rank = |a, b| ops::rank(&worker.machine.heap, a, b);
         let is_better = old.is_none_or(|old| {
             let order = if which == Extreme::Least { rank(new.0, old.0) } else { rank(old.0, new.0) };

@@ -7,6 +7,7 @@ mod ending;
 mod explorer;
 mod growth;
 mod guide;
+mod objects;
 mod packed;
 mod refusals;
 mod replay;

@@ -3,7 +3,7 @@
 use ways_compile::Pick;
 use ways_machine::{Checkpoint, Halt, Stop};
 use ways_runtime::iterate::{Options, Outline};
-use ways_runtime::{Heap, Value, show};
+use ways_runtime::{Heap, Value};
 use ways_trace::Choice;
 
 use super::Worker;
@@ -58,7 +58,7 @@ impl NamesOption for Choice {
 fn follow<C: NamesOption>(
     worker: &mut Worker<'_>,
     mut choices: &[C],
-    mut each: impl FnMut(&Worker<'_>, Value),
+    mut each: impl FnMut(&mut Worker<'_>, Value),
 ) -> Result<bool, Halt> {
     if let Some(manner) = choices.first().and_then(C::manner) {
         worker.machine.set_manner(manner);
@@ -124,10 +124,13 @@ impl Worker<'_> {
             if in_parts && worker.machine.frame().code.module.is_none() {
                 return;
             }
-            let mut text = String::new();
-            let span =
-                show::write_repr(&worker.machine.heap, option, &mut text).ok().and(worker.machine.place());
-            picks.extend(span.map(|span| Pick { span, option: text }));
+            picks.extend(
+                worker
+                    .machine
+                    .place()
+                    .zip(worker.repr(option).ok())
+                    .map(|(span, option)| Pick { span, option }),
+            );
         });
         diagnostic.picks.splice(..0, picks);
         Halt::Error(diagnostic)

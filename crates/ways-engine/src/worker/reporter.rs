@@ -6,7 +6,7 @@ use ways_machine::Halt;
 use ways_runtime::{Value, ops};
 
 use super::Worker;
-use crate::answers::{Extreme, Shown, Sought};
+use crate::answers::{Extreme, Sought};
 
 const MOST_RESULTS: usize = 20;
 /// So many ways are each looked at. After them a look has to wait for more work, so that it costs nothing.
@@ -86,8 +86,7 @@ impl Worker<'_> {
         {
             return Ok(());
         }
-        let shown = Shown::of(&self.machine.heap, result, self.reporter.wants_data);
-        let (shown, findings) = (self.check(shown)?, &mut progress.findings().1);
+        let (shown, findings) = (self.shown(result, self.reporter.wants_data)?, &mut progress.findings().1);
         match sought {
             // Another thread may have been quicker.
             Sought::Best(..) if findings.first().map(|(known, _)| known) != leader.as_ref() => {}

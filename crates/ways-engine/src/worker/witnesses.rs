@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use hashbrown::HashMap;
 use ways_machine::{Checkpoint, Halt, Question};
-use ways_runtime::{Value, show};
+use ways_runtime::Value;
 
 use super::Worker;
 use crate::answers::{Local, Shown};
@@ -25,8 +25,7 @@ impl Witnesses {
 impl Worker<'_> {
     /// Writes the result of the run that has just finished.
     pub fn show_way(&mut self, result: Value, wants_data: bool) -> Result<Shown, Halt> {
-        let shown = Shown::of(&self.machine.heap, result, wants_data);
-        Ok(Shown { locals: self.locals(wants_data)?, ..self.check(shown)? })
+        Ok(Shown { locals: self.locals(wants_data)?, ..self.shown(result, wants_data)? })
     }
 
     /// Writes a packed result, with the variables of a witness if one has been found.
@@ -38,8 +37,7 @@ impl Worker<'_> {
     ) -> Result<Shown, Halt> {
         self.machine.restore(start);
         let result = self.machine.unpack(packed)?;
-        let shown = Shown::of(&self.machine.heap, result, wants_data);
-        let mut shown = self.check(shown)?;
+        let mut shown = self.shown(result, wants_data)?;
         if self.witnesses.is_some() {
             let name = self.canonical(result, Vec::new())?;
             // Each draw of a sample has a witness of its own.
@@ -70,13 +68,13 @@ impl Worker<'_> {
         if self.witnesses.is_none() || self.is_nested() {
             return Ok(None);
         }
-        let heap = &self.machine.heap;
         let locals = self.machine.locals().into_iter().map(|(name, value)| {
-            let mut text = String::new();
-            show::write_repr(heap, value, &mut text)?;
-            Ok(Local { name: name.to_owned(), value: Shown { text, ..Shown::of(heap, value, wants_data)? } })
+            Ok::<_, Halt>(Local {
+                name: name.to_owned(),
+                value: Shown { text: self.repr(value)?, ..self.shown(value, wants_data)? },
+            })
         });
         // A variable that cannot be written, such as a list that holds itself, is no reason to lose the answer.
-        Ok(Some(locals.filter_map(ways_runtime::Outcome::ok).collect()))
+        Ok(Some(locals.filter_map(Result::ok).collect()))
     }
 }

@@ -162,6 +162,11 @@ fn secrets() {
     try_family(&["games", "secrets"], 60, &[("beliefs", 70)]);
 }
 
+#[test]
+fn objects() {
+    try_family(&["objects"], 100, &[("merged states", 40), ("Search", 10)]);
+}
+
 fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
 }

@@ -1,5 +1,6 @@
 //! Keeps lost orders right: what goes through a bag must give the same in any order.
 
+use ways_runtime::classes::{Nature, class};
 use ways_runtime::{Kind, Value, iterate};
 
 use super::plan::AlikeLesson;
@@ -33,8 +34,8 @@ impl Machine<'_> {
 
     fn name_in_key(&self, key: Value) -> Option<Name> {
         match key.kind() {
-            Kind::Tuple | Kind::Record => {
-                self.heap.items(key).iter().find_map(|&item| self.name_in_key(item))
+            Kind::Tuple | Kind::Record | Kind::Struct => {
+                self.heap.payload(key).iter().find_map(|&item| self.name_in_key(item))
             }
             Kind::FrozenSet => self.heap.table_entries(key).find_map(|(member, _)| self.name_in_key(member)),
             _ => Name::of(key),
@@ -82,12 +83,31 @@ impl Machine<'_> {
         }
     }
 
-    /// Whether they are all integers, all strings or all tuples of one shape of those, so that equal ones are the same and
-    /// any two have an order. Or they are all truths.
+    /// Whether they are all integers, all strings, all truths, all members of an `Enum`, or all tuples or frozen objects of one
+    /// shape of those, so that equal ones are the same.
     pub(super) fn are_plain(&self, values: &[Value]) -> bool {
         let shape = |value: Value| self.shape_of(value, 0);
         let first = values.first().map(|&first| shape(first));
         first.is_none_or(|first| first.is_some() && values.iter().all(|&value| shape(value) == first))
+    }
+
+    fn is_told_by_all_fields(&self, value: Value) -> bool {
+        let heap = &self.heap;
+        let are_all_compared = || {
+            heap.listed_fields(value, class::COMPARED)
+                .is_ok_and(|it| it.len() + 1 == heap.payload(value).len())
+        };
+        !heap.has_nature(value, Nature::OWN_COMPARISON)
+            && (!value.is(Kind::Struct)
+                || heap.has_nature(value, Nature::EQUAL_BY_FIELDS) && are_all_compared())
+    }
+
+    /// Whether comparing the value by size may fail, or not, depending on what it meets first.
+    pub(super) fn may_lack_order(&self, value: Value) -> bool {
+        let is_unordered =
+            |it: Value| it.is(Kind::Struct) && !self.heap.has_nature(it, Nature::ORDERED_BY_FIELDS);
+        value.is_object()
+            && (is_unordered(value) || self.heap.children(value).iter().any(|&it| is_unordered(it)))
     }
 
     fn shape_of(&self, value: Value, depth: u32) -> Option<u128> {
@@ -97,15 +117,20 @@ impl Machine<'_> {
             (Some(_), _) | (_, Kind::Str) => Some(1),
             (_, Kind::Int | Kind::BigInt) => Some(2),
             (_, Kind::Bool) => Some(3),
-            (_, Kind::Tuple | Kind::Record)
-                if depth == 0 && noted_order(&self.heap, value) == Order::Known =>
+            (_, Kind::Struct) if self.heap.has_nature(value, Nature::ENUM) => {
+                Some(0).filter(|_| !self.heap.has_nature(value, Nature::PROXY | Nature::OWN_COMPARISON))
+            }
+            (_, Kind::Tuple | Kind::Record | Kind::Struct)
+                if self.is_told_by_all_fields(value)
+                    && depth == 0
+                    && noted_order(&self.heap, value) == Order::Known =>
             {
-                let start = if value.is(Kind::Record) {
+                let start = if !value.is(Kind::Tuple) {
                     u128::from(self.heap.field(value, 0).bits()) << 2 | 1
                 } else {
                     4
                 };
-                let mut items = self.heap.items(value).iter();
+                let mut items = self.heap.payload(value).iter().skip(usize::from(!value.is(Kind::Tuple)));
                 items.try_fold(start, |shape: u128, &item| {
                     shape.checked_mul(4)?.checked_add(self.shape_of(item, 1)?)
                 })

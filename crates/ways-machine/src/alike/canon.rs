@@ -89,11 +89,12 @@ impl Machine<'_> {
         match value.kind() {
             _ if !value.is_object() || value.kind().is_raw() => !heap.is_nan(value),
             _ if depth > 4 => false,
-            Kind::Tuple | Kind::Record | Kind::Fraction | Kind::Range => {
+            Kind::Instance | Kind::Struct if heap.is_outside(value) => true,
+            Kind::Tuple | Kind::Record | Kind::Struct | Kind::Fraction | Kind::Range => {
                 heap.payload(value).iter().copied().all(is_inert)
             }
             Kind::FrozenSet => heap.table_entries(value).all(|(member, _)| is_inert(member)),
-            Kind::RecordType => heap.is_outside(value),
+            Kind::Class => heap.is_outside(value),
             _ => {
                 is_card(heap, value)
                     && self.in_key(value).is_some()

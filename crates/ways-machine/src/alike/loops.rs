@@ -61,7 +61,7 @@ pub(super) struct BlindLoop {
 /// The register that some instructions from `pc` on gather in, and how, and how many they are.
 fn gathering(program: &Program, code: &Code, pc: usize) -> Option<(Reg, Role, usize)> {
     let (ops, to) = (&code.ops[pc..], |ahead: usize| (pc + ahead) as Pc);
-    let method = |attribute: u32| program.attributes[attribute as usize].0.as_str();
+    let method = |attribute: u32| program.attributes[attribute as usize].name.as_str();
     let one_of = |dst: Reg, a: Operand, b: Operand| (a.reg() == Some(dst)) != (b.reg() == Some(dst));
     let counts = |got: Reg, table: Operand, key: Operand| match ops[1..] {
         [Op::Add { dst, a, b, .. }, Op::SetItem { container, key: same, value }, ..]

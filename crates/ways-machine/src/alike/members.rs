@@ -86,8 +86,9 @@ impl Machine<'_> {
                 Op::In { .. } | Op::GetItem { .. } => true,
                 Op::Binary { in_place: false, .. } => others.iter().all(|operand| operand.reg().is_none()),
                 Op::CallMethod { attribute, arguments, .. } => {
-                    let name = self.program.attributes[attribute as usize].0.as_str();
-                    code.keywords[arguments as usize].is_empty()
+                    let name = self.program.attributes[attribute as usize].name.as_str();
+                    self.program.attributes[attribute as usize].is_only_native()
+                        && code.keywords[arguments as usize].is_empty()
                         && matches!(name, "get" | "index" | "count" | "isdigit")
                 }
                 _ => false,
@@ -154,21 +155,23 @@ impl Machine<'_> {
         }
     }
 
-    /// A value with the next of `members` in place of each name. It holds them only in tuples.
+    /// A value with the next of `members` in place of each name. It holds them only in tuples and their like.
     fn filled(&mut self, value: Value, members: &mut impl Iterator<Item = Value>) -> Value {
         if Name::of(value).is_some() {
             return members.next().expect("each name has a member");
-        } else if !matches!(value.kind(), Kind::Tuple | Kind::Record) || self.heap.is_fixed(value) {
+        } else if !matches!(value.kind(), Kind::Tuple | Kind::Record | Kind::Struct)
+            || self.heap.is_fixed(value)
+        {
             return value;
         }
         let mut fields = self.heap.payload(value).to_vec();
         fields.iter_mut().for_each(|field| *field = self.filled(*field, members));
-        self.heap.make(value.kind(), 0, &fields)
+        self.heap.make(value.kind(), self.heap.detail(value), &fields)
     }
 
     fn names_within(&self, value: Value, names: &mut Vec<Name>) {
         names.extend(Name::of(value));
-        if matches!(value.kind(), Kind::Tuple | Kind::Record) && !self.heap.is_fixed(value) {
+        if matches!(value.kind(), Kind::Tuple | Kind::Record | Kind::Struct) && !self.heap.is_fixed(value) {
             self.heap.payload(value).iter().for_each(|&field| self.names_within(field, names));
         }
     }

@@ -6,6 +6,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 use ways_math::trial;
+use ways_runtime::classes::{Nature, class};
 use ways_runtime::{Kind, Value, iterate, library};
 
 use super::plan::{AlikeLesson, Atom, Family};
@@ -51,7 +52,7 @@ impl Machine<'_> {
             Kind::List | Kind::Tuple if let Some(blame) = noted_order(heap, value).blame() => {
                 Err(self.order_matters(blame))
             }
-            _ if is_row(value) => {
+            _ if is_row(value) && !heap.has_nature(value, Nature::OWN_EQUALITY) => {
                 heap.items(value).iter().enumerate().try_for_each(|(at, &item)| down(item, at))
             }
             Kind::Set | Kind::FrozenSet | Kind::Dict => heap
@@ -59,6 +60,17 @@ impl Machine<'_> {
                 .try_for_each(|(key, item)| down(key, ANY_MEMBER).and_then(|()| down(item, ANY_MEMBER + 1))),
             // These compare what they hold in ways of their own.
             Kind::View | Kind::Slice | Kind::Method => Err(self.give_up()),
+            _ if heap.has_nature(value, Nature::OWN_EQUALITY | Nature::PROXY | Nature::DECIMAL) => {
+                Err(self.give_up())
+            }
+            Kind::Complex | Kind::Array if heap.as_complex(value).is_none_or(|z| z.im == 0.0) => {
+                Err(self.give_up())
+            }
+            Kind::Instance | Kind::Struct if heap.has_nature(value, Nature::EQUAL_BY_FIELDS) => heap
+                .listed_fields(value, class::COMPARED)?
+                .into_iter()
+                .enumerate()
+                .try_for_each(|(at, item)| down(item, at)),
             _ => {
                 each(path, value);
                 Ok(())
@@ -152,8 +164,9 @@ impl Machine<'_> {
             _ => return Ok(None),
         };
         // The fields of a record start one later than its items.
-        let family =
-            family.saturating_add(usize::from(family > 0 && items.iter().all(|item| item.is(Kind::Record))));
+        let family = family.saturating_add(usize::from(
+            family > 0 && items.iter().all(|item| item.is(Kind::Record) || item.is(Kind::Struct)),
+        ));
         let colours =
             self.colours(&items, &Vec::from_iter(values.iter().map(|&it| self.spelling(it))), family);
         let known = &self.alike_plan().blocks[block];

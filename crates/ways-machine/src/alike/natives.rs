@@ -41,24 +41,25 @@ impl Machine<'_> {
             return Ok(Verdict::Untouched);
         }
         let first = self.seen(callee.unwrap_or_else(|| operands[0]))?;
+        let mut arguments = Values::new();
         let mut function = match frame.op() {
             _ if first.is_stand_in() => return Ok(Verdict::Untouched),
             _ if Name::of(first).is_some() => return self.check_opaque(),
             Op::CallMethod { attribute, .. } => {
-                let Ok((method, takes_receiver)) = self.method(first, attribute) else {
+                let Ok((method, receiver)) = self.method(first, attribute) else {
                     return Err(self.give_up());
                 };
-                operands = &operands[usize::from(!takes_receiver)..];
+                operands = &operands[usize::from(receiver != Some(first))..];
+                arguments.extend(receiver.filter(|&receiver| receiver != first));
                 method
             }
             _ => first,
         };
-        let mut arguments = Values::new();
-        if function.is(Kind::Method) && self.heap.field(function, 0).kind() == Kind::Native {
-            arguments.push(self.heap.field(function, 1));
-            function = self.heap.field(function, 0);
+        if let Some([inner, receiver]) = self.heap.as_bound(function) {
+            arguments.push(receiver);
+            function = inner;
         }
-        if self.is_open_function(function) || function.is(Kind::RecordType) {
+        if self.is_open_function(function) || function.is(Kind::Class) || function.is_made() {
             return Ok(Verdict::Untouched);
         } else if function.is(Kind::Function) {
             return self
@@ -202,7 +203,11 @@ impl Machine<'_> {
             {
                 let items = self.items_in_any_order(first)?;
                 self.lay_bare(&items)?;
-                if name == "list.sort" {
+                if let Some(blame) = self.order_of(first).blame()
+                    && items.iter().any(|&item| self.may_lack_order(item))
+                {
+                    return Err(self.order_matters(blame));
+                } else if name == "list.sort" {
                     self.heap.check_writable(first)?;
                     self.set_order(first, Order::Known);
                 }

@@ -4,6 +4,7 @@
 //! which name stands for which.
 
 use std::sync::Arc;
+use ways_runtime::classes::Nature;
 
 use hashbrown::HashMap;
 use indexmap::IndexMap;
@@ -219,7 +220,8 @@ impl Machine<'_> {
                     .into_iter()
                     .filter(|_| family > 0),
             );
-            for (_, &other) in self.heap.children(value).iter().enumerate().filter(|(at, _)| at + 1 != family)
+            for (_, &other) in
+                self.heap.children(value).iter().enumerate().filter(|(at, _)| family > 0 && at + 1 != family)
             {
                 words.extend(self.spelling(other));
             }
@@ -234,7 +236,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn atom_at(&self, value: Value, family: Family) -> Option<Atom> {
-        let has_fields = matches!(value.kind(), Kind::Tuple | Kind::Record)
+        let has_fields = (matches!(value.kind(), Kind::Tuple | Kind::Record)
+            || value.is(Kind::Struct) && self.heap.has_nature(value, Nature::EQUAL_BY_FIELDS))
             && self.heap.payload(value).len() <= MOST_FIELDS;
         match family.checked_sub(1) {
             None => Atom::of(&self.heap, value),

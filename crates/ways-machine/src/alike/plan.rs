@@ -1,6 +1,7 @@
 //! What the walk has learnt about picks that are alike: the blocks, the orders that matter, and the cards that are read again.
 
 use std::sync::Arc;
+use ways_runtime::classes::Nature;
 
 use hashbrown::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -30,6 +31,14 @@ impl Atom {
         match value.kind() {
             _ if value.is_small() || value.is_short_str() => Some(Atom::Word(value)),
             Kind::Str => Some(Atom::Text(heap.text(&value).into())),
+            // A key has its address.
+            Kind::Struct
+                if heap.has_nature(value, Nature::ENUM) && heap.is_top_level_class(heap.field(value, 0)) =>
+            {
+                let is_plain =
+                    !heap.has_nature(value, Nature::PROXY | Nature::OWN_EQUALITY | Nature::OWN_HASH);
+                (is_plain && heap.is_outside(value)).then_some(Atom::Word(value))
+            }
             _ => None,
         }
     }

@@ -98,7 +98,7 @@ impl Machine<'_> {
             (Op::JumpIf { .. } | Op::Not { .. }, _) => return Ok(None),
             (Op::Append { .. }, [target, ..]) if *target == list => return Ok(None),
             (Op::CallMethod { attribute, .. }, [target, _])
-                if *target == list && self.program.attributes[attribute as usize].0 == "append" =>
+                if *target == list && self.program.attributes[attribute as usize].name == "append" =>
             {
                 return Ok(None);
             }

@@ -1,6 +1,7 @@
 //! Says for each instruction what it could tell of the tokens in its operands. The natives have theirs in [`super::natives`].
 
 use ways_compile::bytecode::{BuildKind, Op, Operand, Role};
+use ways_runtime::classes::Nature;
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
@@ -72,6 +73,16 @@ impl Machine<'_> {
                 self.seen(item).and_then(|key| self.check_key(read(self, target.into()), key))
             }
             Op::GetItem { container, key, .. } => self.check_item(container, key, false),
+            // A field is only moved, and a property is a call.
+            Op::GetAttribute { object, .. } | Op::SetAttribute { object, .. }
+                if self.seen(object)?.is_made() =>
+            {
+                Ok(if self.heap.has_nature(read(self, object), Nature::PROXY) {
+                    self.check_opaque()?
+                } else {
+                    Verdict::Untouched
+                })
+            }
             Op::SetItem { container, key, value } if self.seen(key)?.is(Kind::Slice) => {
                 let [list, slice, items] = [self.seen(container)?, self.seen(key)?, self.seen(value)?];
                 self.check_set_slice(list, slice, items)

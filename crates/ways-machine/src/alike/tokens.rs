@@ -226,7 +226,7 @@ impl Machine<'_> {
         }
         found.lost = found.lost.or(noted_order(heap, value).blame());
         let (holder, fields) = heap.storage(value).unwrap_or((value, 0..heap.children(value).len()));
-        let is_buried = is_buried || !matches!(value.kind(), Kind::Tuple | Kind::Record);
+        let is_buried = is_buried || !matches!(value.kind(), Kind::Tuple | Kind::Record | Kind::Struct);
         found.size += fields.len();
         depth < DEEPEST
             && found.size < 1 << 24
@@ -251,7 +251,13 @@ impl Machine<'_> {
         let by_content = value.is_object() && words.len() < 256 && heap.payload(value).len() <= 32;
         match kind {
             _ if let Some(name) = Name::of(value) => words.extend([1, name_word(name)]),
-            Kind::Tuple | Kind::Record | Kind::Range | Kind::Fraction | Kind::Str | Kind::BigInt
+            Kind::Tuple
+            | Kind::Record
+            | Kind::Struct
+            | Kind::Range
+            | Kind::Fraction
+            | Kind::Str
+            | Kind::BigInt
                 if by_content =>
             {
                 let payload = heap.payload(value);

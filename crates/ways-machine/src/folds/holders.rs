@@ -107,7 +107,7 @@ impl Machine<'_> {
                 Some(field) => Ok(Did::Gave(self.heap.field(holder, field))),
                 None if keys == Value::NONE || self.heap.table_get(keys, key).is_err() => Ok(Did::Nothing),
                 None => match self.heap.dict_flavour(keys) {
-                    DictFlavour::Plain => Ok(Did::Nothing),
+                    DictFlavour::Plain | DictFlavour::Ordered => Ok(Did::Nothing),
                     DictFlavour::Counter => Ok(Did::Gave(Value::ZERO)),
                     DictFlavour::Default => {
                         let Ok(item) = self.call_without_frame(self.heap.dict_factory(keys), &[], &[]) else {

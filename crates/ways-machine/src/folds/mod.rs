@@ -223,7 +223,7 @@ impl<'p> Machine<'p> {
         let frame = self.frame();
         let (name, native, list, given) = match (frame.op(), operands) {
             (Op::CallMethod { attribute, arguments, .. }, _) => {
-                (self.program.attributes[attribute as usize].0.as_str(), None, arguments, operands)
+                (self.program.attributes[attribute as usize].name.as_str(), None, arguments, operands)
             }
             (Op::Call { arguments, .. } | Op::CallNative { arguments, .. }, [given @ .., callee])
                 if callee.kind() == Kind::Native =>

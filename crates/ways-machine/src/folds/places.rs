@@ -48,6 +48,7 @@ fn length_of(heap: &Heap, value: Value) -> Option<usize> {
 pub(super) fn held_items(heap: &Heap, value: Value) -> Option<Vec<Value>> {
     let items: Vec<Value> = match value.kind() {
         Kind::List | Kind::Tuple => heap.items(value).iter().take(MOST_HELD + 1).copied().collect(),
+        Kind::Dict if heap.dict_flavour(value) == DictFlavour::Ordered => return None,
         Kind::Dict
             if heap.dict_flavour(value) != DictFlavour::Default
                 || heap.dict_factory(value).kind() == Kind::Native =>
@@ -100,6 +101,11 @@ impl Machine<'_> {
                 places.push((Spot::Field(object, field), slot, heap.field(object, field)))
             };
             match object.kind() {
+                Kind::Instance => {
+                    for (index, variable) in heap.field_variables(object).iter().enumerate() {
+                        add(1 + index, Slot::cell(variable.as_size() as u32).within(context));
+                    }
+                }
                 Kind::Cell => add(0, Slot::cell(heap.detail(object)).within(context)),
                 Kind::Generator if let Some(pc) = heap.field(object, GENERATOR_PC).as_small() => {
                     let code = self.program.code(heap.field(object, GENERATOR_CODE).as_size() as CodeId);
@@ -213,7 +219,9 @@ impl Machine<'_> {
         {
             for field in 0..self.heap.children(object).len() {
                 let Some(new) = new_for(self.heap.field(object, field)) else { continue };
-                if !matches!(object.kind(), Kind::Cell | Kind::Generator | Kind::Folded) {
+                let is_field = object.is(Kind::Instance)
+                    && (1..=self.heap.field_variables(object).len()).contains(&field);
+                if !matches!(object.kind(), Kind::Cell | Kind::Generator | Kind::Folded) && !is_field {
                     self.needed(new)?;
                 } else if matches!(self.form(object), Some(Form::Cursor | Form::Row)) && !new.is_stand_in() {
                     // These have no meaning on a real value.

@@ -66,7 +66,7 @@ fn own_codes(program: &Program) -> impl Iterator<Item = &Code> {
 fn minds_copies(program: &Program) -> bool {
     let tells = |name: &str| matches!(name.rsplit('.').next(), Some("is_" | "is_not" | "deepcopy"));
     let is_teller = |value: Value| value.kind() == Kind::Native && tells(Native::of(value).name);
-    let mut minds = program.attributes.iter().any(|(name, _)| tells(name))
+    let mut minds = program.attributes.iter().any(|attribute| tells(&attribute.name))
         || program.globals.iter().any(|global| tells(&global.name));
     for code in own_codes(program) {
         for &op in &code.ops {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use ways_runtime::objects::DictFlavour;
 
 use ways_compile::bytecode::{Code, CodeId, Op, Pc, Program, Reg, Role};
 use ways_runtime::{Kind, Value};
@@ -50,6 +52,8 @@ pub struct Codec {
     layouts: Vec<OnceLock<Box<[OnceLock<Layout>]>>>,
     /// What to close the table of the pinned `@cache` functions with.
     caches: usize,
+    /// A bit for each slot that was kept though nothing has asked for it, since it holds code. Slots share bits.
+    pub(super) kept_unasked: AtomicU64,
 }
 
 impl Codec {
@@ -81,6 +85,7 @@ impl Codec {
             cell_needs: cells.map(|variable| policy.need(Slot::cell(variable))).collect(),
             layouts: program.codes.iter().map(|_| OnceLock::new()).collect(),
             caches: 0,
+            kept_unasked: AtomicU64::new(0),
             policy,
         }
     }
@@ -157,9 +162,22 @@ impl Codec {
                         |op| matches!(*op, Op::ForNext { state, body, .. } if state == reg && body <= pc),
                     )
                 };
-                if need == Need::All && matches!(value.kind(), Kind::List | Kind::Dict) && !is_looped_over() {
-                    machine.guess_bag(value, slot);
-                    machine.guess_thin(value)?;
+                let fields = if value.is(Kind::Instance) { machine.heap.field_variables(value) } else { &[] };
+                let fields = Vec::from_iter((1..).zip(fields).map(|(position, variable)| {
+                    let variable = variable.as_size() as u32;
+                    (
+                        machine.heap.field(value, position),
+                        Slot::cell(variable),
+                        need.min(self.cell_need(variable)),
+                    )
+                }));
+                for (value, slot, need) in fields.into_iter().chain([(value, slot, need)]) {
+                    let may_be_bag = value.is(Kind::List)
+                        || value.is(Kind::Dict) && machine.heap.dict_flavour(value) != DictFlavour::Ordered;
+                    if need == Need::All && may_be_bag && !is_looped_over() {
+                        machine.guess_bag(value, slot);
+                        machine.guess_thin(value)?;
+                    }
                 }
             }
         }
@@ -383,7 +401,10 @@ impl Codec {
         let layouts = self.layouts.iter().filter_map(OnceLock::get).flatten().filter_map(OnceLock::get);
         let mut slots: Vec<Slot> =
             layouts.flatten().map(|&(_, _, slot)| slot).chain(self.policy.needs.keys().copied()).collect();
-        slots.retain(|slot| slot.context() == 0);
+        let is_unknown = |slot: &Slot| {
+            self.kept_unasked.load(Relaxed) & slot.bit() != 0 && !self.policy.needs.contains_key(slot)
+        };
+        slots.retain(|slot| slot.context() == 0 && !is_unknown(slot));
         slots.sort_unstable();
         let mut variables = BTreeMap::new();
         for (slot, name) in slots.into_iter().filter_map(|slot| Some((slot, slot.name(program)?))) {

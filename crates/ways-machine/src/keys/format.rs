@@ -24,10 +24,12 @@ pub(super) const FROZEN: u8 = TINY + 10;
 pub(super) const CAPPED: u8 = TINY + 11;
 /// The row that a reader is about.
 pub(super) const THE_ROW: u8 = TINY + 12;
+/// A set or a dict with the hash of each key.
+pub(super) const HASHED: u8 = TINY + 13;
 /// A note follows, and then the object that has it.
 pub(crate) const NOTED: u8 = u8::MAX;
 /// This plus its kind starts an object.
-pub(crate) const OBJECT: u8 = TINY + 13;
+pub(crate) const OBJECT: u8 = TINY + 14;
 
 /// Puts the sign in the lowest bit, so that a number near 0 is short on either side.
 #[inline(always)]
@@ -73,5 +75,5 @@ pub(crate) fn take_number(bytes: &mut &[u8]) -> u64 {
 #[inline]
 pub(crate) fn has_identity(kind: ways_runtime::Kind) -> bool {
     use ways_runtime::Kind::*;
-    kind.is_mutable() || matches!(kind, Function | Exception | RecordType | View | Buffer | Real)
+    kind.is_mutable() || matches!(kind, Function | Exception | Class | View | Buffer | Real)
 }

@@ -1,7 +1,9 @@
 //! What a value holds, and the worst that using it could do.
 
 use ways_compile::bytecode::Does;
+use ways_runtime::classes::class;
 use ways_runtime::library::Native;
+use ways_runtime::library::{Methods, is_callable};
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::{ExceptionType, Fault, Kind, Lock, Outcome, Value};
 
@@ -77,6 +79,7 @@ impl Machine<'_> {
             Native if self::Native::of(value).facts.may_change() => Traits::ACTIVE,
             Native if self::Native::of(value).facts.may_be_endless(Option::None) => Traits::ACTIVE,
             Folded if Form::Cursor.is(heap, value) || Form::Limit.is(heap, value) => Traits::ACTIVE,
+            Class if heap.is_top_level_class(value) && self.is_active_class(value) => Traits::ACTIVE,
             Folded if Form::Count.is(heap, value) => return Traits::NONE,
             Dict if heap.dict_flavour(value) == DictFlavour::Default => Traits::GROWS_WHEN_READ,
             _ => Traits::NONE,
@@ -90,6 +93,35 @@ impl Machine<'_> {
             }
         }
         traits
+    }
+
+    /// Whether its objects cannot count as plain data: an operation on one, or a call of the class, may do harm, or one of
+    /// its methods could be taken for the library's.
+    fn is_active_class(&self, class: Value) -> bool {
+        let (heap, state) = (&self.heap, &self.forgetting);
+        if heap.field(class, class::MEMBERS) == Value::NONE {
+            return false;
+        } else if state.is_judging.get() {
+            return true;
+        } else if let Some(&(_, known)) = state.active_classes.borrow().iter().find(|it| it.0 == class) {
+            return known;
+        }
+        state.is_judging.set(true);
+        let is_active =
+            !self.values_end(&[class]) || self.harm_of_all(vec![Lead::Value(class)]) != Harm::None;
+        state.is_judging.set(false);
+        state.active_classes.borrow_mut().push((class, is_active));
+        is_active
+    }
+
+    /// Whether an attribute of its objects that can be called has the name of one of the library's methods.
+    fn is_like_library(&self, class: Value) -> bool {
+        let heap = &self.heap;
+        let is_like = |(name, member): (Value, Value)| {
+            (member.is(Kind::Method) || is_callable(heap, member))
+                && Methods::named(heap.text(&name)).all().next().is_some()
+        };
+        heap.ancestry(class).flat_map(|class| heap.own_members(class)).any(is_like)
     }
 
     #[inline]
@@ -108,7 +140,7 @@ impl Machine<'_> {
         if !self.traits(result).has(Traits::ACTIVE) {
             return Ok(());
         }
-        let kinds = self.heap.reachable(&[result], |_| true).into_iter().map(Value::kind);
+        let kinds = self.heap.reachable(&[result], |it| !it.is(Kind::Class)).into_iter().map(Value::kind);
         let refusal = |kind| match kind {
             Kind::Iterator | Kind::Generator => Some(("an iterator", "put `list(...)` around it")),
             Kind::Cell => Some(("a function that captures variables", "return the variables")),
@@ -135,12 +167,17 @@ impl Machine<'_> {
             let inside = objects.iter().flat_map(|&object| self.heap.children(object));
             (with_inner(inside.fold(Traits::NONE, |all, &child| all | self.own_traits(child))), objects.len())
         };
-        if !self.is_constant(value) {
+        if !self.is_constant(value) || self.forgetting.is_judging.get() {
             let (traits, objects) = search();
             self.forgetting.searched.update(|so_far| so_far + objects.saturating_sub(QUICK_LOOK) as u64);
             return traits;
         }
-        *self.forgetting.traits.borrow_mut().entry(value).or_insert_with(|| search().0)
+        let known = self.forgetting.traits.borrow().get(&value).copied();
+        known.unwrap_or_else(|| {
+            let traits = search().0;
+            self.forgetting.traits.borrow_mut().insert(value, traits);
+            traits
+        })
     }
 
     /// The work that has gone into looking through large containers since the last call.
@@ -186,6 +223,9 @@ impl Machine<'_> {
             waiting.extend(self.heap.children(value).iter().copied().map(Lead::Value));
             let has_state = self.own_traits(value).has(Traits::GROWS_WHEN_READ)
                 || value.is(Kind::Folded) && self.own_traits(value).has(Traits::ACTIVE)
+                // So that no active object gets among the forgotten values.
+                || value.is(Kind::Class) && self.is_like_library(value)
+|| value.is(Kind::Class) && !self.heap.is_top_level_class(value) && self.heap.own_members(value).next().is_some()
                 || self.memo_of(value).is_some() && !self.is_steady(value);
             if has_state { Does::KEEPS_STATE } else { Does::empty() }
         };

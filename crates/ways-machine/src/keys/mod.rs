@@ -22,6 +22,7 @@ mod endless;
 mod folded;
 pub(crate) mod format;
 mod harm;
+mod objects;
 mod pins;
 mod policy;
 mod reader;

@@ -84,6 +84,7 @@ impl<'r> Reader<'r> {
                     INT => Value::small(unzigzag(number)),
                     WORD => Value::from_bits(number),
                     AGAIN => self.seen[number as usize],
+                    super::format::HASHED => self.hashed_table(number as usize)?,
                     NOTED => self.value().inspect(|&object| self.heap.set_note(object, number as u32))?,
                     _ => self.object(Kind::ALL[usize::from(tag - OBJECT)], number as usize)?,
                 }
@@ -92,7 +93,7 @@ impl<'r> Reader<'r> {
     }
 
     #[inline]
-    fn noted(&mut self, object: Value) -> Value {
+    pub(super) fn noted(&mut self, object: Value) -> Value {
         if has_identity(object.kind()) {
             self.seen.push(object);
         }
@@ -129,8 +130,9 @@ impl<'r> Reader<'r> {
                 }
             }
             Kind::Set | Kind::FrozenSet => self.heap.table(kind, number + 1),
+            Kind::Array => self.array(number)?,
             Kind::Dict => {
-                let flavour = [DictFlavour::Plain, DictFlavour::Counter, DictFlavour::Default][self.number()];
+                let flavour = DictFlavour::ALL[self.number()];
                 self.heap.table_with(kind, flavour, Value::NONE, number + 1)
             }
             Kind::Cell => self.heap.make(kind, number as u32, &[Value::UNBOUND]),
@@ -167,6 +169,8 @@ impl<'r> Reader<'r> {
                 .slot(Slot::cell(number as u32).within(self.context))
                 .map(|value| self.heap.set_field(object, 0, value))?,
             Kind::Generator => self.generator(object, number as CodeId)?,
+            Kind::Instance => self.fill_instance(object)?,
+            Kind::Array => {}
             _ if kind.is_raw() => {
                 let (words, rest) = self.bytes.split_at(8 * number);
                 bytemuck::cast_slice_mut(self.heap.fresh(object)).copy_from_slice(words);

@@ -22,6 +22,11 @@ const ITEMS: CodeId = CELLS - 1;
 const PREFIXES: CodeId = CELLS - 2;
 
 impl Slot {
+    /// One of 64, for a rough set of slots.
+    pub(super) fn bit(self) -> u64 {
+        1 << (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58)
+    }
+
     fn new(code: CodeId, pc: Pc, reg: Reg) -> Slot {
         let place = u64::from(code & CELLS) << PC_BITS | u64::from(pc & ANY_PC);
         Slot(place << REG_BITS | u64::from(reg) & ((1 << REG_BITS) - 1))

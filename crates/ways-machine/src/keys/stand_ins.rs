@@ -7,7 +7,7 @@
 //! - only a forgotten value that nothing remembered can reach (an **own** one) may be changed;
 //! - no handler is waiting for an exception that the real instruction might have raised.
 //!
-//! Stand-ins live only in registers and cells. A container that would hold one is forgotten too.
+//! Stand-ins live only in registers, cells and the fields of objects. A container that would hold one is forgotten too.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -48,6 +48,9 @@ pub(crate) struct Forgetting {
     pub(super) reals: RefCell<Vec<Value>>,
     /// What is known of objects that cannot change during this walk, and of stretches of code.
     pub(super) traits: RefCell<HashMap<Value, Traits>>,
+    pub(super) active_classes: RefCell<Vec<(Value, bool)>>,
+    /// While a class is looked into, all count as active.
+    pub(super) is_judging: std::cell::Cell<bool>,
     pub(super) searched: std::cell::Cell<u64>,
     pub(super) harms: RefCell<HashMap<Value, Harm>>,
     pub(super) stretches: RefCell<HashMap<(CodeId, Pc, bool), Arc<Stretch>>>,
@@ -261,7 +264,9 @@ impl Machine<'_> {
             Op::Add { in_place, .. } | Op::Subtract { in_place, .. } | Op::Binary { in_place, .. } => {
                 Some(in_place && (operands[0].is_stand_in() || operands[0].kind().is_mutable()))
             }
-            Op::SetItem { .. } | Op::DeleteItem { .. } | Op::Append { .. } => Some(true),
+            Op::SetItem { .. } | Op::DeleteItem { .. } | Op::Append { .. } | Op::SetAttribute { .. } => {
+                Some(true)
+            }
             Op::Unary { .. } | Op::Not { .. } | Op::Compare { .. } | Op::Is { .. } | Op::In { .. } => {
                 Some(false)
             }
@@ -269,11 +274,18 @@ impl Machine<'_> {
             Op::Unpack { .. } | Op::ForStart { .. } => Some(false),
             // A method that is taken now could change its receiver later, unseen.
             Op::GetAttribute { attribute, .. } => {
-                (!self.program.attributes[attribute as usize].1.all().any(is_changer)).then_some(false)
+                (!self.program.attributes[attribute as usize].methods.all().any(is_changer)).then_some(false)
             }
             Op::CallMethod { attribute, arguments, .. } if !names_a_stand_in(arguments) => {
-                let mut methods = self.program.attributes[attribute as usize].1.all().peekable();
-                methods.peek().filter(|_| operands[0].kind() != Kind::Module)?;
+                let mut methods = self.program.attributes[attribute as usize].methods.all().peekable();
+                // An object that was forgotten has no method of such a name, but one that is here may.
+                let may_be_own = match operands[0].kind() {
+                    Kind::Module | Kind::Class | Kind::Method | Kind::Instance | Kind::Struct => true,
+                    kind => {
+                        kind == Kind::Record && !self.program.attributes[attribute as usize].is_only_native()
+                    }
+                };
+                methods.peek().filter(|_| !may_be_own)?;
                 // What is forgotten may be a type, and `list.append(xs, x)` changes its first argument.
                 let only_adds = operands.len() == 2 && self.only_adds(attribute);
                 let may_be_unbound = operands[0].is_stand_in()
@@ -298,7 +310,7 @@ impl Machine<'_> {
                     let ends = !Native::of(native).facts.may_be_endless(plain_arguments);
                     Some(is_changer(Native::of(native))).filter(|&changes| ends && !(changes && is_spread))
                 }
-                other => other.is(Kind::RecordType).then_some(false),
+                other => (other.is(Kind::Class) && !self.is_active(other)).then_some(false),
             },
             _ => None,
         }
@@ -307,7 +319,7 @@ impl Machine<'_> {
     /// Whether each method of this name does nothing but add to its receiver.
     pub(super) fn only_adds(&self, attribute: u32) -> bool {
         let effects =
-            || self.program.attributes[attribute as usize].1.all().map(|method| method.facts.effect);
+            || self.program.attributes[attribute as usize].methods.all().map(|method| method.facts.effect);
         effects().next().is_some() && effects().all(|effect| effect == Effect::AddsToFirst)
     }
 
@@ -328,6 +340,7 @@ impl Machine<'_> {
             if !is_callee && self.harm(operand) != Harm::None {
                 return false;
             }
+
             let is_copied =
                 effects.gives == Product::Derived || index == 0 && matches!(op, Op::Append { .. });
             is_entangled |=

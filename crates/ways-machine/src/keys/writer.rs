@@ -2,8 +2,10 @@
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
+use std::sync::atomic::Ordering::Relaxed;
 use ways_compile::bytecode::{CodeId, Pc, Reg};
 use ways_math::Rational;
+use ways_runtime::classes::{Nature, class};
 use ways_runtime::iterate::{position_without_gaps, version_for_a_copy};
 use ways_runtime::{Fault, Kind, Lock, Value};
 
@@ -127,6 +129,12 @@ impl<'w, 'p> Writer<'w, 'p> {
                 let traits = self.machine.traits(value);
                 let is_visible = traits.has(Traits::MUTABLE) && self.purpose == Purpose::Call;
                 if traits.has(Traits::ACTIVE | Traits::PINNED) || is_visible {
+                    if let Some(kept) = self.codec.map(|codec| &codec.kept_unasked)
+                        && traits.has(Traits::ACTIVE)
+                        && kept.load(Relaxed) & slot.bit() == 0
+                    {
+                        kept.fetch_or(slot.bit(), Relaxed);
+                    }
                     return self.value(value, depth);
                 } else if traits.has(Traits::MUTABLE) {
                     self.forgotten.push((value, slot, traits, self.out.len()));
@@ -258,8 +266,15 @@ impl<'w, 'p> Writer<'w, 'p> {
             true => !leaves_run || !self.machine.caches.holds(object),
             false => object.address() < self.floor || !leaves_run && heap.has_lock(object, Lock::Pinned),
         };
+        // Nothing equals a member of an `Enum` but itself, unless it stands for its value.
+        let is_member = || {
+            heap.has_nature(object, Nature::ENUM)
+                && (self.purpose != Purpose::Canonical || heap.unwrapped(object) == object)
+        };
         stays
-            && (self.has_identity(object) || self.purpose != Purpose::Canonical && !self.is_small(object, 2))
+            && (self.has_identity(object)
+                || is_member()
+                || self.purpose != Purpose::Canonical && !self.is_small(object, 2))
     }
 
     #[inline]
@@ -321,7 +336,29 @@ impl<'w, 'p> Writer<'w, 'p> {
                 self.values(OBJECT + Kind::Tuple as u8, heap.items(object), depth)
             }
             Kind::BigInt | Kind::Float | Kind::Fraction if self.purpose == Purpose::Canonical => {
-                self.exact_number(object)
+                self.exact_number(heap.as_rational(object), heap.as_float(object))
+            }
+            Kind::Complex
+                if self.purpose == Purpose::Canonical
+                    && let Some(z) = heap.as_complex(object) =>
+            {
+                if z.im != 0.0 {
+                    self.out.push(tag);
+                    self.exact_number(None, Some(z.im))?;
+                }
+                self.exact_number(None, Some(z.re))
+            }
+            Kind::Struct if self.purpose == Purpose::Canonical => self.canonical_struct(object, depth),
+            Kind::Class if self.purpose == Purpose::Canonical => {
+                self.values(tag, &heap.payload(object)[..=class::FIELDS], depth)
+            }
+            Kind::Instance => self.instance(object, depth),
+            Kind::Array => {
+                self.array(object);
+                Ok(())
+            }
+            Kind::Set | Kind::FrozenSet | Kind::Dict if self.needs_hashes(object) => {
+                self.hashed_table(object, depth)
             }
             Kind::Tuple | Kind::List => self.values(tag, heap.items(object), depth),
             Kind::Range if self.purpose == Purpose::Canonical => {
@@ -347,13 +384,7 @@ impl<'w, 'p> Writer<'w, 'p> {
             Kind::Cell => {
                 let variable = heap.detail(object);
                 self.tagged(tag, variable.into());
-                let (content, slot) = (heap.field(object, 0), Slot::cell(variable));
-                match self.codec {
-                    Some(codec) if self.purpose == Purpose::State && self.context == 0 => {
-                        self.slot(content, slot, codec.cell_need(variable), depth)
-                    }
-                    _ => self.placed(content, slot, depth),
-                }
+                self.cell_content(heap.field(object, 0), variable, depth)
             }
             Kind::Generator => self.generator(object, depth),
             _ => {
@@ -385,7 +416,17 @@ impl<'w, 'p> Writer<'w, 'p> {
     }
 
     #[inline]
-    fn values(&mut self, tag: u8, values: &[Value], depth: u32) -> Written {
+    pub(super) fn cell_content(&mut self, content: Value, variable: u32, depth: u32) -> Written {
+        match self.codec {
+            Some(codec) if self.purpose == Purpose::State && self.context == 0 => {
+                self.slot(content, Slot::cell(variable), codec.cell_need(variable), depth)
+            }
+            _ => self.placed(content, Slot::cell(variable), depth),
+        }
+    }
+
+    #[inline]
+    pub(super) fn values(&mut self, tag: u8, values: &[Value], depth: u32) -> Written {
         self.tagged(tag, values.len() as u64);
         // Most lists hold only tiny numbers. Writing them as such, and checking afterwards, needs no branch.
         let (start, mut misfit) = (self.out.len(), false);
@@ -419,9 +460,9 @@ impl<'w, 'p> Writer<'w, 'p> {
             .try_for_each(|reg| self.placed(registers[reg], Slot::register(code, pc, reg as Reg), depth))
     }
 
-    fn exact_number(&mut self, number: Value) -> Written {
-        let heap = &self.machine.heap;
-        let exact = heap.as_rational(number).or_else(|| Rational::try_from(heap.as_float(number)?).ok());
+    /// A number that is given as one of these two.
+    pub(super) fn exact_number(&mut self, exact: Option<Rational>, float: Option<f64>) -> Written {
+        let exact = exact.or_else(|| Rational::try_from(float?).ok());
         let small = exact
             .as_ref()
             .filter(|exact| exact.is_int())
@@ -429,7 +470,7 @@ impl<'w, 'p> Writer<'w, 'p> {
         if let Some(small) = small.and_then(Value::try_small) {
             return self.value(small, 0);
         }
-        let text = exact.map_or_else(|| format!("{:?}", heap.as_float(number)), |exact| exact.to_string());
+        let text = exact.map_or_else(|| format!("{float:?}"), |exact| exact.to_string());
         self.tagged(OBJECT + Kind::Fraction as u8, text.len() as u64);
         self.out.extend_from_slice(text.as_bytes());
         Ok(())

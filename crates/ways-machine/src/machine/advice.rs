@@ -119,7 +119,7 @@ impl Machine<'_> {
     /// Refuses what `up_to` was given as a move, if it cannot be called.
     pub fn check_move(&self, given: Value) -> Result<(), Fault> {
         let help = match given.kind() {
-            Kind::Function | Kind::Native | Kind::Method | Kind::RecordType => return Ok(()),
+            _ if ways_runtime::library::is_callable(&self.heap, given) => return Ok(()),
             Kind::Dict => "write a function that applies it, such as `lambda v: [swap[x] for x in v]`",
             _ if self
                 .heap

@@ -1,7 +1,9 @@
 //! What the tracer asks of the interpreter: one instruction at a time, and calls that are no part of the run.
 
 use ways_compile::bytecode::{CodeId, Op, Pc, Reg};
-use ways_runtime::library::{self, Native};
+use ways_runtime::classes;
+use ways_runtime::library::Native;
+use ways_runtime::objects::Wrapper;
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 
 use super::general::{Next, Values, perform};
@@ -43,8 +45,14 @@ impl Machine<'_> {
             self.deliver(value);
             return Ok(None);
         }
-        match perform(self.program, &frame, registers, &mut self.heap, &mut self.globals)? {
-            Next::Following => self.jump(frame.pc + 1),
+        let next = perform(self.program, &frame, registers, &mut self.heap, &mut self.globals)?;
+        self.follow(next)
+    }
+
+    #[inline(always)]
+    pub(super) fn follow(&mut self, next: Next) -> Step {
+        match next {
+            Next::Following => self.jump(self.frame().pc + 1),
             Next::Jump(to) => self.jump(to),
             Next::Dropped => return Ok(Some(Stop::Dropped)),
             Next::Control => return self.control(),
@@ -57,15 +65,6 @@ impl Machine<'_> {
         loops::start(&mut self.heap, iterable)
     }
 
-    /// What `receiver.name(...)` calls, and whether that takes the receiver as its first argument.
-    pub fn method(&mut self, receiver: Value, attribute: u32) -> Outcome<(Value, bool)> {
-        match self.program.attributes[attribute as usize].1.of(&self.heap, receiver) {
-            // A record's field hides a method of the same name.
-            Some(method) if !receiver.is(Kind::Record) => Ok((method, true)),
-            _ => self.attribute(receiver, attribute).map(|callee| (callee, false)),
-        }
-    }
-
     /// Calls anything but a function that is written in Python, for which the fault is `Defer`.
     pub fn call_without_frame(
         &mut self,
@@ -76,12 +75,16 @@ impl Machine<'_> {
         match (callee.kind(), ExceptionType::of(callee)) {
             (Kind::Function, _) => Err(Fault::Defer(&"_apply")),
             (Kind::Native, _) => Native::of(callee).call_with_keywords(&mut self.heap, arguments, keywords),
-            (Kind::Method, _) => {
-                let (native, receiver) = (self.heap.field(callee, 0), self.heap.field(callee, 1));
+            (Kind::Method, _) if let Some([function, receiver]) = self.heap.as_bound(callee) => {
                 let arguments: Values = [receiver].iter().chain(arguments).copied().collect();
-                self.call_without_frame(native, &arguments, keywords)
+                self.call_without_frame(function, &arguments, keywords)
             }
-            (Kind::RecordType, _) => library::make_record(&mut self.heap, callee, arguments, keywords),
+            (Kind::Method, _) if self.heap.wrapper(callee) == Some(Wrapper::ComparisonKey) => {
+                let help = "pass it straight to `sorted`, `list.sort`, `min` or `max` as `key=`, or write a key function";
+                Err(Fault::unsupported("calling what `cmp_to_key` returns").help(help))
+            }
+            _ if self.delegate_of(callee).is_some() => Err(Fault::Defer(&"_apply")),
+            (Kind::Class, _) => classes::construct(&mut self.heap, callee, arguments, keywords),
             (_, Some(kind)) if keywords.is_empty() => Ok(self.heap.exception(kind, arguments)),
             (_, Some(kind)) => {
                 Err(Fault::type_error(format!("{}() takes no keyword arguments", kind.name())))

@@ -49,23 +49,31 @@ impl<'p> Machine<'p> {
         self.run.manner = manner;
     }
 
-    /// The call that the current instruction makes, with the first `skip` of its arguments left out.
+    /// The call that the current instruction makes, with `first` in place of the first `skip` of its arguments.
     #[inline]
-    pub(super) fn call_with(&mut self, callee: Value, arguments: ListId, skip: usize) -> Step {
+    pub(super) fn call_with(
+        &mut self,
+        callee: Value,
+        first: Option<Value>,
+        arguments: ListId,
+        skip: usize,
+    ) -> Step {
         let caller = self.frame();
         let (operands, names) =
             (&caller.code.list(arguments)[skip..], &caller.code.keywords[arguments as usize]);
         if callee.is(Kind::Function)
             && names.is_empty()
-            && self.code_of(callee).plain_arity == Some(operands.len())
+            && self.code_of(callee).plain_arity == Some(operands.len() + usize::from(first.is_some()))
         {
             let base = self.stack.len();
+            self.stack.extend(first);
             for operand in operands {
                 self.stack.push(operand.read(&self.stack[caller.base as usize..]));
             }
             return self.begin(callee, base, caller.seal);
         }
-        let values: Values = operands.iter().map(|operand| operand.read(self.registers())).collect();
+        let values: Values =
+            first.into_iter().chain(operands.iter().map(|operand| operand.read(self.registers()))).collect();
         let (positional, named) = values.split_at(values.len() - names.len());
         let keywords: Keywords = names.iter().copied().zip(named.iter().copied()).collect();
         self.call(callee, positional, &keywords)
@@ -98,12 +106,22 @@ impl<'p> Machine<'p> {
             }
             return self.begin(callee, base, self.frame().seal);
         }
-        let values = arguments.iter().chain(keywords.iter().map(|(_, value)| value));
-        values.chain([&callee]).try_for_each(|&value| known(value).map(drop))?;
-        if callee.is(Kind::Method) {
-            let (native, receiver) = (self.heap.field(callee, 0), self.heap.field(callee, 1));
-            let arguments: Values = [receiver].iter().chain(arguments).copied().collect();
-            return self.call(native, &arguments, keywords);
+        if callee.is_object()
+            && let Some((function, first)) = self.delegate_of(callee)
+        {
+            let arguments: Values = first.iter().chain(arguments).copied().collect();
+            // An object's `__call__` may be that object, so each further step takes a frame.
+            if function.is_made() {
+                return self.call(
+                    self.prelude_function("_apply"),
+                    &[&[function], &arguments[..]].concat(),
+                    keywords,
+                );
+            }
+            return self.call(function, &arguments, keywords);
+        } else if !self.makes_changeable(callee) {
+            let values = arguments.iter().chain(keywords.iter().map(|(_, value)| value));
+            values.chain([&callee]).try_for_each(|&value| known(value).map(drop))?;
         }
         match self.call_without_frame(callee, arguments, keywords) {
             Err(Fault::Defer(name)) => self.call(self.prelude_function(name), arguments, keywords),
@@ -152,7 +170,9 @@ impl<'p> Machine<'p> {
 
     #[inline]
     pub(crate) fn push_frame(&mut self, code: &'p Code, base: usize, seal: Seal) -> Outcome<()> {
-        if self.frames.len() >= MAX_FRAMES || base > u32::MAX as usize {
+        if self.frames.len() >= MAX_FRAMES && self.frames.len() >= self.heap.recursion_limit
+            || base > u32::MAX as usize
+        {
             self.stack.truncate(base);
             let fault = Fault::raise(ExceptionType::RecursionError, "maximum recursion depth exceeded");
             return Err(
@@ -183,6 +203,11 @@ impl<'p> Machine<'p> {
                 self.close_generator(known(value)?);
                 self.jump(self.frame().pc + 1);
             }
+            Role::Drain if self.frame().code.name == super::objects::ANSWERER => {
+                known(value)?;
+                self.pop_frame();
+                return self.retry(value);
+            }
             Role::Drain if value == Value::NONE => self.pop_frame(),
             Role::Drain if !value.is(Kind::Tuple) => {
                 self.pop_frame();
@@ -194,8 +219,11 @@ impl<'p> Machine<'p> {
                 self.substitute(generator, items)?;
             }
             _ => {
+                let is_prelude = self.frame().code.module.is_none();
                 self.pop_frame();
-                self.deliver(value);
+                if !(is_prelude && self.heap.usage.has_hooks && self.conclude_with(value)?) {
+                    self.deliver(value);
+                }
             }
         }
         Ok(None)

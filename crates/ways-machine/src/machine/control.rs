@@ -3,11 +3,10 @@
 use std::sync::atomic::Ordering;
 
 use ways_compile::bytecode::{Intrinsic, ListId, Module, Op, Operand, PickKind};
-use ways_compile::did_you_mean;
-use ways_compile::library::{OMITTED, member, member_names};
+use ways_compile::library::OMITTED;
 use ways_math::Natural;
 use ways_runtime::iterate::{Odds, Options, check_not_lazy, collect};
-use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library, ops};
+use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 
 use super::general::{Values, known};
 use super::{
@@ -21,11 +20,16 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn control(&mut self) -> Step {
         self.count_work()?;
+        self.control_uncounted()
+    }
+
+    #[inline(always)]
+    pub(super) fn control_uncounted(&mut self) -> Step {
         let frame = self.frame();
         let registers = &self.stack[frame.base as usize..];
         match frame.op() {
             Op::Call { callee, arguments, .. } | Op::CallNative { native: callee, arguments, .. } => {
-                self.call_with(callee.read(registers), arguments, 0)
+                self.call_with(callee.read(registers), None, arguments, 0)
             }
             Op::Return { src } => self.return_value(src.read(registers)),
             Op::Pick { kind, options, weights, .. } => {
@@ -103,8 +107,8 @@ impl Machine<'_> {
         let value = match frame.op() {
             Op::CallMethod { attribute, arguments, .. } => {
                 let receiver = known(frame.code.list(arguments)[0].read(registers))?;
-                let (callee, takes_receiver) = self.method(receiver, attribute)?;
-                return self.call_with(callee, arguments, usize::from(!takes_receiver));
+                let (callee, first) = self.method(receiver, attribute)?;
+                return self.call_with(callee, first, arguments, 1);
             }
             Op::CallSpread { callee, parts, .. } => return self.call_spread(callee.read(registers), parts),
             Op::GetAttribute { object, attribute, .. } => {
@@ -141,10 +145,9 @@ impl Machine<'_> {
             }
             Op::Raise { src: Operand::UNBOUND } => return Err(self.slip_in(frame.code).into()),
             Op::Raise { src } => return self.raise(known(src.read(registers))?),
-            Op::Catches { exception, types, .. } => {
-                let raised = self.heap.exception_type(known(registers[usize::from(exception)])?);
-                Value::bool(self.catches(known(types.read(registers))?, raised)?)
-            }
+            Op::Catches { exception, types, .. } => Value::bool(
+                self.catches(known(types.read(registers))?, known(registers[usize::from(exception)])?)?,
+            ),
             Op::LoadGlobal { global, .. } => {
                 self.program.globals[global as usize].builtin.ok_or_else(|| self.unknown_name(global))?
             }
@@ -175,7 +178,7 @@ impl Machine<'_> {
         }
     }
 
-    fn catches(&self, types: Value, raised: ExceptionType) -> Outcome<bool> {
+    fn catches(&self, types: Value, raised: Value) -> Outcome<bool> {
         if types.is(Kind::Tuple) {
             return self
                 .heap
@@ -185,38 +188,11 @@ impl Machine<'_> {
         }
         let not_a_type =
             || Fault::type_error("catching classes that do not inherit from BaseException is not allowed");
-        Ok(raised.is_a(ExceptionType::of(types).ok_or_else(not_a_type)?))
-    }
-
-    pub fn attribute(&mut self, object: Value, attribute: u32) -> Outcome {
-        let (program, name) = (self.program, self.program.attributes[attribute as usize].0.as_str());
-        let suggesting = |fault: Fault, names: Vec<&str>| match did_you_mean(name, names) {
-            Some(help) if matches!(&fault, Fault::Raise(error) if error.help.is_none()) => fault.help(help),
-            _ => fault,
-        };
-        if object.kind() != Kind::Module || object == OMITTED {
-            let found = ops::get_attribute(&mut self.heap, object, name);
-            return found
-                .map_err(|fault| suggesting(fault, library::method_names(&self.heap, object).collect()));
+        if types.is(Kind::Class) && self.heap.exception_base(types).is_some() {
+            let class = self.heap.class_of(self.heap.raised_object(raised));
+            return Ok(class.is_some_and(|class| self.heap.ancestry(class).any(|base| base == types)));
         }
-        let module = &program.modules[object.payload() as usize];
-        let found = match module {
-            Module::Library(module) => member(program, &mut self.heap, module, name),
-            Module::File { globals, .. } => {
-                globals.get(name).and_then(|&global| self.globals[global as usize].given())
-            }
-        };
-        found.ok_or_else(|| {
-            if let (Module::Library(_), Some(instead)) = (module, library::instead_of(module.name(), name)) {
-                return Fault::unsupported(&format!("`{}.{name}`", module.name())).help(instead);
-            }
-            let message = format!("module '{}' has no attribute '{name}'", module.name());
-            let names = match module {
-                Module::Library(module) => member_names(program, module),
-                Module::File { globals, .. } => globals.keys().map(String::as_str).collect(),
-            };
-            suggesting(Fault::raise(ExceptionType::AttributeError, message), names)
-        })
+        Ok(self.heap.exception_type(raised).is_a(ExceptionType::of(types).ok_or_else(not_a_type)?))
     }
 
     #[inline]
@@ -226,6 +202,9 @@ impl Machine<'_> {
         }
         operands.iter().try_for_each(|&operand| known(operand).map(drop))?;
         check_not_lazy(&operands)?;
+        if operands[0].is_made() && self.heap.iterates_by_hook(operands[0]) {
+            return self.call(self.prelude_function(&format!("_{}_among", kind.word())), &operands, &[]);
+        }
         if self.run.manner.is_in_parts() && kind != PickKind::Decide {
             self.pick_in_parts(kind, operands)
         } else {
@@ -322,6 +301,8 @@ impl Machine<'_> {
             Intrinsic::Ask => return Ok(Some(Stop::Ask)),
             Intrinsic::Gate if self.stops_at_gate() => return Ok(Some(Stop::Call)),
             Intrinsic::Gate => Value::NONE,
+            Intrinsic::Parse => ways_compile::expression_tree(&mut self.heap, arguments[0])?,
+            Intrinsic::LookUp => self.look_up(arguments[0], arguments[1])?,
             Intrinsic::Puzzle => self.marked(arguments[0])?,
             Intrinsic::UpTo => self.up_to(arguments[0], arguments[1])?,
             Intrinsic::Recall => self.recall(arguments[0], arguments[1], arguments[2])?.unwrap_or(OMITTED),

@@ -5,6 +5,8 @@
 //! tracer both rest on this search, and each reads its answer in its own way.
 
 use std::ops::Range;
+use ways_runtime::classes::Nature;
+use ways_runtime::library::Gives;
 
 use hashbrown::HashSet;
 use ways_compile::bytecode::{Code, CodeId, Does, Module, Op, Pc};
@@ -59,6 +61,10 @@ impl<'p> Machine<'p> {
             return does | Does::KEEPS_STATE;
         }
         does.set(Does::CHANGES, value.kind() == Kind::Native && Native::of(value).facts.may_change());
+        does.set(
+            Does::HAS_HOOKS,
+            value.is(Kind::Class) && self.heap.nature(value).contains(Nature::HAS_CODE),
+        );
         does.set(Does::KEEPS_STATE, matches!(value.kind(), Kind::Generator | Kind::Iterator));
         does
     }
@@ -87,8 +93,18 @@ impl<'p> Machine<'p> {
                 self.globals[global as usize].given().or(builtin).map(Lead::Value).into_iter().for_each(each);
             }
             Op::MakeFunction { code, .. } => each(Lead::Code(code)),
+            Op::GetAttribute { attribute, .. } | Op::CallMethod { attribute, .. } => {
+                self.members_named(attribute).map(Lead::Value).for_each(each)
+            }
             _ => {}
         }
+    }
+
+    /// What the top level's classes have under a name. One that a run has made holds its members as any object does.
+    pub fn members_named(&self, attribute: u32) -> impl Iterator<Item = Value> {
+        let attribute = &self.program.attributes[attribute as usize];
+        let classes = if attribute.is_only_native() { &[] } else { self.heap.top_level_classes() };
+        classes.iter().filter_map(|&class| self.heap.own_member(class, attribute.text))
     }
 
     /// What a value leads to, besides what it holds on the heap.
@@ -98,6 +114,15 @@ impl<'p> Machine<'p> {
             each(Lead::Code(self.heap.field(value, 0).as_size() as CodeId));
         } else if let Some(Module::File { globals, .. }) = self.module_of(value) {
             globals.values().for_each(|&global| each(Lead::Value(self.globals[global as usize])));
+        } else if self.heap.is_top_level_class(value) {
+            self.heap.implicit_members(value).map(Lead::Value).for_each(each);
+        } else if value.kind() == Kind::Module
+            || value.kind() == Kind::Native && Native::of(value).facts.gives == Gives::Method
+        {
+            // It can take any attribute by its name.
+            let members =
+                self.heap.top_level_classes().iter().flat_map(|&class| self.heap.own_members(class));
+            members.for_each(|(_, member)| each(Lead::Value(member)));
         }
     }
 

@@ -90,6 +90,15 @@ impl Machine<'_> {
                 Op::GetItem { dst, container, key } => {
                     set!(dst, item_at(&self.heap, container.read(registers), key.read(registers)))
                 }
+                Op::GetAttribute { dst, object, attribute } => {
+                    let (object, name) =
+                        (object.read(registers), self.program.attributes[attribute as usize].text);
+                    let field = self
+                        .heap
+                        .quick_position(object, name)
+                        .map(|position| self.heap.field(object, position));
+                    set!(dst, field.and_then(Value::given).filter(|field| !field.is_stand_in()));
+                }
                 Op::CallNative { dst, native, arguments } if let &[only] = frame.code.list(arguments) => {
                     let argument = only.read(registers);
                     if !argument.is_stand_in() {
@@ -189,7 +198,7 @@ pub(super) fn counted_item(heap: &Heap, source: Value, position: Value) -> Optio
 
 #[inline(always)]
 fn is_plain(options: Value) -> bool {
-    !options.is_stand_in() && !options.is(Kind::Generator)
+    !options.is_stand_in() && !options.is(Kind::Generator) && !options.is_made()
 }
 
 #[inline(always)]
@@ -238,7 +247,7 @@ fn floats(heap: &Heap, a: Value, b: Value) -> Option<(f64, f64)> {
 fn binary_floats(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
     let (x, y) = floats(heap, a, b)?;
     Some(heap.float(match op {
-        BinaryOp::Add => x + y,
+        BinaryOp::Add if heap.usage.sums != ways_runtime::ops::Sums::Watched => x + y,
         BinaryOp::Subtract => x - y,
         BinaryOp::Multiply => x * y,
         BinaryOp::Divide if y != 0.0 => x / y,

@@ -89,8 +89,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn options_to_decide(&mut self, options: Value) -> Outcome<Options> {
         self.check_unmixed()?;
         let (want, sight) = self.terms().expect("the run is at a decide");
-        let is_callable =
-            |it: Value| matches!(it.kind(), Kind::Function | Kind::Native | Kind::Method | Kind::RecordType);
+        let is_callable = |it: Value| ways_runtime::library::is_callable(&self.heap, it);
         let (kind, message, help) = match (want, sight) {
             (Want::Own(want), _) if !is_callable(want) => (
                 ExceptionType::TypeError,

@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 use ways_compile::bytecode::{BuildKind, Conversion, Op, Operand, Pc, Program};
+use ways_runtime::classes::set_attribute;
 use ways_runtime::library::Native;
 use ways_runtime::ops::{self, BinaryOp};
 use ways_runtime::{Fault, Heap, Kind, Outcome, Value, iterate, show};
@@ -122,6 +123,17 @@ pub(crate) fn perform(
         Op::DeleteItem { container, key } => {
             return ops::delete_item(heap, read(container)?, read(key)?).map(|()| Next::Following);
         }
+        Op::GetAttribute { dst, object, attribute } => {
+            let (object, name) = (object.read(registers), program.attributes[attribute as usize].text);
+            match heap.quick_position(object, name).map(|position| heap.field(object, position)) {
+                Some(field) if field != Value::UNBOUND && !field.is_stand_in() => (dst, field),
+                _ => return Ok(Next::Control),
+            }
+        }
+        Op::SetAttribute { object, attribute, value } => {
+            let name = program.attributes[attribute as usize].text;
+            return set_attribute(heap, read(object)?, name, value.read(registers)).map(|()| Next::Following);
+        }
         Op::Build { shape, dst, items } => {
             (dst, build(heap, shape, all_known(code.list(items), registers, few, many)?)?)
         }
@@ -162,7 +174,7 @@ pub(crate) fn perform(
         }
         Op::CallMethod { dst, attribute, arguments } if code.keywords[arguments as usize].is_empty() => {
             let (receiver, methods) =
-                (code.list(arguments)[0].read(registers), &program.attributes[attribute as usize].1);
+                (code.list(arguments)[0].read(registers), &program.attributes[attribute as usize].methods);
             let Some(method) = methods.of(heap, receiver).filter(|_| !receiver.is(Kind::Record)) else {
                 return Ok(Next::Control);
             };
@@ -199,7 +211,7 @@ fn binary(heap: &mut Heap, op: BinaryOp, in_place: bool, a: Value, b: Value) -> 
 pub fn holds(heap: &Heap, condition: Value) -> Outcome<bool> {
     let is_several = match condition.kind() {
         Kind::Generator | Kind::Iterator => true,
-        Kind::Function | Kind::Native | Kind::Method => {
+        Kind::Function | Kind::Native | Kind::Method | Kind::Class => {
             let fault = Fault::type_error("require needs true or false, not a function");
             return Err(fault.help("call it, as in `require(is_prime(n))`"));
         }

@@ -89,7 +89,9 @@ impl<'p> Machine<'p> {
                     Op::LoadGlobal { global, .. } => used.push(global as usize),
                     // It may be `module.function`.
                     Op::GetAttribute { attribute, .. } | Op::CallMethod { attribute, .. } => {
-                        let name = &program.attributes[attribute as usize].0;
+                        waiting
+                            .extend(self.members_named(attribute).flat_map(|member| self.codes_in(member)));
+                        let name = &program.attributes[attribute as usize].name;
                         used.extend((0..program.globals.len()).filter(|&global| {
                             program.globals[global].name == *name
                                 && program.globals[global].module != program.main
@@ -114,8 +116,11 @@ impl<'p> Machine<'p> {
 
     /// The functions that a value is or holds.
     fn codes_in(&self, value: Value) -> Vec<CodeId> {
-        let functions =
-            self.heap.reachable(&[value], |_| true).into_iter().filter(|it| it.is(Kind::Function));
+        let mut held = self.heap.reachable(&[value], |_| true);
+        let classes = held.iter().filter(|&&it| self.heap.is_top_level_class(it));
+        let members = Vec::from_iter(classes.flat_map(|&class| self.heap.implicit_members(class)));
+        held.extend(self.heap.reachable(&members, |_| true));
+        let functions = held.into_iter().filter(|it| it.is(Kind::Function));
         functions.map(|function| self.code_of(function).id).collect()
     }
 }
@@ -130,6 +135,6 @@ fn is_assigned(code: &Code, variable: Reg) -> bool {
 
 pub(super) fn is_data(value: Value) -> bool {
     use Kind::*;
-    let is_code = matches!(value.kind(), Function | Method | Native | Module | RecordType | ExceptionType);
+    let is_code = matches!(value.kind(), Function | Method | Native | Module | Class | ExceptionType);
     !is_code && !matches!(value.kind(), Unbound | Generator | Iterator) && !value.is_stand_in()
 }

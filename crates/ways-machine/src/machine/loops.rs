@@ -3,6 +3,7 @@
 //! A generator is a frame at rest: the number of its code, the instruction to go on from, and its registers.
 
 use ways_compile::bytecode::{Code, CodeId, Op, Pc};
+use ways_runtime::consult::Whole;
 use ways_runtime::{Fault, Heap, Kind, Outcome, Value, iterate};
 
 use super::general::known;
@@ -24,6 +25,7 @@ pub(super) fn start(heap: &mut Heap, iterable: Value) -> Outcome<[Value; 2]> {
                 _ => [iterable, heap.field(iterable, 0)],
             }
         }
+        _ if heap.iterates_by_hook(iterable) => [heap.lazy_items(iterable, Whole::Loop)?, Value::NONE],
         _ => [iterate::iter(heap, iterable)?, Value::NONE],
     })
 }

@@ -17,6 +17,7 @@ pub mod general;
 mod inspect;
 mod loops;
 mod meter;
+mod objects;
 mod profile;
 mod recovery;
 mod report;
@@ -46,6 +47,7 @@ pub use effects::Lead;
 pub use games::{Bearing, Sight, Want};
 pub use inspect::Survey;
 pub(crate) use loops::{GENERATOR_CODE, GENERATOR_PC, GENERATOR_REGISTERS};
+pub use objects::ANSWERER;
 pub use scope::{Checkpoint, Scope, Stance};
 pub use unlike::{Comparisons, Mismatch};
 
@@ -157,6 +159,8 @@ pub enum Seal {
     Cache,
     Move,
     Want,
+    /// A special method that shows or compares results.
+    Result,
     /// After a `decide` whose player does not see all. It may still pick.
     Hidden,
 }

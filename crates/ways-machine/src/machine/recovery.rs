@@ -47,6 +47,7 @@ impl Machine<'_> {
                     frame.op().reads(frame.code, |operand| operands.push(operand.read(self.registers())));
                     self.call(self.prelude_function(name), &operands, &[])
                 }
+                StepError::Fault(Fault::Consult(queries)) => self.consult(&queries, None),
                 StepError::Fault(Fault::Undecided(doubt)) => self.settle_doubt(&doubt),
                 StepError::Fault(Fault::Locked(deck)) if self.is_at_deck(deck) => self.step_on_deck(deck),
                 StepError::Fault(Fault::Raise(exception)) => {
@@ -76,6 +77,10 @@ impl Machine<'_> {
         let mut exception = match ExceptionType::of(raised) {
             Some(kind) => self.heap.exception(kind, &[]),
             None if raised.is(Kind::Exception) => raised,
+            None if let Some(exception) = self.heap.exception_around(raised) => exception,
+            None if raised.is(Kind::Class) && self.heap.exception_base(raised).is_some() => {
+                return self.call(self.prelude_function("_raise_one"), &[raised], &[]);
+            }
             None => return Err(Fault::type_error("exceptions must derive from BaseException").into()),
         };
         let is_stop = self.heap.exception_type(exception) == ExceptionType::StopIteration;
@@ -139,7 +144,7 @@ impl Machine<'_> {
 
     /// Keeps the place of the first `raise`, for the report if no handler wants the exception after all.
     fn note_origin(&mut self, exception: Value) {
-        let innermost = self.frames.iter().rfind(|frame| frame.code.module.is_some());
+        let innermost = self.frames.iter().rfind(|frame| self.program.is_puzzles_own(frame.code));
         if let Some(frame) = innermost
             && self.heap.field(exception, EXCEPTION_ORIGIN) == Value::NONE
             && !self.heap.is_fixed(exception)

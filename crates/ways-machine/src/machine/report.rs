@@ -1,5 +1,7 @@
 //! Turns what went wrong into a [`Diagnostic`] that uses the puzzle's own names.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 use ways_compile::bytecode::{CodeId, Global, Pc};
 use ways_compile::library::{member_names, module_names};
 use ways_compile::{Diagnostic, Label, did_you_mean};
@@ -9,6 +11,15 @@ use ways_runtime::{ExceptionType, Fault, Kind, Lock, Value, show};
 use super::{Halt, Machine, Seal};
 use crate::folds::FoldLesson;
 use crate::keys::Lesson;
+
+/// The name of one of the puzzle's own exceptions. Each different one is kept for good.
+fn lasting(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(name);
+    name
+}
 
 impl Machine<'_> {
     /// An error at the place where the run is.
@@ -42,6 +53,11 @@ impl Machine<'_> {
                 diagnostic.name = "MemoryError";
                 Halt::Limit(diagnostic.help("make it smaller, or raise the limit with `--memory`".to_owned()))
             }
+            Fault::Forgotten(position, object) => self.needs_field(object, position),
+            Fault::Consult(_) => self.halt(
+                Fault::unsupported("a special method in this place")
+                    .help("hand over plain values, such as a list of the object's items"),
+            ),
             Fault::Undecided(_) => self.halt(ways_runtime::reals::misuse("this way of ordering")),
             Fault::Lazy(_) | Fault::Defer(_) | Fault::StandIn => {
                 self.halt(Fault::unsupported("a generator in this place"))
@@ -54,11 +70,14 @@ impl Machine<'_> {
     }
 
     pub(super) fn report_exception(&self, exception: Value) -> Box<Diagnostic> {
-        let mut message = String::new();
-        if show::write_str(&self.heap, exception, &mut message).is_err() {
+        let (mut message, raised) = (String::new(), self.heap.raised_object(exception));
+        if show::write_natural_str(&self.heap, raised, &mut message).is_err() {
             message.clear();
         }
         let mut diagnostic = self.diagnostic(self.heap.exception_type(exception), message);
+        if raised != exception {
+            diagnostic.name = lasting(self.heap.type_name(raised));
+        }
         let origin = self.heap.field(exception, EXCEPTION_ORIGIN).as_small();
         if let Some(span) =
             origin.and_then(|origin| self.program.span((origin >> 32) as CodeId, origin as Pc))
@@ -81,6 +100,7 @@ impl Machine<'_> {
             (Some((global, &value)), _) if value == object => format!("`{}`", global.name),
             (Some((global, _)), _) => format!("a {} inside `{}`", self.heap.type_name(object), global.name),
             (None, Kind::Cell) => format!("`{}`", self.program.cells[self.heap.detail(object) as usize]),
+            (None, Kind::Class) => format!("the class `{}`", self.heap.text(&self.heap.field(object, 0))),
             (None, _) => format!("this {}", self.heap.type_name(object)),
         };
         let is_cached = object.is_in_shared_space() || self.heap.has_lock(object, Lock::Frozen);
@@ -137,6 +157,10 @@ impl Machine<'_> {
             Seal::Move => {
                 (format!("a move of up_to cannot call {word}"), "a move only turns one value into another")
             }
+            Seal::Result => (
+                format!("a method that shows or compares results cannot call {word}"),
+                "do that in the puzzle itself",
+            ),
             Seal::Want => {
                 (format!("what a player wants cannot call {word}"), "a `want` only rates the result")
             }
@@ -161,7 +185,7 @@ impl Machine<'_> {
         let fault = Fault::raise(ExceptionType::NameError, format!("name '{name}' is not defined"));
         if bound_at.is_some() {
             return fault.help(format!("`{name}` is given a value by a line that has not run"));
-        } else if module_names().any(|module| module == name) {
+        } else if ways_compile::library::all_module_names().any(|module| module == name) {
             return fault.help(format!("add `import {name}`"));
         }
         let importable =

@@ -3,6 +3,7 @@
 //! Nobody can tell whether such a function's result was remembered or worked out again. When in doubt, it is not one.
 
 use hashbrown::HashSet;
+use ways_compile::bytecode::Intrinsic;
 use ways_compile::bytecode::{CodeId, Module, Op, Role};
 use ways_runtime::library::Native;
 use ways_runtime::{Kind, Lock, Value};
@@ -53,7 +54,7 @@ impl Machine<'_> {
             Kind::Cell => {
                 heap.field(value, 0) != Value::UNBOUND && !self.program.may_rebind_cell(heap.detail(value))
             }
-            Kind::Native => !is_top_level || Native::of(value).name != "print",
+            Kind::Native => !is_top_level || !Native::of(value).facts.meets_world,
             Kind::Module => !is_top_level || !matches!(self.module_of(value), Some(Module::File { .. })),
             // A stand-in or a symbol may be anything.
             Kind::Unknown | Kind::Total | Kind::Folded => false,
@@ -73,7 +74,15 @@ impl Machine<'_> {
         code.ops.iter().all(|&op| {
             self.leads_of_instruction(code, op, |lead| waiting.push(lead));
             match op {
-                Op::StoreGlobal { .. } => false,
+                Op::StoreGlobal { .. }
+                | Op::SetAttribute { .. }
+                | Op::Intrinsic { which: Intrinsic::LookUp, .. } => false,
+                // It may be that of a class.
+                Op::GetAttribute { attribute, .. } | Op::CallMethod { attribute, .. }
+                    if self.heap.floor() == 0 =>
+                {
+                    !self.program.attributes[attribute as usize].is_assigned
+                }
                 Op::LoadGlobal { global, .. } if self.heap.floor() == 0 => {
                     let is_to_come = self.globals[global as usize] == Value::UNBOUND
                         && self.program.globals[global as usize].bound_at.is_some();

@@ -12,6 +12,7 @@
 use hashbrown::{HashMap, HashSet};
 use ways_compile::bytecode::{Change, Code, CodeId, Module, Op, Operand, Pc, Role};
 use ways_compile::library::is_changer;
+use ways_runtime::library::Gives;
 use ways_runtime::library::Native;
 use ways_runtime::{Kind, Value, iterate};
 
@@ -39,6 +40,11 @@ struct Inquiry<'m, 'p> {
 }
 
 impl Machine<'_> {
+    /// Whether a native can take a method of one of the puzzle's classes by its name.
+    fn finds_methods(&self, native: Value) -> bool {
+        Native::of(native).facts.gives == Gives::Method && !self.heap.top_level_classes().is_empty()
+    }
+
     fn inquiry(&self) -> Inquiry<'_, '_> {
         Inquiry { machine: self, conducts: HashMap::new(), seen: HashSet::new() }
     }
@@ -111,17 +117,22 @@ impl Inquiry<'_, '_> {
             all.calls_values |= match op {
                 Op::Call { .. } | Op::CallSpread { .. } => naming(code, pc).is_none(),
                 Op::CallMethod { attribute, arguments, .. } => {
-                    !code.keywords[arguments as usize].is_empty()
-                        || machine.program.attributes[attribute as usize].1.all().next().is_none()
+                    let name = &machine.program.attributes[attribute as usize];
+                    let is_native = name.methods.all().next().is_some();
+                    is_native && !code.keywords[arguments as usize].is_empty()
+                        || name.is_assigned
+                        || !is_native && !name.is_member
                 }
                 _ => false,
             };
             let mut leads = Vec::new();
             machine.leads_of_instruction(code, op, |lead| leads.push(lead));
-            // An instruction reads its callee last.
-            if let Some(&call) = calls.get(&pc)
-                && let Some(callee) = leads.pop()
-            {
+            // An instruction reads its callee last, and the methods that it may call come last too.
+            let (call, callees) = match op {
+                Op::CallMethod { attribute, .. } => (pc, machine.members_named(attribute).count()),
+                _ => calls.get(&pc).map_or((pc, 0), |&call| (call, 1)),
+            };
+            for callee in leads.split_off(leads.len().saturating_sub(callees)) {
                 let conduct = self.call(callee, callee_of(code, code.ops[call as usize]).and_then(|it| it.1));
                 all.may_not_end |= conduct.may_not_end || conduct.grows && is_in_loop_over_list(call);
                 all.calls_values |= conduct.calls_values;
@@ -151,10 +162,10 @@ impl Inquiry<'_, '_> {
         let heap = &self.machine.heap;
         match callee {
             Lead::Code(id) => self.function(id),
-            Lead::Value(native) if native.kind() == Kind::Native => {
-                let (native, has_keywords) = (Native::of(native), arguments.is_none());
+            Lead::Value(value) if value.kind() == Kind::Native => {
+                let (native, has_keywords) = (Native::of(value), arguments.is_none());
                 Conduct {
-                    may_not_end: native.facts.may_be_endless(arguments),
+                    may_not_end: native.facts.may_be_endless(arguments) || self.machine.finds_methods(value),
                     calls_values: has_keywords,
                     grows: has_keywords && native.facts.changes_first(),
                 }
@@ -163,6 +174,9 @@ impl Inquiry<'_, '_> {
                 let mut conduct = self.function(self.machine.code_of(function).id);
                 conduct.may_not_end |= !self.values_end(heap.children(function).to_vec());
                 conduct
+            }
+            Lead::Value(method) if method.is(Kind::Method) && heap.payload(method).len() == 1 => {
+                self.call(Lead::Value(heap.field(method, 0)), None)
             }
             Lead::Value(other) => {
                 Conduct { may_not_end: !self.values_end(vec![other]), ..Conduct::default() }
@@ -186,9 +200,15 @@ impl Inquiry<'_, '_> {
             let ends = match value.kind() {
                 Kind::Native => {
                     let facts = Native::of(value).facts;
-                    !facts.may_be_endless(None) && !facts.changes_first()
+                    !facts.may_be_endless(None) && !facts.changes_first() && !machine.finds_methods(value)
                 }
                 Kind::Iterator => !iterate::is_endless(heap, value),
+                // Going through its objects needs no loop of their own to go on for ever.
+                Kind::Class => {
+                    waiting.extend(heap.implicit_members(value));
+                    let has = |name| heap.member_named(value, name).is_some();
+                    !has("__next__") && (has("__iter__") || !has("__getitem__"))
+                }
                 Kind::Function => self.ends_as_value(machine.code_of(value).id),
                 Kind::Generator => !self.function(heap.field(value, 0).as_size() as CodeId).may_not_end,
                 _ => match machine.module_of(value) {

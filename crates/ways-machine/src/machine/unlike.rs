@@ -3,6 +3,7 @@
 //! The runs go one instruction at a time, so that ordinary runs pay nothing for it.
 
 use std::collections::BTreeMap;
+use ways_runtime::classes::Nature;
 
 use ways_compile::Span;
 use ways_compile::bytecode::{CodeId, Op, Pc};
@@ -90,10 +91,13 @@ fn members(heap: &mut Heap, container: Value) -> Vec<Value> {
 }
 
 /// One kind for all that may equal each other. `None` for what stands for "nothing yet", and is compared on purpose.
-fn family(value: Value) -> Option<Kind> {
+fn family(heap: &Heap, value: Value) -> Option<Kind> {
     match value.kind() {
         Kind::None | Kind::Unbound | Kind::Unknown | Kind::Total | Kind::Folded => None,
-        kind if kind.is_number() => Some(Kind::Int),
+        _ if heap.has_nature(value, Nature::PROXY | Nature::DECIMAL | Nature::OWN_EQUALITY) => None,
+        kind if kind.is_number() || kind == Kind::Complex => Some(Kind::Int),
+        Kind::Array => Some(Kind::Bytes),
+        Kind::Instance => Some(Kind::Struct),
         Kind::Record => Some(Kind::Tuple),
         Kind::FrozenSet => Some(Kind::Set),
         kind => Some(kind),
@@ -102,7 +106,7 @@ fn family(value: Value) -> Option<Kind> {
 
 /// The names of the types that keep two values from being equal, whatever else they are.
 fn unlike(heap: &mut Heap, a: Value, b: Value, levels: usize) -> Option<[String; 2]> {
-    let inner = match (family(a)?, family(b)?) {
+    let inner = match (family(heap, a)?, family(heap, b)?) {
         (Kind::View, Kind::Set) | (Kind::Set, Kind::View) => return None,
         (one, other) if one != other => return Some([a, b].map(|value| heap.type_name(value).to_owned())),
         _ if levels == 0 => return None,

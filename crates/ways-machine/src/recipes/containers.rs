@@ -45,9 +45,12 @@ struct Call<'p> {
 fn call_at<'p>(machine: &Machine<'p>, operands: &[Value]) -> Option<Call<'p>> {
     let (frame, heap) = (machine.frame(), &machine.heap);
     let (native, receiver, list, given) = match (frame.op(), operands) {
-        (Op::CallMethod { attribute, arguments, .. }, &[receiver, ..]) if holds_items(receiver) => {
-            (machine.program.attributes[attribute as usize].1.of(heap, receiver)?, None, arguments, operands)
-        }
+        (Op::CallMethod { attribute, arguments, .. }, &[receiver, ..]) if holds_items(receiver) => (
+            machine.program.attributes[attribute as usize].methods.of(heap, receiver)?,
+            None,
+            arguments,
+            operands,
+        ),
         (Op::Call { arguments, .. } | Op::CallNative { arguments, .. }, [given @ .., callee]) => {
             match callee.kind() {
                 Kind::Method => (heap.field(*callee, 0), Some(heap.field(*callee, 1)), arguments, given),
@@ -177,7 +180,7 @@ impl MarkedRun<'_> {
             ("list.count" | "tuple.count", &[items, item]) => {
                 Rule::Gives(Value::size(self.places_of(heap, items, item)?.len()))
             }
-            ("dict.get" | "dict.__getitem__" | "list.__getitem__", _) => sees(usize::from(!call.is_bound)),
+            ("dict.get", _) => sees(usize::from(!call.is_bound)),
             ("dict.values" | "dict.keys" | "dict.items" | "dict.copy" | "_comparison_of", _)
             | ("iter" | "len" | "list" | "tuple", [_])
             | ("next" | "enumerate" | "zip" | "reversed", _)

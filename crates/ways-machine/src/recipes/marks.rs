@@ -3,6 +3,7 @@
 //! A mark is an inert word that names a place among the recipe's values. Instructions that only move values
 //! carry it along, and the key's writer writes it out, so neither has to know of it.
 
+use ways_runtime::classes::Nature;
 use ways_runtime::iterate::Odds;
 use ways_runtime::{Heap, Kind, Value};
 
@@ -43,6 +44,13 @@ pub(super) fn replace_integers(
     let fields = match value.kind() {
         Kind::List | Kind::Tuple | Kind::Record => heap.storage(value),
         Kind::Cell => Some((value, 0..1)),
+        Kind::Struct if !heap.has_nature(value, Nature::ENUM | Nature::DECIMAL) => {
+            Some((value, 1..heap.payload(value).len()))
+        }
+        // One that is a key somewhere is that very object.
+        Kind::Instance if !heap.has_nature(value, Nature::HASHED_BY_FIELDS) => {
+            Some((value, 1..heap.payload(value).len()))
+        }
         _ => None,
     };
     for (holder, field) in

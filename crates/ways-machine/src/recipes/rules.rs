@@ -8,6 +8,7 @@
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 use ways_compile::bytecode::{BuildKind, Op, Pc, Reg};
+use ways_runtime::classes::{Nature, Payload, class};
 use ways_runtime::library::Native;
 use ways_runtime::ops::{BinaryOp, CompareOp, UnaryOp};
 use ways_runtime::{Heap, Kind, Value};
@@ -34,6 +35,39 @@ pub(super) fn is_integer(value: Value) -> bool {
 
 fn is_sequence(value: Value) -> bool {
     value.is(Kind::List) || value.is(Kind::Tuple)
+}
+
+/// What `==` compares in turn, for two lists, two tuples or two objects of a dataclass.
+fn compared_items(heap: &Heap, x: Value, y: Value) -> Option<[Payload; 2]> {
+    let is_tuple = |value: Value| value.is(Kind::Tuple) || value.is(Kind::Record);
+    if heap.has_nature(x, Nature::OWN_EQUALITY) || heap.has_nature(y, Nature::OWN_EQUALITY) {
+        None
+    } else if heap.compare_by_fields(CompareOp::Equal, x, y) {
+        Some([heap.listed_fields(x, class::COMPARED).ok()?, heap.listed_fields(y, class::COMPARED).ok()?])
+    } else {
+        (is_tuple(x) && is_tuple(y) || x.is(Kind::List) && y.is(Kind::List))
+            .then(|| [x, y].map(|it| heap.items(it).into()))
+    }
+}
+
+/// Whether the instruction only hands its operands to a special method.
+fn is_hooked(heap: &Heap, op: Op, operands: &[Value]) -> bool {
+    let Some((&object, others)) = operands.split_first() else { return false };
+    let name = match op {
+        Op::Add { .. } => "__add__",
+        Op::Subtract { .. } => "__sub__",
+        Op::Binary { op: BinaryOp::Multiply, .. } => "__mul__",
+        Op::GetItem { .. } => "__getitem__",
+        Op::SetItem { .. } => "__setitem__",
+        Op::In { .. } => "__contains__",
+        Op::Compare { op, .. } | Op::JumpIfCompare { op, .. } => match op {
+            CompareOp::Equal | CompareOp::NotEqual => "__eq__",
+            CompareOp::Less => "__lt__",
+            _ => return false,
+        },
+        _ => return false,
+    };
+    heap.hook(object, name).is_some() && others.iter().all(|other| !other.is_stand_in())
 }
 
 impl<'r> MarkedRun<'r> {
@@ -150,12 +184,12 @@ impl<'r> MarkedRun<'r> {
             return Some(outcome);
         } else if is_plain(x) && is_plain(y) {
             return Some(x == y);
-        } else if !is_sequence(x) || x.kind() != y.kind() || depth == DEEPEST {
-            return None;
-        } else if heap.items(x).len() != heap.items(y).len() {
+        }
+        let [xs, ys] = compared_items(heap, x, y).filter(|_| depth < DEEPEST)?;
+        if xs.len() != ys.len() {
             return Some(false);
         }
-        for (&x, &y) in heap.items(x).iter().zip(heap.items(y)) {
+        for (x, y) in xs.into_iter().zip(ys) {
             if !self.is_equal(heap, x, y, depth + 1)? {
                 return Some(false);
             }
@@ -303,7 +337,23 @@ fn seen_operands(machine: &Machine<'_>, operands: &[Value]) -> std::ops::Range<u
         (Op::Build { shape: BuildKind::Tuple | BuildKind::List, .. }, _) => none,
         // These only stop the run. The next state's shape says which integers settle its options.
         (Op::Pick { .. }, _) => none,
-        (Op::Call { .. }, [.., callee]) if callee.is(Kind::Function) => none,
+        (Op::Call { .. }, [.., callee]) if callee.is(Kind::Function) || callee.is(Kind::Class) => none,
+        (Op::GetAttribute { .. } | Op::SetAttribute { .. }, &[object, ..])
+            if machine.heap.class_of(object).is_some() =>
+        {
+            none
+        }
+        (Op::CallMethod { attribute, .. }, &[object, ..])
+            if machine.own_method(object, attribute).is_some() =>
+        {
+            none
+        }
+        (op, _) if is_hooked(&machine.heap, op, operands) => none,
+        (Op::JumpIf { .. } | Op::Not { .. }, &[object]) | (Op::Is { .. }, &[object, Value::NONE])
+            if object.is_made() =>
+        {
+            none
+        }
         (Op::Add { .. }, &[x, y]) if is_sequence(x) && is_sequence(y) => none,
         (Op::Append { .. }, &[list, ..]) if list.is(Kind::List) => none,
         (Op::JumpIf { .. } | Op::Not { .. } | Op::Unpack { .. } | Op::ForStart { .. }, &[items])
@@ -322,7 +372,7 @@ fn seen_operands(machine: &Machine<'_>, operands: &[Value]) -> std::ops::Range<u
             none
         }
         (Op::CallMethod { attribute, .. }, &[list, ..]) if list.is(Kind::List) => {
-            match machine.program.attributes[attribute as usize].0.as_str() {
+            match machine.program.attributes[attribute as usize].name.as_str() {
                 "append" | "copy" | "reverse" => none,
                 "pop" | "insert" => 1..2,
                 _ => all,

@@ -3,6 +3,7 @@
 //! This is Cheney's copying collector. Older objects can point at newer ones only through words that were
 //! overwritten since the mark, and the trail lists those, so it doubles as the remembered set.
 
+use super::RAW;
 use hashbrown::HashSet;
 
 use super::{Header, Heap, RUN};
@@ -66,13 +67,13 @@ impl Heap {
         // An undo needs only the first entry for each word, and none for a word that it cuts off.
         let mut seen = HashSet::new();
         let mut recent = self.trail.split_off(self.mark.trail);
-        recent.retain(|&(address, _)| address < start && seen.insert(address));
+        recent.retain(|&(address, _)| address & !RAW < start && seen.insert(address));
 
         let mut copier = Copier { space: &mut self.spaces[RUN], start, survivors: Vec::new() };
-        for root in roots.iter_mut().flat_map(|roots| roots.iter_mut()) {
+        for root in roots.iter_mut().flat_map(|roots| roots.iter_mut()).chain(&mut self.registry.classes) {
             *root = copier.moved(*root);
         }
-        for &(address, _) in &recent {
+        for &(address, _) in recent.iter().filter(|(address, _)| address & RAW == 0) {
             copier.space[address] = copier.moved(copier.space[address]);
         }
         copier.move_descendants();

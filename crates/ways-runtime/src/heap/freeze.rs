@@ -49,10 +49,12 @@ impl Heap {
         self.write(object.address(), Value::from_bits(self.header(object).0 | lock as u64));
     }
 
-    /// The values that an object holds, buffers included. Any other value holds none.
+    /// The values that an object holds, buffers included. Any other value holds none, and nor does a class of the top
+    /// level: what its members may do is asked of [`crate::classes`], so that its objects can count as plain data.
     #[inline]
     pub fn children(&self, value: Value) -> &[Value] {
-        if value.is_object() && !value.kind().is_raw() { self.payload(value) } else { &[] }
+        let has_some = value.is_object() && !value.kind().is_raw() && !self.is_top_level_class(value);
+        if has_some { self.payload(value) } else { &[] }
     }
 
     /// The objects that can be reached from `roots` through objects that `enter` accepts, each once.

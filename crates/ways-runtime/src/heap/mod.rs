@@ -19,6 +19,9 @@
 mod collect;
 mod freeze;
 
+use crate::classes::{Registry, Usage};
+use crate::consult::Consultation;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use crate::{Dice, Fault, Kind, Outcome, Value};
@@ -27,6 +30,18 @@ pub use freeze::Lock;
 
 /// Where `print` at the top level goes.
 pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// What a script has of the world outside.
+#[derive(Clone, Default)]
+pub struct Surroundings {
+    pub output: Option<Printer>,
+    pub errors: Option<Printer>,
+    /// `sys.argv`.
+    pub arguments: Arc<[String]>,
+}
+
+/// Marks an address on the trail whose word is plain bytes.
+const RAW: usize = 1 << (usize::BITS - 1);
 
 const RUN: usize = 0;
 const SHARED: usize = 1;
@@ -79,19 +94,25 @@ pub struct Heap {
     max_words: usize,
     /// The work of long operations that the interpreter has yet to count.
     charges: u64,
-    printer: Option<Printer>,
+    surroundings: Surroundings,
+    /// As the script has set it. Calls may always nest much deeper than CPython's default.
+    pub recursion_limit: usize,
+    /// Must be set before the first set or dict is made.
+    pub usage: Usage,
+    pub(crate) registry: Registry,
+    pub(crate) consultation: RefCell<Consultation>,
     /// An undo does not turn them back.
     pub dice: Dice,
 }
 
 impl Default for Heap {
     fn default() -> Heap {
-        Heap::new(usize::MAX, None)
+        Heap::new(usize::MAX, Surroundings::default())
     }
 }
 
 impl Heap {
-    pub fn new(max_bytes: usize, printer: Option<Printer>) -> Heap {
+    pub fn new(max_bytes: usize, surroundings: Surroundings) -> Heap {
         Heap {
             // Address 0 holds no object, so that a floor of 0 can mean the top level.
             spaces: [vec![Value::ZERO], vec![Value::ZERO]],
@@ -101,14 +122,18 @@ impl Heap {
             allowance: collect::LEAST_ALLOWANCE,
             max_words: max_bytes / 8,
             charges: 0,
-            printer,
+            surroundings,
+            recursion_limit: 1000,
+            usage: Usage::default(),
+            registry: Registry::default(),
+            consultation: RefCell::default(),
             dice: Dice::for_top_level(0),
         }
     }
 
-    /// Where `print` writes: nowhere, inside a run.
-    pub fn printer(&self) -> Option<&Printer> {
-        self.printer.as_ref().filter(|_| self.floor == 0)
+    /// A run has none.
+    pub fn surroundings(&self) -> Option<&Surroundings> {
+        Some(&self.surroundings).filter(|_| self.floor == 0)
     }
 
     pub fn bytes_used(&self) -> usize {
@@ -124,7 +149,7 @@ impl Heap {
 
     /// Call this in an operation that goes through so many items, so that the race can charge for it.
     #[inline]
-    pub(crate) fn charge(&mut self, items: usize) {
+    pub fn charge(&mut self, items: usize) {
         self.charges += (items / ITEMS_FOR_A_UNIT) as u64;
     }
 
@@ -245,6 +270,37 @@ impl Heap {
         }
     }
 
+    /// Whether writes to the object go on the trail.
+    pub(crate) fn is_trailed(&self, object: Value) -> bool {
+        object.address() < self.mark.top
+    }
+
+    /// Some bytes of a raw object whose owner passed [`Heap::check_writable`], to be overwritten.
+    #[inline]
+    pub(crate) fn bytes_mut(&mut self, object: Value, bytes: std::ops::Range<usize>) -> &mut [u8] {
+        let start = object.address() + 1;
+        if start < self.mark.top {
+            let words = start + bytes.start / 8..start + bytes.end.div_ceil(8);
+            self.trail.extend(words.map(|address| (address | RAW, self.spaces[RUN][address])));
+        }
+        &mut bytemuck::cast_slice_mut(&mut self.spaces[RUN][start..])[bytes]
+    }
+
+    /// Runs `attempt`, and takes its changes back unless it gives true. What it has made stays.
+    pub(crate) fn keep_changes_if(&mut self, attempt: impl FnOnce(&mut Heap) -> bool) {
+        let (outer, inner) = (self.mark, self.mark());
+        if !attempt(self) {
+            for (address, old) in self.trail.drain(inner.trail..).rev() {
+                self.spaces[RUN][address & !RAW] = old;
+            }
+        } else if self.trail.len() > inner.trail {
+            let mut recent = self.trail.split_off(inner.trail);
+            recent.retain(|&(address, _)| address & !RAW < outer.top);
+            self.trail.append(&mut recent);
+        }
+        self.mark = outer;
+    }
+
     /// Notes this moment. What exists now stays where it is until an earlier mark is undone or resumed.
     #[inline]
     pub fn mark(&mut self) -> Mark {
@@ -268,7 +324,7 @@ impl Heap {
     pub fn undo(&mut self, mark: Mark) {
         while self.trail.len() > mark.trail {
             let Some((address, old)) = self.trail.pop() else { break };
-            self.spaces[RUN][address] = old;
+            self.spaces[RUN][address & !RAW] = old;
         }
         self.spaces[RUN].truncate(mark.top);
         self.mark = mark;

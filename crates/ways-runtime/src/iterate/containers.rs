@@ -28,6 +28,9 @@ pub(super) fn forward(heap: &mut Heap, value: Value) -> Outcome {
             }
         }
         Kind::Dict | Kind::View => over_dict(heap, value, Variety::Dict),
+        Kind::Bytes | Kind::Array => Variety::Packed.make(heap, &[value, Value::ZERO]),
+        _ if heap.iterates_by_hook(value) => super::iter(heap, heap.listed_items(value)?)?,
+        _ if let Some(plain) = heap.plain_container(value) => super::iter(heap, plain)?,
         _ => return Err(not_iterable(heap, value)),
     })
 }
@@ -41,6 +44,12 @@ pub(crate) fn reversed(heap: &mut Heap, value: Value) -> Outcome {
         Kind::Deque => over_deque(heap, value, Variety::DequeBackward, length),
         Kind::Str => Variety::TextBackward.make(heap, &[value, Value::size(heap.text(&value).len())]),
         Kind::Dict | Kind::View => over_dict(heap, value, Variety::DictBackward),
+        Kind::Bytes | Kind::Array => {
+            let items = super::collect(heap, value)?;
+            let items = heap.tuple(&items);
+            reversed(heap, items)?
+        }
+        _ if let Some(plain) = heap.plain_container(value) => reversed(heap, plain)?,
         kind => {
             let fault = Fault::type_error(format!("'{}' object is not reversible", heap.type_name(value)));
             let can_be_listed =
@@ -83,6 +92,13 @@ pub(super) fn next_in_sequence(heap: &mut Heap, iterator: Value) -> Option<Value
     let item = *heap.items(sequence).get(index.as_size())?;
     heap.set_field(iterator, PROGRESS, Value::size(index.as_size() + 1));
     Some(item)
+}
+
+pub(super) fn next_packed(heap: &mut Heap, iterator: Value) -> Option<Value> {
+    let [packed, index] = fields(heap, iterator);
+    (index.as_size() < heap.packed_length(packed)).then_some(())?;
+    heap.set_field(iterator, PROGRESS, Value::size(index.as_size() + 1));
+    Some(heap.packed_item(packed, index.as_size()))
 }
 
 pub(super) fn previous_in_sequence(heap: &mut Heap, iterator: Value) -> Option<Value> {

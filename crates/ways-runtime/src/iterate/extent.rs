@@ -48,6 +48,10 @@ fn extent_at(heap: &Heap, iterable: Value, depth: u32) -> Extent {
     match iterable.kind() {
         Kind::Str => Extent::AtMost(heap.text(&iterable).len()),
         Kind::Range => Extent::counted(ranges::length(heap, iterable)),
+        Kind::Bytes | Kind::Array => Extent::AtMost(heap.packed_length(iterable)),
+        Kind::Class | Kind::Struct if let Some(plain) = heap.plain_container(iterable) => {
+            extent_at(heap, plain, depth)
+        }
         Kind::Dict | Kind::Set | Kind::FrozenSet => Extent::AtMost(heap.table_length(iterable)),
         Kind::View => Extent::AtMost(heap.table_length(heap.field(iterable, 0))),
         // Taking an item from one that is nested deeper is an error.
@@ -64,7 +68,9 @@ fn left_in(heap: &Heap, iterator: Value, depth: u32) -> Extent {
     let [first, second] = fields(heap, iterator);
     match Variety::of(heap, iterator) {
         Range => Extent::counted(ranges::length(heap, iterator)),
-        Sequence | Text | Deque | Set => of(first).map(|length| length.saturating_sub(second.as_size())),
+        Sequence | Packed | Text | Deque | Set => {
+            of(first).map(|length| length.saturating_sub(second.as_size()))
+        }
         SequenceBackward | TextBackward | DequeBackward | Dict | DictBackward => {
             Extent::AtMost(second.as_size())
         }

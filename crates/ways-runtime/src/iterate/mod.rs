@@ -43,6 +43,8 @@ varieties! {
     Sequence,
     /// A tuple, record or list; how many items are left.
     SequenceBackward,
+    /// Bytes or an array; the next index.
+    Packed,
     /// A string; the offset of the next byte.
     Text,
     /// A string; how many bytes are left.
@@ -170,6 +172,7 @@ fn advance(heap: &mut Heap, iterator: Value, variety: Variety, depth: u32) -> Ou
         Variety::Range => Ok(ranges::next(heap, iterator)),
         Variety::Sequence => Ok(containers::next_in_sequence(heap, iterator)),
         Variety::SequenceBackward => Ok(containers::previous_in_sequence(heap, iterator)),
+        Variety::Packed => Ok(containers::next_packed(heap, iterator)),
         Variety::Text => Ok(containers::next_character(heap, iterator)),
         Variety::TextBackward => Ok(containers::previous_character(heap, iterator)),
         Variety::Deque => containers::next_in_deque(heap, iterator),

@@ -80,7 +80,9 @@ impl Options {
     pub fn of(heap: &mut Heap, iterable: Value) -> Outcome<Options> {
         if iterable.is(Kind::Range) {
             Ok(Options::numbers(heap, iterable))
-        } else if let Some((holder, fields)) = heap.storage(iterable) {
+        } else if let Some((holder, fields)) =
+            heap.storage(heap.plain_container(iterable).unwrap_or(iterable))
+        {
             Ok(Options::stored(holder, fields))
         } else {
             Options::of_any_other(heap, iterable)

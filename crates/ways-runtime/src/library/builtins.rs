@@ -1,6 +1,7 @@
 //! The builtins that make and advance iterators. `map` and `filter` are in the prelude.
 
 use super::{Arguments, Native, native};
+use crate::consult::Whole;
 use crate::iterate::{self, adapters};
 use crate::library::Gives::Atom;
 use crate::library::Iterates::Partly;
@@ -12,17 +13,15 @@ pub(super) const NATIVES: &[Native] = &[
     native("range", "start, stop?, step?, /", range).gives(Atom).foldable().a_type(),
     native("iter", "iterable, sentinel?, /", iter).sees(&[Shape]).goes_through().endless_unless_given(1),
     native("next", "iterator, default?, /", next).sees(&[Shape, Nothing]).iterates(Partly),
-    native("reversed", "sequence, /", |heap, arguments| iterate::reversed(heap, arguments[0]))
-        .sees(&[Shape])
-        .goes_through(),
+    native("reversed", "sequence, /", reversed).sees(&[Shape]).goes_through(),
     native("enumerate", "iterable, start?", enumerate).sees(&[Shape]).goes_through(),
     native("zip", "*iterables, strict?", zip).sees(&[Shape]).goes_through(),
 ];
 
-/// Hands the call to the prelude's function `name` if any of the iterables is a generator.
+/// Hands the call to the prelude's function `name` if any of the iterables is a generator, or an object.
 #[inline]
 pub(super) fn defer_generators(iterables: &[Value], name: &'static &'static str) -> Outcome<()> {
-    if iterables.iter().any(|iterable| iterable.is(Kind::Generator)) {
+    if iterables.iter().any(|iterable| iterable.is(Kind::Generator) || iterable.is_made()) {
         Err(Fault::Defer(name))
     } else {
         Ok(())
@@ -55,14 +54,18 @@ fn range(heap: &mut Heap, arguments: Arguments) -> Outcome {
 fn iter(heap: &mut Heap, arguments: Arguments) -> Outcome {
     match arguments[1].given() {
         Some(_) => Err(Fault::Defer(&"_iter_until")),
+        None if heap.iterates_by_hook(arguments[0]) => heap.lazy_items(arguments[0], Whole::Call("iter")),
         None => iterate::iter(heap, arguments[0]),
     }
 }
 
 fn next(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let iterator = arguments[0];
-    defer_generators(&[iterator], &"_next")?;
-    if !iterator.is(Kind::Iterator) {
+    if heap.hook(iterator, "__next__").is_some() {
+        return Err(Fault::Defer(&"_next_of"));
+    } else if iterator.is(Kind::Generator) {
+        return Err(Fault::Defer(&"_next"));
+    } else if !iterator.is(Kind::Iterator) {
         let message = format!("'{}' object is not an iterator", heap.type_name(iterator));
         return Err(Fault::type_error(message).help("for the first item, write `next(iter(...))`"));
     }
@@ -70,6 +73,14 @@ fn next(heap: &mut Heap, arguments: Arguments) -> Outcome {
         Fault::raise(ExceptionType::StopIteration, "")
             .help("no item is left: `next(..., None)` gives a default")
     })
+}
+
+fn reversed(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    match heap.call_hook("__reversed__", arguments.values, Whole::Call("reversed")) {
+        Some(iterator) => iterator,
+        None if heap.hook(arguments[0], "__getitem__").is_some() => Err(Fault::Defer(&"_reversed_by_index")),
+        None => iterate::reversed(heap, arguments[0]),
+    }
 }
 
 fn enumerate(heap: &mut Heap, arguments: Arguments) -> Outcome {

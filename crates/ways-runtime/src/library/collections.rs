@@ -1,4 +1,4 @@
-//! `Counter` and `defaultdict`. The rest of `collections` is in `deques.rs` and `records.rs`.
+//! `Counter`, `defaultdict` and `OrderedDict`. The rest of `collections` is in `deques.rs` and `records.rs`.
 
 use super::dicts::{self, DICT};
 use super::receiver::receiver;
@@ -44,6 +44,21 @@ pub(super) const NATIVES: &[Native] = &[
         .iterates(Wholly)
         .reads_pairs()
         .a_type(),
+    native("collections.OrderedDict", "pairs?, /, **keywords", |heap, arguments| {
+        let dict = heap.table_with(Kind::Dict, DictFlavour::Ordered, Value::NONE, 0);
+        dicts::fill(heap, dict, arguments[0], arguments.named(0))
+    })
+    .gives(New)
+    .iterates(Wholly)
+    .reads_pairs()
+    .a_type(),
+    native("OrderedDict.copy", "self, /", copy).sees(&[Shape]),
+    native("OrderedDict.move_to_end", "self, /, key, last?", move_to_end).changes_first(),
+    native("OrderedDict.popitem", "self, /, last?", pop_either_end).changes_first(),
+    native("type.OrderedDict.fromkeys", "keys, value?, /", |heap, arguments| {
+        dicts::fromkeys(heap, arguments, DictFlavour::Ordered)
+    })
+    .iterates(Wholly),
     native("defaultdict.copy", "self, /", copy).sees(&[Shape]),
     native("type.defaultdict.fromkeys", "keys, value?, /", |heap, arguments| {
         dicts::fromkeys(heap, arguments, DictFlavour::Default)
@@ -110,4 +125,30 @@ fn defaultdict(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let dict =
         heap.table_with(Kind::Dict, DictFlavour::Default, arguments[0].given().unwrap_or(Value::NONE), 0);
     deferred(dicts::fill(heap, dict, arguments[1], arguments.named(0)), &"_defaultdict")
+}
+
+fn is_last(heap: &Heap, last: Value) -> Outcome<bool> {
+    last.given().map_or(Ok(true), |last| crate::ops::test(heap, last))
+}
+
+fn move_to_end(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let (dict, key) = (receiver(heap, arguments, DICT)?, arguments[1]);
+    let mut entries = vec![(key, heap.table_remove(dict, key)?.ok_or_else(|| Fault::key_error(key))?)];
+    if !is_last(heap, arguments[2])? {
+        entries.extend(heap.table_entries(dict));
+        heap.table_clear(dict)?;
+    }
+    entries.into_iter().try_for_each(|(key, value)| heap.table_set(dict, key, value)).map(|()| Value::NONE)
+}
+
+fn pop_either_end(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let dict = receiver(heap, arguments, DICT)?;
+    heap.check_writable(dict)?;
+    let entry = match is_last(heap, arguments[1])? {
+        true => heap.table_entries(dict).next_back(),
+        false => heap.first_slot(dict).and_then(|slot| heap.table_slot(dict, slot)),
+    };
+    let (key, value) = entry.ok_or_else(|| Fault::raise(ExceptionType::KeyError, "dictionary is empty"))?;
+    heap.table_remove(dict, key)?;
+    Ok(heap.tuple(&[key, value]))
 }

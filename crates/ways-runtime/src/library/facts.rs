@@ -69,6 +69,10 @@ pub struct Facts {
     pub reads_pairs: bool,
     /// It is quick and gives something immutable, so that a call on constants can be made at once.
     pub is_foldable: bool,
+    /// At the top level it prints, or reads a clock.
+    pub meets_world: bool,
+    /// The prelude's function that takes over where it would have to consult a hook again and again.
+    pub stepwise: Option<&'static &'static str>,
 }
 
 impl Facts {
@@ -84,6 +88,8 @@ impl Facts {
         goes_through: false,
         reads_pairs: false,
         is_foldable: false,
+        meets_world: false,
+        stepwise: None,
     };
 
     #[inline]
@@ -116,7 +122,7 @@ macro_rules! setters {
     ($($(#[$doc:meta])* $name:ident($($parameter:ident: $type:ty)?) => $field:ident = $value:expr;)*) => {
         impl Native {$(
             $(#[$doc])*
-            pub(super) const fn $name(mut self, $($parameter: $type)?) -> Native {
+            pub(crate) const fn $name(mut self, $($parameter: $type)?) -> Native {
                 self.facts.$field = $value;
                 self
             }
@@ -139,4 +145,6 @@ setters! {
     goes_through() => goes_through = true;
     reads_pairs() => reads_pairs = true;
     foldable() => is_foldable = true;
+    meets_world() => meets_world = true;
+    stepwise(name: &'static &'static str) => stepwise = Some(name);
 }

@@ -14,16 +14,22 @@ use crate::ops::{self, BinaryOp, CompareOp};
 use crate::{Fault, Heap, Kind, Outcome, Value, reals};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("sum", "iterable, /, start?", sum).iterates(Wholly).takes_items().defers_generator(),
+    native("sum", "iterable, /, start?", sum)
+        .stepwise(&"_sum")
+        .iterates(Wholly)
+        .takes_items()
+        .defers_generator(),
     native("min", "first, /, *others, key?, default?", |heap, arguments| {
         extreme(heap, arguments, CompareOp::Less, &"_min")
     })
+    .stepwise(&"_min")
     .iterates(Wholly)
     .takes_items()
     .defers_generator(),
     native("max", "first, /, *others, key?, default?", |heap, arguments| {
         extreme(heap, arguments, CompareOp::Greater, &"_max")
     })
+    .stepwise(&"_max")
     .iterates(Wholly)
     .takes_items()
     .defers_generator(),
@@ -58,7 +64,7 @@ const MOST_GARBAGE: usize = 1 << 24;
 /// Defers to the prelude's function `name` unless the iterable is stored whole, or short.
 #[inline]
 fn defer_unless_short(heap: &Heap, iterable: Value, name: &'static &'static str) -> Outcome<()> {
-    let is_unstored = iterable.is(Kind::Iterator) || iterable.is(Kind::Range);
+    let is_unstored = iterable.is(Kind::Iterator) || iterable.is(Kind::Range) || iterable.is(Kind::Array);
     if is_unstored && iterate::extent(heap, iterable) > Extent::AtMost(MOST_ITEMS) {
         return Err(Fault::Defer(name));
     }
@@ -113,7 +119,11 @@ fn sum(heap: &mut Heap, arguments: Arguments) -> Outcome {
         heap.charge(items.len());
         return Ok(heap.int(total));
     }
-    if total.kind() == Kind::Str {
+    if let Some(bytes) = heap.as_bytes(iterable).filter(|_| total == Value::ZERO) {
+        let (total, length) = (bytes.iter().map(|&byte| i64::from(byte)).sum(), bytes.len());
+        heap.charge(length / 8);
+        return Ok(Value::small(total));
+    } else if total.kind() == Kind::Str {
         return Err(Fault::type_error("sum() can't sum strings").help("write `\"\".join(...)`"));
     }
     if iterable.is(Kind::Range) && total.is_small() {

@@ -1,43 +1,31 @@
 //! What `functools` needs from Rust. The rest of it is in the prelude.
 //!
-//! There are no classes, so `cmp_to_key` cannot make objects that compare. It gives a method bound to the
-//! comparison instead. `sorted`, `list.sort`, `min` and `max` take the comparison out of it, and whoever else
+//! `cmp_to_key` only wraps the comparison. `sorted`, `list.sort`, `min` and `max` take it out again, and whoever else
 //! calls it is refused.
 
-use super::{Arguments, Native, find, native};
+use super::{Arguments, Native, native};
 use crate::library::Sight::Shape;
+use crate::objects::Wrapper;
 use crate::objects::{FUNCTION_IS_PUZZLE, FUNCTION_NAME};
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
 pub(super) const NATIVES: &[Native] = &[
-    native("functools.cmp_to_key", "mycmp", cmp_to_key),
-    native(COMPARISON_KEY, "self, obj", |_, _| Err(key_was_called())),
+    native("functools.cmp_to_key", "mycmp", |heap, arguments| {
+        Ok(heap.wrap(Wrapper::ComparisonKey, arguments.values))
+    }),
     native("_comparison_of", "key, /", comparison_of).sees(&[Shape]),
     native("_named_like", "wrapper, wrapped, /", named_like),
+    native("function.cache_clear", "self, /", cache_clear).changes_first(),
     native("_memo", "maxsize, /", |heap, arguments| {
         let most = arguments[0].some().map(|most| heap.expect_index(most)).transpose()?;
         Ok(heap.memo(most.and_then(|most| Value::try_small(most.max(0)))))
     }),
 ];
 
-const COMPARISON_KEY: &str = "_comparison_key";
-
-fn cmp_to_key(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let key = find("", COMPARISON_KEY).expect("it is in the table above");
-    Ok(heap.make(Kind::Method, 0, &[key, arguments[0]]))
-}
-
-#[cold]
-fn key_was_called() -> Fault {
-    Fault::unsupported("calling what `cmp_to_key` returns")
-        .help("pass it straight to `sorted`, `list.sort`, `min` or `max` as `key=`, or write a key function")
-}
-
 /// The comparison behind a key that `cmp_to_key` made, or `None`.
 fn comparison_of(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let key = arguments[0];
-    let compares = key.is(Kind::Method) && Native::of(heap.field(key, 0)).name == COMPARISON_KEY;
-    Ok(if compares { heap.field(key, 1) } else { Value::NONE })
+    Ok(if heap.wrapper(key) == Some(Wrapper::ComparisonKey) { heap.field(key, 0) } else { Value::NONE })
 }
 
 /// A copy of the wrapper with the name of the wrapped function, and a puzzle if either is one.
@@ -52,4 +40,14 @@ fn named_like(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let mut payload = heap.payload(wrapper).to_vec();
     payload[FUNCTION_NAME] = name;
     Ok(heap.make(Kind::Function, heap.detail(wrapper) | puzzle_mark, &payload))
+}
+
+fn cache_clear(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    let cells = heap.children(arguments[0]).iter().filter(|part| part.is(Kind::Cell));
+    let memo = cells
+        .map(|&cell| heap.field(cell, 0))
+        .find(|&content| content.is(Kind::Dict) && heap.is_memo(content));
+    let memo =
+        memo.ok_or_else(|| Fault::attribute_error("'function' object has no attribute 'cache_clear'"))?;
+    heap.table_clear(memo).map(|()| Value::NONE)
 }

@@ -208,7 +208,7 @@ fn stretches(heap: &mut Heap, args: Arguments) -> Outcome {
             Outcome::Ok(next == line[start] || ops::compare(heap, CompareOp::Equal, line[start], next)?)
         };
         if end == line.len() || !is_same(heap, line[end])? {
-            lengths.extend(ops::truthy(heap, line[start]).then(|| Value::size(end - start)));
+            lengths.extend(ops::test(heap, line[start])?.then(|| Value::size(end - start)));
             start = end;
         }
     }

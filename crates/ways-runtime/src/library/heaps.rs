@@ -9,11 +9,11 @@ use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 const BISECT: &str = "a, x, lo?, hi?, *, key?";
 
 pub(super) const NATIVES: &[Native] = &[
-    native("heapq.heappush", "heap, item, /", heappush).changes_first(),
-    native("heapq.heappop", "heap, /", heappop).changes_first(),
-    native("heapq.heapreplace", "heap, item, /", heapreplace).changes_first(),
-    native("heapq.heappushpop", "heap, item, /", heappushpop).changes_first(),
-    native("heapq.heapify", "heap, /", heapify).changes_first(),
+    native("heapq.heappush", "heap, item, /", heappush).changes_first().stepwise(&"_heappush"),
+    native("heapq.heappop", "heap, /", heappop).changes_first().stepwise(&"_heappop"),
+    native("heapq.heapreplace", "heap, item, /", heapreplace).changes_first().stepwise(&"_heapreplace"),
+    native("heapq.heappushpop", "heap, item, /", heappushpop).changes_first().stepwise(&"_heappushpop"),
+    native("heapq.heapify", "heap, /", heapify).changes_first().stepwise(&"_heapify"),
     native("bisect.bisect_left", BISECT, |heap, arguments| bisect(heap, arguments, Side::Left)),
     native("bisect.bisect_right", BISECT, |heap, arguments| bisect(heap, arguments, Side::Right)),
     native("bisect.bisect", BISECT, |heap, arguments| bisect(heap, arguments, Side::Right)),
@@ -112,7 +112,11 @@ enum Side {
 }
 
 fn needs_prelude(arguments: Arguments) -> bool {
-    arguments.named(0).some().is_some() || arguments[2].is(Kind::BigInt) || arguments[3].is(Kind::BigInt)
+    arguments.named(0).some().is_some()
+        || arguments[0].is_made()
+        || arguments[0].is(Kind::Array)
+        || arguments[2].is(Kind::BigInt)
+        || arguments[3].is(Kind::BigInt)
 }
 
 fn place(heap: &mut Heap, arguments: Arguments, side: Side) -> Outcome<i64> {

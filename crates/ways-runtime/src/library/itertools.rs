@@ -61,7 +61,10 @@ fn as_count(heap: &Heap, value: Value) -> Outcome<Option<usize>> {
 fn count(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let start = arguments[0].given().unwrap_or(Value::ZERO);
     let step = arguments[1].given().unwrap_or(Value::ONE);
-    if !start.kind().is_number() || !step.kind().is_number() {
+    if start.is_made() || step.is_made() {
+        return Err(Fault::unsupported("`count` with an object or a `Decimal`")
+            .help("count in integers, and convert each"));
+    } else if !start.kind().is_number() || !step.kind().is_number() {
         return Err(Fault::type_error("a number is required"));
     }
     // CPython keeps a bool as the first item, unless it counts in ones.
@@ -106,7 +109,11 @@ fn islice(heap: &mut Heap, arguments: Arguments) -> Outcome {
     };
     let stop = bound(stop, "stop", 0)?;
     let (start, step) = (bound(start, "start", 0)?.unwrap_or(0), bound(step, "step", 1)?.unwrap_or(1));
-    if arguments[0].is(Kind::Generator) || start > LATEST_START || step > LONGEST_STEP {
+    if arguments[0].is(Kind::Generator)
+        || arguments[0].is_made()
+        || start > LATEST_START
+        || step > LONGEST_STEP
+    {
         return Err(Fault::Defer(&"_islice"));
     }
     adapters::slice(heap, arguments[0], start, stop, step)

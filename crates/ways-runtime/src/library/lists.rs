@@ -82,7 +82,7 @@ pub(super) fn extend(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 /// The place between two items that an index means, where one out of range means an end.
-fn gap(heap: &Heap, index: Value, length: usize) -> Outcome<usize> {
+pub(super) fn gap(heap: &Heap, index: Value, length: usize) -> Outcome<usize> {
     let index = heap.expect_index(index)?;
     Ok(if index < 0 { index + length as i64 } else { index }.clamp(0, length as i64) as usize)
 }
@@ -178,14 +178,21 @@ pub(super) fn count(heap: &mut Heap, arguments: Arguments) -> Outcome {
 }
 
 fn range_index(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let range = receiver(heap, arguments, &[Kind::Range])?;
+    let range = searched_range(heap, arguments)?;
     let position =
         ranges::index_of(heap, range, arguments[1]).ok_or_else(|| not_in(heap, range, arguments[1]))?;
     Ok(heap.integer(&position))
 }
 
+fn searched_range(heap: &Heap, arguments: Arguments) -> Outcome {
+    if arguments[1].is_made() || arguments[1].is(Kind::Complex) {
+        return Err(Fault::unsupported("searching a range for an object").help("make a list of the range"));
+    }
+    receiver(heap, arguments, &[Kind::Range])
+}
+
 fn range_count(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let range = receiver(heap, arguments, &[Kind::Range])?;
+    let range = searched_range(heap, arguments)?;
     Ok(Value::size(usize::from(ranges::index_of(heap, range, arguments[1]).is_some())))
 }
 

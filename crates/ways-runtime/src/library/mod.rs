@@ -4,8 +4,11 @@
 //! `list.append` is a method of the type whose [`Heap::type_name`] is `list`. A name that starts with `_` is
 //! seen only by the prelude.
 
+mod arrays;
 mod builtins;
+mod bytes;
 mod collections;
+mod complex;
 mod constants;
 mod copy;
 mod dates;
@@ -23,6 +26,7 @@ mod moves;
 mod native;
 mod numbers;
 mod operator;
+mod patterns;
 pub(crate) mod random;
 mod receiver;
 mod records;
@@ -30,6 +34,7 @@ mod reflection;
 mod sets;
 mod sorting;
 mod strings;
+mod system;
 mod unions;
 mod vocabulary;
 
@@ -44,15 +49,23 @@ pub use constants::{constant, constant_names, instead_of};
 pub(crate) use dates::{date_field, write_date, write_strftime};
 pub use facts::{Effect, Facts, Gives, Iterates, Sight};
 pub use grids::{cells_around, steps_from_cell};
-pub use moves::frozen;
+pub use moves::{frozen, frozen_result};
 pub use native::{Arguments, Native, NativeFn, native};
-pub use records::make_record;
+
+pub use reflection::is_callable;
 pub(crate) use reflection::{is_type, method_of, type_attribute, type_of};
 pub(crate) use unions::{union_members, union_of};
 
 /// No table may have more than 256 entries.
-static TABLES: [&[Native]; 29] = [
+static TABLES: [&[Native]; 35] = [
+    arrays::NATIVES,
     builtins::NATIVES,
+    bytes::NATIVES,
+    crate::classes::natives::NATIVES,
+    complex::NATIVES,
+    patterns::NATIVES,
+    system::NATIVES,
+    dates::clock::NATIVES,
     collections::NATIVES,
     copy::NATIVES,
     dates::NATIVES,
@@ -79,7 +92,6 @@ static TABLES: [&[Native]; 29] = [
     strings::edit::NATIVES,
     strings::search::NATIVES,
     strings::split::NATIVES,
-    unions::NATIVES,
     vocabulary::NATIVES,
 ];
 
@@ -100,7 +112,7 @@ pub fn find(owner: &str, name: &str) -> Option<Value> {
 }
 
 /// The types whose methods a value can have, each with the type that it inherits from.
-const OWNERS: [(&str, &str); 19] = [
+const OWNERS: [(&str, &str); 28] = [
     ("", ""),
     ("int", ""),
     ("float", ""),
@@ -120,6 +132,15 @@ const OWNERS: [(&str, &str); 19] = [
     ("dict_keys", ""),
     ("date", ""),
     ("timedelta", ""),
+    ("OrderedDict", "dict"),
+    ("complex", ""),
+    ("bytes", ""),
+    ("bytearray", "bytes"),
+    ("_array", ""),
+    ("_datetime", "date"),
+    ("_time", ""),
+    ("property", ""),
+    ("function", ""),
 ];
 
 #[inline]
@@ -141,9 +162,21 @@ fn owner_of(heap: &Heap, value: Value) -> usize {
             DictFlavour::Plain => 13,
             DictFlavour::Counter => 14,
             DictFlavour::Default => 15,
+            DictFlavour::Ordered => 19,
         },
         Kind::View => 16,
-        Kind::Date => 17,
+        Kind::Date => [17, 24, 25][heap.moment(value) as usize],
+        Kind::Complex => 20,
+        Kind::Function => 27,
+        Kind::Bytes => 21,
+        Kind::Array => {
+            if heap.as_bytes(value).is_some() {
+                22
+            } else {
+                23
+            }
+        }
+        Kind::Method if heap.wrapper(value) == Some(crate::objects::Wrapper::Property) => 26,
         Kind::TimeDelta => 18,
         _ => 0,
     }

@@ -2,6 +2,7 @@
 //!
 //! `turn(("ab", "cd"))` is `("ca", "db")`: a quarter turn clockwise.
 
+use crate::classes::Nature;
 use smallvec::SmallVec;
 
 use super::{Native, native};
@@ -121,24 +122,69 @@ fn items_of(heap: &mut Heap, iterable: Value) -> Outcome<Row> {
 /// depth. It is the value itself if that changes nothing.
 #[inline]
 pub fn frozen(heap: &mut Heap, value: Value) -> Outcome {
-    frozen_at(heap, value, 0)
+    frozen_at(heap, value, Freezing { depth: 0, as_result: false })
+}
+
+/// The same, and an object that a run has made becomes no more than its fields. It is fit only to be written as a key.
+pub fn frozen_result(heap: &mut Heap, value: Value) -> Outcome {
+    frozen_at(heap, value, Freezing { depth: 0, as_result: true })
+}
+
+#[derive(Clone, Copy)]
+struct Freezing {
+    depth: u32,
+    as_result: bool,
 }
 
 #[inline]
-fn frozen_at(heap: &mut Heap, value: Value, depth: u32) -> Outcome {
+fn frozen_at(heap: &mut Heap, value: Value, outer: Freezing) -> Outcome {
+    let inner = Freezing { depth: outer.depth + 1, ..outer };
     match value.kind() {
+        _ if !value.is_object() => Ok(value),
+        _ if outer.depth > MAX_NESTING => Err(Fault::too_deep()),
+        Kind::Set | Kind::FrozenSet if outer.as_result && !heap.top_level_classes().is_empty() => {
+            let members = heap.sorted_members(value).into_iter().map(|member| frozen_at(heap, member, inner));
+            let members = members.collect::<Outcome<Vec<_>>>()?;
+            Ok(heap.loose_set(&members))
+        }
         // A set's members can be hashed, so they are frozen already.
         Kind::Set => Ok(heap.table_copy(value, Kind::FrozenSet)),
-        Kind::Tuple | Kind::Record | Kind::List | Kind::Deque | Kind::Dict if depth > MAX_NESTING => {
-            Err(Fault::too_deep())
+        Kind::Tuple | Kind::Record | Kind::List | Kind::Deque => frozen_sequence(heap, value, inner),
+        Kind::Dict => frozen_dict(heap, value, inner),
+        Kind::Instance | Kind::Struct => frozen_object(heap, value, inner),
+        Kind::Array if let Some(bytes) = heap.as_bytes(value).map(<[u8]>::to_vec) => heap.bytes(&bytes),
+        Kind::Array => {
+            let items = iterate::collect(heap, value)?;
+            Ok(heap.tuple(&items))
         }
-        Kind::Tuple | Kind::Record | Kind::List | Kind::Deque => frozen_sequence(heap, value, depth + 1),
-        Kind::Dict => frozen_dict(heap, value, depth + 1),
         _ => Ok(value),
     }
 }
 
-fn frozen_sequence(heap: &mut Heap, sequence: Value, depth: u32) -> Outcome {
+fn frozen_object(heap: &mut Heap, object: Value, inner: Freezing) -> Outcome {
+    let nature = heap.nature(heap.field(object, 0));
+    let is_by_fields = match nature.contains(Nature::OWN_EQUALITY) {
+        true => inner.as_result,
+        false => nature.contains(Nature::EQUAL_BY_FIELDS) || inner.as_result && heap.detail(object) == 0,
+    };
+    if !is_by_fields {
+        return Ok(object);
+    }
+    let mut payload = Row::from_slice(heap.payload(object));
+    for (position, field) in payload.iter_mut().enumerate().skip(1) {
+        *field = frozen_at(heap, heap.known_field(object, position)?, inner)?;
+    }
+    if nature.contains(Nature::EQUAL_BY_FIELDS) {
+        payload.truncate(1 + heap.field_names(payload[0]).len());
+    }
+    Ok(if object.is(Kind::Struct) && *payload == *heap.payload(object) {
+        object
+    } else {
+        heap.make(Kind::Struct, 0, &payload)
+    })
+}
+
+fn frozen_sequence(heap: &mut Heap, sequence: Value, inner: Freezing) -> Outcome {
     let Some((holder, fields)) = heap.storage(sequence) else { return Ok(sequence) };
     // A named tuple keeps its type, which comes before its items.
     let (kind, fields) =
@@ -150,7 +196,7 @@ fn frozen_sequence(heap: &mut Heap, sequence: Value, depth: u32) -> Outcome {
     let mut tuple = if sequence.is(kind) { sequence } else { copy(heap)? };
     for (index, field) in fields.clone().enumerate() {
         let item = heap.field(holder, field);
-        let frozen_item = frozen_at(heap, item, depth)?;
+        let frozen_item = frozen_at(heap, item, inner)?;
         if frozen_item != item {
             if tuple == sequence {
                 tuple = copy(heap)?;
@@ -161,14 +207,17 @@ fn frozen_sequence(heap: &mut Heap, sequence: Value, depth: u32) -> Outcome {
     Ok(tuple)
 }
 
-fn frozen_dict(heap: &mut Heap, dict: Value, depth: u32) -> Outcome {
+fn frozen_dict(heap: &mut Heap, dict: Value, inner: Freezing) -> Outcome {
     let mut pairs = Vec::with_capacity(heap.table_length(dict));
     for (key, value) in heap.table_entries(dict).collect::<Vec<_>>() {
         heap.afford(0)?;
-        let pair = [key, frozen_at(heap, value, depth)?];
+        let pair = [
+            if inner.as_result { frozen_at(heap, key, inner)? } else { key },
+            frozen_at(heap, value, inner)?,
+        ];
         pairs.push(heap.tuple(&pair));
     }
-    heap.set_of(Kind::FrozenSet, &pairs)
+    if inner.as_result { Ok(heap.loose_set(&pairs)) } else { heap.set_of(Kind::FrozenSet, &pairs) }
 }
 
 #[cfg(test)]

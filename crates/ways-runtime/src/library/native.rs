@@ -95,7 +95,20 @@ impl Native {
         if values.len() < self.least || values.len() > self.positional && !self.takes_rest {
             return self.call_with_keywords(heap, values, &[]);
         }
-        (self.run)(heap, Arguments { values, named: &[] })
+        self.run_on(heap, Arguments { values, named: &[] })
+    }
+
+    #[inline(always)]
+    fn run_on(&self, heap: &mut Heap, arguments: Arguments) -> Outcome {
+        if heap.usage.has_hooks { self.run_among_hooks(heap, arguments) } else { (self.run)(heap, arguments) }
+    }
+
+    #[inline(never)]
+    fn run_among_hooks(&self, heap: &mut Heap, arguments: Arguments) -> Outcome {
+        match (heap.undoably(|heap| (self.run)(heap, arguments)), self.facts.stepwise) {
+            (Err(Fault::Consult(_)), Some(name)) if !heap.has_guessed() => Err(Fault::Defer(name)),
+            (outcome, _) => outcome,
+        }
     }
 
     /// Each keyword is a name, of kind `Str`, and a value.
@@ -129,7 +142,7 @@ impl Native {
         if values.len() < self.least || values[..self.least].contains(&Value::UNBOUND) {
             return Err(Fault::type_error(format!("{name}() is missing an argument")).help(self.usage()));
         }
-        (self.run)(heap, Arguments { values: &values, named: &named })
+        self.run_on(heap, Arguments { values: &values, named: &named })
     }
 
     /// Whether a keyword goes after the `*`, its index there or before, and whether that is the `**` dict.

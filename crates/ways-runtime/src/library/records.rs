@@ -1,6 +1,7 @@
-//! Named tuples: `collections.namedtuple` makes a `RecordType`, and calling that makes a `Record`.
+//! Named tuples: `collections.namedtuple` makes a `Class`, and calling that makes a `Record`.
 
-use smallvec::{SmallVec, smallvec};
+use crate::classes::making::{Payload, construct, new_class};
+use crate::classes::{Nature, class};
 
 use super::receiver::receiver;
 use super::{Arguments, Native, native};
@@ -16,15 +17,8 @@ pub(super) const NATIVES: &[Native] = &[
     native("namedtuple._asdict", "self, /", asdict).sees(&[Shape]),
 ];
 
-const NAME: usize = 0;
-const FIELDS: usize = 1;
-const DEFAULTS: usize = 2;
-
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass raise return try while with yield";
-
-/// The payload of a record: its type, and then its items.
-type Payload = SmallVec<[Value; 12]>;
 
 fn flaw_in_name(name: &str) -> Option<&'static str> {
     if !unicode::is_identifier(name) {
@@ -78,74 +72,22 @@ fn namedtuple(heap: &mut Heap, arguments: Arguments) -> Outcome {
         return Err(Fault::type_error("Got more default values than field names"));
     }
     let fields: Vec<Value> = fields.iter().map(|field| heap.str(field)).collect();
-    let payload = [heap.str(&name), heap.tuple(&fields), heap.tuple(&defaults)];
-    Ok(heap.make(Kind::RecordType, 0, &payload))
-}
-
-fn fields_of(heap: &Heap, record_type: Value) -> &[Value] {
-    heap.items(heap.field(record_type, FIELDS))
-}
-
-fn place_of(heap: &Heap, record_type: Value, name: Value) -> Option<usize> {
-    fields_of(heap, record_type).iter().position(|field| heap.text(field) == heap.text(&name))
-}
-
-/// A call of a `RecordType`. Each keyword is a name, of kind `Str`, and a value.
-pub fn make_record(
-    heap: &mut Heap,
-    record_type: Value,
-    values: &[Value],
-    keywords: &[(Value, Value)],
-) -> Outcome {
-    let fields = fields_of(heap, record_type);
-    if values.len() > fields.len() {
-        let problem = format!("takes {} arguments but {} were given", fields.len(), values.len());
-        return Err(bad_call(heap, record_type, &problem));
-    }
-    let mut payload: Payload = smallvec![Value::UNBOUND; 1 + fields.len()];
-    payload[0] = record_type;
-    let items = &mut payload[1..];
-    items[..values.len()].copy_from_slice(values);
-    for &(keyword, value) in keywords {
-        let problem = match place_of(heap, record_type, keyword) {
-            Some(place) if items[place] == Value::UNBOUND => {
-                items[place] = value;
-                continue;
-            }
-            Some(_) => "got multiple values for argument",
-            None => "got an unexpected keyword argument",
-        };
-        return Err(bad_call(heap, record_type, &format!("{problem} '{}'", heap.text(&keyword))));
-    }
-    for (item, &default) in
-        items.iter_mut().rev().zip(heap.items(heap.field(record_type, DEFAULTS)).iter().rev())
-    {
-        *item = item.given().unwrap_or(default);
-    }
-    if let Some(place) = items.iter().position(|&item| item == Value::UNBOUND) {
-        return Err(bad_call(
-            heap,
-            record_type,
-            &format!("is missing the argument '{}'", heap.text(&fields[place])),
-        ));
-    }
-    Ok(heap.make(Kind::Record, 0, &payload))
-}
-
-#[cold]
-fn bad_call(heap: &Heap, record_type: Value, problem: &str) -> Fault {
-    let name = heap.text(&heap.payload(record_type)[NAME]);
-    let fields: Vec<&str> = fields_of(heap, record_type).iter().map(|field| heap.text(field)).collect();
-    Fault::type_error(format!("{name}() {problem}"))
-        .help(format!("it is called as `{name}({})`", fields.join(", ")))
+    let module =
+        arguments.named(2).some().map_or(Ok("__main__".to_owned()), |module| as_string(heap, module))?;
+    let new = new_class(heap, &format!("{module}.{name}"), &fields, Nature::RECORD);
+    heap.fresh(heap.field(new, class::DEFAULTS))[fields.len() - defaults.len()..].copy_from_slice(&defaults);
+    Ok(new)
 }
 
 fn make(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    let owner = receiver(heap, arguments, &[Kind::RecordType, Kind::Record])?;
+    let owner = receiver(heap, arguments, &[Kind::Class, Kind::Record])?;
     let record_type = if owner.is(Kind::Record) { heap.field(owner, 0) } else { owner };
+    if !heap.nature(record_type).contains(Nature::RECORD) {
+        return Err(Fault::attribute_error("only a named tuple has `_make`"));
+    }
     let items = iterate::collect(heap, arguments[1])?;
-    match fields_of(heap, record_type).len() {
-        wanted if wanted == items.len() => make_record(heap, record_type, &items, &[]),
+    match heap.field_names(record_type).len() {
+        wanted if wanted == items.len() => construct(heap, record_type, &items, &[]),
         wanted => Err(Fault::type_error(format!("Expected {wanted} arguments, got {}", items.len()))),
     }
 }
@@ -154,10 +96,10 @@ fn replace(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let mut payload = Payload::from_slice(heap.payload(receiver(heap, arguments, &[Kind::Record])?));
     for (name, value) in arguments.named(0).given().into_iter().flat_map(|fields| heap.table_entries(fields))
     {
-        let place = place_of(heap, payload[0], name).ok_or_else(|| {
+        let place = heap.position_of_field(payload[0], name).ok_or_else(|| {
             Fault::value_error(format!("Got unexpected field names: ['{}']", heap.text(&name)))
         })?;
-        payload[1 + place] = value;
+        payload[place] = value;
     }
     Ok(heap.make(Kind::Record, 0, &payload))
 }
@@ -167,7 +109,7 @@ fn asdict(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let length = heap.items(record).len();
     let dict = heap.table(Kind::Dict, length);
     for index in 0..length {
-        heap.table_set(dict, fields_of(heap, heap.field(record, 0))[index], heap.items(record)[index])?;
+        heap.table_set(dict, heap.field_names(heap.field(record, 0))[index], heap.items(record)[index])?;
     }
     Ok(dict)
 }

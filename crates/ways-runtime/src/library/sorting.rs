@@ -18,9 +18,12 @@ pub(super) const NATIVES: &[Native] = &[
         .gives(New)
         .iterates(Wholly)
         .lists_first()
-        .takes_items(),
-    native("list.sort", "self, /, *, key?, reverse?", sort).changes_first(),
-    native("_sorted_by", "items, keys, reverse, /", sorted_by).sees(&[Shape, Everything]),
+        .takes_items()
+        .stepwise(&"_sorted"),
+    native("list.sort", "self, /, *, key?, reverse?", sort).changes_first().stepwise(&"_sort"),
+    native("_sorted_by", "items, keys, reverse, /", sorted_by)
+        .sees(&[Shape, Everything])
+        .stepwise(&"_sorted_stepwise"),
 ];
 
 /// CPython sorts fewer items than this by insertion alone.
@@ -44,7 +47,12 @@ impl Key {
         let (native, receiver) = match key.kind() {
             Kind::Unbound | Kind::None => return Some(Key::Itself),
             Kind::Native => (Native::of(key), None),
-            Kind::Method => (Native::of(heap.field(key, 0)), Some(heap.field(key, 1))),
+            Kind::Method
+                if let Some([function, receiver]) = heap.as_bound(key)
+                    && function.kind() == Kind::Native =>
+            {
+                (Native::of(function), Some(receiver))
+            }
             _ => return None,
         };
         (!native.facts.changes_first() && Key::PLAIN.contains(&native.name))

@@ -1,18 +1,12 @@
-//! `int | str`, for `isinstance` and type aliases. No kind is left for it, so it is a method bound to its members.
+//! `int | str`, for `isinstance` and type aliases.
 
-use super::{Native, find, is_type, native, type_of};
-use crate::{Fault, Heap, Kind, Value};
-
-pub(super) const NATIVES: &[Native] = &[native(UNION, "*values, **keywords", |_, _| {
-    Err(Fault::type_error("'types.UnionType' object is not callable"))
-})];
-
-const UNION: &str = "_union";
+use super::{is_type, type_of};
+use crate::objects::Wrapper;
+use crate::{Heap, Value};
 
 /// The types in a union. `None` for any other value.
 pub(crate) fn union_members(heap: &Heap, value: Value) -> Option<&[Value]> {
-    let is_union = value.is(Kind::Method) && Native::of(heap.field(value, 0)).name == UNION;
-    is_union.then(|| heap.items(heap.field(value, 1)))
+    (heap.wrapper(value)? == Wrapper::Union).then(|| heap.payload(value))
 }
 
 /// `a | b`, if each is a type, a union or `None`, and they are not both `None`.
@@ -28,6 +22,5 @@ pub(crate) fn union_of(heap: &mut Heap, a: Value, b: Value) -> Option<Value> {
     if let [only] = all[..] {
         return Some(only);
     }
-    let payload = [find("", UNION).expect("it is in the table above"), heap.tuple(&all)];
-    Some(heap.make(Kind::Method, 0, &payload))
+    Some(heap.wrap(Wrapper::Union, &all))
 }

@@ -10,7 +10,12 @@ use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 impl Heap {
     /// `most` is a small integer that is not negative.
     pub(crate) fn memo(&mut self, most: Option<Value>) -> Value {
-        self.table_with(Kind::Dict, DictFlavour::Plain, most.unwrap_or(Value::NONE), 0)
+        self.table_with(Kind::Dict, DictFlavour::Plain, most.unwrap_or(Value::FALSE), 0)
+    }
+
+    /// No other plain dict has anything in place of a factory.
+    pub fn is_memo(&self, dict: Value) -> bool {
+        self.dict_flavour(dict) == DictFlavour::Plain && self.dict_factory(dict) != Value::NONE
     }
 
     /// How many results it keeps, unless it keeps all.
@@ -88,11 +93,17 @@ impl Heap {
         };
         match value.kind() {
             Kind::Tuple | Kind::Record | Kind::Range => return spell_all(self.payload(value)),
+            Kind::Struct if !self.has_nature(value, crate::classes::Nature::ENUM) => {
+                return spell_all(self.payload(value));
+            }
             Kind::FrozenSet => return spell_all(&self.sorted_members(value)),
             // The bits tell 0.0 from -0.0.
-            Kind::Float => {
-                let bits = self.field(value, 0).bits() as usize;
-                words.extend([bits >> 32, bits & u32::MAX as usize].map(Value::size));
+            Kind::Float | Kind::Complex => {
+                let halves = self
+                    .payload(value)
+                    .iter()
+                    .flat_map(|word| [word.bits() >> 32, word.bits() & 0xffff_ffff]);
+                words.extend(halves.map(|half| Value::small(half as i64)));
             }
             _ => words.push(value),
         }

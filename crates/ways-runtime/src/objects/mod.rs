@@ -3,8 +3,6 @@
 //! | kind                | detail                  | payload                                          |
 //! | ------------------- | ----------------------- | ------------------------------------------------ |
 //! | `Tuple`, `Buffer`   |                         | the items                                        |
-//! | `Record`            |                         | its `RecordType`, then the items                 |
-//! | `RecordType`        |                         | name, tuple of field names, tuple of defaults    |
 //! | `List`              |                         | length, buffer                                   |
 //! | `Deque`             |                         | length, buffer, start, `maxlen`, version         |
 //! | `Dict`              | [`DictFlavour`]         | see `table.rs`                                   |
@@ -15,29 +13,37 @@
 //! | `Float`             | 1 if it is `math.nan`   | the bits                                         |
 //! | `Fraction`          |                         | numerator, denominator                           |
 //! | `Range`, `Slice`    |                         | start, stop, step                                |
-//! | `Date`, `TimeDelta` |                         | the ordinal; the number of days                  |
+//! | `Complex`           |                         | the bits of both parts                           |
+//! | `Bytes`             | padding                 | the bytes                                        |
+//! | `Array`             | its [`Element`]         | length in bytes, buffer of kind `Bytes`          |
+//! | `Date`, `TimeDelta` | [`Moment`] for a date   | days, microseconds                               |
 //! | `Function`          | 1 if it is a `@puzzle`  | number of its code, name, cells, defaults        |
-//! | `Method`            |                         | native, receiver                                 |
-//! | `Exception`         | its type                | tuple of arguments, help or `None`, where raised |
+//! | `Method`            | [`Wrapper`]             | as that says                                     |
+//! | `Exception`         | its type                | arguments, help, where raised, own object        |
 //! | `Iterator`          | see [`crate::iterate`]  |                                                  |
 //!
-//! `Cell`, `Generator`, `Total` and `Folded` belong to the interpreter. For `Real`, see [`crate::reals`].
+//! `Cell`, `Generator`, `Total` and `Folded` belong to the interpreter. For `Real`, see [`crate::reals`], and for
+//! `Class`, `Record`, `Instance` and `Struct`, [`crate::classes`].
 
 mod date;
 mod memo;
 mod number;
+mod packed;
 mod sequence;
 mod substring;
 mod table;
 mod text;
 
 pub(crate) use date::MICROSECONDS_A_DAY;
-pub use number::Number;
+pub use date::Moment;
+pub use number::{Complex, Number};
+pub use packed::Element;
+pub(crate) use packed::Item;
 pub(crate) use sequence::FIRST_VERSION;
 pub(crate) use substring::TextBuffer;
 pub use table::{DictFlavour, ViewOf};
 
-use crate::library::{Native, union_members};
+use crate::library::Native;
 use crate::{ExceptionType, Heap, Kind, Value};
 
 pub const FUNCTION_CODE: usize = 0;
@@ -48,11 +54,73 @@ pub const FUNCTION_IS_PUZZLE: u32 = 1;
 pub const EXCEPTION_ARGUMENTS: usize = 0;
 pub const EXCEPTION_HELP: usize = 1;
 pub const EXCEPTION_ORIGIN: usize = 2;
+/// If the puzzle has raised an object of its own class, that is here.
+const EXCEPTION_OBJECT: usize = 3;
+
+/// What an object of kind `Method` is, and what it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrapper {
+    /// A function, and its first argument.
+    Bound,
+    /// `int | str`: the types.
+    Union,
+    /// What `cmp_to_key` gives: the comparison.
+    ComparisonKey,
+    /// The getter, setter and deleter.
+    Property,
+    /// Each of these four has the function.
+    CachedProperty,
+    ClassMethod,
+    StaticMethod,
+    Abstract,
+    /// The class to look above, and the receiver.
+    Super,
+}
 
 impl Heap {
     pub fn exception(&mut self, kind: ExceptionType, arguments: &[Value]) -> Value {
         let arguments = self.tuple(arguments);
-        self.make(Kind::Exception, kind as u32, &[arguments, Value::NONE, Value::NONE])
+        self.make(Kind::Exception, kind as u32, &[arguments, Value::NONE, Value::NONE, Value::NONE])
+    }
+
+    /// What carries an object of the puzzle's own class while it is raised, if that is a class of exceptions.
+    pub fn exception_around(&mut self, object: Value) -> Option<Value> {
+        let kind = self.exception_base(self.class_of(object)?)?;
+        let exception = self.exception(kind, &[]);
+        self.fresh(exception)[EXCEPTION_OBJECT] = object;
+        Some(exception)
+    }
+
+    /// What `except ... as` names.
+    pub fn raised_object(&self, exception: Value) -> Value {
+        self.field(exception, EXCEPTION_OBJECT).some().unwrap_or(exception)
+    }
+
+    pub fn wrap(&mut self, wrapper: Wrapper, payload: &[Value]) -> Value {
+        self.make(Kind::Method, wrapper as u32, payload)
+    }
+
+    #[inline]
+    pub fn wrapper(&self, value: Value) -> Option<Wrapper> {
+        use Wrapper::*;
+        let all = [
+            Bound,
+            Union,
+            ComparisonKey,
+            Property,
+            CachedProperty,
+            ClassMethod,
+            StaticMethod,
+            Abstract,
+            Super,
+        ];
+        value.is(Kind::Method).then(|| all[self.detail(value) as usize])
+    }
+
+    /// The function and the receiver of a bound method.
+    #[inline]
+    pub fn as_bound(&self, value: Value) -> Option<[Value; 2]> {
+        (self.wrapper(value)? == Wrapper::Bound).then(|| [self.field(value, 0), self.field(value, 1)])
     }
 
     pub fn exception_type(&self, exception: Value) -> ExceptionType {
@@ -79,22 +147,45 @@ impl Heap {
                 DictFlavour::Plain => "dict",
                 DictFlavour::Counter => "Counter",
                 DictFlavour::Default => "defaultdict",
+                DictFlavour::Ordered => "OrderedDict",
             },
+            Kind::View if self.dict_flavour(self.field(value, 0)) == DictFlavour::Ordered => {
+                match self.view_of(value) {
+                    ViewOf::Keys => "odict_keys",
+                    ViewOf::Values => "odict_values",
+                    ViewOf::Items => "odict_items",
+                }
+            }
             Kind::View => match self.view_of(value) {
                 ViewOf::Keys => "dict_keys",
                 ViewOf::Values => "dict_values",
                 ViewOf::Items => "dict_items",
             },
-            Kind::Record => self.text(&self.payload(self.field(value, 0))[0]),
+            Kind::Record | Kind::Instance | Kind::Struct => self.text(&self.payload(self.field(value, 0))[0]),
+            Kind::Complex => "complex",
+            Kind::Bytes => "bytes",
+            Kind::Array if self.element(value) == Element::Byte => "bytearray",
+            Kind::Array => "array",
+            Kind::Native if Native::of(value).name == "NotImplemented" => "NotImplementedType",
             Kind::Native if Native::of(value).is_type => "type",
-            Kind::RecordType | Kind::ExceptionType => "type",
+            Kind::Class | Kind::ExceptionType => "type",
             Kind::Function => "function",
-            Kind::Method if union_members(self, value).is_some() => "UnionType",
-            Kind::Native | Kind::Method => "builtin_function_or_method",
+            Kind::Native => "builtin_function_or_method",
+            Kind::Method => match self.wrapper(value) {
+                Some(Wrapper::Union) => "UnionType",
+                Some(Wrapper::ComparisonKey) => "KeyWrapper",
+                Some(Wrapper::Property) => "property",
+                Some(Wrapper::CachedProperty) => "cached_property",
+                Some(Wrapper::ClassMethod) => "classmethod",
+                Some(Wrapper::StaticMethod) => "staticmethod",
+                Some(Wrapper::Super) => "super",
+                _ if self.field(value, 0).kind() == Kind::Native => "builtin_function_or_method",
+                _ => "method",
+            },
             Kind::Generator => "generator",
             Kind::Iterator => "iterator",
             Kind::Exception => self.exception_type(value).name(),
-            Kind::Date => "date",
+            Kind::Date => ["date", "datetime", "time"][self.moment(value) as usize],
             Kind::TimeDelta => "timedelta",
             Kind::Module => "module",
             Kind::Cell | Kind::Buffer | Kind::Total | Kind::Folded | Kind::Unknown | Kind::Unbound => {

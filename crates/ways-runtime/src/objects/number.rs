@@ -12,7 +12,48 @@ pub enum Number {
     Float(f64),
 }
 
+impl Number {
+    /// `None` for a float that is not finite.
+    pub fn exact(&self) -> Option<Rational> {
+        match self {
+            Number::Integer(n) => Some(n.clone().into()),
+            Number::Fraction(x) => Some(x.clone()),
+            Number::Float(x) => Rational::try_from(*x).ok(),
+        }
+    }
+
+    pub(crate) fn order(&self, other: &Number) -> Option<std::cmp::Ordering> {
+        let beyond = |number: &Number| {
+            if let Number::Float(x) = number { x - x.clamp(f64::MIN, f64::MAX) } else { 0.0 }
+        };
+        self.exact()
+            .zip(other.exact())
+            .map_or_else(|| beyond(self).partial_cmp(&beyond(other)), |(x, y)| Some(x.cmp(&y)))
+    }
+}
+
+pub type Complex = num_complex::Complex64;
+
 impl Heap {
+    #[inline]
+    pub fn complex(&mut self, z: Complex) -> Value {
+        self.usage.has_lookalikes = true;
+        self.make(Kind::Complex, 0, &[z.re, z.im].map(|part| Value::from_bits(part.to_bits())))
+    }
+
+    /// The number, if the kind is `Complex`.
+    #[inline]
+    pub fn as_complex(&self, value: Value) -> Option<Complex> {
+        let part = |index| f64::from_bits(self.field(value, index).bits());
+        value.is(Kind::Complex).then(|| Complex::new(part(0), part(1)))
+    }
+
+    /// Whether it is a number that has a place on the line, a `Decimal` included.
+    pub(crate) fn is_real_number(&self, value: Value) -> bool {
+        value.kind().is_number()
+            || value.is(Kind::Struct) && self.has_nature(value, crate::classes::Nature::DECIMAL)
+    }
+
     #[inline]
     pub fn int(&mut self, n: i64) -> Value {
         Value::try_small(n).unwrap_or_else(|| self.integer(&Integer::from(n)))
@@ -82,7 +123,7 @@ impl Heap {
 
     /// An argument that must be an integer.
     pub fn expect_integer(&self, value: Value) -> Outcome<Integer> {
-        self.as_integer(value).ok_or_else(|| self.not_an_integer(value))
+        self.as_integer(value).map_or_else(|| self.expect_integer(self.index_of_object(value)?), Ok)
     }
 
     /// An argument that is an index, a length or a count. A huge one is clamped to ±2^62.
@@ -91,11 +132,20 @@ impl Heap {
         match value.as_small_or_bool() {
             Some(n) => Ok(n),
             None if value.is(Kind::BigInt) => Ok(if self.detail(value) == 1 { -1 << 62 } else { 1 << 62 }),
-            None => Err(self.not_an_integer(value)),
+            None => self.expect_index_of_object(value),
         }
     }
 
     #[cold]
+    fn expect_index_of_object(&self, value: Value) -> Outcome<i64> {
+        self.expect_index(self.index_of_object(value)?)
+    }
+
+    #[cold]
+    fn index_of_object(&self, value: Value) -> Outcome {
+        self.as_index(value).unwrap_or_else(|| Err(self.not_an_integer(value)))
+    }
+
     fn not_an_integer(&self, value: Value) -> Fault {
         let message = format!("'{}' object cannot be interpreted as an integer", self.type_name(value));
         Fault::type_error(message).help_if_float(value)

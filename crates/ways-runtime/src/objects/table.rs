@@ -3,7 +3,7 @@
 //! A set's order of arrival must never show. Whatever can reveal an order goes through
 //! [`Heap::sorted_members`].
 
-use crate::ops::{hash, rank, same_item};
+use crate::ops::{hash, rank_in_set, same_item};
 use crate::{Heap, Kind, Outcome, Value};
 
 /// The number of keys.
@@ -34,6 +34,12 @@ pub enum DictFlavour {
     Plain,
     Counter,
     Default,
+    Ordered,
+}
+
+impl DictFlavour {
+    pub const ALL: [DictFlavour; 4] =
+        [DictFlavour::Plain, DictFlavour::Counter, DictFlavour::Default, DictFlavour::Ordered];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +73,15 @@ impl Heap {
         Ok(set)
     }
 
+    /// A `FrozenSet` of members that differ, which can only be gone through, since none is hashed.
+    pub(crate) fn loose_set(&mut self, members: &[Value]) -> Value {
+        let set = self.table(Kind::FrozenSet, members.len());
+        for (index, &member) in members.iter().enumerate() {
+            self.add_entry(set, [Value::size(index), member, Value::NONE]);
+        }
+        set
+    }
+
     /// A shallow copy of a dict, or of a set as either kind of set.
     pub(crate) fn table_copy(&mut self, table: Value, kind: Kind) -> Value {
         let copy = self.make(kind, self.detail(table), &[Value::NONE; FACTORY + 1]);
@@ -83,7 +98,7 @@ impl Heap {
 
     #[inline]
     pub fn dict_flavour(&self, dict: Value) -> DictFlavour {
-        [DictFlavour::Plain, DictFlavour::Counter, DictFlavour::Default][self.detail(dict) as usize & 3]
+        DictFlavour::ALL[self.detail(dict) as usize & 3]
     }
 
     pub fn dict_factory(&self, dict: Value) -> Value {
@@ -134,9 +149,26 @@ impl Heap {
     /// The members of a set, in the order in which it iterates and prints.
     pub fn sorted_members(&self, set: Value) -> Vec<Value> {
         let mut members = Vec::with_capacity(self.table_length(set));
-        members.extend(self.table_entries(set).map(|(member, _)| member));
-        members.sort_by(|&a, &b| rank(self, a, b));
+        if self.usage.hashes_as_python {
+            members.extend(self.sorted_entries(set).iter().map(|entry| entry[1]));
+        } else {
+            members.extend(self.table_entries(set).map(|(member, _)| member));
+            members.sort_by(|&a, &b| rank_in_set(self, a, b));
+        }
         members
+    }
+
+    /// Each hash, key and value in order of arrival.
+    pub fn hashed_entries(&self, table: Value) -> impl Iterator<Item = [Value; ENTRY]> + '_ {
+        let entries = &self.payload(self.field(table, ENTRIES))[..ENTRY * self.field(table, USED).as_size()];
+        entries.as_chunks().0.iter().copied().filter(|entry| entry[0] != Value::NONE)
+    }
+
+    /// The same for a set, in its order. Objects that can change have no other order than that of their hashes.
+    pub fn sorted_entries(&self, set: Value) -> Vec<[Value; ENTRY]> {
+        let mut entries = Vec::from_iter(self.hashed_entries(set));
+        entries.sort_by(|a, b| rank_in_set(self, a[1], b[1]).then(a[0].bits().cmp(&b[0].bits())));
+        entries
     }
 
     /// The position of the oldest entry, of a table that may be changed. No gap is passed over twice.
@@ -160,6 +192,9 @@ impl Heap {
             return Ok(None);
         }
         self.check_writable(set)?;
+        if self.usage.hashes_as_python {
+            return Ok(self.sorted_members(set).first().copied());
+        }
         match self.field(set, SORTED).some().map(Value::as_size) {
             None if length > FEW_TO_SCAN => self.set_field(set, SORTED, Value::ZERO),
             Some(sorted) if used - sorted > FEW_TO_SCAN.max(2 * length.isqrt()) => {
@@ -174,7 +209,7 @@ impl Heap {
         let newest = self.field(set, SORTED).some().map_or(0, Value::as_size).max(first + 1);
         let positions = [first].into_iter().chain(newest..self.field(set, USED).as_size());
         let members = positions.filter_map(|position| Some(self.table_slot(set, position)?.0));
-        Ok(members.min_by(|&a, &b| rank(self, a, b)))
+        Ok(members.min_by(|&a, &b| rank_in_set(self, a, b)))
     }
 
     /// The value under a key, or a `TypeError` if the key cannot be hashed.
@@ -255,7 +290,8 @@ impl Heap {
         }
     }
 
-    fn add_entry(&mut self, table: Value, entry: [Value; ENTRY]) {
+    /// The table must have room, and lack the key.
+    pub fn add_entry(&mut self, table: Value, entry: [Value; ENTRY]) {
         let (entries, position) = (self.field(table, ENTRIES), self.field(table, USED).as_size());
         for (word, value) in entry.into_iter().enumerate() {
             self.set_field(entries, ENTRY * position + word, value);

@@ -48,8 +48,9 @@ impl Heap {
 
     /// The text of an argument that must be a string.
     #[inline]
-    pub(crate) fn expect_text<'a>(&'a self, value: &'a Value) -> Outcome<&'a str> {
-        self.as_text(value)
+    pub fn expect_text<'a>(&'a self, value: &'a Value) -> Outcome<&'a str> {
+        let is_proxy = value.is(Kind::Struct) && self.unwrapped(*value) != *value;
+        self.as_text(if is_proxy { &self.payload(*value)[1] } else { value })
             .ok_or_else(|| Fault::type_error(format!("must be str, not {}", self.type_name(*value))))
     }
 

@@ -4,12 +4,36 @@
 //! make `hasattr` give the wrong answer.
 
 use crate::library::{Native, date_field, is_type, method_of, type_attribute};
+
 use crate::objects::{DictFlavour, EXCEPTION_ARGUMENTS, FUNCTION_NAME};
 use crate::{ExceptionType, Fault, Heap, Kind, Outcome, Value};
 
 /// Each type's attributes in CPython that are no methods here. On a value, the fields among them are found first.
-const NOT_METHODS: [(&str, &str); 16] = [
-    ("str", "encode"),
+const NOT_METHODS: &[(&str, &str)] = &[
+    ("bytes", "expandtabs"),
+    ("bytearray", "expandtabs"),
+    ("time", "dst fold fromisoformat max min resolution tzname utcoffset"),
+    (
+        "Decimal",
+        "canonical compare compare_signal compare_total compare_total_mag conjugate copy_sign fma is_canonical \
+ is_normal is_qnan is_snan is_subnormal logb logical_and logical_invert logical_or logical_xor max max_mag min \
+ min_mag next_minus next_plus next_toward number_class radix remainder_near rotate same_quantum shift \
+ to_eng_string real imag",
+    ),
+    (
+        "Context",
+        "Emax Emin traps flags capitals clamp add subtract multiply divide power quantize exp ln log10 clear_flags",
+    ),
+    ("Match", "lastgroup lastindex pos endpos regs"),
+    ("odict_keys", "mapping"),
+    ("odict_values", "mapping"),
+    ("odict_items", "mapping"),
+    ("array", "buffer_info byteswap fromfile tofile fromunicode tounicode"),
+    (
+        "datetime",
+        "astimezone timestamp timetuple utctimetuple utcfromtimestamp fromtimestamp utcnow timetz tzname dst \
+         utcoffset fold min max resolution",
+    ),
     ("int", "to_bytes from_bytes conjugate as_integer_ratio numerator denominator real imag"),
     ("bool", "to_bytes from_bytes conjugate as_integer_ratio numerator denominator real imag"),
     ("float", "hex fromhex conjugate as_integer_ratio real imag"),
@@ -28,14 +52,23 @@ const NOT_METHODS: [(&str, &str); 16] = [
          year month day",
     ),
     ("timedelta", "days seconds microseconds total_seconds min max resolution"),
-    ("function", "cache_info cache_clear cache_parameters func args keywords"),
+    ("function", "cache_info cache_parameters func args keywords"),
 ];
 
 /// `value.name`, for anything but a module: a field, a bound `Method`, or a type's own (`str.upper`, `dict.fromkeys`).
 pub fn get_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome {
     if value.is(Kind::Real) {
         return Err(heap.misuse_of(value, "an attribute of"));
-    } else if let Some(field) = field(heap, value, name) {
+    } else if matches!(
+        value.kind(),
+        Kind::Record | Kind::Instance | Kind::Struct | Kind::Class | Kind::Method
+    ) {
+        let name = heap.str(name);
+        if let Some(found) = crate::classes::attributes::attribute(heap, value, name)? {
+            return Ok(found);
+        }
+    }
+    if let Some(field) = field(heap, value, name) {
         return Ok(field);
     }
     if let Some(method) = method_of(heap, value, name) {
@@ -50,10 +83,20 @@ pub fn get_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome {
 fn field(heap: &mut Heap, value: Value, name: &str) -> Option<Value> {
     use Kind::*;
     Some(match (value.kind(), name) {
-        (Record, _) => {
-            let names = heap.items(heap.field(heap.field(value, 0), 1));
-            heap.items(value)[names.iter().position(|field| heap.text(field) == name)?]
+        (Complex, "real") => heap.float(heap.as_complex(value)?.re),
+        (Complex, "imag") => heap.float(heap.as_complex(value)?.im),
+        (Array, "typecode") if let crate::objects::Element::Code(code) = heap.element(value) => {
+            Value::char(code.into())
         }
+        (Array, "itemsize") if heap.as_bytes(value).is_none() => Value::size(heap.element(value).size()),
+        (Exception, "code") if heap.exception_type(value) == crate::ExceptionType::SystemExit => {
+            heap.items(heap.field(value, EXCEPTION_ARGUMENTS)).first().copied().unwrap_or(Value::NONE)
+        }
+        (Method, "fget" | "fset") if heap.type_name(value) == "property" => {
+            heap.field(value, usize::from(name == "fset"))
+        }
+        (Method, "__self__") => heap.as_bound(value)?[1],
+        (_, "__class__") => crate::library::type_of(heap, value),
         (Int | BigInt, "numerator" | "real") | (Float | Fraction, "real") => value,
         (Bool, "numerator" | "real") => Value::small(value.as_small_or_bool()?),
         (Int | BigInt | Bool, "denominator") => Value::ONE,
@@ -73,7 +116,7 @@ fn field(heap: &mut Heap, value: Value, name: &str) -> Option<Value> {
         (Exception, "month") if heap.exception_type(value) == crate::ExceptionType::IllegalMonthError => {
             *heap.items(heap.field(value, EXCEPTION_ARGUMENTS)).first()?
         }
-        (Date | TimeDelta, _) => date_field(heap, value, name)?,
+        (Date | TimeDelta | Native, _) if let Some(field) = date_field(heap, value, name) => field,
         (_, "__name__") => {
             let name = name_of(heap, value)?.to_owned();
             heap.str(&name)
@@ -86,7 +129,7 @@ fn field(heap: &mut Heap, value: Value, name: &str) -> Option<Value> {
 fn name_of(heap: &Heap, value: Value) -> Option<&str> {
     match value.kind() {
         Kind::Function => Some(heap.text(&heap.payload(value)[FUNCTION_NAME])),
-        Kind::RecordType => heap.text(&heap.payload(value)[0]).rsplit('.').next(),
+        Kind::Class => Some(heap.text(&heap.payload(value)[0])),
         Kind::Native => Some(Native::of(value).short_name()),
         Kind::Method => name_of(heap, heap.field(value, 0)),
         _ => ExceptionType::of(value).map(ExceptionType::name),
@@ -96,7 +139,7 @@ fn name_of(heap: &Heap, value: Value) -> Option<&str> {
 /// What a named tuple and its type both have.
 fn record_type_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome<Option<Value>> {
     let record_type = if value.is(Kind::Record) { heap.field(value, 0) } else { value };
-    if !record_type.is(Kind::RecordType) {
+    if !record_type.is(Kind::Class) || !heap.nature(record_type).contains(crate::classes::Nature::RECORD) {
         return Ok(None);
     }
     let (names, defaults) = (heap.field(record_type, 1), heap.field(record_type, 2));
@@ -106,10 +149,11 @@ fn record_type_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome<O
             crate::library::find("namedtuple", name).map(|make| heap.make(Kind::Method, 0, &[make, value]))
         }
         "_field_defaults" => {
-            let count = heap.items(defaults).len();
-            let (dict, first) = (heap.table(Kind::Dict, count), heap.items(names).len() - count);
-            for index in 0..count {
-                heap.table_set(dict, heap.field(names, first + index), heap.field(defaults, index))?;
+            let dict = heap.table(Kind::Dict, 0);
+            for index in 0..heap.items(names).len() {
+                if let Some(default) = heap.field(defaults, index).given() {
+                    heap.table_set(dict, heap.field(names, index), default)?;
+                }
             }
             Some(dict)
         }
@@ -125,7 +169,14 @@ fn record_type_attribute(heap: &mut Heap, value: Value, name: &str) -> Outcome<O
 fn no_attribute(heap: &Heap, value: Value, name: &str) -> Fault {
     let own_name = name_of(heap, value).filter(|_| is_type(value));
     let owner = own_name.unwrap_or(heap.type_name(value));
-    let is_special = name.len() > 4 && name.starts_with("__") && name.ends_with("__");
+    // The special methods that an object lacks, it lacks in CPython too.
+    let is_known_to_lack = value.is_made()
+        && !"__dict__ __doc__ __module__ __annotations__ __slots__ __format__ __sizeof__ __dir__"
+            .contains(name);
+    let is_special = crate::classes::is_special(name) && !is_known_to_lack;
+    if name == "__enter__" || name == "__exit__" {
+        return Fault::type_error(format!("'{owner}' object does not support the context manager protocol"));
+    }
     let is_in_cpython =
         NOT_METHODS.iter().any(|&(of, names)| of == owner && names.split(' ').any(|known| known == name))
             || value.is(Kind::Exception) && matches!(name, "with_traceback" | "add_note");

@@ -20,6 +20,12 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outco
     let is_view = |value: Value| value.is(Kind::View) && is_set_like(heap, value);
     Ok(Some(match op {
         Add if is_sequence(a) => concatenate(heap, a, b)?,
+        Add | Multiply | Modulo if heap.as_packed(a).is_some() => {
+            return super::packed::binary(heap, op, a, b);
+        }
+        Multiply if heap.as_packed(b).is_some() && !is_sequence(a) => {
+            return super::packed::binary(heap, op, a, b);
+        }
         Multiply if is_sequence(a) => repeat(heap, a, b)?,
         Multiply if is_sequence(b) => repeat(heap, b, a)?,
         Modulo if a.kind() == Kind::Str => {
@@ -42,6 +48,7 @@ pub(crate) fn in_place(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Out
     use BinaryOp::*;
     match (a.kind(), op) {
         (Kind::List | Kind::Deque, Add) => deferred(extend(heap, a, b), &"_extend")?,
+        (Kind::Array, _) if super::packed::in_place(heap, op, a, b)? => {}
         (Kind::Deque, Multiply) if b.as_small_or_bool() == Some(1) => {}
         (Kind::List | Kind::Deque, Multiply) => {
             let repeated = repeat(heap, a, b)?;
@@ -145,6 +152,7 @@ pub(super) fn cannot_repeat(heap: &Heap, times: Value) -> Fault {
 }
 
 fn repeat(heap: &mut Heap, sequence: Value, times: Value) -> Outcome {
+    let times = heap.as_index(times).transpose()?.unwrap_or(times);
     let times = heap.as_integer(times).ok_or_else(|| cannot_repeat(heap, times))?;
     let overflow =
         |_| Fault::raise(ExceptionType::OverflowError, "cannot fit 'int' into an index-sized integer");
@@ -173,8 +181,8 @@ fn repeat(heap: &mut Heap, sequence: Value, times: Value) -> Outcome {
 fn merge_dicts(heap: &mut Heap, a: Value, b: Value) -> Outcome {
     let (flavour, factory) = [a, b]
         .into_iter()
-        .find(|&dict| heap.dict_flavour(dict) == DictFlavour::Default)
-        .map_or((DictFlavour::Plain, Value::NONE), |dict| (DictFlavour::Default, heap.dict_factory(dict)));
+        .find(|&dict| matches!(heap.dict_flavour(dict), DictFlavour::Default | DictFlavour::Ordered))
+        .map_or((DictFlavour::Plain, Value::NONE), |dict| (heap.dict_flavour(dict), heap.dict_factory(dict)));
     let merged = heap.table_with(Kind::Dict, flavour, factory, heap.table_length(a) + heap.table_length(b));
     update_dict(heap, merged, a)?;
     update_dict(heap, merged, b)?;

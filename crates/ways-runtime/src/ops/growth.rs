@@ -82,6 +82,10 @@ pub(crate) fn update_dict(heap: &mut Heap, dict: Value, source: Value) -> Outcom
     if source.is(Kind::Dict) {
         return for_entries(heap, source, |heap, key, value| heap.table_set(dict, key, value));
     }
+    if source.is_made() && heap.member_named(heap.field(source, 0), "keys").is_some() {
+        return Err(Fault::unsupported("making a dict of an object that has `keys`")
+            .help("write `{key: it[key] for key in it.keys()}`"));
+    }
     let pairs = if source.is(Kind::Iterator) {
         source
     } else {

@@ -1,8 +1,11 @@
 //! `len`, `in`, and reading, writing and deleting one item.
 
 use super::growth::for_each;
+use super::packed;
 use super::slices::{delete_slice, get_slice, set_slice};
 use super::{ranges, same_item, sets};
+use crate::classes::Nature;
+use crate::consult::Whole;
 use crate::library::{Native, is_type};
 use crate::objects::{DictFlavour, ViewOf};
 use crate::{Fault, Heap, Kind, Outcome, Value};
@@ -16,6 +19,9 @@ pub fn length(heap: &Heap, value: Value) -> Outcome<usize> {
         Kind::Dict | Kind::Set | Kind::FrozenSet => Ok(heap.table_length(value)),
         Kind::View => Ok(heap.table_length(heap.field(value, 0))),
         Kind::Range => ranges::length(heap, value),
+        Kind::Bytes | Kind::Array => Ok(heap.packed_length(value)),
+        _ if let Some(length) = heap.length_of_object(value) => length,
+        _ if let Some(plain) = heap.plain_container(value) => length(heap, plain),
         _ => Err(lacking(heap, value, format!("object of type '{}' has no len()", heap.type_name(value)))),
     }
 }
@@ -48,10 +54,16 @@ pub(crate) fn position(index: i64, length: usize) -> Option<usize> {
 
 /// `purpose` goes into the message: "index" or "assignment index".
 #[inline]
-fn locate(heap: &Heap, sequence: Value, key: Value, length: usize, purpose: &str) -> Outcome<usize> {
-    key.as_small_or_bool()
-        .and_then(|index| position(index, length))
-        .ok_or_else(|| bad_index(heap, sequence, key, purpose))
+pub(super) fn locate(
+    heap: &Heap,
+    sequence: Value,
+    key: Value,
+    length: usize,
+    purpose: &str,
+) -> Outcome<usize> {
+    let index = if key.is_made() { heap.as_index(key).transpose()?.unwrap_or(key) } else { key };
+    let place = index.as_small_or_bool().and_then(|index| position(index, length));
+    place.ok_or_else(|| bad_index(heap, sequence, index, purpose))
 }
 
 #[cold]
@@ -109,7 +121,17 @@ pub fn get_item(heap: &mut Heap, container: Value, key: Value) -> Outcome {
             let from_there = &heap.text(&container)[heap.byte_offset(container, index)..];
             Ok(from_there.chars().next().map_or(Value::EMPTY_STR, Value::char))
         }
-        Range => ranges::item(heap, container, key),
+        Range => ranges::item(heap, container, heap.as_index(key).unwrap_or(Ok(key))?),
+        Bytes | Array => packed::get_item(heap, container, key),
+        _ if let Some(item) = heap.call_hook("__getitem__", &[container, key], Whole::Item) => item,
+        Class if heap.nature(container).contains(Nature::ENUM) => {
+            let member = (key.kind() == Str).then(|| heap.member(container, key)).flatten();
+            member
+                .filter(|&member| heap.class_of(member) == Some(container))
+                .ok_or_else(|| Fault::key_error(key))
+        }
+        Class => Ok(container),
+        Struct if let Some(text) = heap.plain_container(container) => get_item(heap, text, key),
         // `list[int]` says something only to a type checker.
         Native if is_type(container) && is_generic(container) => Ok(container),
         _ => {
@@ -121,8 +143,19 @@ pub fn get_item(heap: &mut Heap, container: Value, key: Value) -> Outcome {
 
 fn is_generic(native: Value) -> bool {
     let name = Native::of(native).name;
-    !matches!(name, "int" | "bool" | "float" | "str" | "range" | "slice" | "fractions.Fraction")
-        && !name.starts_with("datetime.")
+    !matches!(
+        name,
+        "int"
+            | "bool"
+            | "float"
+            | "str"
+            | "bytes"
+            | "bytearray"
+            | "complex"
+            | "range"
+            | "slice"
+            | "fractions.Fraction"
+    ) && !name.starts_with("datetime.")
 }
 
 fn missing(heap: &mut Heap, dict: Value, key: Value) -> Outcome {
@@ -173,6 +206,10 @@ pub fn set_item(heap: &mut Heap, container: Value, key: Value, value: Value) -> 
             let index = locate(heap, container, key, heap.items(container).len(), "assignment index")?;
             heap.list_set(container, index, value)
         }
+        Kind::Array => packed::set_item(heap, container, key, value),
+        _ if let Some(done) = heap.call_hook("__setitem__", &[container, key, value], Whole::SetItem) => {
+            done.map(drop)
+        }
         _ => Err(unchangeable(heap, container, "assignment")),
     }
 }
@@ -187,6 +224,10 @@ pub fn delete_item(heap: &mut Heap, container: Value, key: Value) -> Outcome<()>
         Kind::List | Kind::Deque => {
             let index = locate(heap, container, key, heap.items(container).len(), "assignment index")?;
             heap.list_splice(container, index..index + 1, &[])
+        }
+        Kind::Array => packed::delete_item(heap, container, key),
+        _ if let Some(done) = heap.call_hook("__delitem__", &[container, key], Whole::DeleteItem) => {
+            done.map(drop)
         }
         _ => Err(unchangeable(heap, container, "deletion")),
     }
@@ -229,7 +270,7 @@ pub fn contains(heap: &mut Heap, container: Value, item: Value) -> Outcome<bool>
             let member = sets::as_member(heap, item);
             Ok(heap.table_get(container, member)?.is_some())
         }
-        Str => match heap.as_text(&item).map(|part| (part, part.as_bytes())) {
+        Str => match heap.as_text(&heap.unwrapped(item)).map(|part| (part, part.as_bytes())) {
             Some((_, [byte])) => Ok(heap.text(&container).as_bytes().contains(byte)),
             Some((part, _)) => Ok(heap.text(&container).contains(part)),
             Option::None => {
@@ -238,10 +279,21 @@ pub fn contains(heap: &mut Heap, container: Value, item: Value) -> Outcome<bool>
                 Err(Fault::type_error(message).help("write `str(x) in text`"))
             }
         },
-        Range => Ok(ranges::index_of(heap, container, item).is_some()),
+        Range if !item.is_made() && !item.is(Complex) => {
+            Ok(ranges::index_of(heap, container, item).is_some())
+        }
+        Bytes | Array => packed::contains(heap, container, item),
         View => view_contains(heap, container, item),
-        Iterator => Ok(!for_each(heap, container, |heap, next| Ok(!same_item(heap, next, item)?))?),
+        Iterator | Range => heap
+            .undoably(|heap| Ok(!for_each(heap, container, |heap, next| Ok(!same_item(heap, next, item)?))?)),
         Generator => Err(Fault::Defer(&"_contains")),
+        _ if let Some(verdict) = heap.object_contains(container, item) => verdict,
+        // As since Python 3.12, a member's value counts too.
+        Class if let Some(members) = heap.plain_container(container) => {
+            let values = Vec::from_iter(heap.items(members).iter().map(|&member| heap.field(member, 1)));
+            Ok(heap.class_of(item) == Some(container) || find_item(heap, &values, item)?.is_some())
+        }
+        _ if let Some(text) = heap.plain_container(container) => contains(heap, text, item),
         _ => Err(Fault::type_error(format!(
             "argument of type '{}' is not iterable",
             heap.type_name(container)

@@ -1,13 +1,14 @@
-//! Two orders: Python's `<`, which may refuse, and the total order in which sets and results are sorted.
+//! Python's `<` and its like, which may refuse.
 
+use crate::classes::comparing;
 use std::cmp::Ordering;
 
 use ways_math::Rational;
 
 use super::counters::{count_of, is_counter};
-use super::equality::{range_essence, same_at};
+use super::equality::same_at;
 use super::{CompareOp, equal, length, same_item};
-use crate::objects::{FUNCTION_CODE, ViewOf};
+use crate::objects::ViewOf;
 use crate::{Fault, Heap, Kind, MAX_NESTING, Outcome, Value};
 
 /// Python's six comparisons.
@@ -16,6 +17,9 @@ pub fn compare(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Outcome<bool> 
     match (op, a.as_small(), b.as_small()) {
         (_, Some(x), Some(y)) => Ok(op.accepts(x.cmp(&y))),
         (CompareOp::Equal, ..) => equal(heap, a, b),
+        _ if heap.compares_as_object(a) || heap.compares_as_object(b) => {
+            comparing::compare(heap, op, a, b, 0)
+        }
         (CompareOp::NotEqual, ..) => Ok(!equal(heap, a, b)?),
         _ => compare_at(heap, op, a, b, 0),
     }
@@ -34,33 +38,61 @@ fn compare_at(heap: &Heap, op: CompareOp, a: Value, b: Value, depth: u32) -> Out
             Ok(crate::reals::order(heap, a, b)?.is_some_and(|order| op.accepts(order)))
         }
         (Str, Str) => Ok(op.accepts(compare_texts(heap, a, b))),
-        (Tuple | Record, Tuple | Record) | (List, List) | (Deque, Deque) => {
-            let (xs, ys) = (heap.items(a), heap.items(b));
-            for (&x, &y) in xs.iter().zip(ys) {
-                if !same_at(heap, x, y, depth + 1)? {
-                    return compare_at(heap, op, x, y, depth + 1);
-                }
-            }
-            Ok(op.accepts(xs.len().cmp(&ys.len())))
+        _ if heap.compares_as_object(a) || heap.compares_as_object(b) => {
+            comparing::compare(heap, op, a, b, depth + 1)
         }
-        (Date, Date) | (TimeDelta, TimeDelta) => compare(heap, op, heap.field(a, 0), heap.field(b, 0)),
+        (Tuple | Record, Tuple | Record) | (List, List) | (Deque, Deque) => {
+            compare_sequences(heap, op, heap.items(a), heap.items(b), depth)
+        }
+        (Date, Date) | (TimeDelta, TimeDelta) if heap.detail(a) == heap.detail(b) => {
+            compare_sequences(heap, op, heap.payload(a), heap.payload(b), depth)
+        }
+        (Bytes | Array, Bytes | Array) if let Some(order) = super::packed::compare(heap, a, b) => {
+            Ok(order.is_some_and(|order| op.accepts(order)))
+        }
         (Dict, Dict) if is_counter(heap, a) && is_counter(heap, b) => compare_counters(heap, op, a, b),
         _ if is_set_like(heap, a) && is_set_like(heap, b) => {
             let order = length(heap, a)?.cmp(&length(heap, b)?);
             let (small, large) = if order == Ordering::Greater { (b, a) } else { (a, b) };
             Ok(op.accepts(order) && is_subset(heap, small, large)?)
         }
-        _ => Err(Fault::type_error(format!(
-            "'{}' not supported between instances of '{}' and '{}'",
-            op.symbol(),
-            heap.type_name(a),
-            heap.type_name(b)
-        ))),
+        _ => Err(unordered(heap, op, a, b)),
     }
 }
 
 #[inline]
-fn compare_texts(heap: &Heap, a: Value, b: Value) -> Ordering {
+pub(crate) fn compare_sequences(
+    heap: &Heap,
+    op: CompareOp,
+    xs: &[Value],
+    ys: &[Value],
+    depth: u32,
+) -> Outcome<bool> {
+    for (&x, &y) in xs.iter().zip(ys) {
+        if !same_at(heap, x, y, depth + 1)? {
+            return match op {
+                CompareOp::Equal | CompareOp::NotEqual => Ok(op == CompareOp::NotEqual),
+                _ => compare_at(heap, op, x, y, depth + 1),
+            };
+        }
+    }
+    Ok(op.accepts(xs.len().cmp(&ys.len())))
+}
+
+#[cold]
+pub(crate) fn unordered(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Fault {
+    let (symbol, left, right) = (op.symbol(), heap.type_name(a), heap.type_name(b));
+    let fault =
+        Fault::type_error(format!("'{symbol}' not supported between instances of '{left}' and '{right}'"));
+    if a.is_made() && left == right {
+        fault.help("give the class a `__lt__`, or sort with `key=`")
+    } else {
+        fault
+    }
+}
+
+#[inline]
+pub(super) fn compare_texts(heap: &Heap, a: Value, b: Value) -> Ordering {
     if a.is_short_str() && b.is_short_str() {
         return a.short_order().cmp(&b.short_order());
     }
@@ -79,9 +111,12 @@ fn compare_counters(heap: &Heap, op: CompareOp, a: Value, b: Value) -> Outcome<b
 }
 
 /// Exact, also between an integer and a float. `None` if one is NaN.
-pub(super) fn compare_numbers(heap: &Heap, a: Value, b: Value) -> Option<Ordering> {
+pub(crate) fn compare_numbers(heap: &Heap, a: Value, b: Value) -> Option<Ordering> {
     if let (Some(x), Some(y)) = (a.as_small_or_bool(), b.as_small_or_bool()) {
         return Some(x.cmp(&y));
+    } else if a.is_made() || b.is_made() {
+        let number = |value: Value| heap.as_decimal(value).or_else(|| heap.as_number(value));
+        return number(a)?.order(&number(b)?);
     }
     let against_float = |exact: Value, x: f64| match exact.as_small_or_bool() {
         Some(n) if n.unsigned_abs() <= 1 << 53 => (n as f64).partial_cmp(&x),
@@ -141,63 +176,4 @@ pub(crate) fn is_subset(heap: &Heap, a: Value, b: Value) -> Outcome<bool> {
         }
     }
     Ok(true)
-}
-
-/// The total order of results: `None`, numbers, strings, sequences, sets, dicts, and then all else.
-///
-/// It is `Equal` for values that count as one result: `1`, `True` and `1.0`; `[1]` and `(1,)`.
-#[inline]
-pub fn rank(heap: &Heap, a: Value, b: Value) -> Ordering {
-    rank_at(heap, a, b, 0)
-}
-
-#[inline]
-fn rank_at(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
-    match (a.as_small(), b.as_small()) {
-        (Some(x), Some(y)) => x.cmp(&y),
-        _ if a == b || depth > MAX_NESTING => Ordering::Equal,
-        _ => rank_content(heap, a, b, depth + 1),
-    }
-}
-
-fn rank_content(heap: &Heap, a: Value, b: Value, depth: u32) -> Ordering {
-    use Kind::*;
-    let family = |value: Value| match value.kind() {
-        None => 0,
-        Int | Bool | BigInt | Float | Fraction => 1,
-        Str => 2,
-        Tuple | Record | List | Deque => 3,
-        Set | FrozenSet => 4,
-        Dict => 5,
-        other => 6 + other as u8,
-    };
-    let in_turn = |xs: &[Value], ys: &[Value]| {
-        let mut orders = xs.iter().zip(ys).map(|(&x, &y)| rank_at(heap, x, y, depth));
-        orders.find(|order| order.is_ne()).unwrap_or(xs.len().cmp(&ys.len()))
-    };
-    let sorted_pairs = |dict: Value| {
-        let mut pairs: Vec<_> = heap.table_entries(dict).map(|(key, value)| [key, value]).collect();
-        pairs.sort_by(|x, y| in_turn(x, y));
-        pairs.into_flattened()
-    };
-    let viewed = |view: Value| match (heap.view_of(view), heap.field(view, 0)) {
-        (ViewOf::Keys, dict) => heap.sorted_members(dict),
-        (ViewOf::Values, dict) => heap.table_entries(dict).map(|(_, value)| value).collect(),
-        (ViewOf::Items, dict) => sorted_pairs(dict),
-    };
-    family(a).cmp(&family(b)).then_with(|| match a.kind() {
-        Int | Bool | BigInt | Float | Fraction => {
-            compare_numbers(heap, a, b).unwrap_or_else(|| heap.is_nan(a).cmp(&heap.is_nan(b)))
-        }
-        Str => compare_texts(heap, a, b),
-        Tuple | Record | List | Deque => in_turn(heap.items(a), heap.items(b)),
-        Set | FrozenSet => in_turn(&heap.sorted_members(a), &heap.sorted_members(b)),
-        Dict => in_turn(&sorted_pairs(a), &sorted_pairs(b)),
-        Function => rank(heap, heap.field(a, FUNCTION_CODE), heap.field(b, FUNCTION_CODE)),
-        Range => range_essence(heap, a).cmp(&range_essence(heap, b)),
-        View => heap.detail(a).cmp(&heap.detail(b)).then_with(|| in_turn(&viewed(a), &viewed(b))),
-        Slice | Date | TimeDelta | Method | RecordType => in_turn(heap.payload(a), heap.payload(b)),
-        _ if a.is_object() => Ordering::Equal,
-        _ => a.bits().cmp(&b.bits()),
-    })
 }

@@ -8,13 +8,17 @@ use crate::{Fault, Heap, Kind, Outcome, Value, iterate};
 
 /// The positions that a slice picks from a sequence of known length.
 #[derive(Clone, Copy)]
-struct Picks {
+pub(super) struct Picks {
     start: i64,
     step: i64,
-    count: usize,
+    pub count: usize,
 }
 
 impl Picks {
+    pub fn of_slice(heap: &Heap, slice: Value, length: usize) -> Outcome<Picks> {
+        Picks::of(heap, [0, 1, 2].map(|index| heap.field(slice, index)), length)
+    }
+
     #[inline]
     fn of(heap: &Heap, [start, stop, step]: [Value; 3], length: usize) -> Outcome<Picks> {
         let length = length as i64;
@@ -31,13 +35,13 @@ impl Picks {
     }
 
     #[inline]
-    fn positions(self) -> impl Iterator<Item = usize> {
+    pub fn positions(self) -> impl Iterator<Item = usize> {
         (0..self.count as i64).map(move |index| (self.start + index * self.step) as usize)
     }
 
     /// The positions, if the step is 1.
     #[inline]
-    fn as_run(self) -> Option<std::ops::Range<usize>> {
+    pub fn as_run(self) -> Option<std::ops::Range<usize>> {
         (self.step == 1).then(|| self.start as usize..self.start as usize + self.count)
     }
 }
@@ -46,7 +50,7 @@ impl Picks {
 pub(crate) fn slice_bound(heap: &Heap, bound: Value) -> Outcome<Option<i64>> {
     match bound.some() {
         None => Ok(None),
-        Some(index) if index.kind().is_integer() => heap.expect_index(index).map(Some),
+        Some(index) if index.kind().is_integer() || index.is_made() => heap.expect_index(index).map(Some),
         Some(other) => Err(Fault::type_error("slice indices must be integers or None").help_if_float(other)),
     }
 }

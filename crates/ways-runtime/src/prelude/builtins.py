@@ -77,10 +77,13 @@ def _next(iterator: Iterator[Any], default: Any = ...) -> Any:
     return default
 
 
+def _enumerate(iterable: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
+    return _enumerated_items(iter(iterable), int(start))
+
+
 @__resumable__
-def _enumerate(iterable: Iterator[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
-    start = int(start)
-    for item in iterable:
+def _enumerated_items(source: Iterator[Any], start: int) -> Iterator[tuple[int, Any]]:
+    for item in source:
         yield start, item
         start += 1
 
@@ -149,6 +152,38 @@ def _sum(iterable: Iterable[Any], /, start: Any = 0) -> Any:
     return start
 
 
+def _compensated_sum(iterable: Iterable[Any], /, start: Any = 0) -> Any:
+    """Neumaier's method, while the terms are floats and integers that fit a machine word."""
+    total, lost, is_compensating = sum((), start), 0.0, True
+    for item in iterable:
+        is_compensating = is_compensating and all(map(_is_machine_number, (total, item)))
+        if is_compensating and isinstance(total, float) and isinstance(item, float):
+            rounded = total + item
+            lost += (total - rounded) + item if abs(total) >= abs(item) else (item - rounded) + total
+            total = rounded
+        elif is_compensating:
+            total = total + item
+        else:
+            total, lost = _with_lost(total, lost) + item, 0.0
+    return _with_lost(total, lost)
+
+
+def _is_machine_number(value: Any) -> bool:
+    return isinstance(value, float) or isinstance(value, int) and -(1 << 63) <= value < 1 << 63
+
+
+def _with_lost(total: Any, lost: float) -> Any:
+    return total + lost if lost and lost - lost == 0 else total
+
+
+def _item_in(container: Any, key: Any, /) -> Any:
+    return container[key]
+
+
+def _is_in(container: Any, item: Any, /) -> bool:
+    return item in container
+
+
 def _prod(iterable: Iterable[Any], /, *, start: Any = 1) -> Any:
     for item in iterable:
         start = start * item
@@ -187,18 +222,20 @@ def _best_item(best: Any, others: Iterator[Any], key: Any, greatest: bool) -> An
     return best
 
 
-def _sorted(iterable: Iterable[Any], /, *, key: Any, reverse: bool = False) -> list[Any]:
+def _sorted(iterable: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> list[Any]:
     items = list(iterable)
     compare = _comparison_of(key)
     if compare is None:
-        ordered: list[Any] = _sorted_by(items, [key(item) for item in items], reverse)
+        ordered: list[Any] = _sorted_by(
+            items, items if key is None else [key(item) for item in items], reverse
+        )
         return ordered
     if reverse:
         return _merged_by_comparison(items[::-1], compare)[::-1]
     return _merged_by_comparison(items, compare)
 
 
-def _sort(self: list[Any], /, *, key: Any, reverse: bool = False) -> None:
+def _sort(self: list[Any], /, *, key: Any = None, reverse: bool = False) -> None:
     """As in CPython, the key function finds the list empty."""
     items = self[:]
     self.clear()

@@ -34,6 +34,25 @@ def _accumulated(source: Iterator[Any], function: Any, total: Any, is_new: bool)
         yield total
 
 
+def batched(iterable: Iterable[Any], n: int, *, strict: bool = False) -> Iterator[tuple[Any, ...]]:
+    if n < 1:
+        raise ValueError("n must be at least one")
+    return _batches(iter(iterable), n, strict)
+
+
+def _batches(source: Iterator[Any], size: int, strict: bool) -> Iterator[tuple[Any, ...]]:
+    batch = []
+    for item in source:
+        batch.append(item)
+        if len(batch) == size:
+            yield tuple(batch)
+            batch = []
+    if batch and strict:
+        raise ValueError("batched(): incomplete batch")
+    if batch:
+        yield tuple(batch)
+
+
 def compress(data: Iterable[Any], selectors: Iterable[Any]) -> Iterator[Any]:
     return _selected(zip(data, selectors))
 
@@ -194,7 +213,7 @@ def _chained(current: Iterable[Any], later: Iterable[Iterable[Any]]) -> Iterator
 
 
 def _cycle(source: Iterator[Any]) -> Iterator[Any]:
-    return _cycled(source, [])
+    return _cycled(iter(source), [])
 
 
 @__endless__
@@ -209,6 +228,7 @@ def _cycled(source: Iterable[Any], seen: list[Any]) -> Iterator[Any]:
 
 
 def _pairwise(source: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
+    source = iter(source)
     for first in source:
         for second in source:
             yield first, second

@@ -17,6 +17,21 @@
 /// In place of a module: only folded runs need the file, so it is compiled when the first of them starts.
 pub const LATE: &str = "_folds";
 
+/// These two also stand in place of a module. They are compiled for a program that has classes, and that names `eval`.
+pub const OBJECTS: &str = "_objects";
+pub const EVAL: &str = "_eval";
+
+/// The modules that need a top level, for their classes. They are compiled and run as a puzzle's own files are, but see
+/// the private natives.
+pub const MODULES: &[(&str, &str)] = &[
+    ("abc", include_str!("modules/abc.py")),
+    ("dataclasses", include_str!("modules/dataclasses.py")),
+    ("decimal", include_str!("modules/decimal.py")),
+    ("enum", include_str!("modules/enum.py")),
+    ("re", include_str!("modules/re.py")),
+    ("statistics", include_str!("modules/statistics.py")),
+];
+
 /// The module that each file adds to ("" for the builtins), and its source.
 pub const FILES: &[(&str, &str)] = &[
     ("", include_str!("alike.py")),
@@ -27,6 +42,9 @@ pub const FILES: &[(&str, &str)] = &[
     (LATE, include_str!("readers.py")),
     (LATE, include_str!("runs.py")),
     (LATE, include_str!("views.py")),
+    (OBJECTS, include_str!("classes.py")),
+    (OBJECTS, include_str!("hooks.py")),
+    (EVAL, include_str!("evaluation.py")),
     ("bisect", include_str!("bisect.py")),
     ("functools", include_str!("caching.py")),
     ("functools", include_str!("functools.py")),
@@ -35,6 +53,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("operator", include_str!("operator.py")),
     ("random", include_str!("random.py")),
     ("random", include_str!("reals.py")),
+    ("typing", include_str!("typing.py")),
     ("ways", include_str!("helpers.py")),
     ("ways", include_str!("picks.py")),
     ("ways", include_str!("pictures.py")),

@@ -9,6 +9,8 @@ mod spec;
 mod template;
 
 pub(crate) use percent::write_percent;
+pub(crate) use repr::write_natural_repr;
+pub use repr::write_natural_str;
 pub use repr::{write_ascii, write_repr, write_str};
 pub use spec::write_formatted;
 pub(crate) use template::fill_template;

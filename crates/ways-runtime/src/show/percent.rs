@@ -37,7 +37,9 @@ pub(crate) fn write_percent(heap: &Heap, template: &str, arguments: Value, out: 
     }
     out.push_str(rest);
     // Python lets whatever has items by key go unused, and to its mind that includes lists and ranges.
-    if !unused.is_empty() && !matches!(arguments.kind(), Kind::Dict | Kind::List | Kind::Range) {
+    let has_items =
+        matches!(arguments.kind(), Kind::Dict | Kind::List | Kind::Range | Kind::Bytes | Kind::Array);
+    if !unused.is_empty() && !has_items && heap.hook(arguments, "__getitem__").is_none() {
         return Err(Fault::type_error("not all arguments converted during string formatting"));
     }
     Ok(())
@@ -131,10 +133,14 @@ fn write_conversion(heap: &Heap, spec: Spec, value: Value, out: &mut String) -> 
 /// `%d` cuts any number down to an integer, and `%x` and `%o` take only integers.
 fn whole_part(heap: &Heap, value: Value, code: char) -> Outcome<Integer> {
     let cuts = matches!(code, 'd' | 'i' | 'u');
-    match heap.as_number(value) {
+    let value = heap.as_index(value).unwrap_or(Ok(value))?;
+    match heap.as_number(value).or_else(|| heap.as_decimal(value).filter(|_| cuts)) {
         Some(Number::Integer(n)) => Ok(n),
         Some(Number::Fraction(x)) if cuts => Ok(x.trunc()),
         Some(Number::Float(x)) if cuts => Ok(exact_float(x)?.trunc()),
+        _ if cuts && heap.hook(value, "__int__").is_some() => {
+            Err(Fault::unsupported("`%d` on an object").help("write `int(...)` around it"))
+        }
         _ => {
             let (wanted, name) = (if cuts { "a real number" } else { "an integer" }, heap.type_name(value));
             Err(Fault::type_error(format!("%{code} format: {wanted} is required, not {name}")))

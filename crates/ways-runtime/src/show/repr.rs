@@ -1,5 +1,9 @@
 //! `repr`, `str` and `ascii`.
 
+use crate::classes::making::name_at;
+use crate::classes::{Nature, class};
+use crate::consult::Topic;
+use crate::objects::{Element, Item};
 use std::fmt::Write;
 
 use smallvec::SmallVec;
@@ -14,7 +18,33 @@ pub fn write_repr(heap: &Heap, value: Value, out: &mut String) -> Outcome<()> {
     Writer { heap, out, open: SmallVec::new() }.value(value)
 }
 
-pub fn write_str(heap: &Heap, mut value: Value, out: &mut String) -> Outcome<()> {
+/// Without the object's own `__repr__`.
+pub(crate) fn write_natural_repr(heap: &Heap, value: Value, out: &mut String) -> Outcome<()> {
+    Writer { heap, out, open: SmallVec::new() }.natural(value)
+}
+
+#[inline]
+pub fn write_str(heap: &Heap, value: Value, out: &mut String) -> Outcome<()> {
+    match heap.own_text(value, Topic::Str) {
+        Some(text) => text.map(|text| out.push_str(heap.text(&text))),
+        None => write_natural_str(heap, value, out),
+    }
+}
+
+/// Without the object's own `__str__`.
+pub fn write_natural_str(heap: &Heap, mut value: Value, out: &mut String) -> Outcome<()> {
+    if heap.has_nature(value, Nature::EXCEPTION) {
+        let (arguments, is_about_key) = (
+            heap.known_field(value, 1)?,
+            heap.exception_base(heap.field(value, 0)) == Some(ExceptionType::KeyError),
+        );
+        return match *heap.items(arguments) {
+            [] => Ok(()),
+            [only] if is_about_key || heap.has_nature(only, Nature::EXCEPTION) => write_repr(heap, only, out),
+            [only] => write_str(heap, only, out),
+            _ => write_repr(heap, arguments, out),
+        };
+    }
     while value.is(Kind::Exception) {
         let arguments = heap.field(value, EXCEPTION_ARGUMENTS);
         value = match *heap.items(arguments) {
@@ -26,6 +56,7 @@ pub fn write_str(heap: &Heap, mut value: Value, out: &mut String) -> Outcome<()>
                 out.push_str("bad month number ");
                 return write_repr(heap, month, out).map(|()| out.push_str("; must be 1-12"));
             }
+            [only] if !only.is(Kind::Exception) => return write_str(heap, only, out),
             [only] => only,
             _ => arguments,
         };
@@ -40,6 +71,12 @@ pub fn write_str(heap: &Heap, mut value: Value, out: &mut String) -> Outcome<()>
                 out.push('/');
                 write_integer(heap, heap.field(value, 1), out);
             }
+        }
+        Kind::Struct if heap.has_nature(value, Nature::PLAIN_TEXT) => {
+            write_str(heap, heap.field(value, 1), out)?
+        }
+        Kind::Struct if heap.has_nature(value, Nature::ENUM) => {
+            out.extend([heap.type_name(value), ".", heap.text(&heap.field(value, 2))]);
         }
         _ => write_repr(heap, value, out)?,
     }
@@ -85,6 +122,51 @@ fn write_quoted(text: &str, out: &mut String) {
     out.push(quote);
 }
 
+/// A `bytearray` escapes every apostrophe.
+fn write_bytes(bytes: &[u8], is_array: bool, out: &mut String) {
+    let quote = if bytes.contains(&b'\'') && !bytes.contains(&b'"') { '"' } else { '\'' };
+    out.extend(['b', quote]);
+    for &byte in bytes {
+        match char::from(byte) {
+            other @ ('\'' | '"') if other != quote && !(is_array && other == '\'') => out.push(other),
+            _ => out.extend(byte.escape_ascii().map(char::from)),
+        }
+    }
+    out.push(quote);
+}
+
+fn write_float(x: f64, out: &mut String) {
+    out.extend(is_negative(x).then_some('-'));
+    write_magnitude(x, Notation::Shortest, false, out);
+}
+
+fn write_complex(z: crate::objects::Complex, out: &mut String) {
+    let [re, im] = [z.re, z.im].map(|part| {
+        let mut text = String::new();
+        write_float(part, &mut text);
+        text.strip_suffix(".0").unwrap_or(&text).to_owned()
+    });
+    let sign = if im.starts_with('-') { "" } else { "+" };
+    out.push_str(&if re == "0" { format!("{im}j") } else { format!("({re}{sign}{im}j)") });
+}
+
+fn write_array(heap: &Heap, array: Value, out: &mut String) {
+    let Element::Code(code) = heap.element(array) else {
+        out.push_str("bytearray(");
+        write_bytes(heap.packed(array), true, out);
+        return out.push(')');
+    };
+    out.push_str(&format!("array('{}'", char::from(code)));
+    for (index, item) in heap.packed_items(array).enumerate() {
+        out.push_str(if index == 0 { ", [" } else { ", " });
+        match item {
+            Item::Integer(n) => out.push_str(itoa::Buffer::new().format(n)),
+            Item::Float(x) => write_float(x, out),
+        }
+    }
+    out.push_str(if heap.packed(array).is_empty() { ")" } else { "])" });
+}
+
 /// A value that is shown without showing other values.
 fn write_leaf(heap: &Heap, value: Value, out: &mut String) {
     match value.kind() {
@@ -92,11 +174,11 @@ fn write_leaf(heap: &Heap, value: Value, out: &mut String) {
         Kind::Str => write_quoted(heap.text(&value), out),
         Kind::None => out.push_str("None"),
         Kind::Bool => out.push_str(if value == Value::TRUE { "True" } else { "False" }),
-        Kind::Float => {
-            let x = heap.as_float(value).unwrap_or_default();
-            out.extend(is_negative(x).then_some('-'));
-            write_magnitude(x, Notation::Shortest, false, out);
-        }
+        Kind::Float => write_float(heap.as_float(value).unwrap_or_default(), out),
+        Kind::Complex => write_complex(heap.as_complex(value).unwrap_or_default(), out),
+        Kind::Bytes => write_bytes(heap.packed(value), false, out),
+        Kind::Array => write_array(heap, value, out),
+        Kind::Native if Native::of(value).name == "NotImplemented" => out.push_str("NotImplemented"),
         Kind::Date | Kind::TimeDelta => write_date(heap, value, true, out),
         Kind::Method if let Some(members) = union_members(heap, value) => {
             let names = members.iter().map(|&member| match &type_name(heap, member)[..] {
@@ -112,9 +194,9 @@ fn write_leaf(heap: &Heap, value: Value, out: &mut String) {
 /// The name of a type, with its module unless it is a builtin.
 fn type_name(heap: &Heap, value: Value) -> String {
     match ExceptionType::of(value) {
-        Some(ExceptionType::IllegalMonthError) => "calendar.IllegalMonthError".to_owned(),
+        Some(exception) if let Some(module) = exception.module() => format!("{module}.{}", exception.name()),
         Some(exception) => exception.name().to_owned(),
-        None if value.is(Kind::RecordType) => format!("__main__.{}", heap.text(&heap.field(value, 0))),
+        None if value.is(Kind::Class) => heap.text(&heap.field(value, class::FULL_NAME)).to_owned(),
         None => Native::of(value).name.trim_start_matches("_types.").to_owned(),
     }
 }
@@ -122,9 +204,13 @@ fn type_name(heap: &Heap, value: Value) -> String {
 /// What stands between the angle brackets, for a value that has no literal.
 fn describe(heap: &Heap, value: Value) -> String {
     match value.kind() {
+        Kind::Class if heap.nature(value).contains(Nature::ENUM) => {
+            format!("enum '{}'", heap.text(&heap.field(value, class::NAME)))
+        }
+        Kind::Instance | Kind::Struct => format!("{} object", type_name(heap, heap.field(value, 0))),
         _ if is_type(value) => format!("class '{}'", type_name(heap, value)),
         Kind::Function => format!("function {}", heap.text(&heap.field(value, FUNCTION_NAME))),
-        Kind::Method => {
+        Kind::Method if heap.type_name(value) == "builtin_function_or_method" => {
             let name = Native::of(heap.field(value, 0)).short_name();
             format!("built-in method {name} of {} object", heap.type_name(heap.field(value, 1)))
         }
@@ -141,7 +227,15 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    #[inline]
     fn value(&mut self, value: Value) -> Outcome<()> {
+        match self.heap.own_text(value, Topic::Repr) {
+            Some(text) => text.map(|text| self.out.push_str(self.heap.text(&text))),
+            None => self.natural(value),
+        }
+    }
+
+    fn natural(&mut self, value: Value) -> Outcome<()> {
         use Kind::*;
         // A list can hold one large value many times over, so the text may far outgrow the heap.
         self.heap.afford_text(self.out.len())?;
@@ -150,6 +244,13 @@ impl Writer<'_> {
             Tuple => Some("(...)"),
             Dict => Some("{...}"),
             View => Some("..."),
+            Instance | Struct
+                if self
+                    .heap
+                    .has_nature(value, Nature::SHOWN_BY_FIELDS | Nature::ENUM | Nature::EXCEPTION) =>
+            {
+                Some("...")
+            }
             Record | Set | FrozenSet | Range | Slice | Fraction | Exception => Option::None,
             Real => return Err(self.heap.misuse_of(value, "the text of")),
             _ => {
@@ -180,8 +281,22 @@ impl Writer<'_> {
             Kind::Dict if heap.dict_flavour(value) == DictFlavour::Plain => {
                 self.entries(heap.table_entries(value))
             }
+            Kind::Struct if heap.has_nature(value, Nature::ENUM) => {
+                self.out.extend(["<", heap.type_name(value), ".", heap.text(&heap.field(value, 2))]);
+                self.items(": ", &[heap.field(value, 1)], ">")
+            }
             _ => {
-                self.out.extend([heap.type_name(value), "("]);
+                let is_dataclass = heap.has_nature(value, Nature::SHOWN_BY_FIELDS);
+                let is_week_date = value.is(Kind::Record) && heap.type_name(value) == "IsoCalendarDate";
+                self.out.push_str(if is_week_date { "datetime." } else { "" });
+                self.out.extend([
+                    if is_dataclass {
+                        heap.qualified_name(heap.field(value, 0))
+                    } else {
+                        heap.type_name(value)
+                    },
+                    "(",
+                ]);
                 self.arguments(value)?;
                 self.out.push(')');
                 Ok(())
@@ -205,10 +320,14 @@ impl Writer<'_> {
                     .some()
                     .map_or(Ok(()), |most| self.items(", maxlen=", &[most], ""))
             }
-            Kind::Record => {
-                let names = heap.items(heap.field(heap.field(value, 0), 1));
-                self.joined("", names.iter().zip(heap.items(value)), "", |writer, (name, &item)| {
-                    writer.out.extend([heap.text(name), "="]);
+            Kind::Instance if !heap.has_nature(value, Nature::SHOWN_BY_FIELDS) => {
+                self.items("", heap.items(heap.known_field(value, 1)?), "")
+            }
+            Kind::Record | Kind::Instance | Kind::Struct => {
+                let (class, fields) = (heap.field(value, 0), heap.listed_fields(value, class::SHOWN)?);
+                let positions = heap.items(heap.field(class, class::SHOWN));
+                self.joined("", positions.iter().zip(fields), "", |writer, (&position, item)| {
+                    writer.out.extend([name_at(heap, class, position), "="]);
                     writer.value(item)
                 })
             }
@@ -225,6 +344,11 @@ impl Writer<'_> {
                 self.entries(heap.table_entries(value))
             }
             Kind::Dict if heap.table_length(value) == 0 => Ok(()),
+            Kind::Dict if heap.dict_flavour(value) == DictFlavour::Ordered => {
+                self.joined("[", heap.table_entries(value), "]", |writer, (key, item)| {
+                    writer.items("(", &[key, item], ")")
+                })
+            }
             Kind::Dict => match by_falling_count(heap, value) {
                 Ok(entries) => self.entries(entries.into_iter()),
                 Err(_) => self.entries(heap.table_entries(value)),

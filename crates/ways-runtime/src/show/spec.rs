@@ -1,5 +1,7 @@
 //! The format specification: what follows the colon in `f"{x:>8,.2f}"`.
 
+use crate::classes::Nature;
+use crate::consult::{Callee, Query};
 use std::iter::repeat_n;
 
 use ways_math::ops::UnsignedAbs;
@@ -27,7 +29,17 @@ pub(super) struct Spec {
 
 /// `format(value, spec)`.
 pub fn write_formatted(heap: &Heap, value: Value, spec: &str, out: &mut String) -> Outcome<()> {
-    if spec.is_empty() {
+    if heap.has_nature(value, Nature::OWN_TEXT)
+        && let Some(hook) = heap.hook(value, "__format__")
+    {
+        // A spec may be too long for a value of its own, and nothing can be made here.
+        let mut arguments = vec![value, hook];
+        arguments.extend(spec.chars().map(Value::char));
+        let text = heap.consult(Query::new(Callee::Prelude("_formatted"), &arguments, None))?;
+        return heap
+            .returned("__format__", "string", text, text.kind() == Kind::Str)
+            .map(|text| out.push_str(heap.text(&text)));
+    } else if spec.is_empty() {
         return write_str(heap, value, out);
     }
     match value.kind() {
@@ -36,6 +48,17 @@ pub fn write_formatted(heap: &Heap, value: Value, spec: &str, out: &mut String) 
         Kind::Float => format_float(heap, value, &Spec::parse(heap, value, spec)?, out),
         kind if kind.is_integer() => format_integer(heap, value, &Spec::parse(heap, value, spec)?, out),
         Kind::Date => write_strftime(heap, value, spec, out),
+        Kind::Struct if heap.has_nature(value, Nature::PLAIN_TEXT) => {
+            write_formatted(heap, heap.field(value, 1), spec, out)
+        }
+        Kind::Struct if heap.has_nature(value, Nature::ENUM) => {
+            let mut text = String::new();
+            write_str(heap, value, &mut text)?;
+            format_text(&text, &Spec::parse(heap, Value::EMPTY_STR, spec)?, out)
+        }
+        Kind::Complex => {
+            Err(Fault::unsupported("a format for a complex number").help("format `z.real` and `z.imag`"))
+        }
         kind => {
             let message = format!("unsupported format string passed to {}.__format__", heap.type_name(value));
             Err(Fault::type_error(message).help(match kind {

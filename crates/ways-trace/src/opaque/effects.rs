@@ -28,6 +28,8 @@ impl Tracer<'_, '_, '_> {
         let mut actors: Vec<_> = operands.iter().copied().map(Actor::Value).collect();
         if let Operation::Stretch(stretch) = operation {
             actors.push(Actor::Instructions(stretch.code, stretch.pcs.clone()));
+        } else if let Operation::Method(name, _) | Operation::Attribute(name) = *operation {
+            actors.extend(self.machine.members_named(name).map(Actor::Value));
         }
         let mut all = Does::empty();
         for actor in actors {
@@ -37,8 +39,10 @@ impl Tracer<'_, '_, '_> {
             self.effects.extend(is_lasting.then_some((actor, found)));
             all |= found;
         }
-        let is_builtin =
-            |attribute: u32| self.machine.program.attributes[attribute as usize].1.all().next().is_some();
+        let is_builtin = |attribute: u32| {
+            let attribute = &self.machine.program.attributes[attribute as usize];
+            attribute.is_only_native() && attribute.methods.all().next().is_some()
+        };
         match operation {
             // Without a `key`, a native runs no code but that of a generator.
             Operation::Call(names) if names.is_empty() && native_of(operands[0]).is_some() => {
@@ -49,7 +53,7 @@ impl Tracer<'_, '_, '_> {
             }
             Operation::Call(_) | Operation::Method(..) | Operation::Stretch(_) => (all, all),
             Operation::Compare(_) | Operation::Truth | Operation::Format(_) | Operation::Survives => {
-                (Does::empty(), Does::empty())
+                (Does::empty(), all & Does::HAS_HOOKS)
             }
             // Such as `x in items`, which goes through them.
             _ => (all & Does::MAY_NOT_END, all),

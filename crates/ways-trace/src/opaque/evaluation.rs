@@ -86,7 +86,9 @@ impl<'e, 'p> Evaluation<'e, 'p> {
             Some(Term::Bool(truth)) => {
                 return Ok(Value::bool((self.node(truth.id) == 1) != truth.is_opposite));
             }
-            Some(_) if let Some(&value) = self.done.get(&symbol) => return Ok(value),
+            Some(_) if let Some(&value) = self.done.get(&symbol) => {
+                return value.given().ok_or(Failure::Unfit);
+            }
             Some(term) => term,
         };
         let value = match term {
@@ -105,13 +107,22 @@ impl<'e, 'p> Evaluation<'e, 'p> {
             }
             Term::Among(among) => {
                 let case = among.values[(self.node(among.index) - among.least) as usize];
-                if among.is_plain { case } else { self.filled(case)? }
+                if among.is_plain {
+                    case
+                } else {
+                    // An object may hold the symbol that stands for it.
+                    self.done.insert(symbol, if case.is_object() { case } else { Value::UNBOUND });
+                    self.filled(case)?
+                }
             }
             &Term::Range(start, stop, step) => {
                 let ends = [self.value(start)?, self.value(stop)?, Value::small(step)];
                 self.machine.heap.make(Kind::Range, 0, &ends)
             }
-            Term::Snapshot(ragged, original) => self.container(ragged, *original)?,
+            Term::Snapshot(ragged, original) => {
+                self.done.insert(symbol, Value::UNBOUND);
+                self.container(ragged, *original)?
+            }
             Term::Deferred(deferred) => self.carry_out(deferred)?,
             Term::Node(_) | Term::Bool(_) | Term::Ranked(..) | Term::Stream | Term::Unread => {
                 return Err(Failure::Unfit);

@@ -88,6 +88,10 @@ pub(super) struct Deferred {
 }
 
 impl Deferred {
+    pub fn may_have_hooks(&self) -> bool {
+        self.latent.contains(Does::HAS_HOOKS)
+    }
+
     pub fn cover(&self) -> bool {
         self.is_covered.swap(true, Ordering::Relaxed)
     }
@@ -115,7 +119,13 @@ impl Tracer<'_, '_, '_> {
     pub(super) fn defer(&mut self, operation: &Operation, operands: &[Value]) -> Traced {
         let (effects, latent) = self.effects_of(operation, operands);
         let is_last = matches!(operation, Operation::Stretch(stretch) if stretch.until.is_none() && self.levels.len() == 1);
-        if effects.intersects(BRANCHES) {
+        if latent.contains(Does::HAS_HOOKS)
+            && !matches!(operation, Operation::Stretch(_))
+            && !self.is_output(operation, operands)
+            && !matches!(operation, Operation::Survives)
+        {
+            return Err(crate::objects::HOOKED);
+        } else if effects.intersects(BRANCHES) {
             return Err(TraceError::Stuck("code that cannot be run on unknowns makes a pick"));
         } else if effects.contains(Does::CHANGES)
             && !is_last
@@ -234,7 +244,7 @@ impl Tracer<'_, '_, '_> {
             (Some(Term::Among(among)), _) => among.values.to_vec(),
             (Some(_), _) => return 0,
             _ if level == MOST_LEVELS => return u8::MAX,
-            (_, Kind::Set) => return 1,
+            (_, Kind::Set | Kind::Array) => return 1,
             (_, Kind::Dict) => heap.table_entries(value).map(|(_, item)| item).collect(),
             _ if self.is_ragged(value) => self.stored_entries(value).iter().map(|entry| entry.item).collect(),
             (_, Kind::List | Kind::Tuple | Kind::Record | Kind::Deque) => heap.items(value).to_vec(),

@@ -108,6 +108,9 @@ impl Tracer<'_, '_, '_> {
             let items = heap.items(object).to_vec();
             let buffer = heap.make_filled(Kind::Buffer, 0, items.len(), Value::NONE);
             (heap.list_over(buffer, items.len()), buffer, items)
+        } else if object.is(Kind::Array) {
+            let copy = heap.array_copy(object);
+            (copy, copy, Vec::new())
         } else {
             let parts = heap.payload(object).to_vec();
             let copy = heap.make(object.kind(), heap.detail(object), &parts);

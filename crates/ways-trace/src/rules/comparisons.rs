@@ -28,7 +28,9 @@ impl Tracer<'_, '_, '_> {
             GreaterOrEqual => return self.comparison_rule(LessOrEqual, b, a),
             Equal | Less | LessOrEqual => {}
         }
-        if let Some(verdict) = self.compare_quotient(op, a, b)? {
+        if let Some([a, b]) = self.as_tuples(op, a, b)? {
+            return self.compare_sequences(op, a, b);
+        } else if let Some(verdict) = self.compare_quotient(op, a, b)? {
             return Ok(Some(verdict));
         }
         let (a, b) = if is_symbol(a) && is_symbol(b) { self.as_integers_if_they_meet(a, b)? } else { (a, b) };

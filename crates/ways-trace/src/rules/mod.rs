@@ -47,7 +47,14 @@ use or_decline;
 
 impl Tracer<'_, '_, '_> {
     pub(super) fn by_rule(&mut self, operation: &Operation, operands: &[Value]) -> Ruled {
-        if let Some(value) = self.spelling_rule(operation, operands)? {
+        let only_selects = matches!(operation, Operation::Item | Operation::Slice)
+            && matches!(operands[0].kind(), Kind::List | Kind::Tuple);
+        if operands[usize::from(only_selects)..]
+            .iter()
+            .any(|&operand| self.holds_lookalike(operand, !matches!(operation, Operation::Compare(_))))
+        {
+            return Ok(None);
+        } else if let Some(value) = self.spelling_rule(operation, operands)? {
             return Ok(Some(value));
         } else if let Some(value) = self.text_rule(operation, operands)? {
             return Ok(Some(value));
@@ -82,7 +89,11 @@ impl Tracer<'_, '_, '_> {
             (&Operation::Method(attribute, ref names), &[receiver, other])
                 if names.is_empty() && self.are_sets(receiver, other) =>
             {
-                self.set_method_rule(&self.machine.program.attributes[attribute as usize].0, receiver, other)
+                self.set_method_rule(
+                    &self.machine.program.attributes[attribute as usize].name,
+                    receiver,
+                    other,
+                )
             }
             _ => Ok(None),
         }

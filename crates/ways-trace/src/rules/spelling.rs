@@ -62,7 +62,7 @@ impl Tracer<'_, '_, '_> {
         let (call, heap) = (operation.native_call(operands), &self.machine.heap);
         let method = match *operation {
             Operation::Method(attribute, ref names) if names.is_empty() => {
-                self.machine.program.attributes[attribute as usize].0.as_str()
+                self.machine.program.attributes[attribute as usize].name.as_str()
             }
             _ => "",
         };

@@ -117,7 +117,7 @@ impl Tracer<'_, '_, '_> {
             }
             (&Operation::Method(attribute, ref names), &[text, part]) if names.is_empty() => {
                 let places = or_decline!(self.places_of(text, part)?);
-                let truth = match self.machine.program.attributes[attribute as usize].0.as_str() {
+                let truth = match self.machine.program.attributes[attribute as usize].name.as_str() {
                     "startswith" => places.first(),
                     "endswith" => places.last(),
                     "count" => return self.count_apart(places, part),

@@ -8,6 +8,7 @@ mod sets;
 
 use hashbrown::HashMap;
 use ways_network::{Id, Move};
+use ways_runtime::classes::Nature;
 use ways_runtime::{Kind, Value, ops};
 
 use super::arms::Level;
@@ -191,6 +192,8 @@ impl Tracer<'_, '_, '_> {
                     Kind::None
                         | Kind::Bool
                         | Kind::Str
+                        | Kind::Bytes
+                        | Kind::Struct
                         | Kind::Fraction
                         | Kind::Tuple
                         | Kind::Record
@@ -200,9 +203,13 @@ impl Tracer<'_, '_, '_> {
             let heap = &self.machine.heap;
             let mut waiting = cases.clone();
             while let Some(part) = waiting.pop() {
-                has_order(part).then_some(())?;
+                (has_order(part) && !heap.has_nature(part, Nature::OWN_COMPARISON | Nature::DECIMAL))
+                    .then_some(())?;
                 match part.kind() {
                     Kind::FrozenSet => waiting.extend(heap.sorted_members(part)),
+                    Kind::Struct if !heap.has_nature(part, Nature::ENUM) => {
+                        waiting.extend(&heap.payload(part)[1..])
+                    }
                     _ => waiting.extend(heap.as_items(part).unwrap_or_default()),
                 }
             }

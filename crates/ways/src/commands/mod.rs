@@ -6,6 +6,7 @@ mod sweep;
 mod verify;
 pub mod watch;
 
+use crate::process::console::Status;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
@@ -34,7 +35,10 @@ pub fn perform(request: &Request, memory: usize) -> Result<Ending, Error> {
             let help = format!("write `ways {} FILE`; `ways examples` lists some puzzles to try", job.verb());
             Err(failure::usage(format!("`{}` needs a file", job.verb()), help))
         }
-        (Job::Run, Some(name)) => run(name, settings()),
+        (Job::Run, Some(name)) => run(
+            name,
+            Settings { arguments: [&[name.to_owned()], &request.parameters[..]].concat(), ..settings() },
+        ),
         (Job::Clues, Some(target)) => audit(&Target::find(target)?, settings(), request),
         (Job::Ask(question), Some(target)) => ask(&Target::find(target)?, settings(), question, request),
     }
@@ -54,6 +58,7 @@ fn settings(request: &Request, memory: usize) -> Settings {
         seed: request.seed,
         progress: progress::FIGURES.clone(),
         printer: Some(Arc::new(print)),
+        error_printer: Some(Arc::new(console::write_aside)),
         ..Settings::default()
     }
 }
@@ -70,7 +75,10 @@ fn run(name: &str, settings: Settings) -> Result<Ending, Error> {
         let help = format!("leave out `:{puzzle}`, or ask about that puzzle with a verb such as `solve`");
         return Err(failure::usage("`run` takes a whole file", help));
     }
-    let puzzles = load(target, true, settings)?.unasked_puzzles();
+    let puzzles = match load(target, true, settings) {
+        Err(Error::Puzzle(exit)) if exit.name == "SystemExit" => return Ok(exited(&exit.message)),
+        script => script?.unasked_puzzles(),
+    };
     let remark = puzzles.first().filter(|_| !console::has_printed()).map(|first| {
         let name = if puzzles.len() > 1 { format!("{name}:{}", first.name) } else { name.to_owned() };
         let help = format!("ask with `ways solve {name}` or `ways count {name}`");
@@ -79,6 +87,17 @@ fn run(name: &str, settings: Settings) -> Result<Ending, Error> {
         console::escape_controls(&note).into_owned()
     });
     Ok(Ending { remark, ..Ending::answered(String::new()) })
+}
+
+/// As CPython ends after `sys.exit(code)`, of which this is the text.
+fn exited(code: &str) -> Ending {
+    let status = match code {
+        "" | "None" | "False" => Some(0),
+        "True" => Some(1),
+        _ => code.parse::<i64>().ok(),
+    };
+    let remark = status.is_none().then(|| console::escape_controls(code).into_owned());
+    Ending { remark, status: Status::Own(status.unwrap_or(1) as u8), ..Ending::answered(String::new()) }
 }
 
 /// The loaded file, and the call of its puzzle with the sweeps among its parameters.

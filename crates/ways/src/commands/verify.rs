@@ -47,7 +47,8 @@ pub struct Check {
 
 impl<'a> Verifier<'a> {
     pub fn new(target: &'a Target, settings: &Settings) -> Verifier<'a> {
-        let settings = Settings { printer: None, wants_locals: false, ..settings.clone() };
+        let settings =
+            Settings { printer: None, error_printer: None, wants_locals: false, ..settings.clone() };
         Verifier { target, settings, too_slow: Vec::new() }
     }
 

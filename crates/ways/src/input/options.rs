@@ -287,7 +287,16 @@ impl Options {
         let mut given = matches.ids().map(clap::Id::as_str).filter(is_given);
         let is_part_of_question = |id| matches!(id, "limit" | "all" | "by" | "different");
         let verb = |id| self.explained.filter(|_| is_part_of_question(id)).unwrap_or(self.verb);
-        let unsuited = |id| Some((id, verbs_for(id).filter(|verbs| !verbs.contains(&verb(id)))?));
+        // What is no parameter is for a script's `sys.argv`.
+        let is_for_script = |id| {
+            id == "parameters" && self.verb == Verb::Run && !self.parameters.iter().any(|it| it.contains('='))
+        };
+        let unsuited = |id| {
+            Some((
+                id,
+                verbs_for(id).filter(|_| !is_for_script(id)).filter(|verbs| !verbs.contains(&verb(id)))?,
+            ))
+        };
         let Some((id, verbs)) = given.find_map(unsuited) else { return Ok(()) };
         let option = if id == "parameters" {
             self.parameters[0].clone()

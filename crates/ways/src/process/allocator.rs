@@ -3,8 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::Duration;
-use std::{process, thread};
 
 use mimalloc::MiMalloc;
 
@@ -76,7 +76,7 @@ impl Allocator {
         WAS_REFUSED.store(true, Ordering::Relaxed);
         thread::sleep(Duration::from_secs(2));
         let _ = io::stderr().write_all(b"error: MemoryError: the system gives no more memory\n");
-        process::exit(Status::Limit as i32)
+        Status::Limit.exit()
     }
 }
 

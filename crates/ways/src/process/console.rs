@@ -22,11 +22,26 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 
 #[derive(Clone, Copy)]
 pub enum Status {
-    Answered = 0,
-    NoWay = 1,
-    Mistake = 2,
-    Limit = 3,
-    Interrupted = 130,
+    Answered,
+    NoWay,
+    Mistake,
+    Limit,
+    Interrupted,
+    /// What a script gave to `sys.exit`.
+    Own(u8),
+}
+
+impl Status {
+    pub fn exit(self) -> ! {
+        process::exit(match self {
+            Status::Answered => 0,
+            Status::NoWay => 1,
+            Status::Mistake => 2,
+            Status::Limit => 3,
+            Status::Interrupted => 130,
+            Status::Own(code) => code.into(),
+        })
+    }
 }
 
 /// The last things that the program writes. They may have colours, so the puzzle's text in them is escaped already.
@@ -116,11 +131,11 @@ impl Console {
         match if is_terminal() { send(&mut anstream::stdout()) } else { send(&mut io::stdout().lock()) } {
             Ok(()) => self.buffer.clear(),
             // The reader has all that it wants, as with `| head`.
-            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => process::exit(Status::Answered as i32),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Status::Answered.exit(),
             Err(cause) => {
                 let message = format!("cannot write to standard output: {cause}");
                 write_report(&report::render(&failure::diagnostic("OSError", message)));
-                process::exit(Status::Mistake as i32)
+                Status::Mistake.exit()
             }
         }
     }
@@ -245,7 +260,7 @@ pub fn end(ending: Ending) -> ! {
     console.make_room();
     console.flush();
     ending.remark.iter().chain(&report).for_each(|text| write_report(text.trim_end()));
-    process::exit(ending.status as i32)
+    ending.status.exit()
 }
 
 /// Spells out the characters that would command a terminal. Line ends and tabs stay.

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{process, thread};
 
 use signal_hook::consts::SIGINT;
 use ways_engine::{Error, Query};
@@ -103,7 +103,7 @@ pub fn catch_interrupts() -> Arc<AtomicBool> {
 fn interrupted(how_far: String) -> Ending {
     let _ = thread::Builder::new().spawn(|| {
         thread::sleep(PATIENCE);
-        process::exit(Status::Interrupted as i32)
+        Status::Interrupted.exit()
     });
     let error = Error::Limit(diagnostic("KeyboardInterrupt", format!("stopped after {how_far}")));
     Ending { status: Status::Interrupted, remark: progress::report(None), ..error.into() }

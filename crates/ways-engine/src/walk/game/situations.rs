@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 use hashbrown::{HashMap, HashSet};
 use ways_compile::Span;
 use ways_machine::{Bearing, Checkpoint, Halt, Sight};
+use ways_runtime::Value;
 use ways_runtime::iterate::Options;
-use ways_runtime::{Value, show};
 
 use super::fraction;
 use super::played::Position;
@@ -219,8 +219,7 @@ impl<'p> Reader<'_, 'p> {
     }
 
     fn text_of(&mut self, worker: &mut Worker<'_>, value: Value) -> Result<Text, Halt> {
-        let mut text = String::new();
-        worker.check(show::write_repr(&worker.machine.heap, value, &mut text))?;
+        let text = worker.repr(value)?;
         if let Some(&number) = self.numbers.get(&text) {
             return Ok(number);
         }

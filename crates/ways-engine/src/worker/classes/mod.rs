@@ -167,7 +167,7 @@ impl Worker<'_> {
         let is_dear = reorders || steps.iter().any(|one| one.kind() != Kind::Native);
         let prefix = if is_dear { self.name_of_moves(moves)? } else { Vec::new() };
         if is_dear
-            && let name = self.canonical(value, prefix.clone())?
+            && let name = self.canonical_member(value, prefix.clone())?
             && let Some(&class) = self.notes.classes.known.get(&name)
         {
             return Ok(class);
@@ -198,7 +198,7 @@ impl Worker<'_> {
     }
 
     fn class_with(&mut self, least: Value) -> Result<usize, Halt> {
-        let name = self.canonical(least, Vec::new())?;
+        let name = self.canonical_member(least, Vec::new())?;
         Ok(self.notes.classes.members.place(&name).0)
     }
 
@@ -232,7 +232,7 @@ impl Worker<'_> {
         prefix: &[u8],
     ) -> Result<(Vec<Value>, Vec<Vec<u8>>), Halt> {
         let (mut orbit, mut numbers) = (vec![value], HashMap::new());
-        let name = self.canonical(value, prefix.to_vec())?;
+        let name = self.canonical_member(value, prefix.to_vec())?;
         let (size, mut next_check) = (name.len() - prefix.len(), LARGE_ORBIT.get());
         let mut growing_size = 2 * name.len() + NOTABLE_GROWTH;
         numbers.insert(name, 0);
@@ -258,7 +258,7 @@ impl Worker<'_> {
                     None => shuffled(&mut self.machine.heap, member, step == steps.len())
                         .map_err(|fault| self.machine.halt(fault))?,
                 };
-                let name = self.canonical(image, prefix.to_vec())?;
+                let name = self.canonical_member(image, prefix.to_vec())?;
                 if has_outgrown(size, name.len() - prefix.len()) {
                     return Err(self.no_way_back(value, steps, Stray::Grows));
                 }

@@ -48,7 +48,7 @@ impl Worker<'_> {
 
     fn name_with_moves(&mut self, value: Value, moves: &[Value]) -> Result<Vec<u8>, Halt> {
         let moves = self.machine.heap.tuple(moves);
-        self.packed(moves).and_then(|moves| self.canonical(value, moves))
+        self.packed(moves).and_then(|moves| self.canonical_member(value, moves))
     }
 
     /// Repeats each move on a value. Then repeats all in turn, since two reflections can make a shift.
@@ -58,7 +58,7 @@ impl Worker<'_> {
     }
 
     fn repeat(&mut self, value: Value, round: &[Value]) -> Result<Option<Stray>, Halt> {
-        let name = self.canonical(value, Vec::new())?;
+        let name = self.canonical_member(value, Vec::new())?;
         let (mark, top) = (self.machine.heap.mark(), self.machine.heap.top());
         let (mut image, mut bytes) = (value, Vec::new());
         for _ in 0..MOST_REPEATS {

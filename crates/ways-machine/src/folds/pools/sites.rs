@@ -97,7 +97,7 @@ impl Machine<'_> {
     }
 
     fn is_named(&self, attribute: u32, names: &[&str]) -> bool {
-        names.contains(&self.program.attributes[attribute as usize].0.as_str())
+        names.contains(&self.program.attributes[attribute as usize].name.as_str())
     }
 
     /// Whether the puzzle sorts, counts or makes a set of anything. A plain sum is quicker one item at a time.

@@ -84,12 +84,16 @@ impl Machine<'_> {
             if let Some(Change::Object(object)) = op.effects(self.program, code).changes {
                 names.changed.extend(source(object));
             }
-            if let Op::Call { arguments, .. } = op {
+            if let Op::Call { arguments, .. } | Op::CallMethod { arguments, .. } = op
+                && op.may_pick(self.program, code)
+            {
                 names.handled.extend(code.list(arguments).iter().filter_map(|&argument| source(argument)));
             }
             let loaded = match op {
                 Op::LoadGlobal { global, .. } => Some(global as usize),
-                Op::GetItem { container, .. } => source(container),
+                Op::GetItem { container, .. } | Op::GetAttribute { object: container, .. } => {
+                    source(container)
+                }
                 _ => None,
             };
             op.writes(code, |reg| sources[usize::from(reg)] = loaded);
@@ -101,8 +105,11 @@ impl Machine<'_> {
         while let Some(lead) = waiting.pop() {
             match lead {
                 _ if !seen.insert(lead) => {}
-                Lead::Value(value) if value.is(Kind::Function) => {
+                Lead::Value(value) if value.is(Kind::Function) || value.is(Kind::Class) => {
                     self.leads_of_value(value, |lead| waiting.push(lead))
+                }
+                Lead::Value(value) if value.is(Kind::Method) || value.is_made() => {
+                    waiting.extend(self.heap.children(value).iter().copied().map(Lead::Value))
                 }
                 Lead::Value(_) => {}
                 Lead::Code(id) => {
@@ -124,7 +131,7 @@ impl Machine<'_> {
             }
             // It may be `module.name`.
             Op::GetAttribute { attribute, .. } | Op::CallMethod { attribute, .. } => {
-                let name = &self.program.attributes[attribute as usize].0;
+                let name = &self.program.attributes[attribute as usize].name;
                 let all = self.program.globals.iter().enumerate();
                 for (global, _) in all.filter(|(_, it)| it.name == *name && Some(it.module) != code.module) {
                     names.read.push(global);

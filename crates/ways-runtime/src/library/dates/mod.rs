@@ -1,8 +1,12 @@
-//! `datetime.date`, `datetime.timedelta` and the `calendar` module. Nothing is shorter than a day.
+//! `datetime.date`, `datetime.timedelta` and the `calendar` module. Times of day are in `clock.rs`.
 
+pub(super) mod clock;
 mod gregorian;
 mod text;
 
+use crate::classes::Nature;
+use crate::classes::making::new_class;
+use crate::objects::Moment;
 use ways_math::{Integer, Rational};
 
 use super::numbers::exact;
@@ -46,15 +50,27 @@ pub(super) const NATIVES: &[Native] = &[
     native("calendar.weekday", "year, month, day", calendar_weekday),
 ];
 
-/// An attribute of a date or a timedelta that is no method.
-pub(crate) fn date_field(heap: &Heap, value: Value, name: &str) -> Option<Value> {
-    Some(Value::small(match (value.kind(), name) {
-        (Kind::Date, "year") => year_month_day(heap.days(value))[0],
-        (Kind::Date, "month") => year_month_day(heap.days(value))[1],
-        (Kind::Date, "day") => year_month_day(heap.days(value))[2],
-        (Kind::TimeDelta, "days") => heap.days(value),
-        (Kind::TimeDelta, "seconds" | "microseconds") => 0,
-        _ => return None,
+/// An attribute of a date, a time, a timedelta or their types that is no method.
+pub(crate) fn date_field(heap: &mut Heap, value: Value, name: &str) -> Option<Value> {
+    if value.kind() == Kind::Native {
+        return match (Native::of(value).name, name) {
+            ("datetime.date", "min") => heap.date(1).ok(),
+            ("datetime.date", "max") => heap.date(ordinal_of(*YEARS.end(), 12, 31)).ok(),
+            _ => None,
+        };
+    }
+    let place = |names: &[&str]| names.iter().position(|&other| other == name);
+    let (days, rest) = (heap.days(value), heap.time_of_day(value));
+    Some(Value::small(match value.is(Kind::Date).then(|| heap.moment(value)) {
+        None => {
+            [days, rest / clock::SECOND, rest % clock::SECOND][place(&["days", "seconds", "microseconds"])?]
+        }
+        Some(Moment::Date | Moment::DateTime) if let Some(at) = place(&["year", "month", "day"]) => {
+            year_month_day(days)[at]
+        }
+        Some(Moment::Date) => return None,
+        Some(_) if name == "tzinfo" => return Some(Value::NONE),
+        Some(_) => clock::parts(rest)[place(&["hour", "minute", "second", "microsecond"])?],
     }))
 }
 
@@ -137,8 +153,7 @@ fn time_tuple(_: &mut Heap, _: Arguments) -> Outcome {
 fn iso_calendar(heap: &mut Heap, args: Arguments) -> Outcome {
     let [year, week, day] = gregorian::iso_week_date(receiver(heap, args)?).map(Value::small);
     let fields = ["year", "week", "weekday"].map(|field| heap.str(field));
-    let description = [heap.str("datetime.IsoCalendarDate"), heap.tuple(&fields), heap.tuple(&[])];
-    let record_type = heap.make(Kind::RecordType, 0, &description);
+    let record_type = new_class(heap, "datetime.IsoCalendarDate", &fields, Nature::RECORD);
     Ok(heap.make(Kind::Record, 0, &[record_type, year, week, day]))
 }
 
@@ -172,31 +187,33 @@ fn ctime(heap: &mut Heap, args: Arguments) -> Outcome {
 }
 
 fn time_delta(heap: &mut Heap, args: Arguments) -> Outcome {
-    const SECOND: u64 = 1_000_000;
-    const UNITS: [u64; 7] =
+    const SECOND: i128 = clock::SECOND as i128;
+    const UNITS: [i128; 7] =
         [MICROSECONDS_A_DAY, SECOND, 1, 1000, 60 * SECOND, 3600 * SECOND, 7 * MICROSECONDS_A_DAY];
     if let (Some(days), 1) = (args[0].as_small(), args.values.len()) {
-        return heap.time_delta(days);
+        return heap.time_delta(i128::from(days) * MICROSECONDS_A_DAY);
     }
     let mut microseconds = Rational::ZERO;
     for (&amount, unit) in args.values.iter().zip(UNITS).filter(|(amount, _)| amount.given().is_some()) {
+        let amount = heap.unwrapped(amount);
         if !amount.kind().is_integer() && !amount.is(Kind::Float) {
             let name = heap.type_name(amount);
             return Err(Fault::type_error(format!("unsupported type for timedelta component: {name}")));
         }
         microseconds += exact(heap, amount)? * Rational::from(unit);
     }
-    heap.nearest_time_delta(&(microseconds / Rational::from(MICROSECONDS_A_DAY)))
+    heap.nearest_time_delta(&microseconds)
 }
 
 fn total_seconds(heap: &mut Heap, args: Arguments) -> Outcome {
     check_receiver(heap, args[0], Kind::TimeDelta)?;
-    Ok(heap.float((heap.days(args[0]) * 86_400) as f64))
+    let seconds = Rational::from(heap.microseconds(args[0])) / Rational::from(clock::SECOND);
+    Ok(heap.float(seconds.to_f64().value()))
 }
 
 /// A year that has the same calendar as the given one, which may be any integer.
 fn like_year(heap: &Heap, year: Value) -> Outcome<i64> {
-    if matches!(year.kind(), Kind::Float | Kind::Fraction) {
+    if matches!(year.kind(), Kind::Float | Kind::Fraction) || year.is_made() {
         return Err(
             Fault::unsupported("a year that is no integer").help("divide with `//`, or write `int(...)`")
         );

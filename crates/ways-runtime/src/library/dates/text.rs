@@ -1,37 +1,54 @@
-//! Dates as text and back. Names are English, and the time of day is always midnight.
+//! Dates as text and back. Names are English.
 
+use super::clock::{SECOND, parts};
 use super::gregorian::{
     DAY_NAMES, MONTH_NAMES, abbreviated, iso_week_date, ordinal_of, weekday, year_month_day,
 };
+use crate::objects::Moment;
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
-/// The `str` or the `repr` of a date or a timedelta.
+/// The `str` or the `repr` of a date, a time or a timedelta.
 pub(crate) fn write_date(heap: &Heap, value: Value, as_repr: bool, out: &mut String) {
-    let days = heap.days(value);
-    let text = if value.is(Kind::Date) {
-        let [year, month, day] = year_month_day(days);
-        if as_repr {
-            format!("datetime.date({year}, {month}, {day})")
-        } else {
-            format!("{year:04}-{month:02}-{day:02}")
-        }
-    } else {
-        match (as_repr, days) {
-            (true, 0) => "datetime.timedelta(0)".into(),
-            (true, _) => format!("datetime.timedelta(days={days})"),
-            (false, 0) => "0:00:00".into(),
-            (false, 1 | -1) => format!("{days} day, 0:00:00"),
-            (false, _) => format!("{days} days, 0:00:00"),
-        }
+    let (days, rest) = (heap.days(value), heap.time_of_day(value));
+    let [hour, minute, second, microsecond] = parts(rest);
+    let after_hour = format!(
+        ":{minute:02}:{second:02}{}",
+        if microsecond > 0 { format!(".{microsecond:06}") } else { String::new() }
+    );
+    let Some(moment) = value.is(Kind::Date).then(|| heap.moment(value)) else {
+        let named = [("days", days), ("seconds", rest / SECOND), ("microseconds", microsecond)];
+        let named =
+            Vec::from_iter(named.iter().filter(|it| it.1 != 0).map(|(name, n)| format!("{name}={n}")));
+        return out.push_str(&match (as_repr, days) {
+            (true, _) if named.is_empty() => "datetime.timedelta(0)".into(),
+            (true, _) => format!("datetime.timedelta({})", named.join(", ")),
+            (false, 0) => format!("{hour}{after_hour}"),
+            (false, _) => format!("{days} day{}, {hour}{after_hour}", if days.abs() == 1 { "" } else { "s" }),
+        });
     };
-    out.push_str(&text);
+    let [year, month, day] = year_month_day(days);
+    let length = if microsecond > 0 { 7 } else { 5 + usize::from(second > 0) };
+    let (numbers, date) =
+        ([year, month, day, hour, minute, second, microsecond], format!("{year:04}-{month:02}-{day:02}"));
+    let (shown, text) = match moment {
+        Moment::Date => (0..3, date),
+        Moment::DateTime => (0..length, format!("{date} {hour:02}{after_hour}")),
+        Moment::Time => (3..length, format!("{hour:02}{after_hour}")),
+    };
+    let arguments = || Vec::from_iter(numbers[shown].iter().map(i64::to_string)).join(", ");
+    out.push_str(&if as_repr {
+        format!("datetime.{}({})", heap.type_name(value), arguments())
+    } else {
+        text
+    });
 }
 
 /// `date.strftime(spec)`, as on Linux: `%-d` drops the padding, and `%Y` has none.
 pub(crate) fn write_strftime(heap: &Heap, date: Value, spec: &str, out: &mut String) -> Outcome<()> {
     // No code gives more than 16 bytes for each of its own.
     heap.afford(2 * spec.len())?;
-    write_codes(heap.days(date), spec, out)
+    let ordinal = if heap.moment(date) == Moment::Time { ordinal_of(1900, 1, 1) } else { heap.days(date) };
+    write_codes([ordinal, heap.time_of_day(date)], spec, out)
 }
 
 enum Field {
@@ -43,7 +60,7 @@ enum Field {
     Codes(&'static str),
 }
 
-fn write_codes(ordinal: i64, spec: &str, out: &mut String) -> Outcome<()> {
+fn write_codes(moment: [i64; 2], spec: &str, out: &mut String) -> Outcome<()> {
     // CPython cuts the format short there on some platforms.
     if spec.contains('\0') {
         return Err(Fault::unsupported("a NUL in a date format"));
@@ -54,14 +71,14 @@ fn write_codes(ordinal: i64, spec: &str, out: &mut String) -> Outcome<()> {
         let is_padded = !after.starts_with('-');
         let mut characters = after[usize::from(!is_padded)..].chars();
         let field =
-            characters.next().filter(|&code| is_padded || code != 'f').and_then(|code| field(ordinal, code));
+            characters.next().filter(|&code| is_padded || code != 'f').and_then(|code| field(moment, code));
         rest = characters.as_str();
         match field {
             Some(Field::Text(text)) => out.push_str(text),
             Some(Field::Number(n, width)) if is_padded => out.push_str(&format!("{n:0width$}")),
             Some(Field::Spaced(n)) if is_padded => out.push_str(&format!("{n:2}")),
             Some(Field::Number(n, _) | Field::Spaced(n)) => out.push_str(&n.to_string()),
-            Some(Field::Codes(codes)) => write_codes(ordinal, codes, out)?,
+            Some(Field::Codes(codes)) => write_codes(moment, codes, out)?,
             None => {
                 let code = &after[..after.len() - rest.len()];
                 return Err(Fault::unsupported(&format!("the date format `%{code}`"))
@@ -73,7 +90,8 @@ fn write_codes(ordinal: i64, spec: &str, out: &mut String) -> Outcome<()> {
     Ok(())
 }
 
-fn field(ordinal: i64, code: char) -> Option<Field> {
+fn field([ordinal, time_of_day]: [i64; 2], code: char) -> Option<Field> {
+    let [hour, minute, second, microsecond] = parts(time_of_day);
     use Field::*;
     let [year, month, day] = year_month_day(ordinal);
     let (from_monday, from_sunday) = (weekday(ordinal), weekday(ordinal + 1));
@@ -97,10 +115,13 @@ fn field(ordinal: i64, code: char) -> Option<Field> {
         'G' => Number(iso_week_date(ordinal)[0], 1),
         'g' => Number(iso_week_date(ordinal)[0] % 100, 2),
         'V' => Number(iso_week_date(ordinal)[1], 2),
-        'H' | 'M' | 'S' => Number(0, 2),
-        'I' => Text("12"),
-        'p' => Text("AM"),
-        'f' => Text("000000"),
+        'H' => Number(hour, 2),
+        'M' => Number(minute, 2),
+        'S' => Number(second, 2),
+        'I' => Number((hour + 11) % 12 + 1, 2),
+        'p' => Text(if hour < 12 { "AM" } else { "PM" }),
+        'f' => Number(microsecond, 6),
+        'R' => Codes("%H:%M"),
         'z' | 'Z' => Text(""),
         'F' => Codes("%Y-%m-%d"),
         'D' | 'x' => Codes("%m/%d/%y"),

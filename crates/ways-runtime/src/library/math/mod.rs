@@ -25,6 +25,8 @@ pub(super) const NATIVES: &[Native] = &[
     numeric("math.floor", "x, /", |heap, args| whole(heap, args[0], Towards::Floor)),
     numeric("math.ceil", "x, /", |heap, args| whole(heap, args[0], Towards::Ceiling)),
     numeric("math.trunc", "x, /", |heap, args| whole(heap, args[0], Towards::Zero)),
+    native("math.sumprod", "p, q, /", sums::sum_of_products).iterates(Wholly),
+    native("math.fma", "x, y, z, /", sums::fma),
     native("math.prod", "iterable, /, *, start?", sums::prod)
         .iterates(Wholly)
         .takes_items()

@@ -121,3 +121,37 @@ fn length(vector: &[f64]) -> f64 {
     let root = (sum + lost).sqrt();
     libm::ldexp(root + (root.mul_add(-root, sum) + lost) / (2.0 * root), scale)
 }
+
+/// With floats among them, the sum is exact until it is rounded once.
+pub(super) fn sum_of_products(heap: &mut Heap, args: Arguments) -> Outcome {
+    iterate::check_not_lazy(args.values)?;
+    let (lefts, rights) = (iterate::collect(heap, args[0])?, iterate::collect(heap, args[1])?);
+    if lefts.len() != rights.len() {
+        return Err(Fault::value_error("Inputs are not the same length"));
+    }
+    let exact = |value: Value| heap.as_number(value).filter(|_| !value.is(Kind::Fraction))?.exact();
+    let with_float = |(&a, &b): (&Value, &Value)| {
+        Some(exact(a)? * exact(b)?).filter(|_| a.is(Kind::Float) || b.is(Kind::Float))
+    };
+    let products = lefts.iter().zip(&rights).map(with_float).reduce(|sum, product| Some(sum? + product?));
+    if let Some(sum) = products.flatten() {
+        return Ok(heap.float(sum.to_f64().value()));
+    }
+    lefts.into_iter().zip(rights).try_fold(Value::ZERO, |sum, (a, b)| {
+        let product = ops::binary(heap, BinaryOp::Multiply, a, b)?;
+        ops::binary(heap, BinaryOp::Add, sum, product)
+    })
+}
+
+pub(super) fn fma(heap: &mut Heap, args: Arguments) -> Outcome {
+    let given = floats(heap, args.values)?;
+    match given[0].mul_add(given[1], given[2]) {
+        x if x.is_nan() && !given.iter().any(|it| it.is_nan()) => {
+            Err(Fault::value_error("invalid operation in fma"))
+        }
+        x if x.is_infinite() && given.iter().all(|it| it.is_finite()) => {
+            Err(Fault::overflow("overflow in fma"))
+        }
+        x => Ok(heap.float(x)),
+    }
+}

@@ -1,8 +1,9 @@
 //! The number types, their methods, and the builtins that take numbers.
 
-mod parse;
+pub(super) mod parse;
 mod round;
 
+use crate::consult::Whole;
 use ways_math::exact::{bit_length, limit_denominator, power_modulo, small_power_modulo};
 use ways_math::ops::UnsignedAbs;
 use ways_math::{Integer, Natural, Rational};
@@ -27,12 +28,15 @@ pub(super) const NATIVES: &[Native] = &[
     native("bin", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#b}"))).gives(Atom),
     native("oct", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#o}"))),
     native("hex", "number, /", |heap, args| in_base(heap, args[0], |n| format!("{n:#x}"))),
+    native("_count_digits", "size, /", count_digits).gives(Atom),
     native("int.bit_length", "self, /", int_bit_length),
     native("int.bit_count", "self, /", int_bit_count),
     native("int.as_integer_ratio", "self, /", |heap, args| integer_ratio(heap, args[0], Kind::Int)),
     native("int.conjugate", "self, /", |heap, args| conjugate(heap, args[0], Kind::Int)),
-    native("int.to_bytes", "self, /, *arguments, **keywords", no_bytes),
-    native("type.int.from_bytes", "*arguments, **keywords", no_bytes),
+    native("int.is_integer", "self, /", |heap, args| {
+        check_receiver(heap, args[0], Kind::Int).map(|()| Value::TRUE)
+    }),
+    native("Fraction.is_integer", "self, /", |heap, args| Ok(Value::bool(exact(heap, args[0])?.is_int()))),
     native("float.is_integer", "self, /", is_integer),
     native("float.as_integer_ratio", "self, /", |heap, args| integer_ratio(heap, args[0], Kind::Float)),
     native("float.conjugate", "self, /", |heap, args| conjugate(heap, args[0], Kind::Float)),
@@ -44,8 +48,16 @@ pub(super) const NATIVES: &[Native] = &[
     native("type.Fraction.from_float", "f", fraction_from_float),
 ];
 
+/// The text that a number is to be read from, or else the value itself.
+fn text_or_itself(heap: &mut Heap, value: Value) -> Value {
+    match heap.as_bytes(value).map(|bytes| String::from_utf8_lossy(bytes).into_owned()) {
+        Some(text) => heap.str(&text),
+        None => heap.unwrapped(value),
+    }
+}
+
 fn int(heap: &mut Heap, args: Arguments) -> Outcome {
-    let value = args[0];
+    let value = if args[0].is_object() { text_or_itself(heap, args[0]) } else { args[0] };
     match (value.kind(), args[1].given()) {
         (Kind::Str, None) => parse::integer(heap, value, 10),
         (Kind::Str, Some(base)) => match heap.expect_index(base)? {
@@ -54,6 +66,12 @@ fn int(heap: &mut Heap, args: Arguments) -> Outcome {
         },
         (Kind::Unbound, None) => Ok(Value::ZERO),
         (_, Some(_)) => Err(Fault::type_error("int() can't convert non-string with explicit base")),
+        (Kind::Instance | Kind::Struct | Kind::Record, _)
+            if let Some(n) =
+                heap.call_hook("__int__", &[value], Whole::Call("int")).or_else(|| heap.as_index(value)) =>
+        {
+            n
+        }
         (kind, None) if kind.is_number() || kind == Kind::Real => whole(heap, value, Towards::Zero),
         _ => {
             let fault = not_convertible(heap, "int", value);
@@ -68,11 +86,12 @@ fn boolean(heap: &mut Heap, args: Arguments) -> Outcome {
 }
 
 fn float(heap: &mut Heap, args: Arguments) -> Outcome {
-    let x = match args[0].kind() {
+    let value = text_or_itself(heap, args[0]);
+    let x = match value.kind() {
         Kind::Unbound => 0.0,
-        Kind::Real => return Ok(args[0]),
-        Kind::Str => parse::float(heap, args[0])?,
-        kind if kind.is_number() => heap.expect_float(args[0])?,
+        Kind::Real => return Ok(value),
+        Kind::Str => parse::float(heap, value)?,
+        kind if kind.is_number() || value.is_made() => heap.expect_float(value)?,
         _ => return Err(not_convertible(heap, "float", args[0])),
     };
     Ok(heap.float(x))
@@ -85,7 +104,8 @@ fn not_convertible(heap: &Heap, target: &str, value: Value) -> Fault {
 }
 
 fn fraction(heap: &mut Heap, args: Arguments) -> Outcome {
-    let (above, below) = (args[0].given().unwrap_or(Value::ZERO), args[1].some());
+    let (above, below) =
+        (heap.unwrapped(args[0].given().unwrap_or(Value::ZERO)), heap.unwrapped(args[1]).some());
     if let (Some(above), Some(below)) = (above.as_small(), below.map_or(Some(1), Value::as_small))
         && below != 0
     {
@@ -94,6 +114,9 @@ fn fraction(heap: &mut Heap, args: Arguments) -> Outcome {
     let exact = match (below, above.kind()) {
         (None, Kind::Str) => parse::fraction(heap, above)?,
         (None, Kind::Float | Kind::Real) => ops::exact_float(heap.expect_float(above)?)?,
+        (None, _) if let Some(number) = heap.as_decimal(above) => {
+            number.exact().map_or_else(|| ops::exact_float(number.to_float()?), Ok)?
+        }
         (None, _) => heap
             .as_rational(above)
             .ok_or_else(|| Fault::type_error("argument should be a string or a Rational instance"))?,
@@ -115,7 +138,7 @@ fn over_zero(numerator: &Integer) -> Fault {
 }
 
 fn fraction_from_float(heap: &mut Heap, args: Arguments) -> Outcome {
-    if !args[0].is(Kind::Float) && !args[0].kind().is_integer() {
+    if !args[0].is(Kind::Float) && !heap.unwrapped(args[0]).kind().is_integer() {
         let name = heap.type_name(args[0]);
         return Err(Fault::type_error(format!("Fraction.from_float() only takes floats, not {name}")));
     }
@@ -123,13 +146,15 @@ fn fraction_from_float(heap: &mut Heap, args: Arguments) -> Outcome {
 }
 
 pub(super) fn abs(heap: &mut Heap, args: Arguments) -> Outcome {
-    let value = args[0];
+    let value = heap.unwrapped(args[0]);
     if let Some(n) = value.as_small_or_bool() {
         return Ok(heap.int(n.abs()));
     }
     let signed = match value.kind() {
         Kind::Float => return Ok(heap.float(heap.expect_float(value)?.abs())),
         Kind::Real => return crate::reals::abs(heap, value),
+        Kind::Complex => return Ok(heap.float(heap.expect_complex(value)?.norm())),
+        _ if let Some(size) = heap.call_hook("__abs__", &[value], Whole::Call("abs")) => return size,
         Kind::BigInt => value,
         Kind::Fraction | Kind::TimeDelta => heap.field(value, 0),
         _ => {
@@ -144,7 +169,10 @@ pub(super) fn abs(heap: &mut Heap, args: Arguments) -> Outcome {
 
 fn pow(heap: &mut Heap, args: Arguments) -> Outcome {
     let Some(modulus) = args[2].some() else { return ops::binary(heap, BinaryOp::Power, args[0], args[1]) };
-    let values = [args[0], args[1], modulus];
+    let values = [args[0], args[1], modulus].map(|value| heap.unwrapped(value));
+    if let Some(power) = heap.call_hook("__pow__", &values, Whole::Call("pow")) {
+        return power;
+    }
     if let [Some(base), Some(exponent @ 0..), Some(modulus @ 1..)] = values.map(Value::as_small) {
         let power = small_power_modulo(base.rem_euclid(modulus) as u64, exponent as u64, modulus as u64);
         return Ok(Value::small(power as i64));
@@ -198,10 +226,6 @@ fn conjugate(heap: &mut Heap, receiver: Value, kind: Kind) -> Outcome {
     ops::unary(heap, UnaryOp::Plus, receiver)
 }
 
-fn no_bytes(_: &mut Heap, _: Arguments) -> Outcome {
-    Err(Fault::unsupported("`bytes`").help("`digits(n, 256)` and `number(digits, 256)` are in `ways`"))
-}
-
 fn is_integer(heap: &mut Heap, args: Arguments) -> Outcome {
     check_receiver(heap, args[0], Kind::Float)?;
     Ok(Value::bool(heap.expect_float(args[0])?.fract() == 0.0))
@@ -210,7 +234,7 @@ fn is_integer(heap: &mut Heap, args: Arguments) -> Outcome {
 fn fraction_limit_denominator(heap: &mut Heap, args: Arguments) -> Outcome {
     check_receiver(heap, args[0], Kind::Fraction)?;
     let limit = args[1].given().unwrap_or(Value::small(1_000_000));
-    if matches!(limit.kind(), Kind::Float | Kind::Fraction) {
+    if matches!(limit.kind(), Kind::Float | Kind::Fraction) || limit.is_made() {
         return Err(
             Fault::unsupported("a `max_denominator` that is no integer").help("write `10**6`, not `1e6`")
         );
@@ -220,4 +244,10 @@ fn fraction_limit_denominator(heap: &mut Heap, args: Arguments) -> Outcome {
         return Err(Fault::value_error("max_denominator should be at least 1"));
     }
     Ok(heap.fraction(&limit_denominator(&exact(heap, args[0])?, &limit)))
+}
+
+/// How many decimal digits an integer has.
+fn count_digits(heap: &mut Heap, args: Arguments) -> Outcome {
+    let size = heap.expect_integer(args[0])?.unsigned_abs();
+    Ok(Value::size(if size.is_zero() { 1 } else { size.ilog(&Natural::from(10_u8)) + 1 }))
 }

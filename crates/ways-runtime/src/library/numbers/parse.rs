@@ -56,7 +56,7 @@ fn natural(text: &str, base: u32) -> Option<Natural> {
     text.split('_').all(is_group).then(|| Natural::from_str_radix(text, base).ok())?
 }
 
-pub(super) fn float(heap: &Heap, text: Value) -> Outcome<f64> {
+pub(in crate::library) fn float(heap: &Heap, text: Value) -> Outcome<f64> {
     let trimmed = heap.text(&text).trim();
     let is_digit = |character: char| character.is_ascii_digit();
     let is_between_digits =

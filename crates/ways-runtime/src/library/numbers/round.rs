@@ -1,5 +1,6 @@
 //! Rounding. A float is rounded by its exact value, so `round(2.675, 2)` is 2.67: the float is a little less.
 
+use crate::consult::Whole;
 use ways_math::exact::{bit_length, round_half_even};
 use ways_math::{Integer, Rational};
 
@@ -33,6 +34,16 @@ pub(in crate::library) fn whole(heap: &mut Heap, number: Value, towards: Towards
             Towards::Nearest => x.round_ties_even(),
         } as i64));
     }
+    let names = [
+        ["__floor__", "math.floor"],
+        ["__ceil__", "math.ceil"],
+        ["__trunc__", "math.trunc"],
+        ["__round__", "round"],
+    ];
+    let [hook, builtin] = names[towards as usize];
+    if let Some(whole) = heap.call_hook(hook, &[number], Whole::Call(builtin)) {
+        return whole;
+    }
     let x = match (number.is(Kind::Real), towards) {
         (false, _) => exact(heap, number)?,
         (true, Towards::Nearest) => reals::rounded(heap, number, &Rational::ONE)?,
@@ -48,7 +59,10 @@ pub(in crate::library) fn whole(heap: &mut Heap, number: Value, towards: Towards
 }
 
 pub(super) fn round(heap: &mut Heap, args: Arguments) -> Outcome {
-    if !args[0].kind().is_number() && !args[0].is(Kind::Real) {
+    let given = &args.values[..1 + usize::from(args[1].some().is_some())];
+    if let Some(rounded) = heap.call_hook("__round__", given, Whole::Call("round")) {
+        return rounded;
+    } else if !heap.unwrapped(args[0]).kind().is_number() && !args[0].is(Kind::Real) {
         let name = heap.type_name(args[0]);
         return Err(Fault::type_error(format!("type {name} doesn't define __round__ method")));
     }

@@ -134,6 +134,9 @@ fn translation(heap: &mut Heap, table: Value, code: Value) -> Outcome<Option<Val
 }
 
 fn translate(heap: &mut Heap, arguments: Arguments) -> Outcome {
+    if arguments[1].is_made() {
+        return Err(Fault::unsupported("`translate` with an object as its table").help("use a dict"));
+    }
     let text = heap.expect_text(&arguments[0])?.to_owned();
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {

@@ -7,7 +7,6 @@ pub(super) mod split;
 
 use super::{Arguments, Native, native};
 use crate::library::Gives::Atom;
-use crate::library::Sight::Nothing;
 use crate::{Fault, Heap, Kind, Outcome, Value, show};
 
 pub(super) const NATIVES: &[Native] = &[
@@ -17,7 +16,6 @@ pub(super) const NATIVES: &[Native] = &[
     native("format", "value, format_spec?, /", format).gives(Atom),
     native("chr", "code, /", chr).gives(Atom).foldable(),
     native("ord", "character, /", ord).gives(Atom).foldable(),
-    native("print", "*values, sep?, end?, file?, flush?", print).sees(&[Nothing]),
     native("str.format", "self, /, *values, **keywords", |heap, arguments| {
         filled(heap, arguments[0], Some(&arguments.values[1..]), arguments.named(0).given())
     }),
@@ -54,7 +52,7 @@ fn shown(heap: &mut Heap, value: Value, write: impl Fn(&Heap, Value, &mut String
 
 fn str(heap: &mut Heap, arguments: Arguments) -> Outcome {
     if arguments.values.len() > 1 {
-        return Err(Fault::unsupported("`str` with an encoding").help("`str` takes one value"));
+        return super::bytes::decode(heap, arguments);
     }
     let value = arguments[0];
     if let Some(n) = value.as_small() {
@@ -94,6 +92,9 @@ fn only_character(text: &str) -> Option<char> {
 
 fn ord(heap: &mut Heap, arguments: Arguments) -> Outcome {
     let value = arguments[0];
+    if let Some(&[byte]) = heap.as_bytes(value) {
+        return Ok(Value::small(byte.into()));
+    }
     let code = heap.as_text(&value).and_then(only_character).map(|character| Value::size(character as usize));
     code.ok_or_else(|| {
         Fault::type_error(match value.kind() {
@@ -103,22 +104,4 @@ fn ord(heap: &mut Heap, arguments: Arguments) -> Outcome {
             _ => format!("ord() expected string of length 1, but {} found", heap.type_name(value)),
         })
     })
-}
-
-fn print(heap: &mut Heap, arguments: Arguments) -> Outcome {
-    if arguments.named(2).some().is_some() {
-        return Err(Fault::unsupported("printing to a `file`").help("leave out `file=`"));
-    }
-    let Some(printer) = heap.printer() else { return Ok(Value::NONE) };
-    let separator = arguments.named(0).some().unwrap_or(Value::char(' '));
-    let end = arguments.named(1).some().unwrap_or(Value::char('\n'));
-    let (separator, end) = (heap.expect_text(&separator)?, heap.expect_text(&end)?);
-    let mut line = String::new();
-    for (index, &value) in arguments.values.iter().enumerate() {
-        line.push_str(if index > 0 { separator } else { "" });
-        show::write_str(heap, value, &mut line)?;
-        heap.afford_text(line.len())?;
-    }
-    printer(&(line + end));
-    Ok(Value::NONE)
 }

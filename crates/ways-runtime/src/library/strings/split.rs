@@ -39,6 +39,13 @@ fn join(heap: &mut Heap, arguments: Arguments) -> Outcome {
             &collected
         }
     };
+    let plain: Vec<Value>;
+    let parts = if heap.usage.has_lookalikes {
+        plain = parts.iter().map(|&part| heap.unwrapped(part)).collect();
+        &plain
+    } else {
+        parts
+    };
     let separator = heap.text(&arguments[0]);
     let mut size = separator.len().saturating_mul(parts.len().saturating_sub(1));
     for (index, part) in parts.iter().enumerate() {

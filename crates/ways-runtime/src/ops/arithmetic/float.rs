@@ -43,15 +43,16 @@ fn floor_divide(x: f64, y: f64) -> (f64, f64) {
     (if quotient == 0.0 { quotient.copysign(x / y) } else { whole }, remainder)
 }
 
+pub(super) fn has_complex_power(base: f64, exponent: f64) -> bool {
+    base < 0.0 && base.is_finite() && exponent.is_finite() && exponent.fract() != 0.0
+}
+
 pub(super) fn power(base: f64, exponent: f64) -> Outcome<f64> {
     let result = base.powf(exponent);
     if result.is_finite() || !base.is_finite() || !exponent.is_finite() {
         Ok(result)
     } else if base == 0.0 {
         Err(zero_division("0.0 cannot be raised to a negative power"))
-    } else if result.is_nan() {
-        Err(Fault::unsupported("a complex number")
-            .help("a negative number to a fractional power is complex: test the sign first"))
     } else {
         Err(overflow("the power is too large for a float").help("powers of integers have no limit"))
     }
@@ -128,9 +129,45 @@ impl Heap {
     }
 
     pub(crate) fn expect_number(&self, value: Value) -> Outcome<Number> {
+        if let Some(number) = self.as_decimal(value) {
+            return Ok(Number::Float(
+                number.to_float().unwrap_or(f64::INFINITY).copysign(if self.field(value, 3) == Value::TRUE {
+                    -1.0
+                } else {
+                    1.0
+                }),
+            ));
+        }
+        let value = self.as_real(value).transpose()?.unwrap_or(value);
         self.as_number(value).ok_or_else(|| match value.is(crate::Kind::Real) {
             true => self.misuse_of(value, "this function of"),
             false => Fault::type_error(format!("must be real number, not {}", self.type_name(value))),
         })
     }
+}
+
+/// Since Python 3.12, `sum` makes up for the rounding of floats. The methods know only the older one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sums {
+    #[default]
+    InTurn,
+    /// In turn, until an addition is rounded: so far the two agree. That is refused with [`Sums::ROUNDED`].
+    Watched,
+    /// By a function of the prelude.
+    Compensated,
+}
+
+impl Sums {
+    pub const ROUNDED: &str =
+        "a first rounded addition of floats after some results, on Python 3.12 or later,";
+}
+
+#[cold]
+pub(super) fn check_not_rounded(heap: &Heap, a: Value, b: Value) -> Outcome<()> {
+    let (Ok(x), Ok(y)) = (heap.expect_float(a), heap.expect_float(b)) else { return Ok(()) };
+    let total = x + y;
+    if total.is_finite() && (total - x != y || total - y != x) {
+        return Err(Fault::unsupported(Sums::ROUNDED).help("ask with `solve` or `tally`, or use `Fraction`"));
+    }
+    Ok(())
 }

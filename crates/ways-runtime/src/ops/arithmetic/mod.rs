@@ -3,11 +3,15 @@
 //! Mixed numbers widen as in Python, from integer to fraction to float. Each kind first tries machine words,
 //! and takes its operands off the heap as [`Number`]s only when those are not enough.
 
+pub(crate) mod complex;
 mod date;
 mod float;
 mod fraction;
 mod integer;
 
+use crate::classes::operators;
+use crate::consult::Whole;
+pub use float::Sums;
 use ways_math::Rational;
 
 use super::{BinaryOp, UnaryOp, containers};
@@ -19,7 +23,7 @@ pub(crate) use integer::power_of;
 
 /// `a op b`, for every type: numbers, sequences, strings (`%` too), sets, dicts, Counters and dates.
 pub fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome {
-    try_binary(heap, op, a, b)?.ok_or_else(|| mismatch(heap, op, "", a, b))
+    try_binary(heap, op, false, a, b)?.ok_or_else(|| mismatch(heap, op, "", a, b))
 }
 
 /// `a op= b`: changes `a` and gives it back if it is mutable, and is otherwise [`binary`].
@@ -27,16 +31,23 @@ pub fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome {
 pub fn in_place(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome {
     if a.kind().is_mutable()
         && !b.is_stand_in()
-        && let Some(changed) = containers::in_place(heap, op, a, b)?
+        && let Some(changed) = heap.undoably(|heap| containers::in_place(heap, op, a, b))?
     {
         return Ok(changed);
     }
-    try_binary(heap, op, a, b)?.ok_or_else(|| mismatch(heap, op, "=", a, b))
+    try_binary(heap, op, true, a, b)?.ok_or_else(|| mismatch(heap, op, "=", a, b))
 }
 
 /// `None` if the types have no such operator.
 #[inline]
-fn try_binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Option<Value>> {
+fn try_binary(heap: &mut Heap, op: BinaryOp, in_place: bool, a: Value, b: Value) -> Outcome<Option<Value>> {
+    if heap.usage.sums == Sums::Watched
+        && op == BinaryOp::Add
+        && [a, b].iter().all(|it| it.kind().is_number())
+        && (a.is(Kind::Float) || b.is(Kind::Float))
+    {
+        float::check_not_rounded(heap, a, b)?;
+    }
     use Kind::*;
     let quick = match (a.kind(), b.kind()) {
         (Bool, Bool) if matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) => {
@@ -44,12 +55,21 @@ fn try_binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Opti
         }
         (Int | Bool, Int | Bool) => integer::small(heap, op, a, b),
         (Int | Float, Int | Float) => {
-            let result = float::binary(op, heap.expect_float(a)?, heap.expect_float(b)?)?;
-            return Ok(result.map(|x| heap.float(x)));
+            let (x, y) = (heap.expect_float(a)?, heap.expect_float(b)?);
+            if op == BinaryOp::Power && float::has_complex_power(x, y) {
+                return complex::binary(heap, op, a, b);
+            }
+            return Ok(float::binary(op, x, y)?.map(|x| heap.float(x)));
         }
         (x, y) if x.is_number() && y.is_number() => fraction::small(heap, op, a, b),
         _ if a.is_stand_in() || b.is_stand_in() => return Err(Fault::StandIn),
         (Real, x) | (x, Real) if x == Real || x.is_number() => return reals::binary(heap, op, a, b),
+        (Complex, x) | (x, Complex) if x == Complex || x.is_number() => {
+            return complex::binary(heap, op, a, b);
+        }
+        (Instance | Struct | Record, _) | (_, Instance | Struct | Record) => {
+            return with_object(heap, op, in_place, a, b);
+        }
         (Real, TimeDelta) | (TimeDelta, Real) => return Err(reals::misuse("a `timedelta` with")),
         (Date | TimeDelta, _) => return date::binary(heap, op, a, b),
         (x, TimeDelta) if x.is_number() => return date::binary(heap, op, a, b),
@@ -58,8 +78,28 @@ fn try_binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Opti
     if quick.is_some() { Ok(quick) } else { any_numbers(heap, op, a, b) }
 }
 
+#[inline(never)]
+fn with_object(heap: &mut Heap, op: BinaryOp, in_place: bool, a: Value, b: Value) -> Outcome<Option<Value>> {
+    if op == BinaryOp::Modulo && a.kind() == Kind::Str {
+        return containers::binary(heap, op, a, b);
+    }
+    match (operators::binary(heap, op, in_place, a, b), heap.unwrapped(a), heap.unwrapped(b)) {
+        (Some(value), ..) => value.map(Some),
+        (None, x, y) if (x, y) != (a, b) => try_binary(heap, op, in_place, x, y),
+        _ => containers::binary(heap, op, a, b),
+    }
+}
+
 fn any_numbers(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Outcome<Option<Value>> {
     let (Some(x), Some(y)) = (heap.as_number(a), heap.as_number(b)) else { return Ok(None) };
+    if op == BinaryOp::Power
+        && !b.kind().is_integer()
+        && x.order(&Number::Float(0.0)).is_some_and(|it| it.is_lt())
+        && y.exact().is_some_and(|y| !y.is_int())
+        && y.to_float().is_ok_and(|y| y.fract() != 0.0)
+    {
+        return complex::binary(heap, op, a, b);
+    }
     Ok(combine(heap, op, x, y)?.map(|result| heap.number(&result)))
 }
 
@@ -83,6 +123,11 @@ pub(crate) fn combine(heap: &Heap, op: BinaryOp, a: Number, b: Number) -> Outcom
 
 /// `divmod(a, b)`.
 pub(crate) fn divide_with_remainder(heap: &mut Heap, a: Value, b: Value) -> Outcome {
+    let names = ["__divmod__", "__rdivmod__", ""];
+    if let Some(pair) = operators::binary_named(heap, names, false, [a, b], "divmod", Whole::Call("divmod")) {
+        return pair;
+    }
+    let (a, b) = (heap.unwrapped(a), heap.unwrapped(b));
     let is_defined = [a, b].iter().all(|it| it.kind().is_number() || it.is(Kind::Real))
         || a.is(Kind::TimeDelta) && b.is(Kind::TimeDelta);
     if !is_defined {
@@ -102,7 +147,11 @@ pub fn unary(heap: &mut Heap, op: UnaryOp, a: Value) -> Outcome {
         }));
     }
     match (op, a.kind()) {
-        (Plus, Kind::BigInt | Kind::Float | Kind::Fraction | Kind::TimeDelta | Kind::Real) => Ok(a),
+        (
+            Plus,
+            Kind::BigInt | Kind::Float | Kind::Fraction | Kind::TimeDelta | Kind::Real | Kind::Complex,
+        ) => Ok(a),
+        (Negate, Kind::Complex) if let Some(z) = heap.as_complex(a) => Ok(heap.complex(-z)),
         (Negate, Kind::Real) => binary(heap, BinaryOp::Subtract, Value::ZERO, a),
         (Negate, Kind::BigInt) => Ok(heap.integer(&-heap.expect_integer(a)?)),
         (Invert, Kind::BigInt) => Ok(heap.integer(&!heap.expect_integer(a)?)),
@@ -111,7 +160,9 @@ pub fn unary(heap: &mut Heap, op: UnaryOp, a: Value) -> Outcome {
             let parts = [unary(heap, Negate, heap.field(a, 0))?, heap.field(a, 1)];
             Ok(heap.make(Kind::Fraction, 0, &parts))
         }
-        (Negate, Kind::TimeDelta) => heap.time_delta(-heap.days(a)),
+        (Negate, Kind::TimeDelta) => heap.time_delta(-heap.microseconds(a)),
+        _ if let Some(value) = operators::unary(heap, op, a) => value,
+        _ if heap.unwrapped(a) != a => unary(heap, op, heap.unwrapped(a)),
         _ if a.is_stand_in() => Err(Fault::StandIn),
         _ => containers::unary(heap, op, a)?.ok_or_else(|| {
             let symbol = ["-", "+", "~"][op as usize];
@@ -129,7 +180,7 @@ pub fn exact_number(heap: &Heap, value: Value) -> Outcome<Rational> {
         }),
         None if heap.is_formula(value) => Err(crate::open::misuse("a question inside a run, or this use, of")),
         None if value.is(Kind::Real) => Err(reals::misuse("a weight that is")),
-        None => heap.as_rational(value).ok_or_else(|| {
+        None => heap.as_rational(heap.unwrapped(value)).or_else(|| heap.as_decimal(value)?.exact()).ok_or_else(|| {
             let name = heap.type_name(value);
             Fault::type_error(format!("a weight or a result to average must be a number, not '{name}'"))
         }),
