@@ -186,6 +186,6 @@ def is_odd():
 # case loops min:magic_tram => 52
 # case loops min:refund => -51
 # case loops min:drunkard => 1
-# case loops mean:drunkard --memory 60M => exit 3 `place` keeps growing
+# case loops mean:drunkard --memory 90M => exit 3 `place` keeps growing
 # case loops count:knight --memory 60M => exit 3 `at` keeps growing
 # case loops tally:is_odd => 0 1/3 ;; 1 2/3
