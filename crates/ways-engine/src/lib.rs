@@ -30,6 +30,7 @@ pub use script::{
 };
 pub use ways_compile::library::all_module_names;
 pub use ways_compile::{Diagnostic, Importer, Label, Pick, SourceFile, Span, did_you_mean};
+pub use ways_machine::Compiling;
 pub use ways_machine::Mismatch;
 pub use ways_math::formulas::{Domain, Formula, Peak, Real};
 pub use ways_math::{Integer, Natural, Rational};

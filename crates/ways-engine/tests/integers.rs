@@ -5,7 +5,7 @@
 
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
-use ways_engine::{Call, Method, Script, Settings, SourceFile};
+use ways_engine::{Call, Compiling, Method, Script, Settings, SourceFile};
 
 /// `#` stands for an integer, `?` for a condition and `@` for a statement. The first few forms end the nesting.
 const INTEGERS: (usize, &[&str]) = (
@@ -180,9 +180,13 @@ def integers():
 fn shortcuts_give_the_tally_of_brute_force() {
     let seeds = std::env::var("WAYS_SEEDS").map_or(300, |seeds| seeds.parse().unwrap());
     let mut varied = 0;
-    for source in (0..seeds).map(puzzle) {
+    let stride = std::env::var("WAYS_COMPILED_STRIDE").map_or(20, |stride| stride.parse().unwrap());
+    for seed in 0..seeds {
+        let (source, is_compiled) = (puzzle(seed), seed % stride == stride - 1);
         let [brute, walk] = [Method::Brute, Method::Walk].map(|method| {
-            let settings = Settings { method: Some(method), ..Settings::default() };
+            let compiling =
+                if is_compiled && method == Method::Walk { Compiling::AtOnce } else { Compiling::Never };
+            let settings = Settings { method: Some(method), compiling, ..Settings::default() };
             let mut script =
                 Script::load(SourceFile::new("p.py", &source), &|_| Ok(None), false, settings).unwrap();
             let call = Call::new(script.puzzle(None).unwrap());

@@ -11,6 +11,6 @@ pub mod recipes;
 
 pub use alike::Gain;
 pub use machine::{
-    ANSWERER, Bearing, Checkpoint, Comparisons, Halt, Lead, Machine, Mismatch, Offer, Question, Run, Scope,
-    Seal, Sight, Stance, StepError, Stop, Survey, TopLevel, Verb, Want, general,
+    ANSWERER, Bearing, Checkpoint, Comparisons, Compiling, Halt, Lead, Machine, Mismatch, Offer, Question,
+    Run, Scope, Seal, Sight, Stance, StepError, Stop, Survey, TopLevel, Verb, Want, general,
 };

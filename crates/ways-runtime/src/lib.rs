@@ -22,7 +22,7 @@ mod value;
 
 pub use dice::{Dice, Print, Statement};
 pub use fault::{Exception, ExceptionType, Fault, Outcome};
-pub use heap::{Heap, Lock, Mark, Printer, Surroundings};
+pub use heap::{Heap, Lock, Mark, Printer, Surroundings, Window};
 pub use value::{Kind, Value};
 
 /// How deeply containers may nest before comparing, hashing or printing them is a `RecursionError`.

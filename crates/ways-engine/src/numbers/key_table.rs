@@ -177,10 +177,22 @@ impl<V> Table<V> {
         &mut self.values[place]
     }
 
+    fn make_room_like(&mut self, model: &Table<V>) {
+        if model.len() > BATCH {
+            self.slots = vec![0; (8 * model.len() / 5).next_power_of_two()];
+            (self.bytes, self.values) =
+                (Vec::with_capacity(model.bytes.len()), Vec::with_capacity(model.len()));
+            self.bounds = Vec::with_capacity(model.len() + 1);
+            self.bounds.push(0);
+        }
+    }
+
     /// Moves the entries of `other` here, and leaves it empty with its room intact.
     pub fn absorb(&mut self, other: &mut Table<V>, mut merge: impl FnMut(&mut V, V)) {
         if self.values.is_empty() {
-            return std::mem::swap(self, other);
+            // It is likely to be filled as far again.
+            *self = std::mem::take(other);
+            return other.make_room_like(self);
         }
         let key = |place: usize| &other.bytes[other.bounds[place]..other.bounds[place + 1]];
         let (count, mut hashes) = (other.values.len(), [0; BATCH]);

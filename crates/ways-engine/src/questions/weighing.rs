@@ -41,7 +41,7 @@ pub struct Row {
 
 pub fn count(worker: &mut Worker<'_>, start: &Checkpoint) -> Result<Count, Halt> {
     let endings = weigh::<Ways>(worker, start, Goal::Count, Wanted::Count)?;
-    let ways = endings.table.values().first().map_or(Rational::ZERO, |ways| ways.0.to_rational());
+    let ways = endings.table.values().first().map_or(Rational::ZERO, |ways| ways.weight().to_rational());
     let ways = Natural::try_from(ways.into_parts().0).unwrap_or_default();
     Ok(if endings.are_endless { Count::Infinite } else { Count::Finite(ways) })
 }

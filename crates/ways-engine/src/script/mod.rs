@@ -10,6 +10,7 @@ mod shards;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use ways_machine::Compiling;
 use ways_runtime::Surroundings;
 use ways_runtime::ops::Sums;
 
@@ -58,6 +59,8 @@ pub struct Settings {
     #[doc(hidden)]
     pub sums: Sums,
     #[doc(hidden)]
+    pub compiling: Compiling,
+    #[doc(hidden)]
     pub progress: Arc<Progress>,
     /// Give a clone of it to whichever thread keeps the time.
     pub canceller: Canceller,
@@ -80,6 +83,7 @@ impl Default for Settings {
             error_printer: None,
             arguments: Vec::new(),
             sums: Sums::InTurn,
+            compiling: Compiling::WhenHot,
             progress: Arc::default(),
             canceller: Canceller::default(),
             shard: None,
@@ -158,6 +162,7 @@ impl Script {
             settings.memory,
         );
         worker.learn = settings.learn;
+        worker.machine.compiling = settings.compiling;
         (worker.progress, worker.machine.most_work) = (settings.progress.clone(), most_work);
         worker.machine.abandoned = settings.canceller.flag();
         worker.machine.start_top_level();
@@ -252,6 +257,7 @@ impl Script {
             self.settings.memory,
         );
         worker.learn = self.settings.learn;
+        worker.machine.compiling = self.settings.compiling;
         (worker.progress, worker.machine.most_work) = (self.settings.progress.clone(), most_work);
         worker.progress.reset();
         worker.machine.abandoned = self.settings.canceller.flag();
@@ -338,6 +344,12 @@ impl Script {
             let rows = answer.into_iter().map(|(result, weight)| Ok((show(worker, start, &result)?, weight)));
             Ok(Odds { answer: rows.collect::<Result<_, Halt>>()?, survival, endless })
         })
+    }
+
+    /// What running the file has counted as.
+    #[doc(hidden)]
+    pub fn top_level_work(&self) -> u64 {
+        self.top_level_work
     }
 
     /// `None` if there is no way. `by` compares only that item of each result. Where there is no bound, the text

@@ -66,7 +66,7 @@ pub fn summary(worker: &mut Worker<'_>, codec: &Codec) -> Result<Arc<Summary>, A
         _ => return Err(inline()),
     };
     let mut outcomes: Vec<_> =
-        endings.table.iter().map(|(outcome, ways)| (outcome.into(), ways.0.clone())).collect();
+        endings.table.iter().map(|(outcome, ways)| (outcome.into(), ways.weight())).collect();
     // Recursion multiplies these with each other, so a common factor would grow exponentially.
     outcomes.iter_mut().for_each(|(_, weight)| weight.reduce());
     let summary = Arc::new(Summary { call, outcomes });

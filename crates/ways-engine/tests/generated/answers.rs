@@ -1,6 +1,7 @@
 //! Asks every question about a puzzle, and puts the answers in a form that can be compared.
 
 use std::ops::ControlFlow;
+use ways_engine::Compiling;
 
 use ways_engine::{
     Call, Canceller, Count, Datum, Error, Extreme, Method, Odds, Rational, Script, Settings, Shown,
@@ -75,6 +76,11 @@ impl Asker {
     pub fn by(&mut self, method: Option<Method>, threads: usize) -> &mut Asker {
         let settings = self.script.settings_mut();
         (settings.method, settings.threads, settings.shard) = (method, threads, None);
+        self
+    }
+
+    pub fn compiling(&mut self, when: Compiling) -> &mut Asker {
+        self.script.settings_mut().compiling = when;
         self
     }
 

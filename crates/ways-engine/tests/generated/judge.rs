@@ -1,6 +1,7 @@
 //! Holds every method to what brute force answers.
 
 use std::collections::HashSet;
+use ways_engine::Compiling;
 
 use ways_engine::Method;
 
@@ -67,6 +68,26 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
     }
     traits.extend(ways_math::trial::take_reached().into_iter().map(str::to_owned));
     Ok(traits)
+}
+
+/// Machine code must change nothing at all: no answer, no order and no error.
+pub fn judge_compiled(asker: &mut Asker, questions: &[Question]) -> Result<Traits, String> {
+    for (&method, &question) in METHODS.iter().zip(questions.iter().cycle()) {
+        let [plain, compiled] = [Compiling::Never, Compiling::AtOnce]
+            .map(|when| asker.by(method, 1).compiling(when).ask(question));
+        if plain != compiled {
+            return Err(format!(
+                "{question:?} with the method {method:?}, compiled\n gives {}\n plain {}",
+                brief(&compiled),
+                brief(&plain)
+            ));
+        }
+    }
+    Ok(ways_math::trial::take_reached()
+        .into_iter()
+        .filter(|it| it.contains("code") || it.contains("compiled"))
+        .map(str::to_owned)
+        .collect())
 }
 
 fn on_trial() -> Vec<Option<Method>> {

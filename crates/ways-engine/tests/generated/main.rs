@@ -36,6 +36,8 @@ const USUAL_QUESTIONS: usize = 5;
 const MOST_FAILURES: usize = 5;
 /// CPython is slow, so it gets one seed in so many.
 const CPYTHON_STRIDE: u64 = 5;
+/// And so is compiling, in a build for tests.
+const COMPILED_STRIDE: u64 = 13;
 
 #[test]
 fn statements() {
@@ -243,6 +245,9 @@ fn try_puzzle(source: &str, seed: u64, patience: Duration) -> Result<Traits, Str
         let mut traits = judge::judge(&source, &mut asker, &questions_for(seed))?;
         if seed.is_multiple_of(CPYTHON_STRIDE) {
             traits.extend(cpython::judge(&source, &mut asker)?);
+        }
+        if seed.is_multiple_of(setting("WAYS_COMPILED_STRIDE").unwrap_or(COMPILED_STRIDE)) {
+            traits.extend(judge::judge_compiled(&mut asker, &questions_for(seed))?);
         }
         Ok(traits)
     };

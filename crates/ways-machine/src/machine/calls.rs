@@ -9,7 +9,7 @@ use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value};
 use super::general::{Values, known};
 use super::{Frame, Machine, Seal, Step, StepError, Stop};
 
-const MAX_FRAMES: usize = 100_000;
+pub(super) const MAX_FRAMES: usize = 100_000;
 
 type Keywords = SmallVec<[(Value, Value); 2]>;
 

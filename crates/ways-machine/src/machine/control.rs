@@ -70,6 +70,8 @@ impl Machine<'_> {
     #[cold]
     fn pause(&mut self) -> Result<(), StepError> {
         self.check_wanted()?;
+        #[cfg(feature = "jit")]
+        self.note_heat();
         self.work += self.heap.take_charges();
         self.next_pause = self.work + WORK_BETWEEN_PAUSES.min(self.loop_watch.patience);
         if self.heap.wants_collection() {

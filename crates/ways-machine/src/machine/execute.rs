@@ -14,13 +14,24 @@ use super::{Machine, Run, Seal, Stop};
 
 impl Machine<'_> {
     /// Runs the top frame up to an instruction that it leaves to [`Machine::control`], a stop or a fault.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn execute(&mut self) -> Outcome<Option<Stop>> {
+        self.interpret::<false>(&mut false)
+    }
+
+    /// With `ONCE` it stops after one instruction too, and then sets `goes_on`.
+    #[inline(never)]
+    pub(super) fn interpret<const ONCE: bool>(&mut self, goes_on: &mut bool) -> Outcome<Option<Stop>> {
         let frame = self.frames.last_mut().expect("a run has a frame");
         let (instructions, registers) = (&frame.code.ops[..], &mut self.stack[frame.base as usize..]);
         let mut pc = frame.pc as usize;
 
+        let mut has_begun = false;
         let outcome = loop {
+            if ONCE && std::mem::replace(&mut has_begun, true) {
+                *goes_on = true;
+                break Ok(None);
+            }
             macro_rules! set {
                 ($dst:expr, $value:expr) => {
                     if let Some(value) = $value {

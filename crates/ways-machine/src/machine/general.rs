@@ -56,10 +56,23 @@ pub(crate) fn perform(
     heap: &mut Heap,
     globals: &mut [Value],
 ) -> Outcome<Next> {
+    perform_op(frame.op(), program, frame, registers, heap, globals)
+}
+
+/// Where the kind of instruction is known, only its own code is left of this.
+#[inline(always)]
+pub(super) fn perform_op(
+    op: Op,
+    program: &Program,
+    frame: &Frame<'_>,
+    registers: &mut [Value],
+    heap: &mut Heap,
+    globals: &mut [Value],
+) -> Outcome<Next> {
     let (code, read) = (frame.code, |operand: Operand| known(operand.read(registers)));
     let jump_if = |condition: bool, to: Pc| Ok(if condition { Next::Jump(to) } else { Next::Following });
     let (few, many) = (&mut [Value::NONE; 8], &mut Vec::new());
-    let (dst, value) = match frame.op() {
+    let (dst, value) = match op {
         Op::Move { dst, src } => (dst, src.read(registers)),
         Op::Const { dst, value } => (dst, value),
         Op::CheckBound { reg } if registers[usize::from(reg)] != Value::UNBOUND => {

@@ -14,6 +14,8 @@ mod effects;
 mod execute;
 mod games;
 pub mod general;
+#[cfg(feature = "jit")]
+mod hot;
 mod inspect;
 mod loops;
 mod meter;
@@ -101,6 +103,15 @@ impl From<Halt> for StepError {
 
 /// The outcome of one instruction: `None` to carry on.
 pub type Step = Result<Option<Stop>, StepError>;
+
+/// When code is compiled to machine code. Neither answers nor counted work depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compiling {
+    #[default]
+    WhenHot,
+    AtOnce,
+    Never,
+}
 
 /// What a pick offers.
 pub struct Offer {
@@ -257,6 +268,9 @@ pub struct Machine<'p> {
     pub(crate) forgetting: Forgetting,
     pub(crate) loop_watch: LoopWatch,
     meter: Meter,
+    #[cfg(feature = "jit")]
+    hot: hot::HotCodes,
+    pub compiling: Compiling,
     profile: Option<Box<Profile>>,
     /// Counts turns of loops, calls, picks and long operations: a measure of time that is the same on every machine.
     pub work: u64,
@@ -298,6 +312,9 @@ impl<'p> Machine<'p> {
             forgetting,
             loop_watch: LoopWatch::default(),
             meter: Meter::default(),
+            #[cfg(feature = "jit")]
+            hot: hot::HotCodes::default(),
+            compiling: Compiling::default(),
             profile: None,
             work: 0,
             most_work: u64::MAX,
@@ -349,7 +366,11 @@ impl<'p> Machine<'p> {
             return self.run_profiled();
         }
         loop {
-            let step = match self.execute() {
+            #[cfg(feature = "jit")]
+            let outcome = self.execute_hot_or_not();
+            #[cfg(not(feature = "jit"))]
+            let outcome = self.execute();
+            let step = match outcome {
                 Ok(Some(stop)) => return self.stop_at(stop),
                 Ok(None) => self.control(),
                 Err(fault) => Err(fault.into()),

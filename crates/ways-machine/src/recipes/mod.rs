@@ -17,6 +17,8 @@
 //!
 //! The same marked runs show that endlessly many states have one future: see [`slopes`].
 
+#[cfg(feature = "jit")]
+mod compiled;
 mod containers;
 mod marks;
 mod recipe;
@@ -65,6 +67,8 @@ type Mask = (Box<[u8]>, HashMap<Box<[u8]>, usize>);
 /// The recipes that one thread has recorded in one walk.
 pub struct Recipes {
     recipes: Vec<(KeyPattern, Recipe)>,
+    #[cfg(feature = "jit")]
+    shortcuts: Vec<compiled::Shortcut>,
     /// By the length of key.
     masks: Vec<Vec<Mask>>,
     current: usize,
@@ -77,7 +81,16 @@ pub struct Recipes {
 impl Recipes {
     pub fn new(room: usize) -> Recipes {
         let (recipes, masks, current, masked) = Default::default();
-        Recipes { recipes, masks, current, masked, credit: FIRST_CREDIT, room }
+        Recipes {
+            recipes,
+            #[cfg(feature = "jit")]
+            shortcuts: Vec::new(),
+            masks,
+            current,
+            masked,
+            credit: FIRST_CREDIT,
+            room,
+        }
     }
 
     /// Gets ready for the options of a state. Gives the number of its recipe, and how many options it has.
@@ -94,9 +107,7 @@ impl Recipes {
             self.current =
                 self.find(key).or_else(|| self.add(&mut Recorder { machine, codec, base, key }))?;
         }
-        let (shape, recipe) = &mut self.recipes[self.current];
-        shape.read(key, &mut recipe.values);
-        shape.options.map(|options| (self.current, options))
+        self.recipes[self.current].0.options.map(|options| (self.current, options))
     }
 
     /// For `chance`, the odds of the current state's options.
@@ -104,7 +115,7 @@ impl Recipes {
         self.recipes[self.current].0.odds.as_ref()
     }
 
-    /// Takes an option of the current state, whose key is given again. May leave the machine in any state.
+    /// Takes the next option of the current state, whose key is given again. May leave the machine in any state.
     #[inline]
     pub fn take(
         &mut self,
@@ -113,7 +124,11 @@ impl Recipes {
         option: usize,
         out: &mut Vec<u8>,
     ) -> RecipeStep {
-        let shortcut = match self.recipes[self.current].1.follow(option, key, out) {
+        let (shape, recipe) = &mut self.recipes[self.current];
+        if option == 0 {
+            shape.read(key, &mut recipe.values);
+        }
+        let shortcut = match recipe.follow(option, key, out) {
             Some(shortcut) => shortcut,
             None => self.record(&mut Recorder { machine, codec, base, key }, option, out),
         };

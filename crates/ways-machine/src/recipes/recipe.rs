@@ -252,3 +252,73 @@ impl Recipe {
         });
     }
 }
+
+#[cfg(feature = "jit")]
+impl Recipe {
+    pub fn size(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// What [`Recipe::follow`] does, for the compiler. `None` if it is of no size that the compiler takes.
+    pub fn as_forest(&self, shape: &super::marks::KeyPattern) -> Option<ways_jit::steps::Forest> {
+        use crate::keys::format::{INT, LEAST_TINY, TINY};
+        use ways_jit::steps;
+
+        let holes = |holes: &[Hole]| {
+            let hole = |it: &Hole| {
+                (it.width <= 8).then_some(steps::Hole {
+                    offset: it.offset as usize,
+                    width: it.width as usize,
+                    place: it.place,
+                })
+            };
+            holes.iter().map(hole).collect::<Option<Vec<_>>>()
+        };
+        let mut cases = HashMap::<Link, Vec<(i64, usize)>>::new();
+        self.cases
+            .iter()
+            .for_each(|(&(at, value), &link)| cases.entry(at).or_default().push((value, link as usize)));
+        let mut translated = |(at, step): (usize, &Step)| {
+            let test = |is_equality, expect, a, b, otherwise: Link| {
+                let (yes, no) =
+                    if expect { (at + 1, otherwise as usize) } else { (otherwise as usize, at + 1) };
+                steps::Step::Test { is_equality, a, b, yes, no }
+            };
+            Some(match *step {
+                Step::Add { dst, a, b } => {
+                    steps::Step::Compute { op: BinaryOp::Add, dst, a, b, then: at + 1 }
+                }
+                Step::Compute { op, dst, a, b } => steps::Step::Compute { op, dst, a, b, then: at + 1 },
+                Step::Less { expect, a, b, otherwise } => test(false, expect, a, b, otherwise),
+                Step::Equal { expect, a, b, otherwise } => test(true, expect, a, b, otherwise),
+                Step::Switch { place } => steps::Step::Switch { place, cases: cases.remove(&(at as Link))? },
+                Step::Arrive { arrival, otherwise } => {
+                    let Arrival { fresh, patches, holes: own, keeps, by } = &self.arrivals[arrival as usize];
+                    let mut bytes = fresh
+                        .as_ref()
+                        .map_or(vec![None; shape.mask.len()], |key| key.iter().copied().map(Some).collect());
+                    patches.iter().for_each(|&(offset, byte)| bytes[offset] = Some(byte));
+                    (bytes.len() >= 8).then_some(())?;
+                    steps::Step::Arrive {
+                        bytes,
+                        holes: holes(own)?,
+                        keeps: *keeps,
+                        by: *by,
+                        otherwise: otherwise as usize,
+                    }
+                }
+                Step::Drop => steps::Step::Drop,
+                Step::Unknown | Step::Unrecorded => steps::Step::Unknown,
+            })
+        };
+        Some(steps::Forest {
+            steps: self.steps.iter().enumerate().map(&mut translated).collect::<Option<_>>()?,
+            roots: self.entries.iter().map(|&link| link as usize).collect(),
+            key_length: shape.mask.len(),
+            holes: holes(&shape.holes)?,
+            constants: self.constants.iter().map(|(&value, &place)| (place, value)).collect(),
+            tiny: LEAST_TINY..LEAST_TINY + i64::from(TINY),
+            tag: INT,
+        })
+    }
+}

@@ -18,6 +18,7 @@
 
 mod collect;
 mod freeze;
+mod window;
 
 use crate::classes::{Registry, Usage};
 use crate::consult::Consultation;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 use crate::{Dice, Fault, Kind, Outcome, Value};
 
 pub use freeze::Lock;
+pub use window::Window;
 
 /// Where `print` at the top level goes.
 pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;

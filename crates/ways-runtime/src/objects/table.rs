@@ -246,12 +246,30 @@ impl Heap {
         // Trailing gaps are given up, so that emptying a dict from its end takes linear time.
         let used = self.table_slots(table).rposition(|slot| slot.is_some()).map_or(0, |last| last + 1);
         self.set_field(table, USED, Value::size(used));
+        if position >= used {
+            self.free_newest_slot(table, hash, position);
+        }
         if table.is(Kind::Set)
             && self.field(table, SORTED).as_small().is_some_and(|sorted| sorted > used as i64)
         {
             self.set_field(table, SORTED, Value::size(used));
         }
         Ok(Some(value))
+    }
+
+    /// No search for a key that is left passes the slot of the newest one. So a set that is used as a stack is never rebuilt.
+    fn free_newest_slot(&mut self, table: Value, hash: Value, position: usize) {
+        if let Some(index) = self.field(table, INDEX).some() {
+            let slots = self.payload(index);
+            let chain = (0..).map(|step| (hash.as_size() + step * STRIDE) & (slots.len() - 1));
+            let own = chain
+                .take_while(|&slot| slots[slot] != Value::ZERO)
+                .filter(|&slot| slots[slot].as_size() & POSITION == position + 1)
+                .last();
+            let Some(own) = own else { return };
+            self.set_field(index, own, Value::ZERO);
+        }
+        self.set_field(table, ROOM, Value::size(self.field(table, ROOM).as_size() + 1));
     }
 
     pub(crate) fn table_clear(&mut self, table: Value) -> Outcome<()> {
@@ -264,7 +282,14 @@ impl Heap {
     fn find(&self, table: Value, key: Value, hash: Value) -> Outcome<Option<usize>> {
         let entries = self.payload(self.field(table, ENTRIES));
         let matches = |position: usize| -> Outcome<bool> {
-            Ok(entries[ENTRY * position] == hash && same_item(self, entries[ENTRY * position + 1], key)?)
+            let known = entries[ENTRY * position + 1];
+            let is_twin = || {
+                key.is(Kind::Tuple)
+                    && known.is(Kind::Tuple)
+                    && self.payload(known).iter().eq(self.payload(key))
+            };
+            Ok(entries[ENTRY * position] == hash
+                && (known == key || is_twin() || same_item(self, known, key)?))
         };
         let index = self.field(table, INDEX);
         if index == Value::NONE {

@@ -50,9 +50,26 @@ fn hash_at(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
         Ok(hash_small(value))
     } else if value.is_short_str() {
         Ok(mix(0, value.bits()))
+    } else if value.is(Kind::Tuple)
+        && let Some(hash) = hash_of_words(heap.payload(value))
+    {
+        Ok(hash)
     } else {
         hash_content(heap, value, depth)
     }
+}
+
+/// The same as [`hash_content`], for the commonest of keys.
+#[inline]
+fn hash_of_words(items: &[Value]) -> Option<u64> {
+    items.iter().try_fold(items.len() as u64, |state, &item| {
+        let hash = if item.is_small() {
+            hash_small(item)
+        } else {
+            item.is_short_str().then(|| mix(0, item.bits()))?
+        };
+        Some(mix_nearby(state, hash))
+    })
 }
 
 fn hash_content(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {

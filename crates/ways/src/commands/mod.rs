@@ -10,6 +10,7 @@ use crate::process::console::Status;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
+use ways_engine::Compiling;
 
 use ways_engine::{Call, Error, Script, Settings};
 
@@ -56,6 +57,11 @@ fn settings(request: &Request, memory: usize) -> Settings {
         wants_locals: request.style.shows_locals,
         shard: request.shard,
         seed: request.seed,
+        compiling: match std::env::var("WAYS_COMPILE").as_deref() {
+            Ok("always") => Compiling::AtOnce,
+            Ok("never") => Compiling::Never,
+            _ => Compiling::WhenHot,
+        },
         progress: progress::FIGURES.clone(),
         printer: Some(Arc::new(print)),
         error_printer: Some(Arc::new(console::write_aside)),

@@ -17,7 +17,7 @@ impl Graph {
         let mut guide = self.guide_along(|_, _| true);
         if let Some(order) = self.in_order() {
             let Ok(endings) = self.carry(&order, &Change::RESET, |_, _: Ways| Ok::<_, Infallible>(()));
-            guide.ways = Some(endings.into_iter().next().unwrap_or_default().0);
+            guide.ways = Some(endings.into_iter().next().unwrap_or_default().weight());
         } else {
             let distances = self.distances(|node| node.ending().is_some(), |_, _| true);
             guide.go_by_rounds(distances);

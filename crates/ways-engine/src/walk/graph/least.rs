@@ -68,7 +68,8 @@ impl Graph {
             return Err(worker.endless_ways());
         }
         let (mut endings, mut rest) = (Endings::<Spread>::default(), Weight::default());
-        for ((ending, total), Ways(weight)) in results.all.into_iter().zip(weights.table.values()) {
+        for ((ending, total), weight) in results.all.into_iter().zip(weights.table.values()) {
+            let weight = &Ways::weight(weight);
             match total {
                 Some(total) => endings.table.entry(self.endings.key(ending)).add_one(total, weight, None),
                 None => rest.add(weight),

@@ -19,8 +19,9 @@ pub trait OnLoops: Measure {
 impl OnLoops for Ways {
     fn with_loops(worker: &mut Worker<'_>, graph: &Graph, _: &Change) -> Result<Endings<Ways>, Halt> {
         let arrivals = graph.as_chain(worker, |worker, chain| chain.arrivals(worker))?;
-        Ok(arrivals
-            .map_or_else(Endings::endless, |arrivals| graph.endings_with(arrivals.into_iter().map(Ways))))
+        Ok(arrivals.map_or_else(Endings::endless, |arrivals| {
+            graph.endings_with(arrivals.into_iter().map(Ways::Any))
+        }))
     }
 }
 

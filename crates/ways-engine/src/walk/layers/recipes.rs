@@ -64,7 +64,19 @@ impl RecipeRunner {
         }
         let (factors, mut taken) = (self.factors.get(recipe).map_or(&[][..], Vec::as_slice), 0);
         self.left.clear();
-        for option in 0..options {
+        #[cfg(feature = "jit")]
+        if let Some(arrivals) = recipes.take_all(key, worker.machine.compiling) {
+            trial::reach("a compiled step");
+            for it in arrivals {
+                arrive(
+                    it.key,
+                    factors.get(it.option),
+                    &Change { keeps: it.keeps, by: Amount::Small(it.by) },
+                )?;
+            }
+            taken = options as u64;
+        }
+        for option in taken as usize..options {
             match recipes.take((&mut worker.machine, origin.codec, &origin.base), key, option, &mut self.key)
             {
                 RecipeStep::Dropped => {}

@@ -2,6 +2,7 @@
 
 mod histogram;
 mod spread;
+mod ways;
 
 use std::cmp::Ordering;
 
@@ -12,6 +13,7 @@ use crate::numbers::{Amount, Table, Weight};
 use crate::worker::{Change, Goal, Worker};
 
 pub use spread::{Reach, Spread};
+pub use ways::Ways;
 
 /// A summary of a set of runs and their running totals. The default is that of no run.
 ///
@@ -45,39 +47,6 @@ pub trait Measure: Clone + Default + Send + Sync {
 
     fn merge(&mut self, other: Self) {
         self.add_along(&other, None, &Change::NONE);
-    }
-}
-
-/// For `count`: how much the runs weigh.
-#[derive(Clone, Default)]
-pub struct Ways(pub Weight);
-
-impl Measure for Ways {
-    const KNOWS_RESULTS: bool = false;
-
-    fn one() -> Ways {
-        Ways(Weight::ONE)
-    }
-
-    #[inline]
-    fn add_along(&mut self, from: &Ways, factor: Option<&Weight>, _: &Change) {
-        self.0.add_times(&from.0, factor);
-    }
-
-    fn totals(&self) -> Vec<(Amount, Weight)> {
-        vec![(Amount::ZERO, self.0.clone())]
-    }
-
-    fn bytes(&self) -> usize {
-        self.0.bytes()
-    }
-
-    fn grain(&self) -> usize {
-        self.0.grain()
-    }
-
-    fn reduce(&mut self) {
-        self.0.reduce();
     }
 }
 

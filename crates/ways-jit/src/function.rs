@@ -1,0 +1,542 @@
+//! Lays out one function: a block for each instruction that has run, and the ways in and out.
+
+use crate::direct::{Direct, FAILED, direct};
+use cranelift_codegen::ir::{StackSlotData, StackSlotKind};
+use std::collections::HashMap;
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, SigRef, Signature, Type};
+use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
+use smallvec::SmallVec;
+use ways_compile::bytecode::{BuildKind, Code, Op, Operand, Pc};
+use ways_runtime::Value;
+
+use crate::emitter::{Emitter, Facts, Slot, Word};
+use crate::numbers::Checked;
+use crate::plan::{Case, Plan, plan};
+use crate::seen::{Seen, Sort};
+use crate::{Context, Exit, Helper, Host, Onward};
+
+struct Layout<'a, 'f> {
+    emit: Emitter<'f>,
+    code: &'a Code,
+    seen: &'a [Seen],
+    host: &'a Host<'a>,
+    blocks: HashMap<Pc, Block>,
+    /// What holds on all the jumps so far to each instruction.
+    arriving: HashMap<Pc, Facts>,
+    /// The instructions that a later one may jump to.
+    heads: Vec<bool>,
+    /// They are filled at the end.
+    exits: Vec<(Block, Pc, Exit)>,
+    helper: SigRef,
+    note_overwritten: SigRef,
+    direct: SigRef,
+    pc: Pc,
+}
+
+pub(crate) fn build(
+    function: &mut Function,
+    target: TargetFrontendConfig,
+    code: &Code,
+    seen: &[Seen],
+    host: &Host<'_>,
+) {
+    let signature = |parameters: &[Type], results: &[Type]| {
+        let [params, returns] =
+            [parameters, results].map(|types| types.iter().copied().map(AbiParam::new).collect());
+        Signature { params, returns, call_conv: target.default_call_conv }
+    };
+    function.signature = signature(&[I64, I64, I32], &[I64]);
+    let mut scratch = FunctionBuilderContext::new();
+    let mut builder = FunctionBuilder::new(function, &mut scratch);
+    let helper = builder.import_signature(signature(&[I64, I32], &[I32]));
+    let direct = builder.import_signature(signature(&[I64; 4], &[I64]));
+    let note_overwritten = builder.import_signature(signature(&[I64; 3], &[]));
+    let (start, [work, top]) = (builder.create_block(), [(); 2].map(|()| builder.declare_var(I64)));
+    builder.append_block_params_for_function_params(start);
+    builder.switch_to_block(start);
+    let &[context, registers, first] = builder.block_params(start) else { unreachable!("it has three") };
+    let emit =
+        Emitter { builder, context, registers, work, top, facts: Facts::default(), miss: start, full: None };
+    let (order, heads) = order(code, seen);
+    let (blocks, arriving, exits) = Default::default();
+    let mut layout = Layout {
+        emit,
+        code,
+        seen,
+        host,
+        blocks,
+        arriving,
+        heads,
+        exits,
+        helper,
+        note_overwritten,
+        direct,
+        pc: 0,
+    };
+    layout.enter(first);
+    order.into_iter().for_each(|pc| layout.instruction(pc));
+    layout.leave();
+    layout.emit.builder.seal_all_blocks();
+    layout.emit.builder.finalize(target);
+}
+
+/// The instructions that have run, with each `ForNext` before its body. And those that cannot know what leads to them.
+fn order(code: &Code, seen: &[Seen]) -> (Vec<Pc>, Vec<bool>) {
+    let place = |&pc: &Pc| match code.ops[pc as usize] {
+        Op::ForNext { body, .. } => 2 * body,
+        _ => 2 * pc + 1,
+    };
+    let mut order = Vec::from_iter((0..code.ops.len() as Pc).filter(|&pc| seen[pc as usize].has_run()));
+    order.sort_by_key(place);
+    let mut heads = Vec::from_iter(seen.iter().map(|seen| seen.is_entry));
+    for &pc in &order {
+        for next in code.ops[pc as usize].successors(pc).filter(|&next| (next as usize) < code.ops.len()) {
+            heads[next as usize] |= place(&next) <= place(&pc);
+        }
+    }
+    (order, heads)
+}
+
+impl Layout<'_, '_> {
+    fn enter(&mut self, first: Word) {
+        self.reload();
+        let mut switch = Switch::new();
+        for pc in (0..self.seen.len() as Pc).filter(|&pc| self.seen[pc as usize].is_entry) {
+            switch.set_entry(pc.into(), self.block_for(pc));
+        }
+        let nowhere = self.exit(0, Exit::Interpret);
+        switch.emit(&mut self.emit.builder, first, nowhere);
+    }
+
+    fn reload(&mut self) {
+        for (variable, offset) in
+            [(self.emit.work, offset_of!(Context, work)), (self.emit.top, offset_of!(Context, heap.top))]
+        {
+            let word = self.emit.setting(offset);
+            self.emit.builder.def_var(variable, word);
+        }
+    }
+
+    fn write_back(&mut self) {
+        for (variable, offset) in
+            [(self.emit.work, offset_of!(Context, work)), (self.emit.top, offset_of!(Context, heap.top))]
+        {
+            let word = self.emit.builder.use_var(variable);
+            self.emit.store(self.emit.context, offset, word);
+        }
+    }
+
+    fn leave(&mut self) {
+        let end = self.emit.cold_block();
+        let outcome = self.emit.builder.append_block_param(end, I64);
+        for (block, pc, exit) in std::mem::take(&mut self.exits) {
+            self.emit.builder.switch_to_block(block);
+            let word = self.emit.number(i64::from(pc) << 2 | exit as i64);
+            self.emit.builder.ins().jump(end, &[word.into()]);
+        }
+        self.emit.builder.switch_to_block(end);
+        self.write_back();
+        self.emit.builder.ins().return_(&[outcome]);
+    }
+
+    fn exit(&mut self, pc: Pc, exit: Exit) -> Block {
+        let block = self.emit.cold_block();
+        self.exits.push((block, pc, exit));
+        block
+    }
+
+    fn exit_now(&mut self, exit: Exit) {
+        let block = self.exit(self.pc, exit);
+        self.emit.builder.ins().jump(block, &[]);
+    }
+
+    /// The block to jump to from here.
+    fn block_for(&mut self, pc: Pc) -> Block {
+        if !self.seen[pc as usize].has_run() {
+            return self.exit(pc, Exit::Missed);
+        }
+        let facts = &self.emit.facts;
+        self.arriving.entry(pc).and_modify(|known| known.meet(facts)).or_insert_with(|| facts.clone());
+        *self.blocks.entry(pc).or_insert_with(|| self.emit.builder.create_block())
+    }
+
+    fn go_to(&mut self, pc: Pc) {
+        let block = self.block_for(pc);
+        self.emit.builder.ins().jump(block, &[]);
+    }
+
+    fn branch(&mut self, test: Word, expect: bool, to: Pc) {
+        let (taken, following) = (self.block_for(to), self.block_for(self.pc + 1));
+        let (yes, no) = if expect { (taken, following) } else { (following, taken) };
+        self.emit.builder.ins().brif(test, yes, &[], no, &[]);
+    }
+
+    fn safepoint(&mut self) {
+        let (pause, emit) = (self.exit(self.pc, Exit::Control), &mut self.emit);
+        let (work, top) = (emit.builder.use_var(emit.work), emit.builder.use_var(emit.top));
+        let work = emit.plus(work, 1);
+        emit.builder.def_var(emit.work, work);
+        let limits = [
+            (work, IntCC::UnsignedLessThan, offset_of!(Context, next_pause)),
+            (top, IntCC::SignedLessThanOrEqual, offset_of!(Context, heap.crowded)),
+        ];
+        for (word, test, limit) in limits {
+            let limit = emit.setting(limit);
+            let is_within = emit.builder.ins().icmp(test, word, limit);
+            emit.check_or(is_within, pause);
+        }
+    }
+
+    fn instruction(&mut self, pc: Pc) {
+        let (op, arriving) = (self.code.ops[pc as usize], self.arriving.remove(&pc));
+        let block = *self.blocks.entry(pc).or_insert_with(|| self.emit.builder.create_block());
+        self.emit.builder.switch_to_block(block);
+        (self.pc, self.emit.facts) = (pc, arriving.filter(|_| !self.heads[pc as usize]).unwrap_or_default());
+        if !self.simple(op) {
+            self.by_cases(op);
+        }
+        if let Some(full) = self.emit.full.take() {
+            self.exits.push((full, pc, Exit::Interpret));
+        }
+    }
+
+    /// Says whether it is one of those that need no plan.
+    fn simple(&mut self, op: Op) -> bool {
+        let checks = |layout: &mut Self| layout.emit.miss = layout.exit(layout.pc, Exit::Interpret);
+        let unbound = Value::UNBOUND.bits() as i64;
+        match op {
+            Op::Move { dst, src } => {
+                let word = self.emit.read(src);
+                self.emit.write(dst, word);
+            }
+            Op::Const { dst, value } => {
+                let word = self.emit.constant(value);
+                self.emit.write(dst, word);
+            }
+            Op::CheckBound { reg } => {
+                checks(self);
+                let word = self.emit.read(reg.into());
+                self.emit.check_number(word, IntCC::NotEqual, unbound);
+            }
+            Op::LoadGlobal { dst, global } => {
+                checks(self);
+                let word = self.emit.get(Slot::Global(global));
+                if self.emit.sort_of(word) == Sort::Other {
+                    self.emit.check_number(word, IntCC::NotEqual, unbound);
+                }
+                self.emit.write(dst, word);
+            }
+            Op::StoreGlobal { global, src } => {
+                checks(self);
+                let (floor, word) = (self.emit.setting(offset_of!(Context, heap.floor)), self.emit.read(src));
+                self.emit.check_number(floor, IntCC::Equal, 0);
+                self.emit.put(Slot::Global(global), word);
+            }
+            Op::LoadCell { dst, cell } => {
+                checks(self);
+                let cell = self.emit.read(cell.into());
+                let word = self.emit.field(cell, 0);
+                self.emit.check_present(word);
+                self.emit.write(dst, word);
+            }
+            Op::Require { conditions } if self.code.list(conditions).is_empty() => {
+                checks(self);
+                let is_open = self.emit.setting(offset_of!(Context, is_open));
+                self.emit.check(is_open);
+            }
+            Op::Jump { to } | Op::Loop { to } => {
+                if matches!(op, Op::Loop { .. }) {
+                    self.safepoint();
+                }
+                self.go_to(to);
+                return true;
+            }
+            _ => return false,
+        }
+        self.go_to(self.pc + 1);
+        true
+    }
+
+    /// Tries each plan in turn, and then more general code if that has been needed.
+    fn by_cases(&mut self, op: Op) {
+        let seen = &self.seen[self.pc as usize];
+        let (mut cases, mut others) = (SmallVec::<[Case; 3]>::new(), SmallVec::<[[Sort; 2]; 3]>::new());
+        for &sorts in &seen.cases {
+            match plan(self.host, self.code, op, sorts, seen.position) {
+                Some(case) => cases.extend((!cases.contains(&case)).then_some(case)),
+                None => others.push(sorts),
+            }
+        }
+        let mut operands = SmallVec::<[Operand; 4]>::new();
+        op.reads(self.code, |operand| operands.push(operand));
+        operands.truncate(operands.len() - usize::from(matches!(op, Op::CallNative { .. })));
+        if self.nested_call(op, &operands) {
+            return;
+        } else if matches!(op, Op::ForNext { .. }) {
+            self.safepoint();
+        }
+        let may_be_full = cases.iter().any(|case| case.0 == Plan::Push);
+        let is_regular = others.is_empty() && !seen.is_irregular && !may_be_full;
+        for (number, &case) in cases.iter().enumerate() {
+            self.attempt(is_regular && number + 1 == cases.len(), |layout| layout.case(op, case, &operands));
+        }
+        others.extend((!is_regular && others.is_empty()).then_some(seen.cases[0]));
+        let by_runtime = |sorts: &[Sort; 2]| {
+            direct(self.host.program, self.code, &self.code.ops[self.pc as usize], sorts[0])
+                .filter(|_| !sorts.contains(&Sort::StandIn))
+        };
+        let needs_helper = seen.is_irregular || others.iter().any(|sorts| by_runtime(sorts).is_none());
+        if let Some(direct) = others.iter().find_map(by_runtime) {
+            self.attempt(true, |layout| layout.call_directly(op, &direct, &operands));
+        }
+        match (self.host.helper)(op) {
+            Some(helper) if needs_helper => self.call(op, helper),
+            Some(_) => {
+                // The interpreter will count the turn again.
+                let work = self.emit.builder.use_var(self.emit.work);
+                let work = self.emit.plus(work, -i64::from(matches!(op, Op::ForNext { .. })));
+                self.emit.builder.def_var(self.emit.work, work);
+                self.exit_now(Exit::Missed);
+            }
+            None if matches!(
+                op,
+                Op::Call { .. } | Op::CallSpread { .. } | Op::Return { .. } | Op::Yield { .. }
+            ) =>
+            {
+                self.exit_now(Exit::Control)
+            }
+            None => self.exit_now(Exit::Interpret),
+        }
+    }
+
+    /// Makes some code, and goes on where its checks fail.
+    fn attempt(&mut self, rarely_fails: bool, code: impl FnOnce(&mut Self)) {
+        let facts = self.emit.facts.clone();
+        self.emit.miss = if rarely_fails { self.emit.cold_block() } else { self.emit.builder.create_block() };
+        code(self);
+        self.emit.builder.switch_to_block(self.emit.miss);
+        self.emit.facts = facts;
+    }
+
+    /// Says whether it is a call that the host may make without leaving this code.
+    fn nested_call(&mut self, op: Op, operands: &[Operand]) -> bool {
+        let cases = &self.seen[self.pc as usize].cases;
+        let receiver = cases[0][0];
+        let is_on_objects =
+            matches!(receiver, Sort::Object | Sort::Record) && cases.iter().all(|case| case[0] == receiver);
+        let (Op::Call { dst, arguments, .. } | Op::CallMethod { dst, arguments, .. }) = op else {
+            return false;
+        };
+        let is_plain = self.code.keywords[arguments as usize].is_empty()
+            && (is_on_objects || matches!(op, Op::Call { .. }));
+        let Some(function) = self.host.call.filter(|_| is_plain) else { return false };
+        let words = Vec::from_iter(operands.iter().map(|&operand| self.emit.read(operand)));
+        if matches!(op, Op::CallMethod { .. }) {
+            self.emit.miss = self.exit(self.pc, Exit::Missed);
+            self.emit.check_sort(words[0], receiver);
+        }
+        let value = self.call_with(&Direct { function, detail: self.pc as usize }, &words);
+        self.emit.write(dst, value);
+        self.go_to(self.pc + 1);
+        true
+    }
+
+    fn call_with(&mut self, direct: &Direct, words: &[Word]) -> Word {
+        self.write_back();
+        let (stopped, emit) = (self.exit(self.pc, Exit::Stopped), &mut self.emit);
+        let slot = emit.builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            8 * words.len().max(1) as u32,
+            3,
+        ));
+        let address = emit.builder.ins().stack_addr(I64, slot, 0);
+        words.iter().enumerate().for_each(|(index, &word)| emit.store(address, 8 * index, word));
+        let [callee, detail, count] =
+            [direct.function as usize, direct.detail, words.len()].map(|n| emit.number(n as i64));
+        let call =
+            emit.builder.ins().call_indirect(self.direct, callee, &[emit.context, detail, address, count]);
+        let value = emit.builder.inst_results(call)[0];
+        self.reload();
+        self.emit.facts = Facts::default();
+        let has_value = self.emit.compared(value, IntCC::NotEqual, FAILED as i64);
+        self.emit.check_or(has_value, stopped);
+        value
+    }
+
+    fn call_directly(&mut self, op: Op, direct: &Direct, operands: &[Operand]) {
+        let words = Vec::from_iter(operands.iter().map(|&operand| self.emit.read(operand)));
+        words.iter().for_each(|&word| self.emit.check_sort(word, Sort::Other));
+        if matches!(op, Op::ForNext { .. }) {
+            self.emit.check_sort(words[0], Sort::Iterator);
+        }
+        let value = self.call_with(direct, &words);
+        match op {
+            Op::JumpIf { expect, to, .. } | Op::JumpIfCompare { expect, to, .. } => {
+                let holds = self.emit.compared(value, IntCC::Equal, Value::TRUE.bits() as i64);
+                self.branch(holds, expect, to);
+            }
+            Op::ForNext { dst, body, .. } => {
+                let (goes_on, end) = (
+                    self.emit.compared(value, IntCC::NotEqual, Value::UNBOUND.bits() as i64),
+                    self.block_for(self.pc + 1),
+                );
+                self.emit.check_or(goes_on, end);
+                self.emit.write(dst, value);
+                self.go_to(body);
+            }
+            _ => {
+                op.dst().into_iter().for_each(|dst| self.emit.write(dst, value));
+                self.go_to(self.pc + 1);
+            }
+        }
+    }
+
+    fn call(&mut self, op: Op, helper: Helper) {
+        self.write_back();
+        let (callee, pc) = (
+            self.emit.number(helper as usize as i64),
+            self.emit.builder.ins().iconst(I32, i64::from(self.pc)),
+        );
+        let call = self.emit.builder.ins().call_indirect(self.helper, callee, &[self.emit.context, pc]);
+        let onward = self.emit.builder.inst_results(call)[0];
+        self.reload();
+        self.emit.facts = Facts::default();
+        let (stop, stopped) =
+            (self.emit.builder.ins().iconst(I32, Onward::Stop as i64), self.exit(self.pc, Exit::Stopped));
+        let goes_on = self.emit.builder.ins().icmp(IntCC::NotEqual, onward, stop);
+        self.emit.check_or(goes_on, stopped);
+        match op.target() {
+            Some(to) => self.branch(onward, true, to),
+            None => self.go_to(self.pc + 1),
+        }
+    }
+
+    fn case(&mut self, op: Op, (plan, sorts): Case, operands: &[Operand]) {
+        let emit = &mut self.emit;
+        let checked =
+            SmallVec::<[Checked; 4]>::from_iter(operands.iter().enumerate().map(|(index, &operand)| {
+                let (word, sort) = (emit.read(operand), sorts.get(index).copied().unwrap_or(Sort::Other));
+                if operand.reg().is_some() {
+                    emit.check_sort(word, sort);
+                }
+                Checked { word, sort, fixed: operand.constant().and_then(Value::as_small) }
+            }));
+        let words = SmallVec::<[Word; 8]>::from_iter(checked.iter().map(|operand| operand.word));
+        let value = match plan {
+            Plan::Integers(op) => emit.integers(op, checked[0], checked[1]),
+            Plan::Floats(op) => emit.floats(op, checked[0], checked[1]),
+            Plan::Negate => emit.negated(checked[0]),
+            Plan::Invert => emit.inverted(checked[0]),
+            Plan::Size => emit.size(checked[0]),
+            Plan::Extreme(op) => emit.extreme(op, checked[0], checked[1]),
+            Plan::Whole => emit.whole(checked[0]),
+            Plan::Root => emit.root(checked[0]),
+            Plan::MakeRange => emit.range(&words),
+            Plan::Item => emit.item(checked[0], checked[1]),
+            Plan::Build => emit.sequence(matches!(op, Op::Build { shape: BuildKind::List, .. }), &words),
+            Plan::Length => {
+                let length = emit.items(checked[0]).1;
+                emit.tagged(length)
+            }
+            Plan::Field(position) => {
+                let Op::GetAttribute { attribute, .. } = op else { unreachable!("it reads a field") };
+                emit.attribute(words[0], self.host.program.attributes[attribute as usize].text, position)
+            }
+            Plan::Push => {
+                emit.push(checked[0], words[1]);
+                emit.constant(Value::NONE)
+            }
+            Plan::SetItem => {
+                emit.set_item(
+                    checked[0],
+                    checked[1],
+                    words[2],
+                    (self.note_overwritten, self.host.note_overwritten as usize),
+                );
+                words[2]
+            }
+            Plan::CompareIntegers(_) | Plan::CompareWords(_) | Plan::CompareFloats(_) | Plan::Truth => {
+                return self.test(op, plan, &checked);
+            }
+            Plan::Unpack | Plan::StartLoop | Plan::NextTurn => return self.several(op, &checked),
+        };
+        op.dst().into_iter().for_each(|dst| self.emit.write(dst, value));
+        self.go_to(self.pc + 1);
+    }
+
+    fn test(&mut self, op: Op, plan: Plan, operands: &[Checked]) {
+        let test = match plan {
+            Plan::CompareIntegers(op) | Plan::CompareWords(op) => {
+                self.emit.compare_integers(op, operands[0], operands[1])
+            }
+            Plan::CompareFloats(op) => self.emit.compare_floats(op, operands[0], operands[1]),
+            _ => self.emit.truth(operands[0]),
+        };
+        if let Op::JumpIf { expect, to, .. } | Op::JumpIfCompare { expect, to, .. } = op {
+            return self.branch(test, expect, to);
+        }
+        let mut word = self.emit.boolean(test);
+        if matches!(op, Op::Not { .. }) {
+            let difference = self.emit.number((Value::TRUE.bits() ^ Value::FALSE.bits()) as i64);
+            word = self.emit.builder.ins().bxor(word, difference);
+            self.emit.of_sort(word, Sort::Bool);
+        }
+        op.dst().into_iter().for_each(|dst| self.emit.write(dst, word));
+        self.go_to(self.pc + 1);
+    }
+
+    /// The instructions that write several registers.
+    fn several(&mut self, op: Op, operands: &[Checked]) {
+        match op {
+            Op::Unpack { targets, .. } => {
+                let ((items, length), targets) = (self.emit.items(operands[0]), self.code.list(targets));
+                self.emit.check_number(length, IntCC::Equal, targets.len() as i64);
+                for (index, reg) in targets.iter().filter_map(|target| target.reg()).enumerate() {
+                    let item = self.emit.load(items, 8 + 8 * index);
+                    self.emit.write(reg, item);
+                }
+            }
+            Op::ForStart { state, .. } => {
+                let words = self.emit.loop_state(operands[0]);
+                (state..).zip(words).for_each(|(reg, word)| self.emit.write(reg, word));
+            }
+            Op::ForNext { dst, state, body } => {
+                let item = self.turn(operands[0], operands[1].word, state + 1);
+                self.emit.write(dst, item);
+                return self.go_to(body);
+            }
+            _ => unreachable!("it writes one register"),
+        }
+        self.go_to(self.pc + 1);
+    }
+
+    /// Gives the loop's next item and moves its position on, or else leaves the loop.
+    fn turn(&mut self, source: Checked, at: Word, position: u16) -> Word {
+        if source.sort == Sort::Range {
+            let (goes_on, after) = self.emit.range_turn(source.word, at);
+            self.emit.write(position, after);
+            let end = self.block_for(self.pc + 1);
+            self.emit.check_or(goes_on, end);
+            return at;
+        }
+        let (end, emit) = (self.block_for(self.pc + 1), &mut self.emit);
+        let item = if source.sort == Sort::Int {
+            let goes_on = emit.builder.ins().icmp(IntCC::SignedLessThan, at, source.word);
+            emit.check_or(goes_on, end);
+            at
+        } else {
+            let ((items, length), index) = (emit.items(source), emit.shifted(at, -1));
+            let goes_on = emit.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
+            emit.check_or(goes_on, end);
+            emit.item_at(items, index)
+        };
+        let after = emit.plus(at, 2);
+        emit.write(position, after);
+        item
+    }
+}
