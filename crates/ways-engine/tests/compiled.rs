@@ -29,10 +29,9 @@ const EXPRESSIONS: (usize, &str) = (
      (# << turn % 70);(# >> #);(a ** 2);(-#);(~#);(# < #);(# <= #);(# == #);(# != #);(# > #);(# >= #);(not #);(# is None);\
      (# if # else #);(# if # < # else #);abs(#);min(#, #);max(#, #);int(#);math.sqrt(#);len(#);xs[#];(#, #)[#];[#, #];\
      Box(#).v;(Box if turn % 4 else Pair)(#).v;Box(#).get(#);twice(a);half(#);(# in xs);table.get(#);xs[#:];\
-     [k for k in range(a % 5, b % 7 - 3, turn % 5 - 2)];sum(k for k in (#, #));[k for k, _ in zip(xs, 'ab')]",
+     [k for k in range(a % 5, b % 7 - 3, turn % 5 - 2)];sum(k for k in (#, #));divmod(#, #);raw[#];[k for k, _ in zip(xs, 'ab')]",
 );
-const STATEMENTS: &str =
-    "c = #;c = #;c = #;xs[#] = #;c, a = #, #;c, b = #;ys.append(#);table[turn % 4] = #;c += #";
+const STATEMENTS: &str = "c = #;c = #;c = #;xs[#] = #;c, a = #, #;c, b = #;ys.append(#);table[turn % 4] = #;c += #;raw[#] = #;box.v = #;(box if turn % 9 else a).u = #";
 
 fn filled(form: &str, random: &mut Pcg64, depth: u32) -> String {
     let mut parts = form.split('#');
@@ -58,11 +57,12 @@ fn script(seed: u64) -> String {
     let [early, late] = [(); 2].map(|()| pools[random.next_u32() as usize % pools.len()]);
     format!(
         "{START}def main():
-    xs, ys, table, out = [1, 2, 3], [], {{}}, []
+    xs, ys, table, out, raw, box = [1, 2, 3], [], {{}}, [], bytearray(5), Box(0)
     for turn in range(1200):
         pool = {early} if turn < 500 else {late}
         a, b = pool[turn % len(pool)], pool[turn // len(pool) % len(pool)]
 {body}        xs[:] = [it if isinstance(it, (int, float)) else 1 for it in xs]
+        out += [raw, box.u, box.v]
     print([it for it in out + xs + ys[-9:] if not isinstance(it, list) or len(it) < 9])
 main()
 "

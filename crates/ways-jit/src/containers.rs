@@ -1,6 +1,9 @@
 //! Lists, tuples, ranges and fields, as `runtime:objects/` lays them out.
 
+use cranelift_codegen::ir::MemFlagsData;
+use cranelift_codegen::ir::types::I64;
 use std::mem::offset_of;
+use ways_runtime::classes::Nature;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, SigRef};
@@ -13,9 +16,12 @@ use crate::emitter::{Emitter, Word};
 use crate::numbers::Checked;
 use crate::seen::Sort;
 
-/// The fields of a list.
+/// The fields of a list, and of an array.
 const LENGTH: usize = 0;
 const BUFFER: usize = 1;
+
+/// The signature and the address of `Host::note_overwritten`.
+type Barrier = (SigRef, usize);
 
 impl Emitter<'_> {
     /// The address of the header before a list's or a tuple's items, and how many there are.
@@ -62,16 +68,22 @@ impl Emitter<'_> {
         self.check_pair(index, IntCC::UnsignedGreaterThanOrEqual, bound);
     }
 
-    pub fn set_item(
-        &mut self,
-        list: Checked,
-        index: Checked,
-        value: Word,
-        (signature, note_overwritten): (SigRef, usize),
-    ) {
+    pub fn set_item(&mut self, list: Checked, index: Checked, value: Word, barrier: Barrier) {
         self.check_writable(list.word, offset_of!(Context, heap.floor));
-        let ((items, length), buffer) = (self.items(list), self.field(list.word, BUFFER));
+        let (length, buffer) = (self.items(list).1, self.field(list.word, BUFFER));
         let position = self.position(index, length);
+        self.overwrite(buffer, position, value, barrier);
+    }
+
+    /// As `Heap::set_field`.
+    fn overwrite(
+        &mut self,
+        buffer: Word,
+        position: Word,
+        value: Word,
+        (signature, note_overwritten): Barrier,
+    ) {
+        let items = self.address_of(buffer);
         let (old, place) = (self.item_at(items, position), self.word_at(items, position));
         self.store(place, 8, value);
         let (start, trailed) = (self.shifted(buffer, -8), self.setting(offset_of!(Context, heap.trailed)));
@@ -102,7 +114,7 @@ impl Emitter<'_> {
         self.store(address, 8 + 8 * LENGTH, longer);
     }
 
-    pub fn attribute(&mut self, object: Word, name: Value, position: usize) -> Word {
+    fn check_field(&mut self, object: Word, name: Value, position: usize) {
         let its_class = self.field(object, 0);
         let names = self.field(its_class, class::FIELDS);
         let names = self.address_of(names);
@@ -110,6 +122,56 @@ impl Emitter<'_> {
         self.check_number(count, IntCC::UnsignedGreaterThanOrEqual, position as i64);
         let found = self.load(names, 8 * position);
         self.check_number(found, IntCC::Equal, name.bits() as i64);
+    }
+
+    pub fn set_attribute(
+        &mut self,
+        object: Word,
+        name: Value,
+        position: usize,
+        value: Word,
+        barrier: Barrier,
+    ) {
+        let (kind, its_class) = (self.masked(object, 0xff), self.field(object, 0));
+        self.check_number(kind, IntCC::Equal, (Kind::Instance as i64) << 3);
+        let nature = self.field(its_class, class::NATURE);
+        let is_frozen = self.masked(nature, u64::from(Nature::FROZEN.bits()) << 1);
+        self.check_number(is_frozen, IntCC::Equal, 0);
+        self.check_number(value, IntCC::NotEqual, Value::UNBOUND.bits() as i64);
+        self.check_field(object, name, position);
+        self.check_writable(object, offset_of!(Context, heap.floor));
+        let position = self.number(position as i64);
+        self.overwrite(object, position, value, barrier);
+    }
+
+    /// The address of an item of a `bytearray`, less eight.
+    fn byte_address(&mut self, array: Word, index: Checked) -> Word {
+        let address = self.address_of(array);
+        let header = self.load(address, 0);
+        let code = self.masked(header, Window::DETAIL);
+        self.check_number(code, IntCC::Equal, 0);
+        let (bytes, length) = self.items(Checked { word: array, sort: Sort::List, fixed: None });
+        let position = self.position(index, length);
+        self.builder.ins().iadd(bytes, position)
+    }
+
+    pub fn byte(&mut self, array: Word, index: Checked) -> Word {
+        let address = self.byte_address(array, index);
+        let byte = self.builder.ins().uload8(I64, MemFlagsData::trusted(), address, 8);
+        self.tagged(byte)
+    }
+
+    /// Only in an array that was made since the mark.
+    pub fn set_byte(&mut self, array: Word, index: Checked, value: Word) {
+        self.check_writable(array, offset_of!(Context, heap.trailed));
+        self.check_sort(value, Sort::Int);
+        let (address, byte) = (self.byte_address(array, index), self.shifted(value, -1));
+        self.check_number(byte, IntCC::UnsignedLessThan, 256);
+        self.builder.ins().istore8(MemFlagsData::trusted(), byte, address, 8);
+    }
+
+    pub fn attribute(&mut self, object: Word, name: Value, position: usize) -> Word {
+        self.check_field(object, name, position);
         let field = self.field(object, position);
         self.check_present(field);
         field

@@ -14,7 +14,7 @@ use crate::{Context, Trouble};
 pub(crate) const FAILED: u64 = 0;
 
 /// It takes the context, the instruction's detail, and its operands with their number.
-type Function = unsafe extern "C" fn(*mut Context, usize, *const Value, usize) -> u64;
+pub type Function = unsafe extern "C" fn(*mut Context, usize, *const Value, usize) -> u64;
 
 pub(crate) struct Direct {
     pub function: Function,

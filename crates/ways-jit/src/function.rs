@@ -1,9 +1,11 @@
 //! Lays out one function: a block for each instruction that has run, and the ways in and out.
 
+use crate::Site;
 use crate::direct::{Direct, FAILED, direct};
 use cranelift_codegen::ir::{StackSlotData, StackSlotKind};
 use std::collections::HashMap;
 use std::mem::offset_of;
+use ways_runtime::ops::BinaryOp;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -109,8 +111,12 @@ impl Layout<'_, '_> {
         for pc in (0..self.seen.len() as Pc).filter(|&pc| self.seen[pc as usize].is_entry) {
             switch.set_entry(pc.into(), self.block_for(pc));
         }
-        let nowhere = self.exit(0, Exit::Interpret);
+        let nowhere = self.emit.cold_block();
         switch.emit(&mut self.emit.builder, first, nowhere);
+        self.emit.builder.switch_to_block(nowhere);
+        let pc = self.emit.builder.ins().uextend(I64, first);
+        let outcome = self.emit.plus(pc, (Exit::NoEntry as i64) << 32);
+        self.emit.builder.ins().return_(&[outcome]);
     }
 
     fn reload(&mut self) {
@@ -136,7 +142,7 @@ impl Layout<'_, '_> {
         let outcome = self.emit.builder.append_block_param(end, I64);
         for (block, pc, exit) in std::mem::take(&mut self.exits) {
             self.emit.builder.switch_to_block(block);
-            let word = self.emit.number(i64::from(pc) << 2 | exit as i64);
+            let word = self.emit.number((exit as i64) << 32 | i64::from(pc));
             self.emit.builder.ins().jump(end, &[word.into()]);
         }
         self.emit.builder.switch_to_block(end);
@@ -334,13 +340,17 @@ impl Layout<'_, '_> {
         };
         let is_plain = self.code.keywords[arguments as usize].is_empty()
             && (is_on_objects || matches!(op, Op::Call { .. }));
-        let Some(function) = self.host.call.filter(|_| is_plain) else { return false };
+        let Some([of_function, of_method]) = self.host.calls.filter(|_| is_plain) else { return false };
+        let (function, attribute) =
+            if let Op::CallMethod { attribute, .. } = op { (of_method, attribute) } else { (of_function, 0) };
+        let site =
+            Site { pc: self.pc, has_handler: self.code.handlers[self.pc as usize].is_some(), attribute };
         let words = Vec::from_iter(operands.iter().map(|&operand| self.emit.read(operand)));
         if matches!(op, Op::CallMethod { .. }) {
             self.emit.miss = self.exit(self.pc, Exit::Missed);
             self.emit.check_sort(words[0], receiver);
         }
-        let value = self.call_with(&Direct { function, detail: self.pc as usize }, &words);
+        let value = self.call_with(&Direct { function, detail: site.packed() }, &words);
         self.emit.write(dst, value);
         self.go_to(self.pc + 1);
         true
@@ -427,6 +437,7 @@ impl Layout<'_, '_> {
                 Checked { word, sort, fixed: operand.constant().and_then(Value::as_small) }
             }));
         let words = SmallVec::<[Word; 8]>::from_iter(checked.iter().map(|operand| operand.word));
+        let barrier = (self.note_overwritten, self.host.note_overwritten as usize);
         let value = match plan {
             Plan::Integers(op) => emit.integers(op, checked[0], checked[1]),
             Plan::Floats(op) => emit.floats(op, checked[0], checked[1]),
@@ -447,17 +458,33 @@ impl Layout<'_, '_> {
                 let Op::GetAttribute { attribute, .. } = op else { unreachable!("it reads a field") };
                 emit.attribute(words[0], self.host.program.attributes[attribute as usize].text, position)
             }
+            Plan::SetField(position) => {
+                let Op::SetAttribute { attribute, .. } = op else { unreachable!("it sets a field") };
+                emit.set_attribute(
+                    words[0],
+                    self.host.program.attributes[attribute as usize].text,
+                    position,
+                    words[1],
+                    barrier,
+                );
+                words[1]
+            }
+            Plan::Byte => emit.byte(words[0], checked[1]),
+            Plan::SetByte => {
+                emit.set_byte(words[0], checked[1], words[2]);
+                words[2]
+            }
+            Plan::QuotientAndRemainder => {
+                let pair = [BinaryOp::FloorDivide, BinaryOp::Modulo]
+                    .map(|op| emit.integers(op, checked[0], checked[1]));
+                emit.sequence(false, &pair)
+            }
             Plan::Push => {
                 emit.push(checked[0], words[1]);
                 emit.constant(Value::NONE)
             }
             Plan::SetItem => {
-                emit.set_item(
-                    checked[0],
-                    checked[1],
-                    words[2],
-                    (self.note_overwritten, self.host.note_overwritten as usize),
-                );
+                emit.set_item(checked[0], checked[1], words[2], barrier);
                 words[2]
             }
             Plan::CompareIntegers(_) | Plan::CompareWords(_) | Plan::CompareFloats(_) | Plan::Truth => {

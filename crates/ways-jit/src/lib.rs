@@ -48,6 +48,7 @@ pub enum Trouble {
 
 /// Why compiled code has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Exit {
     /// A check has failed, or the instruction was never seen.
     Missed,
@@ -57,6 +58,8 @@ pub enum Exit {
     Interpret,
     /// A [`Helper`] has said so, or there is [`Trouble`].
     Stopped,
+    /// It cannot start at this instruction.
+    NoEntry,
 }
 
 /// Where the code goes after a [`Helper`].
@@ -75,20 +78,43 @@ pub struct Host<'p> {
     pub program: &'p Program,
     /// `None` for an instruction that always leaves the frame.
     pub helper: &'p dyn Fn(Op) -> Option<Helper>,
-    /// Makes the call of a function or a method, given the number of the instruction and all its operands. It gives 0 to stop the code.
-    pub call: Option<unsafe extern "C" fn(*mut Context, usize, *const Value, usize) -> u64>,
+    /// Make the call of a function, and of a method, given its [`Site`] and all its operands. They give 0 to stop the code.
+    pub calls: Option<[direct::Function; 2]>,
     /// Takes an address and the word that was there.
     pub note_overwritten: unsafe extern "C" fn(*mut Context, usize, u64),
     pub may_add_floats: bool,
 }
 
-type Entry = unsafe extern "C" fn(*mut Context, *mut Value, Pc) -> u64;
+/// A call in compiled code.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub pc: Pc,
+    /// Whether it is inside a `try`.
+    pub has_handler: bool,
+    /// That of a method.
+    pub attribute: u32,
+}
+
+impl Site {
+    fn packed(self) -> usize {
+        (self.attribute as usize) << 33 | usize::from(self.has_handler) << 32 | self.pc as usize
+    }
+
+    #[inline(always)]
+    pub fn unpacked(bits: usize) -> Site {
+        Site { pc: bits as Pc, has_handler: bits >> 32 & 1 == 1, attribute: (bits >> 33) as u32 }
+    }
+}
 
 pub struct Compiled {
     code: MachineCode,
     /// For each instruction, whether the code can start there.
     entries: Box<[bool]>,
 }
+
+/// The start of a [`Compiled`], for as long as that lives.
+#[derive(Clone, Copy)]
+pub struct Entrance(unsafe extern "C" fn(*mut Context, *mut Value, Pc) -> u64);
 
 impl Compiled {
     /// `None` where the processor is unknown, or the system allows no new code.
@@ -102,15 +128,25 @@ impl Compiled {
         self.entries[pc as usize]
     }
 
-    /// Gives the instruction before which it has stopped.
+    pub fn entrance(&self) -> Entrance {
+        // SAFETY: `function::build` gives it this signature.
+        unsafe { std::mem::transmute::<usize, Entrance>(self.code.address) }
+    }
+}
+
+impl Entrance {
+    /// Gives the instruction before which the code has stopped.
     ///
     /// # Safety
     ///
-    /// The context and the registers are those of a frame of this code, and the helpers can use that context.
-    #[inline]
-    pub unsafe fn run(&self, context: *mut Context, registers: *mut Value, pc: Pc) -> (Pc, Exit) {
-        // SAFETY: `function::build` gives it this signature, and it checks each value's kind before it reads through it.
-        let word = unsafe { std::mem::transmute::<usize, Entry>(self.code.address)(context, registers, pc) };
-        ((word >> 2) as Pc, [Exit::Missed, Exit::Control, Exit::Interpret, Exit::Stopped][word as usize & 3])
+    /// The code still lives, the context and the registers are those of a frame of it, and the helpers can use that context.
+    #[inline(always)]
+    pub unsafe fn run(self, context: *mut Context, registers: *mut Value, pc: Pc) -> (Pc, Exit) {
+        // SAFETY: as the caller promises. The code checks each value's kind before it reads through it, and it returns the
+        // number of an exit above that of an instruction.
+        unsafe {
+            let word = (self.0)(context, registers, pc);
+            (word as Pc, std::mem::transmute::<u32, Exit>((word >> 32) as u32))
+        }
     }
 }

@@ -25,6 +25,10 @@ pub(crate) enum Plan {
     SetItem,
     Push,
     Field(usize),
+    SetField(usize),
+    Byte,
+    SetByte,
+    QuotientAndRemainder,
     Build,
     Unpack,
     StartLoop,
@@ -67,6 +71,9 @@ pub(crate) fn plan(
         }
         (Op::GetItem { .. }, [List | Tuple, Int]) => Plan::Item,
         (Op::SetItem { .. }, [List, Int]) => Plan::SetItem,
+        (Op::GetItem { .. }, [Sort::Array, Int]) => Plan::Byte,
+        (Op::SetItem { .. }, [Sort::Array, Int]) => Plan::SetByte,
+        (Op::SetAttribute { .. }, [Object, _]) => return on_first(Plan::SetField(position?)),
         (Op::Append { .. }, [List, _]) => return on_first(Plan::Push),
         (Op::CallMethod { attribute, arguments, .. }, [List, _])
             if host.program.attributes[attribute as usize].name == "append"
@@ -122,6 +129,7 @@ fn call(name: &str, count: usize, sorts: [Sort; 2]) -> Option<Plan> {
         ("abs", 1, [Int | Float, _]) => Plan::Size,
         ("min", 2, [Int, Int]) => Plan::Extreme(CompareOp::Less),
         ("max", 2, [Int, Int]) => Plan::Extreme(CompareOp::Greater),
+        ("divmod", 2, [Int, Int]) => Plan::QuotientAndRemainder,
         ("int", 1, [Int | Bool | Float, _]) => Plan::Whole,
         ("math.sqrt", 1, [Int | Float, _]) => Plan::Root,
         ("range", 1, [Int, _]) | ("range", 2 | 3, [Int, Int]) => Plan::MakeRange,

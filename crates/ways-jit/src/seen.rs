@@ -23,6 +23,8 @@ pub(crate) enum Sort {
     /// An `Instance` or a `Struct`.
     Object,
     Iterator,
+    /// A `bytearray` or an `array`.
+    Array,
     StandIn,
     Other,
 }
@@ -41,6 +43,7 @@ impl Sort {
             Kind::Range => Sort::Range,
             Kind::Instance | Kind::Struct => Sort::Object,
             Kind::Iterator => Sort::Iterator,
+            Kind::Array => Sort::Array,
             Kind::Unknown | Kind::Total | Kind::Folded => Sort::StandIn,
             _ => Sort::Other,
         }
@@ -61,6 +64,7 @@ impl Sort {
             Sort::Range => object(Kind::Range),
             Sort::Object => (0xf5, (Kind::Instance as u64) << 3),
             Sort::Iterator => object(Kind::Iterator),
+            Sort::Array => object(Kind::Array),
             Sort::StandIn | Sort::Other => unreachable!("no plan asks for it"),
         }
     }
@@ -102,7 +106,7 @@ impl Seen {
             operands.get_mut(count).into_iter().for_each(|it| *it = operand.read(registers));
             count += 1;
         });
-        if let Op::GetAttribute { attribute, .. } = op {
+        if let Op::GetAttribute { attribute, .. } | Op::SetAttribute { attribute, .. } = op {
             let name = program.attributes[attribute as usize].text;
             self.position = self.position.or_else(|| heap.quick_position(operands[0], name));
         }

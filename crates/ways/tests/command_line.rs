@@ -151,6 +151,21 @@ fn a_b_file_has_one_integer_for_each_index() {
 }
 
 #[test]
+fn help_is_about_its_topic() {
+    let folder = Folder::empty();
+    let solve = folder.ways("help solve").exits(0).to_owned();
+    assert!(
+        solve.contains("--limit N") && solve.contains("solve(f, ...)") && !solve.contains("--estimate"),
+        "{solve}"
+    );
+    let vocabulary = include_str!("../../../python/ways/__init__.py").split("__all__ = [").nth(1).unwrap();
+    for word in vocabulary.split('#').next().unwrap().split('"').skip(1).step_by(2) {
+        assert!(folder.ways(&format!("help {word}")).exits(0).contains(&format!("from ways import {word}")));
+    }
+    folder.ways("help chose").says("`choose`").exits(2);
+}
+
+#[test]
 fn every_number_of_threads_in_the_help_is_taken() {
     assert!(Folder::empty().ways("help").exits(0).contains(&format!("1 to {}", ways::internal::MAX_THREADS)));
     assert_eq!(Folder::empty().ways("count queens n=7 --method brute --threads 1024").exits(0), "40\n");

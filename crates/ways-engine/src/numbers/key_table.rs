@@ -188,29 +188,53 @@ impl<V> Table<V> {
     }
 
     /// Moves the entries of `other` here, and leaves it empty with its room intact.
-    pub fn absorb(&mut self, other: &mut Table<V>, mut merge: impl FnMut(&mut V, V)) {
+    pub fn absorb(&mut self, other: &mut Table<V>, mut merge: impl FnMut(&mut V, V))
+    where
+        V: Default,
+    {
         if self.values.is_empty() {
             // It is likely to be filled as far again.
             *self = std::mem::take(other);
             return other.make_room_like(self);
         }
-        let key = |place: usize| &other.bytes[other.bounds[place]..other.bounds[place + 1]];
-        let (count, mut hashes) = (other.values.len(), [0; BATCH]);
-        for (place, value) in other.values.drain(..).enumerate() {
-            if place % BATCH == 0 {
-                self.reserve(BATCH);
-                hashes.iter_mut().zip(place..count).for_each(|(hash, place)| *hash = hash_of(key(place)));
-                std::hint::black_box(
-                    hashes.iter().fold(0, |any, &hash| any | self.slots[self.first_slot(hash)]),
-                );
-            }
-            match self.probe(key(place), hashes[place % BATCH]) {
-                Ok(own) => merge(&mut self.values[own], value),
-                Err(index) => _ = self.push(index, key(place), hashes[place % BATCH], value),
+        let hashes = other.hashes();
+        self.take_from(other, &hashes, &Vec::from_iter(0..other.len() as u32), &mut merge);
+        other.clear();
+    }
+
+    pub(super) fn hashes(&self) -> Vec<u64> {
+        (0..self.len()).map(|place| hash_of(self.key(place))).collect()
+    }
+
+    /// Moves some entries of `other` here, and leaves default values there.
+    pub(super) fn take_from(
+        &mut self,
+        other: &mut Table<V>,
+        hashes: &[u64],
+        places: &[u32],
+        merge: &mut impl FnMut(&mut V, V),
+    ) where
+        V: Default,
+    {
+        for batch in places.chunks(BATCH) {
+            self.reserve(BATCH);
+            let touch = |any, &place: &u32| any | self.slots[self.first_slot(hashes[place as usize])];
+            std::hint::black_box(batch.iter().fold(0, touch));
+            for place in batch.iter().map(|&place| place as usize) {
+                let value = std::mem::take(&mut other.values[place]);
+                match self.probe(other.key(place), hashes[place]) {
+                    Ok(own) => merge(&mut self.values[own], value),
+                    Err(index) => _ = self.push(index, other.key(place), hashes[place], value),
+                }
             }
         }
-        other.bytes.clear();
-        other.bounds.truncate(1);
-        other.slots.fill(0);
+    }
+
+    /// Keeps its room.
+    pub(super) fn clear(&mut self) {
+        self.values.clear();
+        self.bytes.clear();
+        self.bounds.truncate(1);
+        self.slots.fill(0);
     }
 }

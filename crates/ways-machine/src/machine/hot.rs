@@ -9,7 +9,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use ways_compile::bytecode::Role;
 use ways_jit::Trouble;
+use ways_jit::{Entrance, Site};
 use ways_runtime::objects::FUNCTION_CELLS;
+use ways_runtime::objects::FUNCTION_CODE;
 use ways_runtime::{Fault, Kind};
 
 use ways_compile::bytecode::{Code, Op, Pc};
@@ -30,10 +32,22 @@ const DEEPEST_NESTING: u32 = 256;
 const MOST_INSTRUCTIONS: u64 = 4000;
 
 #[derive(Clone, Default)]
-pub(super) struct HotCodes {
-    /// Both by code.
+pub(super) struct HotCodes<'p> {
+    /// All three by code.
     samples: Vec<u32>,
     codes: Vec<Option<Box<Hot>>>,
+    /// What it takes to run those that are compiled, in one place.
+    ready: Vec<Option<Ready<'p>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Ready<'p> {
+    entrance: Entrance,
+    code: &'p Code,
+    /// How many arguments a nested call has, if there can be one.
+    arity: Option<usize>,
+    captures: usize,
+    registers: usize,
 }
 
 #[derive(Clone)]
@@ -52,14 +66,14 @@ struct Hot {
 struct Visit<'p> {
     context: Context,
     machine: *mut Machine<'p>,
-    /// Why a helper has stopped the code, if there is no trouble.
-    stop: Option<Stop>,
+    /// Whether a helper has stopped the code at a `require` that fails.
+    is_dropped: bool,
     /// How the code of a nested call has stopped. Those around it then stop too.
     inner: Option<(Pc, Exit)>,
     depth: u32,
 }
 
-impl Machine<'_> {
+impl<'p> Machine<'p> {
     pub(super) fn note_heat(&mut self) {
         let (code, samples) = (self.frame().code, &mut self.hot.samples);
         samples.resize(samples.len().max(code.id as usize + 1), 0);
@@ -79,79 +93,79 @@ impl Machine<'_> {
     /// As [`Machine::execute`].
     #[inline(always)]
     pub(super) fn execute_hot_or_not(&mut self) -> Outcome<Option<Stop>> {
-        let frame = self.frames.last().expect("a run has a frame");
-        let Some(Some(hot)) = self.hot.codes.get(frame.code.id as usize) else {
-            if self.compiling == Compiling::AtOnce
-                && self.hot.samples.get(frame.code.id as usize) != Some(&u32::MAX)
-            {
-                self.start_watching(frame.code, 2);
-            }
-            return self.execute();
-        };
-        let exit = match hot.compiled.as_deref().filter(|compiled| compiled.starts_at(frame.pc)) {
-            Some(compiled) => match self.run_compiled(compiled) {
-                Ok(outcome) => return outcome,
-                Err(exit) => Some(exit),
-            },
-            None => None,
-        };
-        self.execute_watched(exit)
+        let code = self.frames.last().expect("a run has a frame").code;
+        if let Some(&Some(Ready { entrance, .. })) = self.hot.ready.get(code.id as usize) {
+            return self.run_compiled(entrance).unwrap_or_else(|exit| self.execute_watched(exit));
+        } else if let Some(Some(_)) = self.hot.codes.get(code.id as usize) {
+            return self.execute_watched(Exit::NoEntry);
+        } else if self.compiling == Compiling::AtOnce
+            && self.hot.samples.get(code.id as usize) != Some(&u32::MAX)
+        {
+            self.start_watching(code, 2);
+        }
+        self.execute()
     }
 
     /// Gives what `execute` would, or else why the next instruction is left to the interpreter.
     #[inline(always)]
-    fn run_compiled(&mut self, compiled: *const Compiled) -> Result<Outcome<Option<Stop>>, Exit> {
-        let frame = self.frame();
+    fn run_compiled(&mut self, entrance: Entrance) -> Result<Outcome<Option<Stop>>, Exit> {
+        let &Frame { pc, base, seal, .. } = self.frames.last().expect("a run has a frame");
         let context = Context {
             heap: self.heap.window(),
             work: self.work,
             next_pause: self.next_pause,
             globals: self.globals.as_mut_ptr(),
-            is_open: u64::from(frame.seal == Seal::Open),
+            is_open: u64::from(seal == Seal::Open),
             whole_heap: &raw mut self.heap,
             trouble: None,
         };
-        let registers = self.stack[frame.base as usize..].as_mut_ptr();
-        let mut visit = Visit { context, machine: self, stop: None, inner: None, depth: 0 };
+        let registers = self.stack[base as usize..].as_mut_ptr();
+        let mut visit = Visit { context, machine: self, is_dropped: false, inner: None, depth: 0 };
         // SAFETY: it is the code of the top frame. No helper replaces it, or moves the registers or the globals.
-        let (pc, exit) = unsafe { (*compiled).run((&raw mut visit).cast(), registers, frame.pc) };
+        let (pc, exit) = unsafe { entrance.run((&raw mut visit).cast(), registers, pc) };
         // SAFETY: the code and the helpers keep the window up to date.
         unsafe { self.heap.close(&visit.context.heap) };
         self.work = visit.context.work;
         let (pc, exit) = visit.inner.unwrap_or((pc, exit));
         self.jump(pc);
-        match (exit, visit.context.trouble) {
-            (Exit::Control | Exit::Stopped, None) => Ok(Ok(visit.stop)),
-            (_, Some(Trouble::Fault(Fault::Defer(_))))
-                if matches!(self.frame().op(), Op::CallNative { .. } | Op::CallMethod { .. }) =>
-            {
-                Ok(Ok(None))
-            }
-            (_, Some(Trouble::Fault(fault))) => Ok(Err(fault)),
-            (_, Some(Trouble::Panic(cause))) => panic::resume_unwind(cause),
+        match exit {
+            _ if visit.context.trouble.is_some() => Ok(self.after_trouble(&mut visit.context.trouble)),
+            Exit::Control => Ok(Ok(None)),
+            Exit::Stopped => Ok(Ok(visit.is_dropped.then_some(Stop::Dropped))),
             _ => Err(exit),
         }
     }
 
-    /// `exit` says how compiled code has come to this instruction, if it has.
+    #[cold]
+    fn after_trouble(&self, trouble: &mut Option<Trouble>) -> Outcome<Option<Stop>> {
+        let is_call = matches!(self.frame().op(), Op::CallNative { .. } | Op::CallMethod { .. });
+        match trouble.take() {
+            Some(Trouble::Fault(Fault::Defer(_))) if is_call => Ok(None),
+            Some(Trouble::Fault(fault)) => Err(fault),
+            Some(Trouble::Panic(cause)) => panic::resume_unwind(cause),
+            None => Ok(None),
+        }
+    }
+
+    /// `exit` says why compiled code does not run this instruction.
     #[inline(never)]
-    fn execute_watched(&mut self, mut exit: Option<Exit>) -> Outcome<Option<Stop>> {
-        let mut is_arrival = exit.is_none();
+    fn execute_watched(&mut self, exit: Exit) -> Outcome<Option<Stop>> {
+        let mut exit = Some(exit);
         loop {
             let code = self.frame().code;
             if exit != Some(Exit::Interpret) {
-                self.observe(code, is_arrival, exit == Some(Exit::Missed));
+                self.observe(code, exit == Some(Exit::NoEntry), exit == Some(Exit::Missed));
             }
             let mut goes_on = false;
             let outcome = self.interpret::<true>(&mut goes_on);
             let Some(hot) = self.hot.codes[code.id as usize].as_deref().filter(|_| goes_on) else {
                 return if goes_on { self.execute() } else { outcome };
             };
-            (is_arrival, exit) = (false, None);
+            exit = None;
             if let Some(compiled) =
                 hot.compiled.as_deref().filter(|compiled| compiled.starts_at(self.frame().pc))
             {
-                match self.run_compiled(compiled) {
+                match self.run_compiled(compiled.entrance()) {
                     Ok(outcome) => return outcome,
                     Err(reason) => exit = Some(reason),
                 }
@@ -160,7 +174,7 @@ impl Machine<'_> {
     }
 
     /// Notes what the current instruction meets, and compiles the function if it is time.
-    fn observe(&mut self, code: &Code, is_arrival: bool, was_missed: bool) {
+    fn observe(&mut self, code: &'p Code, is_arrival: bool, was_missed: bool) {
         let frame = self.frame();
         let Some(hot) = &mut self.hot.codes[code.id as usize] else { return };
         let (op, registers) = (frame.op(), &self.stack[frame.base as usize..]);
@@ -180,16 +194,18 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn compile(&mut self, code: &Code) {
+    fn compile(&mut self, code: &'p Code) {
         let is_estimating = self.heap.is_estimating();
         let host = Host {
             program: self.program,
             helper: &|op| helper_for(op, is_estimating),
-            call: (!is_estimating).then_some(nested_call),
+            calls: (!is_estimating).then_some([nested_call::<false>, nested_call::<true>]),
             note_overwritten,
             may_add_floats: self.heap.usage.sums != Sums::Watched,
         };
         let Some(mut hot) = self.hot.codes[code.id as usize].take() else { return };
+        self.hot.ready.resize(self.hot.codes.len(), None);
+        self.hot.ready[code.id as usize] = None;
         let compiled =
             (hot.size <= MOST_INSTRUCTIONS).then(|| Compiled::new(code, &hot.seen, &host)).flatten();
         let Some(compiled) = compiled else {
@@ -198,6 +214,14 @@ impl Machine<'_> {
             return;
         };
         ways_math::trial::reach("machine code");
+        let arity = code.plain_arity.filter(|_| code.role == Role::Function && code.twin.is_none());
+        self.hot.ready[code.id as usize] = Some(Ready {
+            entrance: compiled.entrance(),
+            code,
+            arity,
+            captures: code.captures,
+            registers: code.registers,
+        });
         (hot.compiled, hot.steps_with_news) = (Some(Arc::new(compiled)), None);
         hot.patience *= 8;
         self.hot.codes[code.id as usize] = Some(hot);
@@ -229,7 +253,7 @@ unsafe fn help(
     machine.heap.refresh(&mut visit.context.heap);
     match outcome {
         Ok(Ok(onward)) => return onward,
-        Ok(Err(Ok(stop))) => visit.stop = stop,
+        Ok(Err(Ok(stop))) => visit.is_dropped = stop.is_some(),
         Ok(Err(Err(fault))) => visit.context.trouble = Some(Trouble::Fault(fault)),
         Err(cause) => visit.context.trouble = Some(Trouble::Panic(cause)),
     }
@@ -309,9 +333,9 @@ impl Visit<'_> {
 }
 
 /// Does what `control` would for a plain call of compiled code, and for its return. Any other is left to `control`.
-unsafe extern "C" fn nested_call(
+unsafe extern "C" fn nested_call<const IS_METHOD: bool>(
     context: *mut Context,
-    pc: usize,
+    site: usize,
     operands: *const Value,
     count: usize,
 ) -> u64 {
@@ -322,38 +346,50 @@ unsafe extern "C" fn nested_call(
         machine.heap.close(&visit.context.heap);
         (visit, machine, std::slice::from_raw_parts(operands, count))
     };
-    machine.jump(pc as Pc);
-    let caller = machine.frame();
-    let (function, arguments) = match caller.op() {
-        Op::CallMethod { attribute, .. } => {
-            (machine.own_method(operands[0], attribute).unwrap_or(Value::NONE), operands)
-        }
-        _ => (operands[count - 1], &operands[..count - 1]),
+    let site = Site::unpacked(site);
+    let (function, arguments) = match IS_METHOD {
+        true => (machine.own_method(operands[0], site.attribute).unwrap_or(Value::NONE), operands),
+        false => (operands[count - 1], &operands[..count - 1]),
     };
-    let Some(code) = function.is(Kind::Function).then(|| machine.code_of(function)) else { return 0 };
-    let hot = machine.hot.codes.get(code.id as usize).and_then(Option::as_deref);
-    let Some(compiled) = hot.and_then(|hot| hot.compiled.as_deref()).filter(|it| it.starts_at(0)) else {
+    let Some(id) = function.is(Kind::Function).then(|| machine.heap.field(function, FUNCTION_CODE).as_size())
+    else {
         return 0;
     };
-    let (compiled, base) = (std::ptr::from_ref(compiled), machine.stack.len());
-    let is_plain = code.plain_arity == Some(arguments.len())
-        && code.role == Role::Function
-        && code.twin.is_none()
-        && !machine.forgetting.summarises(code.id);
+    let Some(&Some(callee)) = machine.hot.ready.get(id) else { return 0 };
+    let (base, is_plain) = (
+        machine.stack.len(),
+        callee.arity == Some(arguments.len()) && !machine.forgetting.summarises(id as u32),
+    );
     // The callers hold the address of their registers.
-    let has_room = base + code.registers <= machine.stack.capacity().min(u32::MAX as usize)
+    let has_room = base + callee.registers <= machine.stack.capacity().min(u32::MAX as usize)
         && visit.depth < DEEPEST_NESTING
         && machine.frames.len() < super::calls::MAX_FRAMES;
     if !(is_plain && has_room && visit.count_work()) {
         return 0;
     }
-    let cells = &machine.heap.payload(function)[FUNCTION_CELLS..][..code.captures];
-    let given = |reg: usize| arguments.get(reg).or_else(|| cells.get(reg - arguments.len())).copied();
-    machine.stack.extend((0..code.registers).map(|reg| given(reg).unwrap_or(Value::UNBOUND)));
-    machine.frames.push(Frame::above(&machine.frames, code, base, caller.seal));
+    let Some(caller) = machine.frames.last_mut() else { return 0 };
+    caller.pc = site.pc;
+    let (seal, has_guarded_caller) = (caller.seal, caller.has_guarded_caller || site.has_handler);
+    machine.frames.push(Frame {
+        code: callee.code,
+        pc: 0,
+        base: base as u32,
+        seal,
+        has_guarded_caller,
+        began: 0,
+    });
+    machine.stack.resize(base + callee.registers, Value::UNBOUND);
+    let registers = &mut machine.stack[base..];
+    // A call of `memcpy` would take longer.
+    for (index, &argument) in arguments.iter().enumerate() {
+        registers[index] = std::hint::black_box(argument);
+    }
+    for index in 0..callee.captures {
+        registers[arguments.len() + index] = machine.heap.field(function, FUNCTION_CELLS + index);
+    }
     visit.depth += 1;
     // SAFETY: it is the code of the top frame, whose seal is its caller's.
-    let (pc, exit) = unsafe { (*compiled).run(context, machine.stack[base..].as_mut_ptr(), 0) };
+    let (pc, exit) = unsafe { callee.entrance.run(context, registers.as_mut_ptr(), 0) };
     // SAFETY: as above.
     let (visit, machine) = unsafe {
         let visit = &mut *context.cast::<Visit<'_>>();
@@ -361,7 +397,7 @@ unsafe extern "C" fn nested_call(
         (visit, machine)
     };
     visit.depth -= 1;
-    if let (Exit::Control, Op::Return { src }) = (exit, code.ops[pc as usize])
+    if let (Exit::Control, Op::Return { src }) = (exit, callee.code.ops[pc as usize])
         && visit.count_work()
     {
         let value = src.read(&machine.stack[base..]);

@@ -269,7 +269,7 @@ pub struct Machine<'p> {
     pub(crate) loop_watch: LoopWatch,
     meter: Meter,
     #[cfg(feature = "jit")]
-    hot: hot::HotCodes,
+    hot: hot::HotCodes<'p>,
     pub compiling: Compiling,
     profile: Option<Box<Profile>>,
     /// Counts turns of loops, calls, picks and long operations: a measure of time that is the same on every machine.

@@ -21,6 +21,8 @@ impl Window {
     /// The bits of a header that forbid a change.
     pub const LOCKS: u64 = Header::LOCKS;
 
+    pub const DETAIL: u64 = 0xffff_ff00;
+
     pub fn header(kind: Kind, size: usize) -> Value {
         Header::word(kind, 0, size)
     }

@@ -28,7 +28,7 @@ use verify::Verifier;
 pub fn perform(request: &Request, memory: usize) -> Result<Ending, Error> {
     let settings = || settings(request, memory);
     match (&request.job, request.target.as_deref()) {
-        (Job::Help, _) => Ok(Ending::answered(input::help())),
+        (Job::Help, topic) => input::help(topic).map(Ending::answered),
         (Job::Examples, None) => Ok(Ending::answered(examples::listing())),
         (Job::Examples, Some(name)) => examples::text(name).map(Ending::answered),
         (Job::Completions, shell) => completions::script(shell).map(Ending::answered),

@@ -2,10 +2,12 @@
 
 pub mod completions;
 pub mod examples;
+mod help;
 mod options;
 pub mod parameters;
 pub mod request;
 pub mod target;
 pub mod text_file;
 
-pub use options::{help, read};
+pub use help::help;
+pub use options::read;

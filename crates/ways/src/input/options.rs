@@ -60,7 +60,7 @@ pub enum Verb {
     Examples,
     /// Print the completions for a shell, such as bash, zsh or fish
     Completions,
-    /// Print this page
+    /// Print this page, or explain a verb or a word: `ways help solve`, `ways help choose`
     Help,
 }
 
@@ -196,10 +196,6 @@ pub fn read(arguments: &[OsString]) -> Result<Request, Ending> {
     options.take_explained_verb()?;
     options.check_suitability(&matches)?;
     Ok(options.into_request())
-}
-
-pub fn help() -> String {
-    Options::command().render_long_help().to_string()
 }
 
 impl Options {

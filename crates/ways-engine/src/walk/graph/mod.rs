@@ -223,7 +223,7 @@ impl Graph {
         measures[0].add_along(&M::one(), None, start);
         for &state in order {
             let mut from = std::mem::take(&mut measures[state]);
-            reducer.consider(std::slice::from_mut(&mut from));
+            reducer.consider(&mut from);
             for edge in self.edges_of(state) {
                 let (factor, change) = (self.factor(edge), self.change(edge));
                 match (edge.to.state(), edge.to.ending()) {

@@ -18,7 +18,7 @@ use ways_math::trial;
 use ways_runtime::Value;
 
 use super::{Expansion, Mode, ThreadState, Walk, Walked, walk_with_measure};
-use crate::numbers::{Amount, Table};
+use crate::numbers::{Amount, SplitTable};
 use crate::walk::Origin;
 use crate::walk::measures::{Endings, Measure, Spread};
 use crate::worker::{AttemptError, Change, Explorer, Goal, Task, Visitor, Worker};
@@ -79,8 +79,8 @@ impl<M: Measure> Visitor for Ending<'_, M> {
 
 impl<M: Measure> Walk<'_, M> {
     /// Totals that are nearly all different are better in the states, where threads can share them out.
-    pub(super) fn check_late_total(&self, states: &Table<M>, arrivals: u64) -> Result<(), Halt> {
-        let is_huge = states.values().last().is_some_and(|measure| measure.bytes() > MOST_BYTES);
+    pub(super) fn check_late_total(&self, states: &SplitTable<M>, arrivals: u64) -> Result<(), Halt> {
+        let is_huge = states.last_value().is_some_and(|measure| measure.bytes() > MOST_BYTES);
         let is_the_rule = self.origin.codec.policy().has_alike_picks()
             && 2 * self.splits.load(Relaxed) > arrivals + FEW_SPLITS;
         if (is_huge || is_the_rule) && self.origin.codec.policy().late_total().is_some() {
@@ -99,7 +99,7 @@ impl<M: Measure> Walk<'_, M> {
         &self,
         worker: &mut Worker<'_>,
         thread: &mut ThreadState<M>,
-        states: &Table<M>,
+        states: &SplitTable<M>,
         depth: usize,
         place: usize,
         lesson: Box<Lesson>,
@@ -107,7 +107,7 @@ impl<M: Measure> Walk<'_, M> {
         let Some((option, end)) = thread.explorer.only_pick().filter(|_| self.goal != Goal::Outcomes) else {
             return Err(Halt::Lesson(lesson).into());
         };
-        let (rules, mut totals) = (self.origin.rules(), states.values()[place].totals());
+        let (rules, mut totals) = (self.origin.rules(), states.value(place).totals());
         totals.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let step = if self.mode == Mode::Pilot { totals.len().div_ceil(TOTALS_FOR_A_PILOT) } else { 1 };
         for (total, weight) in totals.into_iter().step_by(step) {

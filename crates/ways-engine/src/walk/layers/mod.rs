@@ -1,6 +1,7 @@
 //! Walks forward one pick at a time, keeping only the states at two depths.
 //!
-//! Each thread takes states of the current layer, and gathers what they lead to in a table of its own. Exact
+//! Each thread takes states of the current layer, and gathers what they lead to in a table of its own. It hands that
+//! in to the next layer, which is split by hash if it is large, so that no thread waits for another. Exact
 //! sums do not depend on their order, so the answer does not depend on the threads.
 //!
 //! A layer that grows large without merging is not worth its keys. The **horizon**, the depth at which keys are
@@ -11,6 +12,7 @@ mod recipes;
 mod recurrence;
 mod strands;
 
+use crate::numbers::{FillingTable, SplitTable};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
@@ -43,6 +45,9 @@ const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 
 const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
 /// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
 const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
+/// After a layer of this size, the threads would wait for each other to hand in, so the next is split by hash.
+const STATES_TO_SPLIT: Threshold<usize> = Threshold { usual: 1 << 16, on_trial: 16 };
+const PARTS_FOR_A_THREAD: usize = 4;
 const FLAT_STATES: usize = 500;
 const PILOT_WIDTH: usize = 4;
 /// The pilot looks for growing rows in so many layers, and then less and less often.
@@ -87,20 +92,23 @@ impl Statistics {
 
 type Walked<M> = (Endings<M>, Statistics);
 
-struct Layer<M> {
-    states: Table<M>,
+#[derive(Default)]
+struct Layer<T> {
+    states: T,
     arrivals: usize,
 }
 
-impl<M: Measure> Layer<M> {
-    fn bytes(&self) -> usize {
-        self.states.bytes() + self.states.len() * self.states.values().last().map_or(0, M::bytes)
-    }
+/// A layer that is still to be walked, with what the threads have handed in so far.
+struct Coming<M> {
+    states: Arc<FillingTable<M>>,
+    count: usize,
+    bytes: usize,
+    arrivals: usize,
 }
 
-impl<M> Default for Layer<M> {
-    fn default() -> Self {
-        Layer { states: Table::default(), arrivals: 0 }
+impl<M: Measure> Coming<M> {
+    fn new(parts: usize) -> Self {
+        Coming { states: Arc::new(FillingTable::new(parts)), count: 0, bytes: 0, arrivals: 0 }
     }
 }
 
@@ -118,15 +126,17 @@ struct ThreadState<M> {
 
 #[derive(Default)]
 struct Gathered<M> {
-    layer: Layer<M>,
+    layer: Layer<Table<M>>,
     depth: usize,
     endings: Endings<M>,
 }
 
 /// The layers that are still to be walked.
 struct Ahead<M> {
-    layers: BTreeMap<usize, Layer<M>>,
+    layers: BTreeMap<usize, Coming<M>>,
     patience: usize,
+    /// How many parts a new layer gets.
+    parts: usize,
 }
 
 struct Walk<'w, M> {
@@ -184,7 +194,7 @@ fn walk_with_measure<M: Measure>(
 
 impl<'w, M: Measure> Walk<'w, M> {
     fn new(worker: &Worker<'_>, origin: &'w Origin<'w>, goal: Goal, mode: Mode) -> Self {
-        let mut first = Layer::default();
+        let mut first = Layer::<Table<M>>::default();
         M::add_along(first.states.entry(&origin.key), &M::one(), None, &origin.total);
         Walk::from_layer(worker, origin, (goal, mode), 0, first)
     }
@@ -194,7 +204,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         origin: &'w Origin<'w>,
         (goal, mode): (Goal, Mode),
         depth: usize,
-        first: Layer<M>,
+        mut first: Layer<Table<M>>,
     ) -> Self {
         let patience = FIRST_PATIENCE.get().min(worker.memory / 12);
         // A pool has merged its runs before it makes them.
@@ -204,7 +214,9 @@ impl<'w, M: Measure> Walk<'w, M> {
                 .clamp(LEAST_FOLDED.get(), MOST_FOLDED),
             false => usize::MAX,
         };
-        let ahead = Ahead { layers: [(depth, first)].into(), patience };
+        let coming = Coming::new(1);
+        coming.states.absorb(&mut first.states, M::merge);
+        let ahead = Ahead { layers: [(depth, coming)].into(), patience, parts: 1 };
         Walk {
             origin,
             goal,
@@ -246,7 +258,8 @@ impl<'w, M: Measure> Walk<'w, M> {
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
         let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
         let (mut runs, mut followed) = (1.0, 1);
-        while let Some((depth, mut layer)) = { self.ahead().layers.pop_first() } {
+        while let Some((depth, coming)) = { self.ahead().layers.pop_first() } {
+            let mut layer = Layer { states: coming.states.take(), arrivals: coming.arrivals };
             if recurrence.is_frequent(&layer.states) {
                 return Ok(None);
             }
@@ -255,7 +268,9 @@ impl<'w, M: Measure> Walk<'w, M> {
                 let keys = places.map(|place| layer.states.key(place));
                 watch_growth(&mut growth, crew.first, self.origin, keys)?;
                 let is_dear = depth >= SUSPECT_DEPTH
-                    && layer.bytes() > SUSPECT_BYTES * layer.states.len()
+                    && layer.states.bytes() / layer.states.len()
+                        + layer.states.last_value().map_or(0, M::bytes)
+                        > SUSPECT_BYTES
                     && statistics.states < self.memory as u64 >> 10;
                 let drifts = |worker: &mut Worker<'_>| {
                     let (key, picks) = (layer.states.key(layer.states.len() / 2), statistics.arrivals / 32);
@@ -279,8 +294,10 @@ impl<'w, M: Measure> Walk<'w, M> {
             }
             crew.first.check_readers()?;
             self.check_late_total(&layer.states, statistics.arrivals + layer.arrivals as u64)?;
-            reducer.consider(layer.states.values_mut());
-            layer.states.close();
+            if reducer.consider(layer.states.value_mut(layer.states.len() / 2)) {
+                layer.states.parts_mut().iter_mut().flat_map(Table::values_mut).for_each(M::reduce);
+            }
+            layer.states.parts_mut().iter_mut().for_each(Table::close);
             let (states, arrivals) = (layer.states.len(), layer.arrivals as u64);
             let is_merging = 10 * (statistics.arrivals + arrivals) > 11 * (statistics.states + states as u64);
             let notes = &mut crew.first.notes;
@@ -337,11 +354,16 @@ impl<'w, M: Measure> Walk<'w, M> {
     fn expand_layer(
         &self,
         crew: &mut Crew<'_, '_, ThreadState<M>>,
-        states: &Table<M>,
+        states: &SplitTable<M>,
         depth: usize,
     ) -> Result<(), AttemptError> {
         let count = if self.mode == Mode::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
         let threads = crew.first.threads;
+        self.ahead().parts = if threads > 1 && count > STATES_TO_SPLIT.get() {
+            PARTS_FOR_A_THREAD * threads.min(64)
+        } else {
+            1
+        };
         let (worker, thread) = crew.lead();
         let (mut place, alone_until) = (0, worker.machine.work + WORK_ALONE.get());
         while place < count && (threads == 1 || worker.machine.work < alone_until) {
@@ -397,7 +419,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         &self,
         worker: &mut Worker<'_>,
         thread: &mut ThreadState<M>,
-        states: &Table<M>,
+        states: &SplitTable<M>,
         depth: usize,
         place: usize,
     ) -> Result<(), AttemptError> {
@@ -405,7 +427,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             && !self.origin.codec.policy().has_folds()
             && self.goal != Goal::Outcomes
             && depth + 1 >= self.horizon.load(Ordering::Relaxed);
-        let (from, gathered) = (&states.values()[place], &mut thread.gathered);
+        let (from, gathered) = (states.value(place), &mut thread.gathered);
         let arrive = |key: &[u8], factor: Option<&Weight>, change: &Change| {
             self.arrive(gathered, depth + 1, key, |measure| measure.add_along(from, factor, change))
         };
@@ -444,7 +466,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         &self,
         worker: &mut Worker<'_>,
         thread: &mut ThreadState<M>,
-        states: &Table<M>,
+        states: &SplitTable<M>,
         depth: usize,
         place: usize,
         task: &Task,
@@ -462,7 +484,7 @@ impl<'w, M: Measure> Walk<'w, M> {
         &self,
         worker: &mut Worker<'_>,
         thread: &mut ThreadState<M>,
-        states: &Table<M>,
+        states: &SplitTable<M>,
         depth: usize,
         place: usize,
         task: &Task,
@@ -472,7 +494,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             walk: self,
             gathered: &mut thread.gathered,
             key: &mut thread.key,
-            from: &states.values()[place],
+            from: states.value(place),
             depth,
         };
         worker.machine.clear_to(&self.origin.base);
@@ -493,14 +515,20 @@ impl<'w, M: Measure> Walk<'w, M> {
         if gathered.layer.states.len() == 0 {
             return Ok(());
         }
+        let states = {
+            let ahead = &mut *self.ahead();
+            ahead.layers.entry(gathered.depth).or_insert_with(|| Coming::new(ahead.parts)).states.clone()
+        };
+        let bytes_of_measure = gathered.layer.states.values().last().map_or(0, M::bytes);
+        let (added, added_bytes) = states.absorb(&mut gathered.layer.states, M::merge);
+        self.progress.add_states(added);
         let mut ahead = self.ahead();
-        let layer = ahead.layers.entry(gathered.depth).or_default();
-        let known = layer.states.len();
-        layer.states.absorb(&mut gathered.layer.states, M::merge);
-        self.progress.add_states(layer.states.len() - known);
+        let layer = ahead.layers.get_mut(&gathered.depth).expect("it is not walked before all is handed in");
+        (layer.count, layer.bytes) = (layer.count + added, layer.bytes + added_bytes);
         layer.arrivals += std::mem::take(&mut gathered.layer.arrivals);
-        let (bytes, merging) = (layer.bytes(), layer.arrivals as f64 / layer.states.len() as f64);
-        let is_too_many = layer.states.len() > self.most_folded;
+        let (bytes, merging) =
+            (layer.bytes + layer.count * bytes_of_measure, layer.arrivals as f64 / layer.count.max(1) as f64);
+        let is_too_many = layer.count > self.most_folded;
         let is_flat = bytes > ahead.patience && merging < 1.1 || bytes > self.memory / 4 && merging < 2.0;
         if merging < 1.1 && is_too_many || is_flat && self.most_folded < usize::MAX {
             return Err(Halt::from(FoldLesson::Unfold).into());

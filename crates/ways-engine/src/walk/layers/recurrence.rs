@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use crate::numbers::Table;
+use crate::numbers::SplitTable;
 
 #[derive(Default)]
 pub struct Recurrence {
@@ -13,10 +13,10 @@ pub struct Recurrence {
 }
 
 impl Recurrence {
-    pub fn is_frequent<M>(&mut self, states: &Table<M>) -> bool {
+    pub fn is_frequent<M>(&mut self, states: &SplitTable<M>) -> bool {
         // All of a small layer is watched, or a short cycle could go round unseen for ever.
         let one_in = if states.len() <= 1024 { 1 } else { 64 };
-        for hash in states.sampled_hashes(one_in) {
+        for hash in states.parts().iter().flat_map(|part| part.sampled_hashes(one_in)) {
             self.walked += one_in;
             self.repeated += one_in * usize::from(!self.seen.insert(hash));
         }

@@ -4,6 +4,7 @@
 //! its own. One strand at a time takes a fraction of the memory, stays in the processor's cache, and needs no
 //! other thread.
 
+use crate::numbers::SplitTable;
 use ways_machine::Halt;
 use ways_machine::keys::Settled;
 use ways_math::trial::Threshold;
@@ -22,17 +23,19 @@ const SAMPLE: usize = 64;
 pub fn split<M: Measure>(
     worker: &mut Worker<'_>,
     origin: &Origin<'_>,
-    states: &mut Table<M>,
+    states: &mut SplitTable<M>,
 ) -> Result<Option<Vec<Table<M>>>, Halt> {
     let sample = (0..states.len()).step_by(states.len().div_ceil(SAMPLE));
     if strands_of(worker, origin, sample.map(|place| states.key(place)))?.is_none() {
         return Ok(None);
     }
-    let Some(homes) = strands_of(worker, origin, states.iter().map(|(key, _)| key))? else { return Ok(None) };
+    let Some(homes) = strands_of(worker, origin, (0..states.len()).map(|place| states.key(place)))? else {
+        return Ok(None);
+    };
     let mut strands = Vec::new();
     for (place, home) in homes.into_iter().enumerate() {
         strands.resize_with(strands.len().max(home + 1), Table::default);
-        let measure = std::mem::take(&mut states.values_mut()[place]);
+        let measure = std::mem::take(states.value_mut(place));
         *strands[home].entry(states.key(place)) = measure;
     }
     Ok(Some(strands))

@@ -140,16 +140,15 @@ pub struct Reducer {
 
 impl Reducer {
     /// Tries one of the measures each time that their denominators have doubled in length.
-    pub fn consider<M: Measure>(&mut self, measures: &mut [M]) {
-        let Some(trial) = measures.get_mut(measures.len() / 2) else { return };
+    /// Tries one measure, and says whether the others should be reduced too.
+    pub fn consider<M: Measure>(&mut self, trial: &mut M) -> bool {
         let before = trial.grain();
-        if before > self.patience.max(2) {
-            trial.reduce();
-            self.patience = 2 * trial.grain();
-            if self.patience <= before {
-                measures.iter_mut().for_each(M::reduce);
-            }
+        if before <= self.patience.max(2) {
+            return false;
         }
+        trial.reduce();
+        self.patience = 2 * trial.grain();
+        self.patience <= before
     }
 }
 

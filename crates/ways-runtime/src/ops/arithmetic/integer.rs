@@ -1,5 +1,6 @@
 //! The operators of integers. Division rounds down, and the bits of a negative number go on for ever.
 
+use crate::Kind;
 use ways_math::exact::{bit_length, floor_divide};
 use ways_math::ops::EstimatedLog2;
 use ways_math::{Integer, Rational};
@@ -39,6 +40,34 @@ pub(super) fn small(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Option
         Xor => Value::small(x ^ y),
         _ => return None,
     })
+}
+
+/// For integers of up to two words, such as a product that is about to be reduced. `None` leaves the case to [`binary`].
+pub(super) fn wide(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
+    let read = |value: Value| match *(if value.is(Kind::BigInt) { heap.payload(value) } else { &[] }) {
+        [] => value.as_small().map(i128::from),
+        ref words @ ([_] | [_, _]) => {
+            let size = i128::try_from(
+                words.iter().rfold(0, |size: u128, word| size << 64 | u128::from(word.bits())),
+            )
+            .ok()?;
+            Some(if heap.detail(value) == 1 { -size } else { size })
+        }
+        _ => None,
+    };
+    let (x, y) = (read(a)?, read(b)?);
+    Some(heap.wide_int(match op {
+        BinaryOp::Add => x.checked_add(y)?,
+        BinaryOp::Subtract => x.checked_sub(y)?,
+        BinaryOp::Multiply => x.checked_mul(y)?,
+        BinaryOp::FloorDivide if y > 0 => x.div_euclid(y),
+        BinaryOp::Modulo if y > 0 => x.rem_euclid(y),
+        BinaryOp::ShiftRight if y >= 0 => x >> y.min(127),
+        BinaryOp::And => x & y,
+        BinaryOp::Or => x | y,
+        BinaryOp::Xor => x ^ y,
+        _ => return None,
+    }))
 }
 
 pub(super) fn binary(heap: &Heap, op: BinaryOp, x: Integer, y: Integer) -> Outcome<Number> {
@@ -101,7 +130,10 @@ impl Heap {
     pub(crate) fn wide_int(&mut self, n: i128) -> Value {
         match i64::try_from(n) {
             Ok(narrow) => self.int(narrow),
-            Err(_) => self.integer(&n.into()),
+            Err(_) => {
+                let words = [n.unsigned_abs() as u64, (n.unsigned_abs() >> 64) as u64].map(Value::from_bits);
+                self.make(Kind::BigInt, u32::from(n < 0), &words[..1 + usize::from(words[1].bits() > 0)])
+            }
         }
     }
 

@@ -54,6 +54,7 @@ fn try_binary(heap: &mut Heap, op: BinaryOp, in_place: bool, a: Value, b: Value)
             integer::small(heap, op, a, b).map(|bit| Value::bool(bit == Value::ONE))
         }
         (Int | Bool, Int | Bool) => integer::small(heap, op, a, b),
+        (Int | BigInt, Int | BigInt) => integer::wide(heap, op, a, b),
         (Int | Float, Int | Float) => {
             let (x, y) = (heap.expect_float(a)?, heap.expect_float(b)?);
             if op == BinaryOp::Power && float::has_complex_power(x, y) {
