@@ -155,7 +155,7 @@ fn help_is_about_its_topic() {
     let folder = Folder::empty();
     let solve = folder.ways("help solve").exits(0).to_owned();
     assert!(
-        solve.contains("--limit N") && solve.contains("solve(f, ...)") && !solve.contains("--estimate"),
+        solve.contains("--limit N") && solve.contains("solve(f, ...)") && !solve.contains("--runs"),
         "{solve}"
     );
     let vocabulary = include_str!("../../../python/ways/__init__.py").split("__all__ = [").nth(1).unwrap();

@@ -262,11 +262,11 @@ impl Heap {
         if let Some(index) = self.field(table, INDEX).some() {
             let slots = self.payload(index);
             let chain = (0..).map(|step| (hash.as_size() + step * STRIDE) & (slots.len() - 1));
-            let own = chain
-                .take_while(|&slot| slots[slot] != Value::ZERO)
-                .filter(|&slot| slots[slot].as_size() & POSITION == position + 1)
-                .last();
-            let Some(own) = own else { return };
+            let content = Value::size(hash.as_size() & !POSITION | (position + 1));
+            let mut alike =
+                chain.take_while(|&slot| slots[slot] != Value::ZERO).filter(|&slot| slots[slot] == content);
+            // The slot of a key that has gone may look just the same.
+            let (Some(own), None) = (alike.next(), alike.next()) else { return };
             self.set_field(index, own, Value::ZERO);
         }
         self.set_field(table, ROOM, Value::size(self.field(table, ROOM).as_size() + 1));
@@ -368,5 +368,29 @@ impl Heap {
         }
         let slots = (capacity + capacity / 2).next_power_of_two();
         (entries, self.make_filled(Kind::Buffer, 0, slots, Value::ZERO))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_that_is_used_mostly_as_a_stack_keeps_its_members() {
+        let (mut heap, mut members, mut state) = (Heap::default(), Vec::<Value>::new(), 1u64);
+        let set = heap.table(Kind::Set, 0);
+        for _ in 0..100_000 {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            let (key, what) = (Value::size((state >> 40) as usize % 60), state >> 60);
+            let removed = if what < 6 { members.last().copied() } else { (what < 8).then_some(key) };
+            if let Some(removed) = removed {
+                assert_eq!(heap.table_remove(set, removed).unwrap().is_some(), members.contains(&removed));
+                members.retain(|&member| member != removed);
+            } else if !members.contains(&key) {
+                heap.table_set(set, key, Value::NONE).unwrap();
+                members.push(key);
+            }
+            assert!(members.iter().all(|&member| heap.table_get(set, member).unwrap().is_some()));
+        }
     }
 }

@@ -5,29 +5,27 @@
 //! once enough has been learnt so, the function is compiled again.
 
 use super::Frame;
-use std::panic::{self, AssertUnwindSafe};
+mod helpers;
+
+use helpers::{helper_for, nested_call, note_overwritten};
+use std::panic::{self};
 use std::sync::Arc;
 use ways_compile::bytecode::Role;
+use ways_jit::Entrance;
 use ways_jit::Trouble;
-use ways_jit::{Entrance, Site};
-use ways_runtime::objects::FUNCTION_CELLS;
-use ways_runtime::objects::FUNCTION_CODE;
-use ways_runtime::{Fault, Kind};
+use ways_runtime::Fault;
 
 use ways_compile::bytecode::{Code, Op, Pc};
-use ways_jit::{Compiled, Context, Exit, Helper, Host, Onward, Seen};
+use ways_jit::{Compiled, Context, Exit, Host, Seen};
+use ways_runtime::Outcome;
 use ways_runtime::ops::Sums;
-use ways_runtime::{Outcome, Value};
 
-use super::general::{Next, perform_op};
 use super::{Compiling, Machine, Seal, Stop};
 
 /// About five milliseconds, which is what compiling a function of a hundred instructions takes.
 const SAMPLES_TO_WATCH: u32 = 32;
 /// How many steps are watched for each instruction that would be compiled. It grows with each version.
 const STEPS_FOR_AN_INSTRUCTION: u64 = 64;
-/// Compiled calls nest on the stack of the thread, up to this depth. Then all start again from the frames.
-const DEEPEST_NESTING: u32 = 256;
 /// Compiling more would keep the limits and Ctrl-C waiting.
 const MOST_INSTRUCTIONS: u64 = 4000;
 
@@ -226,185 +224,4 @@ impl<'p> Machine<'p> {
         hot.patience *= 8;
         self.hot.codes[code.id as usize] = Some(hot);
     }
-}
-
-/// Does what a helper does, around its own step. That gives where to go on, or else what `execute` is to return.
-///
-/// # Safety
-///
-/// The context is that of a [`Visit`] under way.
-#[inline(always)]
-unsafe fn help(
-    context: *mut Context,
-    pc: Pc,
-    step: impl FnOnce(&mut Machine<'_>) -> Result<Onward, Outcome<Option<Stop>>>,
-) -> Onward {
-    // SAFETY: as the caller promises. Nothing else uses the machine until this returns.
-    let (visit, machine) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        machine.heap.close(&visit.context.heap);
-        (visit, machine)
-    };
-    machine.jump(pc);
-    machine.work = visit.context.work;
-    // A panic cannot pass through compiled code.
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| step(machine)));
-    machine.heap.refresh(&mut visit.context.heap);
-    match outcome {
-        Ok(Ok(onward)) => return onward,
-        Ok(Err(Ok(stop))) => visit.is_dropped = stop.is_some(),
-        Ok(Err(Err(fault))) => visit.context.trouble = Some(Trouble::Fault(fault)),
-        Err(cause) => visit.context.trouble = Some(Trouble::Panic(cause)),
-    }
-    Onward::Stop
-}
-
-fn helper_for(op: Op, is_estimating: bool) -> Option<Helper> {
-    macro_rules! for_each {
-        ($($kind:ident)*) => {
-            match op {
-                $(Op::$kind { .. } => {
-                    unsafe extern "C" fn helper(context: *mut Context, pc: Pc) -> Onward {
-                        let step = |machine: &mut Machine<'_>| {
-                            let frame = machine.frames.last().expect("a run has a frame");
-                            let op @ Op::$kind { .. } = frame.op() else { unreachable!("it was compiled so") };
-                            let registers = &mut machine.stack[frame.base as usize..];
-                            onward(perform_op(op, machine.program, frame, registers, &mut machine.heap, &mut machine.globals))
-                        };
-                        // SAFETY: only compiled code calls it.
-                        unsafe { help(context, pc, step) }
-                    }
-                    Some(helper)
-                })*
-                Op::Call { .. } if is_estimating => Some(draw),
-                _ => None,
-            }
-        };
-    }
-    for_each!(
-        NewCell StoreCell Add Subtract Binary Unary Not Compare Is In JumpIf JumpIfCompare ForStart ForNext GetItem GetSlice
-        SetItem DeleteItem GetAttribute SetAttribute Build Append Unpack Format CallNative CallMethod Require
-    )
-}
-
-#[inline(always)]
-fn onward(next: Outcome<Next>) -> Result<Onward, Outcome<Option<Stop>>> {
-    match next {
-        Ok(Next::Following) => Ok(Onward::Following),
-        Ok(Next::Jump(_)) => Ok(Onward::Jump),
-        Ok(Next::Dropped) => Err(Ok(Some(Stop::Dropped))),
-        Ok(Next::Control) => Err(Ok(None)),
-        Err(fault) => Err(Err(fault)),
-    }
-}
-
-/// In an estimate, a call may be a draw that needs no frame.
-unsafe extern "C" fn draw(context: *mut Context, pc: Pc) -> Onward {
-    let step = |machine: &mut Machine<'_>| {
-        let mut goes_on = false;
-        let outcome = machine.interpret::<true>(&mut goes_on);
-        if goes_on { Ok(Onward::Following) } else { Err(outcome) }
-    };
-    // SAFETY: only compiled code calls it.
-    unsafe { help(context, pc, step) }
-}
-
-unsafe extern "C" fn note_overwritten(context: *mut Context, address: usize, old: u64) {
-    // SAFETY: only compiled code calls it, with the context of a visit.
-    let (visit, machine) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        (visit, machine)
-    };
-    machine.heap.note_overwritten(&mut visit.context.heap, address, Value::from_bits(old));
-}
-
-impl Visit<'_> {
-    /// Counts one unit of work, unless that would lead to a pause.
-    #[inline(always)]
-    fn count_work(&mut self) -> bool {
-        let context = &mut self.context;
-        let is_free =
-            context.work + 1 < context.next_pause && context.heap.top as isize <= context.heap.crowded;
-        context.work += u64::from(is_free);
-        is_free
-    }
-}
-
-/// Does what `control` would for a plain call of compiled code, and for its return. Any other is left to `control`.
-unsafe extern "C" fn nested_call<const IS_METHOD: bool>(
-    context: *mut Context,
-    site: usize,
-    operands: *const Value,
-    count: usize,
-) -> u64 {
-    // SAFETY: only compiled code calls it, with the context of a visit and the operands of its instruction.
-    let (visit, machine, operands) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        machine.heap.close(&visit.context.heap);
-        (visit, machine, std::slice::from_raw_parts(operands, count))
-    };
-    let site = Site::unpacked(site);
-    let (function, arguments) = match IS_METHOD {
-        true => (machine.own_method(operands[0], site.attribute).unwrap_or(Value::NONE), operands),
-        false => (operands[count - 1], &operands[..count - 1]),
-    };
-    let Some(id) = function.is(Kind::Function).then(|| machine.heap.field(function, FUNCTION_CODE).as_size())
-    else {
-        return 0;
-    };
-    let Some(&Some(callee)) = machine.hot.ready.get(id) else { return 0 };
-    let (base, is_plain) = (
-        machine.stack.len(),
-        callee.arity == Some(arguments.len()) && !machine.forgetting.summarises(id as u32),
-    );
-    // The callers hold the address of their registers.
-    let has_room = base + callee.registers <= machine.stack.capacity().min(u32::MAX as usize)
-        && visit.depth < DEEPEST_NESTING
-        && machine.frames.len() < super::calls::MAX_FRAMES;
-    if !(is_plain && has_room && visit.count_work()) {
-        return 0;
-    }
-    let Some(caller) = machine.frames.last_mut() else { return 0 };
-    caller.pc = site.pc;
-    let (seal, has_guarded_caller) = (caller.seal, caller.has_guarded_caller || site.has_handler);
-    machine.frames.push(Frame {
-        code: callee.code,
-        pc: 0,
-        base: base as u32,
-        seal,
-        has_guarded_caller,
-        began: 0,
-    });
-    machine.stack.resize(base + callee.registers, Value::UNBOUND);
-    let registers = &mut machine.stack[base..];
-    // A call of `memcpy` would take longer.
-    for (index, &argument) in arguments.iter().enumerate() {
-        registers[index] = std::hint::black_box(argument);
-    }
-    for index in 0..callee.captures {
-        registers[arguments.len() + index] = machine.heap.field(function, FUNCTION_CELLS + index);
-    }
-    visit.depth += 1;
-    // SAFETY: it is the code of the top frame, whose seal is its caller's.
-    let (pc, exit) = unsafe { callee.entrance.run(context, registers.as_mut_ptr(), 0) };
-    // SAFETY: as above.
-    let (visit, machine) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        (visit, machine)
-    };
-    visit.depth -= 1;
-    if let (Exit::Control, Op::Return { src }) = (exit, callee.code.ops[pc as usize])
-        && visit.count_work()
-    {
-        let value = src.read(&machine.stack[base..]);
-        machine.frames.pop();
-        machine.stack.truncate(base);
-        return value.bits();
-    }
-    visit.inner.get_or_insert((pc, exit));
-    0
 }

@@ -1,11 +1,11 @@
 //! Lays out one function: a block for each instruction that has run, and the ways in and out.
 
-use crate::Site;
-use crate::direct::{Direct, FAILED, direct};
-use cranelift_codegen::ir::{StackSlotData, StackSlotKind};
+use crate::direct::direct;
+mod calls;
+mod cases;
+
 use std::collections::HashMap;
 use std::mem::offset_of;
-use ways_runtime::ops::BinaryOp;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -13,14 +13,13 @@ use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, SigRef, Sign
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
 use smallvec::SmallVec;
-use ways_compile::bytecode::{BuildKind, Code, Op, Operand, Pc};
+use ways_compile::bytecode::{Code, Op, Operand, Pc};
 use ways_runtime::Value;
 
 use crate::emitter::{Emitter, Facts, Slot, Word};
-use crate::numbers::Checked;
 use crate::plan::{Case, Plan, plan};
 use crate::seen::{Seen, Sort};
-use crate::{Context, Exit, Helper, Host, Onward};
+use crate::{Context, Exit, Host};
 
 struct Layout<'a, 'f> {
     emit: Emitter<'f>,
@@ -327,243 +326,5 @@ impl Layout<'_, '_> {
         code(self);
         self.emit.builder.switch_to_block(self.emit.miss);
         self.emit.facts = facts;
-    }
-
-    /// Says whether it is a call that the host may make without leaving this code.
-    fn nested_call(&mut self, op: Op, operands: &[Operand]) -> bool {
-        let cases = &self.seen[self.pc as usize].cases;
-        let receiver = cases[0][0];
-        let is_on_objects =
-            matches!(receiver, Sort::Object | Sort::Record) && cases.iter().all(|case| case[0] == receiver);
-        let (Op::Call { dst, arguments, .. } | Op::CallMethod { dst, arguments, .. }) = op else {
-            return false;
-        };
-        let is_plain = self.code.keywords[arguments as usize].is_empty()
-            && (is_on_objects || matches!(op, Op::Call { .. }));
-        let Some([of_function, of_method]) = self.host.calls.filter(|_| is_plain) else { return false };
-        let (function, attribute) =
-            if let Op::CallMethod { attribute, .. } = op { (of_method, attribute) } else { (of_function, 0) };
-        let site =
-            Site { pc: self.pc, has_handler: self.code.handlers[self.pc as usize].is_some(), attribute };
-        let words = Vec::from_iter(operands.iter().map(|&operand| self.emit.read(operand)));
-        if matches!(op, Op::CallMethod { .. }) {
-            self.emit.miss = self.exit(self.pc, Exit::Missed);
-            self.emit.check_sort(words[0], receiver);
-        }
-        let value = self.call_with(&Direct { function, detail: site.packed() }, &words);
-        self.emit.write(dst, value);
-        self.go_to(self.pc + 1);
-        true
-    }
-
-    fn call_with(&mut self, direct: &Direct, words: &[Word]) -> Word {
-        self.write_back();
-        let (stopped, emit) = (self.exit(self.pc, Exit::Stopped), &mut self.emit);
-        let slot = emit.builder.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            8 * words.len().max(1) as u32,
-            3,
-        ));
-        let address = emit.builder.ins().stack_addr(I64, slot, 0);
-        words.iter().enumerate().for_each(|(index, &word)| emit.store(address, 8 * index, word));
-        let [callee, detail, count] =
-            [direct.function as usize, direct.detail, words.len()].map(|n| emit.number(n as i64));
-        let call =
-            emit.builder.ins().call_indirect(self.direct, callee, &[emit.context, detail, address, count]);
-        let value = emit.builder.inst_results(call)[0];
-        self.reload();
-        self.emit.facts = Facts::default();
-        let has_value = self.emit.compared(value, IntCC::NotEqual, FAILED as i64);
-        self.emit.check_or(has_value, stopped);
-        value
-    }
-
-    fn call_directly(&mut self, op: Op, direct: &Direct, operands: &[Operand]) {
-        let words = Vec::from_iter(operands.iter().map(|&operand| self.emit.read(operand)));
-        words.iter().for_each(|&word| self.emit.check_sort(word, Sort::Other));
-        if matches!(op, Op::ForNext { .. }) {
-            self.emit.check_sort(words[0], Sort::Iterator);
-        }
-        let value = self.call_with(direct, &words);
-        match op {
-            Op::JumpIf { expect, to, .. } | Op::JumpIfCompare { expect, to, .. } => {
-                let holds = self.emit.compared(value, IntCC::Equal, Value::TRUE.bits() as i64);
-                self.branch(holds, expect, to);
-            }
-            Op::ForNext { dst, body, .. } => {
-                let (goes_on, end) = (
-                    self.emit.compared(value, IntCC::NotEqual, Value::UNBOUND.bits() as i64),
-                    self.block_for(self.pc + 1),
-                );
-                self.emit.check_or(goes_on, end);
-                self.emit.write(dst, value);
-                self.go_to(body);
-            }
-            _ => {
-                op.dst().into_iter().for_each(|dst| self.emit.write(dst, value));
-                self.go_to(self.pc + 1);
-            }
-        }
-    }
-
-    fn call(&mut self, op: Op, helper: Helper) {
-        self.write_back();
-        let (callee, pc) = (
-            self.emit.number(helper as usize as i64),
-            self.emit.builder.ins().iconst(I32, i64::from(self.pc)),
-        );
-        let call = self.emit.builder.ins().call_indirect(self.helper, callee, &[self.emit.context, pc]);
-        let onward = self.emit.builder.inst_results(call)[0];
-        self.reload();
-        self.emit.facts = Facts::default();
-        let (stop, stopped) =
-            (self.emit.builder.ins().iconst(I32, Onward::Stop as i64), self.exit(self.pc, Exit::Stopped));
-        let goes_on = self.emit.builder.ins().icmp(IntCC::NotEqual, onward, stop);
-        self.emit.check_or(goes_on, stopped);
-        match op.target() {
-            Some(to) => self.branch(onward, true, to),
-            None => self.go_to(self.pc + 1),
-        }
-    }
-
-    fn case(&mut self, op: Op, (plan, sorts): Case, operands: &[Operand]) {
-        let emit = &mut self.emit;
-        let checked =
-            SmallVec::<[Checked; 4]>::from_iter(operands.iter().enumerate().map(|(index, &operand)| {
-                let (word, sort) = (emit.read(operand), sorts.get(index).copied().unwrap_or(Sort::Other));
-                if operand.reg().is_some() {
-                    emit.check_sort(word, sort);
-                }
-                Checked { word, sort, fixed: operand.constant().and_then(Value::as_small) }
-            }));
-        let words = SmallVec::<[Word; 8]>::from_iter(checked.iter().map(|operand| operand.word));
-        let barrier = (self.note_overwritten, self.host.note_overwritten as usize);
-        let value = match plan {
-            Plan::Integers(op) => emit.integers(op, checked[0], checked[1]),
-            Plan::Floats(op) => emit.floats(op, checked[0], checked[1]),
-            Plan::Negate => emit.negated(checked[0]),
-            Plan::Invert => emit.inverted(checked[0]),
-            Plan::Size => emit.size(checked[0]),
-            Plan::Extreme(op) => emit.extreme(op, checked[0], checked[1]),
-            Plan::Whole => emit.whole(checked[0]),
-            Plan::Root => emit.root(checked[0]),
-            Plan::MakeRange => emit.range(&words),
-            Plan::Item => emit.item(checked[0], checked[1]),
-            Plan::Build => emit.sequence(matches!(op, Op::Build { shape: BuildKind::List, .. }), &words),
-            Plan::Length => {
-                let length = emit.items(checked[0]).1;
-                emit.tagged(length)
-            }
-            Plan::Field(position) => {
-                let Op::GetAttribute { attribute, .. } = op else { unreachable!("it reads a field") };
-                emit.attribute(words[0], self.host.program.attributes[attribute as usize].text, position)
-            }
-            Plan::SetField(position) => {
-                let Op::SetAttribute { attribute, .. } = op else { unreachable!("it sets a field") };
-                emit.set_attribute(
-                    words[0],
-                    self.host.program.attributes[attribute as usize].text,
-                    position,
-                    words[1],
-                    barrier,
-                );
-                words[1]
-            }
-            Plan::Byte => emit.byte(words[0], checked[1]),
-            Plan::SetByte => {
-                emit.set_byte(words[0], checked[1], words[2]);
-                words[2]
-            }
-            Plan::QuotientAndRemainder => {
-                let pair = [BinaryOp::FloorDivide, BinaryOp::Modulo]
-                    .map(|op| emit.integers(op, checked[0], checked[1]));
-                emit.sequence(false, &pair)
-            }
-            Plan::Push => {
-                emit.push(checked[0], words[1]);
-                emit.constant(Value::NONE)
-            }
-            Plan::SetItem => {
-                emit.set_item(checked[0], checked[1], words[2], barrier);
-                words[2]
-            }
-            Plan::CompareIntegers(_) | Plan::CompareWords(_) | Plan::CompareFloats(_) | Plan::Truth => {
-                return self.test(op, plan, &checked);
-            }
-            Plan::Unpack | Plan::StartLoop | Plan::NextTurn => return self.several(op, &checked),
-        };
-        op.dst().into_iter().for_each(|dst| self.emit.write(dst, value));
-        self.go_to(self.pc + 1);
-    }
-
-    fn test(&mut self, op: Op, plan: Plan, operands: &[Checked]) {
-        let test = match plan {
-            Plan::CompareIntegers(op) | Plan::CompareWords(op) => {
-                self.emit.compare_integers(op, operands[0], operands[1])
-            }
-            Plan::CompareFloats(op) => self.emit.compare_floats(op, operands[0], operands[1]),
-            _ => self.emit.truth(operands[0]),
-        };
-        if let Op::JumpIf { expect, to, .. } | Op::JumpIfCompare { expect, to, .. } = op {
-            return self.branch(test, expect, to);
-        }
-        let mut word = self.emit.boolean(test);
-        if matches!(op, Op::Not { .. }) {
-            let difference = self.emit.number((Value::TRUE.bits() ^ Value::FALSE.bits()) as i64);
-            word = self.emit.builder.ins().bxor(word, difference);
-            self.emit.of_sort(word, Sort::Bool);
-        }
-        op.dst().into_iter().for_each(|dst| self.emit.write(dst, word));
-        self.go_to(self.pc + 1);
-    }
-
-    /// The instructions that write several registers.
-    fn several(&mut self, op: Op, operands: &[Checked]) {
-        match op {
-            Op::Unpack { targets, .. } => {
-                let ((items, length), targets) = (self.emit.items(operands[0]), self.code.list(targets));
-                self.emit.check_number(length, IntCC::Equal, targets.len() as i64);
-                for (index, reg) in targets.iter().filter_map(|target| target.reg()).enumerate() {
-                    let item = self.emit.load(items, 8 + 8 * index);
-                    self.emit.write(reg, item);
-                }
-            }
-            Op::ForStart { state, .. } => {
-                let words = self.emit.loop_state(operands[0]);
-                (state..).zip(words).for_each(|(reg, word)| self.emit.write(reg, word));
-            }
-            Op::ForNext { dst, state, body } => {
-                let item = self.turn(operands[0], operands[1].word, state + 1);
-                self.emit.write(dst, item);
-                return self.go_to(body);
-            }
-            _ => unreachable!("it writes one register"),
-        }
-        self.go_to(self.pc + 1);
-    }
-
-    /// Gives the loop's next item and moves its position on, or else leaves the loop.
-    fn turn(&mut self, source: Checked, at: Word, position: u16) -> Word {
-        if source.sort == Sort::Range {
-            let (goes_on, after) = self.emit.range_turn(source.word, at);
-            self.emit.write(position, after);
-            let end = self.block_for(self.pc + 1);
-            self.emit.check_or(goes_on, end);
-            return at;
-        }
-        let (end, emit) = (self.block_for(self.pc + 1), &mut self.emit);
-        let item = if source.sort == Sort::Int {
-            let goes_on = emit.builder.ins().icmp(IntCC::SignedLessThan, at, source.word);
-            emit.check_or(goes_on, end);
-            at
-        } else {
-            let ((items, length), index) = (emit.items(source), emit.shifted(at, -1));
-            let goes_on = emit.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
-            emit.check_or(goes_on, end);
-            emit.item_at(items, index)
-        };
-        let after = emit.plus(at, 2);
-        emit.write(position, after);
-        item
     }
 }
