@@ -64,9 +64,14 @@ def test_memory_that_the_system_refuses(tmp_path, kind):
 
 @pytest.mark.parametrize("megabytes", [500, 1100, 1200])
 def test_a_small_question_needs_little_address_space(tmp_path, megabytes):
-    passes(
-        tmp_path, f"limit(megabytes={megabytes})\nassert [ways.count(queens, 4) for _ in range(5)] == [2] * 5"
-    )
+    script = f"""
+        # As under `ulimit`, the limit holds from the start.
+        if len(sys.argv) == 1:
+            limit(megabytes={megabytes})
+            os.execv(sys.executable, [sys.executable, __file__, "limited"])
+        assert [ways.count(queens, 4) for _ in range(5)] == [2] * 5
+    """
+    passes(tmp_path, script)
 
 
 def test_one_allocation_that_no_machine_grants(tmp_path):

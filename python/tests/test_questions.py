@@ -147,14 +147,12 @@ def test_a_message_of_several_lines_is_given_once():
 
 
 def test_python_outside_the_subset_is_refused_with_its_line():
-    def matches():
-        match choose([1, 2]):
-            case 1:
-                return True
+    def identifies():
+        return id(choose([1, 2]))
 
-    with pytest.raises(ways.PuzzleError, match="`match`") as caught:
-        ways.count(matches)
-    assert caught.value.line == matches.__code__.co_firstlineno + 1
+    with pytest.raises(ways.PuzzleError, match="`id`") as caught:
+        ways.count(identifies)
+    assert caught.value.line == identifies.__code__.co_firstlineno + 1
 
 
 def test_every_is_lazy_and_gives_what_came_before_an_error():

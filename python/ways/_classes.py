@@ -17,6 +17,7 @@ from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from ways import _values
+from ways._tally import Tally
 
 Write = Callable[[Any], str]
 
@@ -34,7 +35,7 @@ _FIELD_OPTIONS = ("default", "default_factory", "init", "repr", "compare", "kw_o
 
 def is_own(kind: Any) -> bool:
     """Whether it is a class that the caller has written, in Python."""
-    if type(kind) not in _METACLASSES or _values.is_record_type(kind):
+    if kind is Tally or type(kind) not in _METACLASSES or _values.is_record_type(kind):
         return False
     is_in_python = bool(kind.__flags__ & 1 << 9) and not kind.__flags__ & 1 << 8
     return is_in_python and kind.__module__.partition(".")[0] not in sys.stdlib_module_names

@@ -32,7 +32,7 @@ const NOT_METHODS: &[(&str, &str)] = &[
     (
         "datetime",
         "astimezone timestamp timetuple utctimetuple utcfromtimestamp fromtimestamp utcnow timetz tzname dst \
-         utcoffset fold min max resolution",
+         utcoffset fold min max resolution fromisocalendar",
     ),
     ("int", "to_bytes from_bytes conjugate as_integer_ratio numerator denominator real imag"),
     ("bool", "to_bytes from_bytes conjugate as_integer_ratio numerator denominator real imag"),

@@ -120,7 +120,7 @@ fn hash_content(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
 #[cold]
 fn unhashable(heap: &Heap, value: Value) -> Fault {
     // CPython hashes it by its address.
-    if heap.type_name(value) == "dict_values" {
+    if heap.type_name(value).ends_with("dict_values") {
         return Fault::unsupported("`dict.values()` as a key or a member").help("write `tuple(...)`");
     }
     let fault = Fault::type_error(format!("unhashable type: '{}'", heap.type_name(value)));
