@@ -18,7 +18,7 @@ pub fn part<'py>(part: &Part, shows: bool, rebuild: &Object<'py>) -> PyResult<Ob
         Part::Picture(svg, html) => (svg, html).into_bound_py_any(py),
         Part::Clues(rows, summary) => (rows.clone(), summary).into_bound_py_any(py),
         Part::Text(text) => text.into_bound_py_any(py),
-        Part::Check(check) => (check.is_verified, plain(&check.to_string())).into_bound_py_any(py),
+        Part::Check(check) => (check.is_verified(), plain(&check.to_string())).into_bound_py_any(py),
     }
 }
 

@@ -63,9 +63,11 @@ pub struct Verifier<'a> {
     too_slow: Vec<Means>,
 }
 
-pub struct Check {
-    pub is_verified: bool,
-    detail: String,
+pub enum Check {
+    /// The two methods that agree.
+    Verified(String),
+    /// What became of each method.
+    Unverified(String),
 }
 
 impl<'a> Verifier<'a> {
@@ -106,14 +108,13 @@ impl<'a> Verifier<'a> {
                 match self.attempt(method, call, question, turn) {
                     Ok((other, opinion)) if agree(answer, &other, by) => {
                         if let Some(first) = agreed.iter().find(|it| it.is_independent_of(opinion)) {
-                            return Ok(Check {
-                                is_verified: true,
-                                detail: format!("`{}` and `{method}` agree", first.means),
-                            });
+                            return Ok(Check::Verified(format!("`{}` and `{method}`", first.means)));
                         }
-                        notes.extend(agreed.first().map(|first| {
-        format!("`{method}` agrees with `{}`, but may answer the file's own questions in the same way", first.means)
-    }));
+                        let doubt = "may answer the file's own questions in the same way";
+                        let first = agreed.first().map(|first| first.means);
+                        notes.extend(
+                            first.map(|first| format!("`{method}` agrees with `{first}`, but {doubt}")),
+                        );
                         agreed.push(opinion);
                     }
                     Ok((other, _)) => return Err(disagreement(method, answer, &other)),
@@ -136,10 +137,7 @@ impl<'a> Verifier<'a> {
             }
             turn *= 4;
         }
-        Ok(Check {
-            is_verified: false,
-            detail: format!("no second method could finish ({})", notes.join(", ")),
-        })
+        Ok(Check::Unverified(format!("({})", notes.join(", "))))
     }
 
     fn attempt(
@@ -228,15 +226,26 @@ fn disagreement(method: Means, answer: &Answer, other: &Answer) -> Error {
 
 impl Check {
     pub fn cut_short() -> Check {
-        Check { is_verified: false, detail: "no second method could finish within the limits".to_owned() }
+        Check::Unverified("within the limits".to_owned())
+    }
+
+    pub fn is_verified(&self) -> bool {
+        matches!(self, Check::Verified(_))
     }
 }
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (style, verdict) = if self.is_verified { (GOOD, "verified") } else { (NOTABLE, "not verified") };
-        write!(f, "{style}{verdict}{style:#}: {}", self.detail)
+        f.write_str(&match self {
+            Check::Verified(pair) => verdict(true, &format!("{pair} agree")),
+            Check::Unverified(why) => verdict(false, &format!("no second method could finish {why}")),
+        })
     }
+}
+
+fn verdict(is_verified: bool, detail: &str) -> String {
+    let (style, word) = if is_verified { (GOOD, "verified") } else { (NOTABLE, "not verified") };
+    format!("{style}{word}{style:#}: {detail}")
 }
 
 /// The checks of a sweep.
@@ -250,15 +259,14 @@ pub struct Tab {
 impl Tab {
     pub fn add(&mut self, place: &str, check: Option<&Check>) {
         match check {
-            Some(Check { is_verified: true, detail }) => _ = self.verified.insert(detail.clone()),
+            Some(Check::Verified(pair)) => _ = self.verified.insert(pair.clone()),
             Some(_) => self.unverified.push(place.to_owned()),
             None => {}
         }
     }
 
     pub fn remark(&self) -> Option<String> {
-        let agreement =
-            Vec::from_iter(self.verified.iter().map(|it| it.trim_end_matches(" agree"))).join(", or ");
+        let agreement = Vec::from_iter(self.verified.iter().map(String::as_str)).join(", or ");
         let detail = match (self.verified.len(), self.unverified.join(", ")) {
             (0, places) if places.is_empty() => return None,
             (_, places) if places.is_empty() => format!("{agreement} agree on every answer"),
@@ -267,7 +275,7 @@ impl Tab {
                 format!("no second method could finish at {places}; {agreement} agree on the rest")
             }
         };
-        Some(Check { is_verified: self.unverified.is_empty(), detail }.to_string())
+        Some(verdict(self.unverified.is_empty(), &detail))
     }
 }
 

@@ -36,8 +36,8 @@ const USUAL_QUESTIONS: usize = 5;
 const MOST_FAILURES: usize = 5;
 /// CPython is slow, so it gets one seed in so many.
 const CPYTHON_STRIDE: u64 = 5;
-/// And so is compiling, in a build for tests.
-const COMPILED_STRIDE: u64 = 13;
+/// And so is compiling, in a build for tests. Neither shares a factor with the number of questions, so both meet them all.
+const COMPILED_STRIDE: u64 = 14;
 
 #[test]
 fn statements() {
@@ -208,6 +208,10 @@ fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name}={text} is not a number")))
 }
 
+fn cpython_stride() -> u64 {
+    setting("WAYS_CPYTHON_STRIDE").unwrap_or(CPYTHON_STRIDE)
+}
+
 /// Puzzles take turns at the questions, so that there is time for more. One that is asked for by its seed gets all.
 fn questions_for(seed: u64) -> Vec<Question> {
     let all = QUESTIONS.len();
@@ -253,7 +257,7 @@ fn try_family(names: &[&str], usual_count: u64, least_percents: &[(&str, u64)]) 
     println!("{family}: {passed} puzzles agree, among them {census:?}");
     assert_eq!(failures, 0, "some puzzles disagree");
     let on_cpython = census.get("CPython").copied().unwrap_or(0);
-    assert!(passed < 50 || 2 * CPYTHON_STRIDE * on_cpython >= passed, "CPython judged only {on_cpython}");
+    assert!(passed < 50 || 2 * cpython_stride() * on_cpython >= passed, "CPython judged only {on_cpython}");
     for &(what, percent) in [("no error", 70), ("several ways", 50)].iter().chain(least_percents) {
         let found = census.get(what).copied().unwrap_or(0);
         assert!(passed < 50 || 100 * found >= percent * passed, "only {found} of {passed} puzzles: {what}");
@@ -278,7 +282,7 @@ fn try_puzzle(source: &str, seed: u64, patience: Duration) -> Result<Traits, Str
     let judge = move || {
         let mut asker = Asker::new(&source, handle)?;
         let mut traits = judge::judge(&source, &mut asker, &questions_for(seed))?;
-        if seed.is_multiple_of(CPYTHON_STRIDE) {
+        if seed.is_multiple_of(cpython_stride()) {
             traits.extend(cpython::judge(&source, &mut asker)?);
         }
         if seed.is_multiple_of(setting("WAYS_COMPILED_STRIDE").unwrap_or(COMPILED_STRIDE)) {

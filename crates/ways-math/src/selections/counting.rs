@@ -144,6 +144,7 @@ fn binomial(n: usize, k: usize) -> u128 {
 fn partitions_into_at_most(n: usize, parts: usize) -> u128 {
     /// From here on, five parts give plenty, and fewer have a formula.
     const LARGEST_TABLE: usize = 1 << 20;
+    const SHORT_TABLE: usize = 1 << 10;
     let wide = n as u128;
     match parts.min(n) {
         0 => u128::from(n == 0),
@@ -155,6 +156,8 @@ fn partitions_into_at_most(n: usize, parts: usize) -> u128 {
             (m * m).saturating_mul(m + 3).saturating_add(72).saturating_sub(9 * m * (m % 2)) / 144
         }
         _ if n > LARGEST_TABLE => PLENTY,
+        // A larger number has no fewer partitions, and a shorter table is quicker to fill.
+        _ if n > SHORT_TABLE && partitions_into_at_most(SHORT_TABLE, parts) >= PLENTY => PLENTY,
         // As many have at most so many parts as have no part larger than that.
         largest => last_of_table(n, largest, |ways, part| {
             (part..=n).for_each(|sum| ways[sum] = ways[sum].saturating_add(ways[sum - part]));

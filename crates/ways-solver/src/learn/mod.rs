@@ -61,7 +61,7 @@ pub struct Learner {
 impl Learner {
     /// `None` if it has no chance.
     pub fn new(Problem { network, clues, shown, .. }: &Problem, memory: usize) -> Option<Learner> {
-        let picks = Vec::from_iter(network.ids().filter(|&id| network.options(id).is_some()));
+        let picks = Vec::from_iter(network.ids().filter(|&id| network.is_pick(id)));
         let is_fit = picks.iter().all(|&pick| network.options(pick) <= Some(MOST_VALUES));
         (is_fit && network.ids().len() <= MOST_NODES).then(|| {
             let meter = Meter::default();
@@ -199,7 +199,7 @@ impl Learner {
             let reached = rungs.get(pick).into_iter().flatten().rfind(|(_, rung)| self.holds(**rung));
             values[pick.0 as usize] = reached.map_or(network.bounds(*pick).least, |(&least, _)| least);
         }
-        for id in network.ids().filter(|&id| is_needed[id.0 as usize] && network.options(id).is_none()) {
+        for id in network.ids().filter(|&id| is_needed[id.0 as usize] && !network.is_pick(id)) {
             let mut verdict = Some(true);
             let check = |number, inputs: &[i64]| {
                 verdict = turn.oracle.check(number, inputs);

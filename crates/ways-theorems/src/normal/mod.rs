@@ -210,10 +210,6 @@ impl Normal {
         self.written = self.written.saturating_add(size);
         if self.written <= MOST_WRITTEN { Ok(()) } else { Err(TooLarge) }
     }
-
-    fn is_pick(&self, id: Id) -> bool {
-        self.network.is_pick(id)
-    }
 }
 
 fn set(mut ids: Vec<Id>) -> Box<[Id]> {

@@ -128,7 +128,7 @@ impl Normal {
             Some(domain.values().map(move |value| (value, self.value_at(id, value))).collect::<Vec<_>>())
         };
         let homes = || {
-            ids.iter().find(|&&id| !self.is_pick(id))?;
+            ids.iter().find(|&&id| !self.network.is_pick(id))?;
             let homes = ids.iter().map(|&id| self.small_home(id)).collect::<Option<Vec<_>>>()?;
             let first = graph(ids[0])?;
             let mut outputs: Vec<_> = first.iter().map(|pair| pair.1).collect();

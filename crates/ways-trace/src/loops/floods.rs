@@ -153,13 +153,7 @@ impl Tracer<'_, '_, '_> {
 
     /// The nodes that the entries may be. `None` if they may be something else.
     fn nodes_among(&mut self, entries: &[Entry]) -> Traced<Option<Vec<Entry>>> {
-        let mut nodes = Vec::new();
-        for entry in entries {
-            let Some(cases) = self.known_cases(entry.item)? else { return Ok(None) };
-            for (is_it, node) in cases {
-                nodes.push(Entry::new(self.all([entry.present, is_it])?, node));
-            }
-        }
+        let Some(mut nodes) = self.known_entries(entries)? else { return Ok(None) };
         nodes.retain(|node| node.present != Truth::NEVER);
         Ok(nodes.iter().all(|node| self.is_node(node.item)).then_some(nodes))
     }

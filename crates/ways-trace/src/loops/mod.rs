@@ -114,9 +114,9 @@ impl Tracer<'_, '_, '_> {
             && self.picks.len() < trails::MOST_PICKS_BEFORE
             && self.trail.is_none()
             && let Some(site) = Loop::around(frame.code, frame.pc).next()
+            && !self.stretches.loops.has_noticed(site)
             && site.calls(program, &["add", "append"])
             && site.tests_members(program)
-            && !self.stretches.loops.has_noticed(site)
             && let Some([set, list]) = self.containers_changed_by(site)
             && let Some(seen) = set.or(list)
             && self.lay_trail(site, seen, list)?

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ways_math::Integer;
-use ways_network::{Aspect, Id, Node};
+use ways_network::Id;
 use ways_runtime::Value;
 use ways_runtime::ops::CompareOp;
 
@@ -71,15 +71,11 @@ impl Tracer<'_, '_, '_> {
                 stops_early.push(is_end);
             }
             touches.push(is_end);
-            let (degree, once) = (self.count_of(touches), self.bool(is_visited));
-            let twice = self.sum([(Integer::from(2), once)]);
-            self.compare(CompareOp::Equal, degree, twice).and_then(|truth| self.require(truth))?;
+            self.is_passed_once(is_visited, touches).and_then(|truth| self.require(truth))?;
             visits.push(is_visited);
         }
         let links = edges.iter().map(|(&ends, &edge)| (ends, self.truth_of_node(edge))).collect();
-        let graph = self.graph(&visits, undirected(links))?;
-        let count = self.add_int(Node::Regions(graph, Aspect::Count))?;
-        self.compare(CompareOp::Equal, count, Value::ONE).and_then(|truth| self.require(truth))?;
+        self.is_one_region(&visits, undirected(links)).and_then(|truth| self.require(truth))?;
         if let Some(most) = length.map(Value::size) {
             let steps = self.count_of(visits[1..].iter().copied());
             stops_early.push(self.compare(CompareOp::Equal, steps, most)?);

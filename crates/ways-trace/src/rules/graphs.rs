@@ -103,6 +103,19 @@ impl Tracer<'_, '_, '_> {
         Ok((regions, count))
     }
 
+    /// Whether a node of a chain has two ends of links or tips if it is there, and else none.
+    pub(crate) fn is_passed_once(&mut self, is_there: Truth, ends: Vec<Truth>) -> Traced<Truth> {
+        let (degree, once) = (self.count_of(ends), self.bool(is_there));
+        let twice = self.sum([(2.into(), once)]);
+        self.compare(CompareOp::Equal, degree, twice)
+    }
+
+    pub(crate) fn is_one_region(&mut self, presence: &[Truth], edges: Edges) -> Traced<Truth> {
+        let graph = self.graph(presence, edges)?;
+        let count = self.add_int(Node::Regions(graph, Aspect::Count))?;
+        self.compare(CompareOp::Equal, count, Value::ONE)
+    }
+
     /// `is_loop`, or with two tips `is_path`.
     pub(super) fn chain_rule(&mut self, links: Value, tips: &[Value]) -> Ruled {
         if tips.contains(&Value::UNBOUND) || links == Value::UNBOUND {
@@ -133,16 +146,12 @@ impl Tracer<'_, '_, '_> {
         for (touches, tips) in touches.into_iter().zip(tips_at) {
             let ends = [touches, tips].concat();
             let is_there = self.any(ends.iter().copied())?;
-            let (degree, once) = (self.count_of(ends), self.bool(is_there));
-            let twice = self.sum([(2.into(), once)]);
-            truths.push(self.compare(CompareOp::Equal, degree, twice)?);
+            truths.push(self.is_passed_once(is_there, ends)?);
             presence.push(is_there);
         }
         let (length, stops) =
             (self.count_of(edges.values().flatten().copied()), self.count_of(presence.clone()));
-        let graph = self.graph(&presence, edges)?;
-        let count = self.add_int(Node::Regions(graph, Aspect::Count))?;
-        truths.push(self.compare(CompareOp::Equal, count, Value::ONE)?);
+        truths.push(self.is_one_region(&presence, edges)?);
         trial::reach("a loop or a path");
         let holds = self.all(truths)?;
         let steps = self.sum([(Integer::ONE, stops), (-Integer::from(tips.len() / 2), Value::ONE)]);

@@ -97,14 +97,21 @@ impl Tracer<'_, '_, '_> {
         Ok(Some(cases))
     }
 
-    /// `None` also if the interpreter could find fault with one.
-    pub(crate) fn vertices_of(&mut self, entries: &[Entry]) -> Traced<Option<Vertices>> {
-        let (mut cases, places) = (Vec::new(), self.machine.heap.table(Kind::Dict, entries.len()));
+    /// One entry for each known value that an entry can be.
+    pub(crate) fn known_entries(&mut self, entries: &[Entry]) -> Traced<Option<Vec<Entry>>> {
+        let mut cases = Vec::new();
         for entry in entries {
             for (is_it, item) in or_decline!(self.known_cases(entry.item)?) {
                 cases.push(Entry { present: self.all([entry.present, is_it])?, item, ..*entry });
             }
         }
+        Ok(Some(cases))
+    }
+
+    /// `None` also if the interpreter could find fault with one.
+    pub(crate) fn vertices_of(&mut self, entries: &[Entry]) -> Traced<Option<Vertices>> {
+        let places = self.machine.heap.table(Kind::Dict, entries.len());
+        let mut cases = or_decline!(self.known_entries(entries)?);
         self.pay(8 * cases.len() as u64)?;
         let heap = &self.machine.heap;
         if cases.iter().any(|case| ops::hash(heap, case.item).is_err()) {

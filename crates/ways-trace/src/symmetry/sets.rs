@@ -74,15 +74,8 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn with_known_members(&mut self, kind: Kind, entries: Vec<Entry>) -> Option<Value> {
-        let mut members = Vec::new();
-        for entry in entries {
-            let cases = self.known_cases(entry.item).ok()??;
-            for (is_it, member) in cases {
-                (!self.holds_unhashable(member)).then_some(())?;
-                members.push(Entry::new(self.all([entry.present, is_it]).ok()?, member));
-            }
-        }
-
+        let members = self.known_entries(&entries).ok()??;
+        (!members.iter().any(|member| self.holds_unhashable(member.item))).then_some(())?;
         self.container(kind, members).ok()
     }
 

@@ -67,7 +67,7 @@ impl Asker<'_> {
     }
 
     pub fn json(&self, answer: &Answer, at: &At, check: Option<&Check>) -> Option<String> {
-        json::answer(answer, at, self.style.shows_locals, check.map(|check| check.is_verified))
+        json::answer(answer, at, self.style.shows_locals, check.map(|check| check.is_verified()))
     }
 
     /// `start` is when the work on the answer began.
