@@ -40,6 +40,13 @@ pub fn reach(technique: &'static str) {
     }
 }
 
+/// Fails a test on what should never be, where users get the answer in another way.
+#[inline]
+#[track_caller]
+pub fn check(holds: impl FnOnce() -> bool, or_else: &str) {
+    assert!(!IS_ON.load(Relaxed) || holds(), "{or_else}");
+}
+
 /// What this thread has reached since the last call.
 pub fn take_reached() -> BTreeSet<&'static str> {
     REACHED.take()

@@ -1,6 +1,7 @@
 //! Makes the run that a solution stands for, in the plain interpreter.
 
 use ways_machine::{Checkpoint, Stop};
+use ways_math::trial;
 use ways_runtime::Value;
 use ways_runtime::iterate::Options;
 use ways_trace::{Choice, Chooser};
@@ -50,6 +51,6 @@ impl Fork {
 
 /// The result of a run that the network holds to be a way.
 pub(super) fn vouched(result: Option<Value>) -> Searched<Value> {
-    debug_assert!(result.is_some(), "a solution of the network is no way");
+    trial::check(|| result.is_some(), "a solution of the network is no way");
     result.ok_or_else(|| SearchError::because("its network disagrees with its runs, which is a bug in ways"))
 }

@@ -1,7 +1,7 @@
 //! Counts and draws by the theorems, which leave to the solver what they do not cover.
 
 use ways_math::Natural;
-use ways_math::trial::Threshold;
+use ways_math::trial::{self, Threshold};
 use ways_network::{Id, Network, Solution, Unfinished};
 use ways_solver::Solver;
 use ways_theorems::{Below, Budget, Formulas, is_within_reach};
@@ -97,6 +97,9 @@ impl<'s, 'p> Search<'s, 'p> {
     pub(super) fn count_by_formulas(&mut self) -> Searched<Option<(Natural, Formulas<'s>)>> {
         let Some(mut formulas) = self.formulas()? else { return Ok(None) };
         let ways = self.by_theorem(&mut |_, _| Ok(false), |budget, search| formulas.count(budget, search))?;
+        if ways.is_some() {
+            trial::reach(if formulas.is_complete() { "a formula" } else { "formulas in part" });
+        }
         Ok(ways.map(|ways| (ways, formulas)))
     }
 

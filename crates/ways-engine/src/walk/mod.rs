@@ -24,7 +24,7 @@ use std::cmp::Ordering;
 
 use ways_machine::keys::{Codec, Policy, Rising};
 use ways_machine::{Checkpoint, Halt};
-use ways_math::trial::Threshold;
+use ways_math::trial::{self, Threshold};
 
 use crate::worker::{AttemptError, Change, Goal, Notes, Reading, Rules, Summaries, Worker};
 use growth::look_for_long_run;
@@ -161,11 +161,17 @@ fn measure_at_once<M: OnLoops>(
     let explored = match explored.filter(|explored| !matches!(explored, Err((AttemptError::Hopeless, _)))) {
         Some(explored) => explored,
         None => match walk_by_layers(worker, origin, goal, mode)? {
-            Some(measured) => return Ok(measured),
+            Some((endings, statistics)) => {
+                if statistics.arrivals >= statistics.states {
+                    trial::reach("merged states");
+                }
+                return Ok((endings, statistics));
+            }
             None => Graph::explore(worker, origin, goal, Extent::All),
         },
     };
     let graph = explored.map_err(|failure| refusal(worker, origin, failure))?;
+    trial::reach("states that recur");
     let statistics = Statistics { states: graph.states() as u64, recurs: true, ..Statistics::default() };
     worker.machine.restore(&origin.base);
     Ok((graph.measure(worker, &origin.total)?, statistics))

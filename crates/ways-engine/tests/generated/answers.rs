@@ -102,8 +102,8 @@ impl Asker {
         self.answer(question).map_err(failure)
     }
 
-    pub fn explain(&mut self) -> String {
-        self.script.explain(&self.call).unwrap_or_default().join("\n")
+    pub fn explain(&mut self) {
+        let _ = self.script.explain(&self.call);
     }
 
     fn answer(&mut self, question: Question) -> Result<Answer, Error> {

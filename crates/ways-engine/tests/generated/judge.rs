@@ -11,13 +11,7 @@ use crate::shards;
 /// The methods on trial. `None` is the engine's own pick.
 const METHODS: &[Option<Method>] = &[Some(Method::Brute), Some(Method::Walk), Some(Method::Search), None];
 
-/// What a method may do, and the words by which `explain` says that it did.
-const TECHNIQUES: &[(Method, &str, &str)] = &[
-    (Method::Walk, "merged states", "same state are merged"),
-    (Method::Search, "a formula", "Method: a formula"),
-    (Method::Search, "formulas in part", "Method: formulas, and"),
-    (Method::Search, "Burnside", "Method: Burnside"),
-];
+const EXPLAIN_STRIDE: usize = 7;
 
 /// Marks a line that steers and that no `require` follows, so that the contract excuses no missed error in it.
 const LAST_CLUE: &str = "# the last clue";
@@ -49,7 +43,7 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
             // Whether an error that may be passed by is met depends on which method wins the race.
             let is_excused = || method.is_none() && truth.is_err() && alone.is_ok() != together.is_ok();
             if !is_skipped && !is_right(alone) {
-                return Err(format!("{heading}\n gives {}\n brute {}", brief(alone), brief(truth)));
+                return Err(difference(&heading, alone, truth));
             } else if alone != together && !(is_excused() && is_right(together)) {
                 return Err(format!("{heading}, by threads\n 1: {}\n 2: {}", brief(alone), brief(together)));
             }
@@ -61,19 +55,19 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
             let outcome = asker.by(None, 1).with_threads(false).ask(question);
             asker.with_threads(true);
             if !is_right(question, truth, &outcome) {
-                return Err(format!(
-                    "{question:?} without threads\n gives {}\n brute {}",
-                    brief(&outcome),
-                    brief(truth)
-                ));
+                return Err(difference(&format!("{question:?} without threads"), &outcome, truth));
             }
         }
-        if let Some(method) = method.filter(|&method| method != Method::Brute && !alone.iter().all(declines))
-        {
-            let words = asker.by(Some(method), 1).explain();
-            let used = TECHNIQUES.iter().filter(|(by, _, phrase)| *by == method && words.contains(phrase));
-            traits
-                .extend(used.map(|(_, technique, _)| (*technique).to_owned()).chain([format!("{method:?}")]));
+        traits.extend(method.filter(|_| !alone.iter().all(declines)).map(|method| format!("{method:?}")));
+    }
+    // Many of the search's techniques only count or weigh, so every puzzle is put to those.
+    if methods.contains(&Some(Method::Search)) {
+        let mut by_brute_force = |question| (question, asker.by(Some(Method::Brute), 1).ask(question));
+        let counted = Some(by_brute_force(Question::Count)).filter(|(_, truth)| truth.is_ok());
+        let (question, truth) = counted.unwrap_or_else(|| by_brute_force(Question::Mean));
+        let outcome = asker.by(Some(Method::Search), 1).ask(question);
+        if !declines(&outcome) && !is_right(question, &truth, &outcome) {
+            return Err(difference(&format!("{question:?} by the search"), &outcome, &truth));
         }
     }
     // One method for each puzzle, which is enough over many puzzles.
@@ -82,6 +76,10 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
         traits.push("shards".to_owned());
     }
     traits.extend(ways_math::trial::take_reached().into_iter().map(str::to_owned));
+    // Its words have no judge, but it must not panic.
+    if source.len().is_multiple_of(EXPLAIN_STRIDE) {
+        asker.by(method, 1).explain();
+    }
     Ok(traits)
 }
 
@@ -174,6 +172,10 @@ fn agrees(
     };
     let are_real = real.is_none_or(|real| spellings(answer).iter().all(|result| real.contains(result)));
     results_agree && are_real && answer.figures == truth.figures
+}
+
+fn difference(heading: &str, outcome: &Outcome, truth: &Outcome) -> String {
+    format!("{heading}\n gives {}\n brute {}", brief(outcome), brief(truth))
 }
 
 fn brief(outcome: &Outcome) -> String {

@@ -173,7 +173,7 @@ impl Learner {
             self.work_out(turn)?;
             if !self.correct_lazy_nodes()? {
                 let is_solution = self.values_of(&self.clues).iter().all(|&truth| truth == 1);
-                debug_assert!(is_solution, "the clauses say less than the clues");
+                trial::check(|| is_solution, "the clauses say less than the clues");
                 return if is_solution { Ok(true) } else { Err(Interrupt::OutOfMemory) };
             }
             self.pay(turn)?;

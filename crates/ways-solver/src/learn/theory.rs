@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use batsat::{Lit, Theory, TheoryArg};
+use ways_math::trial;
 
 use super::clauses::{Meter, truth_of};
 use crate::graphs::{Deduction, Fact, Knowledge, Part, Quantity, Reasoner, Shape};
@@ -232,7 +233,10 @@ impl Graphs {
     }
 
     fn tell(&mut self, solver: &mut TheoryArg, then: &[Lit], because: &[Lit]) {
-        debug_assert!(because.iter().all(|&lit| value_of(solver, lit) == Some(true)));
+        trial::check(
+            || because.iter().all(|&lit| value_of(solver, lit) == Some(true)),
+            "a reason is not true",
+        );
         let place = self.reasons.len() as u32..(self.reasons.len() + because.len()) as u32;
         self.reasons.extend(because);
         for &lit in then {

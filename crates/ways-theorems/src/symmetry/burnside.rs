@@ -7,6 +7,7 @@
 use ways_math::exponents::product_of_powers;
 use ways_math::groups::{Permutation, centraliser_order, each_partition};
 use ways_math::products::{factorial, falling};
+use ways_math::trial;
 use ways_math::words::several;
 use ways_math::{Integer, Natural, counts};
 use ways_network::Unfinished;
@@ -104,6 +105,7 @@ impl Census {
         search: &mut dyn Search,
     ) -> Result<Natural, Unfinished> {
         if let Method::Known(worked) = &self.method {
+            trial::reach("classes by a formula");
             return Ok(worked.ways.clone());
         }
         while let Some(term) = self.terms.get(self.unchanged.len()) {
@@ -124,8 +126,9 @@ impl Census {
                 }
             });
         }
+        trial::reach("Burnside");
         let (sum, order) = (self.shares().iter().sum::<Natural>(), self.order());
-        debug_assert!((&sum % &order).is_zero(), "the clues are not symmetric");
+        trial::check(|| (&sum % &order).is_zero(), "the clues are not symmetric");
         if (&sum % &order).is_zero() { Ok(sum / order) } else { Err(Unfinished::GaveUp) }
     }
 
