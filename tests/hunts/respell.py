@@ -114,7 +114,10 @@ class Renaming(Rewrite):
         match options:
             case ast.Call(func=ast.Name(id="range"), args=[*bounds]) if 1 <= len(bounds) <= 2:
                 low, high = [ast.Constant(0), *bounds][-2:]
-                forms = ["{high} - 1 - {pick}(range({high} - {low}))", "{pick}(range({low} + 7, {high} + 7)) - 7"]
+                forms = [
+                    "{high} - 1 - {pick}(range({high} - {low}))",
+                    "{pick}(range({low} + 7, {high} + 7)) - 7",
+                ]
                 if not any(has(bound, ast.Call, ast.Starred) for bound in bounds):
                     return expression(self.random.choice(forms), pick=node.func, low=low, high=high)
             case ast.List(elts=[_, *_] as items) | ast.Tuple(elts=[_, *_] as items):
@@ -125,8 +128,14 @@ class Renaming(Rewrite):
             case ast.Constant(value=str(letters)):
                 options.value = "".join(self.random.sample(letters, len(letters)))
                 return node
-        if has(options, ast.ListComp) or isinstance(options, ast.Name) and options.id.isupper():
-            return expression("{pick}(list({options})[::-1])", pick=node.func, options=options)
+            case ast.Call(func=ast.Name(id="permutations" | "product"), args=[first, *_]):
+                if not isinstance(first, ast.Starred):
+                    options.args[0] = expression("list({first})[::-1]", first=first)
+                    return node
+            case (
+                ast.Name() | ast.ListComp() | ast.Subscript() | ast.Call(func=ast.Name(id="range" | "sorted"))
+            ):
+                return expression("{pick}(list({options})[::-1])", pick=node.func, options=options)
         return None
 
 

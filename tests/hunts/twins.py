@@ -23,7 +23,9 @@ from random import Random
 from respell import Renaming, Spelling, half, rewritten
 
 PUZZLES = Path(__file__).parent.parent / "puzzles"
-CASE = re.compile(r"^# case (?!plain|error)\w+ (count|tally|mean|min|max|solve)(?::(\w+))? (.*?) ?=>", re.MULTILINE)
+CASE = re.compile(
+    r"^# case (?!plain|error)\w+ (count|tally|mean|min|max|solve)(?::(\w+))? (.*?) ?=>", re.MULTILINE
+)
 #: What is refused on purpose, in words of the message.
 REFUSALS = ["cannot be split", "real number"]
 BRUTE_SECONDS = 0.2
@@ -94,7 +96,9 @@ def verdict(ways: str, case: Case, truth: str, kind: str, parts: list[Part], sec
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--ways", default="ways", help="the program under test")
     parser.add_argument("--puzzles", type=Path, default=PUZZLES, help="a folder of folders of known cases")
     parser.add_argument("--cases", type=int, default=5, help="how many large cases to try")

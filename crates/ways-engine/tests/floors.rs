@@ -69,3 +69,16 @@ fn a_use_of_a_higher_floor_or_of_another_method_is_found() {
         ["crate::", "crate::Shard"]
     );
 }
+
+#[test]
+fn no_test_lies_in_a_library_that_is_built_without_tests() {
+    for member in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap() {
+        let member = member.unwrap().path();
+        let manifest = fs::read_to_string(member.join("Cargo.toml")).unwrap();
+        if manifest.split("\n[").any(|table| table.starts_with("lib]") && table.contains("\ntest = false")) {
+            for path in files_in(&member.join("src")) {
+                assert!(!fs::read_to_string(&path).unwrap().contains("#[test]"), "{path:?} is never tested");
+            }
+        }
+    }
+}
