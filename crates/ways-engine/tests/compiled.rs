@@ -27,7 +27,7 @@ const EXPRESSIONS: (usize, &str) = (
     14,
     "a;a;a;b;b;b;turn;1;2;-3;4;7;0.5;xs[turn % 3];(# + #);(# - #);(# * b);(# / #);(# // #);(# % #);(# & #);(# | #);(# ^ #);\
      (# << turn % 70);(# >> #);(a ** 2);(-#);(~#);(# < #);(# <= #);(# == #);(# != #);(# > #);(# >= #);(not #);(# is None);\
-     (# if # else #);(# if # < # else #);abs(#);min(#, #);max(#, #);int(#);math.sqrt(#);len(#);xs[#];(#, #)[#];[#, #];\
+     (# if # else #);(# if # < # else #);abs(#);min(#, #);max(#, #);int(#);math.sqrt(#);len(#);half(*[#]);twice(*(#,), turn % 3);twice(*#);xs[#];(#, #)[#];[#, #];\
      Box(#).v;(Box if turn % 4 else Pair)(#).v;Box(#).get(#);twice(a);half(#);(# in xs);table.get(#);xs[#:];\
      [k for k in range(a % 5, b % 7 - 3, turn % 5 - 2)];sum(k for k in (#, #));divmod(#, #);raw[#];[k for k, _ in zip(xs, 'ab')]",
 );

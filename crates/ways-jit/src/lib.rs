@@ -78,8 +78,9 @@ pub struct Host<'p> {
     pub program: &'p Program,
     /// `None` for an instruction that always leaves the frame.
     pub helper: &'p dyn Fn(Op) -> Option<Helper>,
-    /// Make the call of a function, and of a method, given its [`Site`] and all its operands. They give 0 to stop the code.
-    pub calls: Option<[direct::Function; 2]>,
+    /// Make the call of a function, of a method, and of a function on a list, given its [`Site`] and all its operands.
+    /// They give 0 to stop the code.
+    pub calls: Option<[direct::Function; 3]>,
     /// Takes an address and the word that was there.
     pub note_overwritten: unsafe extern "C" fn(*mut Context, usize, u64),
     pub may_add_floats: bool,

@@ -21,6 +21,16 @@ pub fn from_long_digits(digits: &[u64]) -> Natural {
     Natural::from_words(bytemuck::cast_slice(digits))
 }
 
+/// `sum += more`, which is slow for short numbers.
+#[inline]
+pub fn add_to(sum: &mut Natural, more: &Natural) {
+    match (sum.as_words(), more.as_words()) {
+        (&[], &[word]) => *sum = word.into(),
+        (&[own], &[word]) => *sum = (u128::from(own) + u128::from(word)).into(),
+        _ => *sum += more,
+    }
+}
+
 /// The number of bits in the magnitude.
 pub fn bit_length(n: &Integer) -> usize {
     let words = n.as_sign_words().1;

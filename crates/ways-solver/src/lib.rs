@@ -10,10 +10,12 @@
 //! - `frontier` is a dynamic program along an `order` with narrow cuts;
 //! - `scan` is one too, which reads the network and not the propagators;
 //! - `cover` counts packings of pieces, place by place;
+//! - `pairwise` counts on bits, if no clue links more than two picks;
 //! - `learn` turns the network into clauses, and learns from its conflicts;
 //! - `tables` and `balance` answer little themselves, but make the propagators stronger or find them contradictory.
 
 mod balance;
+mod bundles;
 mod count;
 mod cover;
 mod frontier;
@@ -22,6 +24,7 @@ mod learn;
 mod lower;
 mod model;
 mod order;
+mod pairwise;
 mod propagators;
 mod questions;
 mod race;

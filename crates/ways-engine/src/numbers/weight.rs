@@ -4,10 +4,10 @@
 //! of them is one addition of integers.
 
 use std::cmp::Ordering;
-use ways_math::Word;
 
+use ways_math::exact::add_to;
 use ways_math::ops::Gcd;
-use ways_math::{Integer, Natural, Rational};
+use ways_math::{Integer, Natural, Rational, Word};
 use ways_runtime::{Heap, Value};
 
 static ONE: Natural = Natural::ONE;
@@ -85,7 +85,7 @@ impl Weight {
     #[inline]
     pub fn add_times(&mut self, other: &Weight, factor: Option<&Weight>) {
         match (&mut *self, other, factor) {
-            (Weight::Whole(sum), Weight::Whole(count), None) => *sum += count,
+            (Weight::Whole(sum), Weight::Whole(count), None) => add_to(sum, count),
             (Weight::Whole(sum), Weight::Whole(count), Some(Weight::Whole(times))) => *sum += count * times,
             _ => self.add_fraction(other.parts(), Weight::parts_of(factor)),
         }

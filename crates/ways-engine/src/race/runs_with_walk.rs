@@ -88,7 +88,7 @@ impl GraphAttempts {
                 Ok(None)
             }
             Err(AttemptError::Halt(halt)) if self.policy.summarised().next().is_some() => Err(halt),
-            Err(AttemptError::Halt(halt)) => Err(worker.with_picks(start, &progress.choices, halt)),
+            Err(AttemptError::Halt(halt)) => Err(worker.as_in_plain_run(start, &progress.choices, halt)),
         }
     }
 

@@ -113,12 +113,22 @@ pub fn replay(worker: &mut Worker<'_>, start: &Checkpoint, choices: &[u64]) -> R
 }
 
 impl Worker<'_> {
+    /// The same for an error of the walk. It may have passed over code in which the run fails sooner, and in another way.
+    pub fn as_in_plain_run(&mut self, start: &Checkpoint, choices: &[u64], halt: Halt) -> Halt {
+        let Halt::Error(_) = halt else { return halt };
+        self.machine.restore(start);
+        let rest =
+            follow(self, choices, |_, _| {}).and_then(|has_all| has_all.then(|| self.advance()).transpose());
+        let sooner = rest.err().filter(|own| matches!(own, Halt::Error(_)));
+        self.with_picks(start, choices, sooner.unwrap_or(halt))
+    }
+
     /// Adds to an error the picks that led there.
     pub fn with_picks(&mut self, start: &Checkpoint, choices: &[impl NamesOption], halt: Halt) -> Halt {
         let Halt::Error(mut diagnostic) = halt else { return halt };
         let mut picks = Vec::new();
         self.machine.restore(start);
-        // A plain run can fail sooner than the walk did, in code that only builds the result.
+
         let in_parts = choices.first().and_then(NamesOption::manner).is_some();
         let _ = follow(self, choices, |worker, option| {
             if in_parts && worker.machine.frame().code.module.is_none() {

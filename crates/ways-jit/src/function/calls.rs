@@ -10,7 +10,7 @@ use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{StackSlotData, StackSlotKind};
-use ways_compile::bytecode::{Op, Operand};
+use ways_compile::bytecode::{ListId, Op, Operand};
 use ways_runtime::Value;
 
 impl Layout<'_, '_> {
@@ -20,14 +20,16 @@ impl Layout<'_, '_> {
         let receiver = cases[0][0];
         let is_on_objects =
             matches!(receiver, Sort::Object | Sort::Record) && cases.iter().all(|case| case[0] == receiver);
-        let (Op::Call { dst, arguments, .. } | Op::CallMethod { dst, arguments, .. }) = op else {
-            return false;
+        let Some([of_function, of_method, on_list]) = self.host.calls else { return false };
+        let is_plain = |arguments: ListId| self.code.keywords[arguments as usize].is_empty();
+        let (dst, function, attribute) = match op {
+            Op::Call { dst, arguments, .. } if is_plain(arguments) => (dst, of_function, 0),
+            Op::CallMethod { dst, arguments, attribute } if is_on_objects && is_plain(arguments) => {
+                (dst, of_method, attribute)
+            }
+            Op::CallSpread { dst, parts, .. } if self.code.list(parts).len() == 1 => (dst, on_list, 0),
+            _ => return false,
         };
-        let is_plain = self.code.keywords[arguments as usize].is_empty()
-            && (is_on_objects || matches!(op, Op::Call { .. }));
-        let Some([of_function, of_method]) = self.host.calls.filter(|_| is_plain) else { return false };
-        let (function, attribute) =
-            if let Op::CallMethod { attribute, .. } = op { (of_method, attribute) } else { (of_function, 0) };
         let site =
             Site { pc: self.pc, has_handler: self.code.handlers[self.pc as usize].is_some(), attribute };
         let words = Vec::from_iter(operands.iter().map(|&operand| self.emit.read(operand)));

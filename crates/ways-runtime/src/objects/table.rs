@@ -278,18 +278,19 @@ impl Heap {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
+    fn is_same_key(&self, known: Value, key: Value) -> Outcome<bool> {
+        let is_twin =
+            key.is(Kind::Tuple) && known.is(Kind::Tuple) && self.payload(known).iter().eq(self.payload(key));
+        Ok(is_twin || same_item(self, known, key)?)
+    }
+
+    #[inline(always)]
     fn find(&self, table: Value, key: Value, hash: Value) -> Outcome<Option<usize>> {
         let entries = self.payload(self.field(table, ENTRIES));
         let matches = |position: usize| -> Outcome<bool> {
-            let known = entries[ENTRY * position + 1];
-            let is_twin = || {
-                key.is(Kind::Tuple)
-                    && known.is(Kind::Tuple)
-                    && self.payload(known).iter().eq(self.payload(key))
-            };
-            Ok(entries[ENTRY * position] == hash
-                && (known == key || is_twin() || same_item(self, known, key)?))
+            let &[own_hash, known, _] = &entries.as_chunks::<ENTRY>().0[position];
+            Ok(own_hash == hash && (known == key || self.is_same_key(known, key)?))
         };
         let index = self.field(table, INDEX);
         if index == Value::NONE {

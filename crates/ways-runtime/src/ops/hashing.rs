@@ -36,7 +36,7 @@ fn hash_small(small: Value) -> u64 {
 }
 
 /// A small non-negative integer that is the same for equal values.
-#[inline]
+#[inline(always)]
 pub fn hash(heap: &Heap, value: Value) -> Outcome {
     let hash = match heap.usage.hashes_as_python {
         true => mix_nearby(0, python_hash(heap, value, true)? as u64),
@@ -45,7 +45,7 @@ pub fn hash(heap: &Heap, value: Value) -> Outcome {
     Ok(Value::size(hash as usize & usize::MAX >> 2))
 }
 
-#[inline]
+#[inline(always)]
 fn hash_at(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
     if value.is_small() {
         Ok(hash_small(value))
@@ -61,7 +61,7 @@ fn hash_at(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
 }
 
 /// The same as [`hash_content`], for the commonest of keys.
-#[inline]
+#[inline(always)]
 fn hash_of_words(items: &[Value]) -> Option<u64> {
     items.iter().try_fold(items.len() as u64, |state, &item| {
         let hash = if item.is_small() {
@@ -73,6 +73,7 @@ fn hash_of_words(items: &[Value]) -> Option<u64> {
     })
 }
 
+#[inline(never)]
 fn hash_content(heap: &Heap, value: Value, depth: u32) -> Outcome<u64> {
     use Kind::*;
     if depth > MAX_NESTING {

@@ -237,6 +237,10 @@ impl Writer<'_> {
 
     fn natural(&mut self, value: Value) -> Outcome<()> {
         use Kind::*;
+        if value.is_small() {
+            write_integer(self.heap, value, self.out);
+            return Ok(());
+        }
         // A list can hold one large value many times over, so the text may far outgrow the heap.
         self.heap.afford_text(self.out.len())?;
         let again = match value.kind() {

@@ -1,11 +1,14 @@
 //! The different cuts that the first variables can leave, each with the weight of the ways to it.
 
+use std::borrow::Borrow;
+
 use hashbrown::HashTable;
 use smallvec::SmallVec;
+use ways_math::bits::ones;
 
 use super::Weight;
 use super::plan::Stage;
-use ways_math::bits::ones;
+use crate::bundles::Bundles;
 
 /// A cut of the front before, and the position of the value that led on from it.
 pub type Link = (u32, u32);
@@ -21,9 +24,9 @@ pub struct Front<W> {
 }
 
 #[inline]
-pub fn hash(cut: &[u64]) -> u64 {
-    cut.iter().fold(0, |hash, &word| {
-        let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+pub fn hash(cut: impl IntoIterator<Item = impl Borrow<u64>>) -> u64 {
+    cut.into_iter().fold(0, |hash, word| {
+        let product = u128::from(hash ^ word.borrow() ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
     })
 }
@@ -38,6 +41,23 @@ impl<W: Weight> Front<W> {
             links: Vec::new(),
             table: HashTable::new(),
         }
+    }
+
+    /// An empty one like this, with room for so many cuts.
+    pub fn with_room(&self, room: usize) -> Front<W> {
+        let (cuts, weights) = (Vec::with_capacity(self.words * room), Vec::with_capacity(room));
+        Front { words: self.words, cuts, weights, links: Vec::new(), table: HashTable::with_capacity(room) }
+    }
+
+    pub fn bundles(&self, stage: &Stage) -> Option<Bundles> {
+        Bundles::of(&self.cuts, &stage.kept[..self.words])
+    }
+
+    /// For cuts that are all new. No cut can be looked up afterwards.
+    pub fn append(&mut self, mut other: Front<W>) {
+        self.cuts.append(&mut other.cuts);
+        self.weights.append(&mut other.weights);
+        self.links.append(&mut other.links);
     }
 
     pub fn clear(&mut self) {
@@ -56,7 +76,7 @@ impl<W: Weight> Front<W> {
     pub fn extend(
         &mut self,
         before: &Front<W>,
-        parents: std::ops::Range<usize>,
+        parents: impl Iterator<Item = usize>,
         stage: &Stage,
         gain: &W::Gain,
         is_linked: bool,
@@ -73,7 +93,7 @@ impl<W: Weight> Front<W> {
     fn extend_by<const N: usize>(
         &mut self,
         before: &Front<W>,
-        parents: std::ops::Range<usize>,
+        parents: impl Iterator<Item = usize>,
         stage: &Stage,
         gain: &W::Gain,
         is_linked: bool,
@@ -117,7 +137,7 @@ impl<W: Weight> Front<W> {
         value: i64,
         link: Option<Link>,
     ) {
-        let (cuts, code) = (self.cuts.as_chunks::<N>().0, hash(&cut));
+        let (cuts, code) = (self.cuts.as_chunks::<N>().0, hash(cut));
         if let Some(&index) = self.table.find(code, |&index| cuts[index as usize] == cut) {
             if self.weights[index as usize].merge(weight, gain, value)
                 && let Some(link) = link
@@ -126,7 +146,7 @@ impl<W: Weight> Front<W> {
             }
             return;
         }
-        self.table.insert_unique(code, self.weights.len() as u32, |&index| hash(&cuts[index as usize]));
+        self.table.insert_unique(code, self.weights.len() as u32, |&index| hash(cuts[index as usize]));
         self.cuts.extend(cut);
         self.weights.push(weight.after(gain, value));
         self.links.extend(link);

@@ -11,13 +11,14 @@ mod plan;
 
 use std::sync::Arc;
 
-use ways_math::exact::bit_length;
+use ways_math::exact::{add_to, bit_length};
 use ways_math::trial::{self, Threshold};
 use ways_math::{Integer, Natural};
 use ways_network::Solution;
 
 use self::front::{Front, Link};
 use self::plan::{Plan, Planner};
+use crate::bundles::{Bundles, MOST_OPTIONS};
 use crate::order::Order;
 use crate::race::Turn;
 use crate::state::State;
@@ -37,9 +38,9 @@ const WIDE: f64 = 5e5;
 const TOO_WIDE: f64 = 5e7;
 
 /// What is known of the ways to one cut.
-pub trait Weight: Send + Sized {
+pub trait Weight: Send + Sync + Sized {
     /// What one variable adds.
-    type Gain: Default + Send;
+    type Gain: Default + Send + Sync;
 
     fn after(&self, gain: &Self::Gain, value: i64) -> Self;
 
@@ -60,7 +61,7 @@ impl Weight for Natural {
 
     #[inline]
     fn merge(&mut self, other: &Natural, (): &(), _: i64) -> bool {
-        *self += other;
+        add_to(self, other);
         false
     }
 
@@ -115,6 +116,8 @@ pub struct Frontier<W: Weight> {
     after: Front<W>,
     /// How many stages are done, and how many cuts of the next.
     reached: (usize, usize),
+    /// Of the cuts before, if they are not taken in order.
+    bundles: Option<Bundles>,
     /// By stage.
     links: Vec<Vec<Link>>,
     /// The number of cuts after each stage.
@@ -147,6 +150,7 @@ impl<W: Weight + Clone> Frontier<W> {
             before,
             after,
             reached: (0, 0),
+            bundles: None,
             links: Vec::new(),
             widths: vec![1; 5],
             link_bytes: 0,
@@ -193,21 +197,37 @@ impl<W: Weight + Clone> Frontier<W> {
             } else if turn.spent >= turn.ticks {
                 return Err(Interrupt::OutOfWork);
             }
-            let batch = BATCH.get().min(1 + (1 << 14) / stage.values.len());
-            let parents = self.reached.1..self.before.weights.len().min(self.reached.1 + batch);
             let gain = self.task.gains.get(stage.var).and_then(Option::as_ref).unwrap_or(&no_gain);
-            let followed = self.after.extend(&self.before, parents.clone(), stage, gain, self.task.is_linked);
-            let per_edge = 6 + stage.readings.len() / 2 + self.after.weights.len().min(1 << 21) / (1 << 17);
-            turn.spent +=
-                10 + followed * per_edge as u64 + (parents.len() * (2 + stage.readings.len())) as u64;
-            self.reached.1 = parents.end;
-            if parents.end == self.before.weights.len() {
+            let (before, is_linked) = (&self.before, self.task.is_linked);
+            let ticks = |parents: usize, edges: u64, width: usize| {
+                let per_edge = 6 + stage.readings.len() / 2 + width.min(1 << 21) / (1 << 17);
+                10 + edges * per_edge as u64 + (parents * (2 + stage.readings.len())) as u64
+            };
+            let is_done = if let Some(bundles) = &mut self.bundles {
+                let fronts = bundles.advance(turn, |parents| {
+                    let (mut own, places) = (before.with_room(2 * parents.len()), parents.iter());
+                    let edges = own.extend(before, places.map(|&it| it as usize), stage, gain, is_linked);
+                    (own, ticks(parents.len(), edges, 0))
+                });
+                fronts.into_iter().for_each(|front| self.after.append(front));
+                bundles.is_done()
+            } else {
+                let batch = BATCH.get().min(1 + (1 << 14) / stage.values.len());
+                let parents = self.reached.1..before.weights.len().min(self.reached.1 + batch);
+                let edges = self.after.extend(before, parents.clone(), stage, gain, is_linked);
+                turn.spent += ticks(parents.len(), edges, self.after.weights.len());
+                self.reached.1 = parents.end;
+                parents.end == before.weights.len()
+            };
+            if is_done {
                 self.link_bytes += 8 * self.after.links.capacity();
                 self.links.push(std::mem::take(&mut self.after.links));
                 std::mem::swap(&mut self.before, &mut self.after);
                 self.after.clear();
                 self.widths.push(self.before.weights.len());
                 self.reached = (self.reached.0 + 1, 0);
+                let next = plan.stages.get(self.reached.0).filter(|next| next.values.len() <= MOST_OPTIONS);
+                self.bundles = next.and_then(|next| self.before.bundles(next));
             }
         }
         trial::reach("a frontier count");

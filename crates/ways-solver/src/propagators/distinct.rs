@@ -222,7 +222,14 @@ impl Propagator for Spread {
         }
         let (least, greatest) = hull(store, &self.items);
         if self.is_crowded && greatest - least < hall::WIDEST && self.items.len() as i64 <= hall::WIDEST {
-            hall::avoid_full_intervals(store, &self.items, least)?;
+            let (mut rest, mut fixed) = (SmallVec::<[Shifted; 64]>::new(), 0);
+            for (index, &(var, offset)) in self.items.iter().enumerate() {
+                match self.keeps_holes && store.cell(self.handled + index / 64) >> (index % 64) & 1 == 1 {
+                    true => fixed |= 1 << (store.least(var) + offset - least),
+                    false => rest.push((var, offset)),
+                }
+            }
+            hall::avoid_full_intervals(store, &rest, least, fixed)?;
         }
         self.count_values(store, &open).map(|()| Status::Unsettled)
     }

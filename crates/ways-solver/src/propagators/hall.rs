@@ -12,42 +12,52 @@ use crate::store::{Interrupt, Step, Store};
 /// The items must lie within this many values.
 pub const WIDEST: i64 = 127;
 
-/// Moves the items' ends out of the intervals that others fill. `least` is the least value of any.
-pub fn avoid_full_intervals(store: &mut Store, items: &[Shifted], least: i64) -> Step {
+/// Moves the items' ends out of the intervals that others fill. `least` is the least value of any, and `fixed` has a
+/// bit from there on for each value that is taken, and that the items have lost already.
+pub fn avoid_full_intervals(store: &mut Store, items: &[Shifted], least: i64, fixed: u128) -> Step {
     let last = WIDEST - 1;
-    store.ticks += 6 * items.len() as u64;
+    store.ticks += 4 * items.len() as u64;
     let ends = |store: &Store, (var, offset): Shifted| {
         (store.least(var) + offset - least, store.greatest(var) + offset - least)
     };
-    for (index, from) in raised(items.iter().map(|&item| ends(store, item)))? {
+    for (index, from) in raised(items.iter().map(|&item| ends(store, item)), fixed)? {
         store.keep_at_least(items[index].0, least + from - items[index].1)?;
     }
     let mirrored = items.iter().map(|&item| ends(store, item)).map(|(from, to)| (last - to, last - from));
-    for (index, from) in raised(mirrored)? {
+    for (index, from) in raised(mirrored, fixed.reverse_bits() >> 1)? {
         store.keep_at_most(items[index].0, least + last - from - items[index].1)?;
     }
     Ok(())
 }
 
 /// The ranges whose start lies in an interval that others fill, each with a better start.
-fn raised(ranges: impl Iterator<Item = (i64, i64)>) -> Step<SmallVec<[(usize, i64); 8]>> {
-    let mut order: SmallVec<[u32; 64]> = (0..)
-        .zip(ranges)
-        .map(|(index, (from, to))| (to as u32) << 24 | (from as u32) << 16 | index)
-        .collect();
-    order.sort_unstable();
-    let (mut taken, mut full, mut raised) = (0_u128, 0_u128, SmallVec::new());
-    for packed in order {
-        let (from, to) = (packed >> 16 & 0xff, packed >> 24);
-        let value = from + (taken >> from).trailing_ones();
-        if value > to {
-            return Err(Interrupt::Conflict);
-        } else if full >> from & 1 == 1 {
-            raised.push((packed as usize & 0xffff, i64::from(from + (full >> from).trailing_ones())));
+fn raised(ranges: impl Iterator<Item = (i64, i64)>, mut taken: u128) -> Step<SmallVec<[(usize, i64); 8]>> {
+    // A chain for each end is quicker than sorting. A link is one more than an index.
+    let (mut heads, mut links, mut ends) = ([0_u8; 128], [(0_u8, 0_u8); 128], 0_u128);
+    for (index, (from, to)) in ranges.enumerate() {
+        links[index] = (from as u8, std::mem::replace(&mut heads[to as usize], index as u8 + 1));
+        ends |= 1 << to;
+    }
+    let (mut full, mut raised) = (0_u128, SmallVec::new());
+    while ends != 0 {
+        let to = ends.trailing_zeros();
+        let mut link = heads[to as usize];
+        while let Some(index) = usize::from(link).checked_sub(1) {
+            let from = u32::from(links[index].0);
+            // The carry of this sum stops at the first free value.
+            let value = (taken + (1 << from)) & !taken;
+            if value >> to > 1 {
+                return Err(Interrupt::Conflict);
+            } else if full >> from & 1 == 1 {
+                raised.push((index, i64::from(from + (full >> from).trailing_ones())));
+            }
+            (taken, link) = (taken | value, links[index].1);
         }
-        taken |= 1 << value;
-        let run = (taken << (127 - to)).leading_ones();
-        full |= ((1 << run) - 1) << (to + 1 - run);
+        if taken >> to & 1 == 1 {
+            let run = (taken << (127 - to)).leading_ones();
+            full |= ((1 << run) - 1) << (to + 1 - run);
+        }
+        ends &= ends - 1;
     }
     Ok(raised)
 }
@@ -76,7 +86,7 @@ mod tests {
                 (base..base + 5).flat_map(|from| (from..base + 5).map(move |to| (from, to))).collect();
             for code in 0..all.len().pow(4) {
                 let ranges = [0, 1, 2, 3].map(|place| all[code / all.len().pow(place) % all.len()]);
-                let found = raised(ranges.into_iter()).ok().map(|raised| {
+                let found = raised(ranges.into_iter(), 0).ok().map(|raised| {
                     let mut starts = ranges.map(|(from, _)| from).to_vec();
                     raised.into_iter().for_each(|(index, from)| starts[index] = from);
                     starts

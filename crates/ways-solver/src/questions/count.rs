@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use ways_math::{Natural, trial};
 
-use super::{Listing, counting_share, ways_at_leaf};
+use super::{Listing, SHARE_NEAR_THE_END, counting_share, ways_at_leaf};
 use crate::count::Guide;
 use crate::cover::Cover;
 use crate::frontier::{Frontier, Task};
 use crate::order::Order;
+use crate::pairwise::{Masks, Pairwise};
 use crate::race::{Method, Question, Start, Turn};
 use crate::scan::{self, Ground, Scan};
 use crate::search::{Goal, Search};
@@ -35,6 +36,12 @@ impl Question for Count {
             Some(Box::new(guide) as _),
             scan.map(|it| Box::new(it) as _),
             Cover::new(start.problem).map(|it| Box::new(it) as _),
+            Masks::of(start.problem).map(|masks| match masks.stops.len() {
+                ..=2 => Box::new(Pairwise::<2>::new(masks)) as _,
+                3..=4 => Box::new(Pairwise::<4>::new(masks)) as _,
+                5..=8 => Box::new(Pairwise::<8>::new(masks)) as _,
+                _ => Box::new(Pairwise::<16>::new(masks)) as _,
+            }),
         ];
         rivals.into_iter().flatten().collect()
     }
@@ -82,6 +89,21 @@ impl Method<Count> for Cover {
 
     fn share(&self, _: &Count) -> f64 {
         if self.work_left() < 1e11 { 24.0 } else { 1.0 }
+    }
+}
+
+impl<const N: usize> Method<Count> for Pairwise<N> {
+    fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
+        self.count(turn).map(|ways| count.0 = ways)
+    }
+
+    fn share(&self, _: &Count) -> f64 {
+        match self.work_left() {
+            ..1e8 => 6.0 * SHARE_NEAR_THE_END.get(),
+            ..1e11 => 1.5 * SHARE_NEAR_THE_END.get(),
+            ..1e14 => 0.5,
+            _ => 0.05,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a scan knows of the ways that lead to one cut.
 
-use ways_math::exact::bit_length;
+use ways_math::exact::{add_to, bit_length};
 use ways_math::{Integer, Natural};
 
 /// One step from a cut to the next.
@@ -11,7 +11,7 @@ pub struct Edge {
     pub gain: Integer,
 }
 
-pub trait Measure: Clone + Send + 'static {
+pub trait Measure: Clone + Send + Sync + 'static {
     fn start() -> Self;
 
     fn along(&self, edge: &Edge) -> Self;
@@ -36,7 +36,7 @@ impl Measure for Natural {
     #[inline]
     fn absorb(&mut self, other: &Natural, edge: &Edge) -> bool {
         if edge.times.is_one() {
-            *self += other;
+            add_to(self, other);
         } else {
             *self += other * &edge.times;
         }

@@ -6,14 +6,17 @@ use ways_math::trial::Threshold;
 use ways_network::{Oracle, Solution};
 
 use super::Recall;
+use super::gates::Gate;
 use super::ground::Ground;
 use super::idle::{Digits, Idle};
 use super::measures::{Edge, Measure};
-use super::plan::Plan;
+use super::plan::{Plan, Stage};
 use super::stepping::{Lot, Stepper};
+use crate::bundles::{Bundles, MOST_OPTIONS};
 use crate::frontier::hash;
 use crate::race::Turn;
 use crate::store::Step;
+use crate::threads::NoChecks;
 
 /// How many ticks pass between looks at the other orders and at the memory.
 const BATCH: Threshold<u64> = Threshold { usual: 20_000, on_trial: 20 };
@@ -58,12 +61,19 @@ pub struct Pass<M> {
     stage: usize,
     parent: usize,
     edges: usize,
+    /// Of the cuts before, if they are not taken in order.
+    bundles: Option<Bundles>,
     layer_bytes: usize,
     /// By how many bits merging has made the front narrower than it would be.
     pub merged_bits: f64,
 }
 
 impl<M: Measure> Front<M> {
+    fn with_room(room: usize) -> Front<M> {
+        let (cuts, measures) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        Front { cuts, measures, table: HashTable::with_capacity(room) }
+    }
+
     fn bytes(&self) -> usize {
         let each = size_of::<M>() + self.measures.last().map_or(0, |last| last.bits().saturating_sub(64) / 7);
         8 * self.cuts.capacity() + each * self.measures.capacity() + 6 * self.table.capacity()
@@ -110,6 +120,53 @@ impl<M> Layer<M> {
     }
 }
 
+/// What the cuts of one stage are extended by.
+struct Extender<'e, M> {
+    stage: &'e Stage,
+    lots: &'e [Lot],
+    before: &'e Front<M>,
+    recall: Recall,
+}
+
+impl<M: Measure> Extender<'_, M> {
+    /// Takes cuts until the stepper has spent so many ticks, and gives the number of edges that it has followed.
+    fn extend(
+        &self,
+        parents: &mut dyn Iterator<Item = usize>,
+        stepper: &mut Stepper,
+        (after, layer): (&mut Front<M>, &mut Layer<M>),
+        ticks: u64,
+    ) -> Step<usize> {
+        let (stage, words) = (self.stage, self.stage.kept.len());
+        let (mut next, mut edge, mut edges) = (vec![0; words], Edge::default(), 0);
+        let lookup = 8 + words + after.measures.len().min(1 << 21) / (1 << 16);
+        while stepper.ticks < ticks
+            && let Some(parent) = parents.next()
+        {
+            let (cut, measure) =
+                (&self.before.cuts[parent * words..][..words], &self.before.measures[parent]);
+            let per_edge = (lookup + measure.bits() / 128) as u64;
+            stepper.enter(stage, cut);
+            for (number, lot) in (0..).zip(self.lots) {
+                if stepper.follow(stage, cut, lot, &mut next, &mut edge)? {
+                    let link = Link { parent: parent as u32, lot: number };
+                    layer.note(self.recall, after.add(&next, measure, &edge), link, &edge);
+                    edges += 1;
+                    stepper.ticks += per_edge;
+                }
+            }
+        }
+        Ok(edges)
+    }
+
+    /// Checks are left to one oracle, and the links of all ways could not just be strung together.
+    fn bundles(&self) -> Option<Bundles> {
+        let has_check = self.stage.operations.iter().any(|it| matches!(it.gate, Gate::Check(..)));
+        let is_fit = !has_check && !matches!(self.recall, Recall::AllWays) && self.lots.len() <= MOST_OPTIONS;
+        is_fit.then(|| Bundles::of(&self.before.cuts, &self.stage.kept))?
+    }
+}
+
 impl<M: Measure> Pass<M> {
     pub fn new(plan: Plan, recall: Recall) -> Pass<M> {
         let front = |ways: usize| Front {
@@ -128,6 +185,7 @@ impl<M: Measure> Pass<M> {
             stage: 0,
             parent: 0,
             edges: 0,
+            bundles: None,
             layer_bytes,
             merged_bits: 0.0,
         }
@@ -148,31 +206,42 @@ impl<M: Measure> Pass<M> {
 
     /// Extends a batch of cuts. It must not be over.
     pub fn advance(&mut self, ground: &Ground, turn: &mut Turn) -> Step {
-        let (stage, words) = (&self.plan.stages[self.stage], self.plan.words);
+        let (stage, is_new) = (&self.plan.stages[self.stage], self.layers.len() == self.stage);
         let mut stepper = Stepper { ground, values: &mut self.plan.values, oracle: turn.oracle, ticks: 10 };
-        if self.layers.len() == self.stage {
+        if is_new {
             self.layers.push(Layer::new(stepper.lots(stage)?));
         }
-        let (layer, mut next, mut edge) = (&mut self.layers[self.stage], vec![0; words], Edge::default());
-        let (lots, batch) = (std::mem::take(&mut layer.lots), BATCH.get());
-        let lookup = 8 + words + self.after.measures.len().min(1 << 21) / (1 << 16);
-        while let Some(measure) = self.before.measures.get(self.parent).filter(|_| stepper.ticks < batch) {
-            let cut = &self.before.cuts[self.parent * words..][..words];
-            let per_edge = (lookup + measure.bits() / 128) as u64;
-            stepper.enter(stage, cut);
-            for (number, lot) in (0..).zip(&lots) {
-                if stepper.follow(stage, cut, lot, &mut next, &mut edge)? {
-                    let link = Link { parent: self.parent as u32, lot: number };
-                    layer.note(self.recall, self.after.add(&next, measure, &edge), link, &edge);
-                    self.edges += 1;
-                    stepper.ticks += per_edge;
-                }
-            }
-            self.parent += 1;
+        let (layer, after) = (&mut self.layers[self.stage], &mut self.after);
+        let lots = std::mem::take(&mut layer.lots);
+        let extender = Extender { stage, lots: &lots, before: &self.before, recall: self.recall };
+        if is_new {
+            self.bundles = extender.bundles();
         }
+        let is_done = if let Some(bundles) = &mut self.bundles {
+            turn.spent += stepper.ticks;
+            let made = bundles.advance(turn, |parents| {
+                let (mut own, mut layer) = (Front::with_room(2 * parents.len()), Layer::new(Vec::new()));
+                let values = &mut self.plan.values.clone();
+                let mut stepper = Stepper { ground, values, oracle: &mut NoChecks, ticks: 10 };
+                let parents = &mut parents.iter().map(|&parent| parent as usize);
+                let edges = extender.extend(parents, &mut stepper, (&mut own, &mut layer), u64::MAX);
+                ((own, layer.links, edges), stepper.ticks)
+            });
+            for (mut own, mut links, edges) in made {
+                after.cuts.append(&mut own.cuts);
+                after.measures.append(&mut own.measures);
+                layer.links.append(&mut links);
+                self.edges += edges?;
+            }
+            bundles.is_done()
+        } else {
+            let mut parents = self.parent..self.before.measures.len();
+            self.edges += extender.extend(&mut parents, &mut stepper, (after, layer), BATCH.get())?;
+            (turn.spent, self.parent) = (turn.spent + stepper.ticks, parents.start);
+            parents.is_empty()
+        };
         layer.lots = lots;
-        turn.spent += stepper.ticks;
-        if self.parent == self.before.measures.len() {
+        if is_done {
             self.finish_stage();
         }
         Ok(())

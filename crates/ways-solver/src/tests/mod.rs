@@ -171,8 +171,14 @@ fn every_question_agrees_with_brute_force() {
 #[test]
 fn threads_change_nothing() {
     for_each_case(100, |case, _, _| {
-        let answers =
-            |threads| (solver(case).tally(u64::MAX, threads), solver(case).best(true, u64::MAX, threads));
+        let answers = |threads| {
+            let mut asked = [(); 3].map(|()| solver(case));
+            (
+                asked[0].tally(u64::MAX, threads),
+                asked[1].best(true, u64::MAX, threads),
+                asked[2].count(u64::MAX, threads),
+            )
+        };
         assert_eq!(answers(1), answers(3));
     });
 }

@@ -12,10 +12,11 @@ struct Maker {
 
 pub fn shaped_case(seed: u64) -> Case {
     let mut maker = Maker { dice: Seeded(seed << 20), case: Case::default() };
-    match maker.dice.below(5) {
+    match maker.dice.below(6) {
         0 => maker.limits(),
         1 => maker.equations(),
         2 => maker.summary(),
+        3 => maker.pairs(),
         _ => maker.shuffle(),
     }
     maker.case
@@ -108,6 +109,37 @@ impl Maker {
         let clue = self.compare(whole, goal, Relation::Equal, 0);
         self.case.clues.push(clue);
         self.case.shown = vec![self.dice.one_of(&[row[0], goal])];
+    }
+
+    /// Clues that mostly link two picks each. Picks with many values make the bits fill several words.
+    fn pairs(&mut self) {
+        let sizes =
+            self.dice.one_of(&[&[3, 4, 3, 2, 4, 3][..], &[5, 5, 5, 5], &[40, 30, 4], &[63, 2, 61], &[64, 3]]);
+        let picks = Vec::from_iter(sizes.iter().map(|size| self.case.network.pick(-1, size - 2).unwrap()));
+        for _ in 0..self.dice.between(2, 7) {
+            let [a, b, c] = [(); 3].map(|()| self.dice.one_of(&picks));
+            let (number, mut items) = (self.dice.between(-1, 2), Vec::new());
+            let clue = match self.dice.below(12) {
+                0..3 => {
+                    for pick in [a, b, c] {
+                        let shifted = Node::Linear(self.terms(&[pick], &[1, 1, -1]), self.dice.between(0, 4));
+                        items.push(self.add(shifted));
+                    }
+                    items.extend((0..number).map(|_| self.add(Node::Constant(1))));
+                    Node::AllDifferent(items.into())
+                }
+                3..6 => Node::Not(self.compare(a, b, Relation::Equal, number)),
+                6..9 => Node::Compare(self.terms(&[a, b], &[1, -1, -2]), Relation::AtMost, number + 2),
+                9..11 => {
+                    let rest = self.add(Node::Remainder(a, b));
+                    Node::Not(self.compare(rest, b, Relation::Equal, -2))
+                }
+                _ => Node::Compare(self.terms(&[a, b, c], &[1, -1]), Relation::AtMost, 3),
+            };
+            let clue = self.add(clue);
+            self.case.clues.push(clue);
+        }
+        self.case.shown = vec![self.dice.one_of(&picks)];
     }
 
     /// Sums that overlap, and that hold if every pick is 1.

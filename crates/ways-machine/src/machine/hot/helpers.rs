@@ -1,21 +1,47 @@
 //! What compiled code calls when it needs the machine.
 
-use super::Visit;
-use crate::machine::Frame;
-use crate::machine::general::{Next, perform_op};
-use crate::machine::{Machine, Stop};
 use std::panic::{self, AssertUnwindSafe};
+
+use smallvec::SmallVec;
 use ways_compile::bytecode::{Op, Pc};
-use ways_jit::Site;
-use ways_jit::Trouble;
-use ways_jit::{Context, Exit, Helper, Onward};
-use ways_runtime::Kind;
-use ways_runtime::objects::FUNCTION_CELLS;
-use ways_runtime::objects::FUNCTION_CODE;
-use ways_runtime::{Outcome, Value};
+use ways_jit::{Context, Exit, Helper, Onward, Site, Trouble};
+use ways_runtime::objects::{FUNCTION_CELLS, FUNCTION_CODE};
+use ways_runtime::{Kind, Outcome, Value};
+
+use super::Visit;
+use crate::machine::general::{Next, perform_op};
+use crate::machine::{Frame, Machine, Stop};
 
 /// Compiled calls nest on the stack of the thread, up to this depth. Then all start again from the frames.
 const DEEPEST_NESTING: u32 = 256;
+
+/// # Safety
+///
+/// The context is that of a [`Visit`] under way, and nothing else uses its machine while these live.
+#[inline(always)]
+unsafe fn behind<'v, 'p>(context: *mut Context) -> (&'v mut Visit<'p>, &'v mut Machine<'p>) {
+    // SAFETY: as the caller promises.
+    unsafe {
+        let visit = &mut *context.cast::<Visit<'p>>();
+        let machine = &mut *visit.machine;
+        (visit, machine)
+    }
+}
+
+/// The same, with a heap that knows what compiled code has made.
+///
+/// # Safety
+///
+/// As for [`behind`].
+#[inline(always)]
+unsafe fn taken_over<'v, 'p>(context: *mut Context) -> (&'v mut Visit<'p>, &'v mut Machine<'p>) {
+    // SAFETY: as the caller promises. The code has kept the window up to date.
+    unsafe {
+        let (visit, machine) = behind(context);
+        machine.heap.close(&visit.context.heap);
+        (visit, machine)
+    }
+}
 
 /// Does what a helper does, around its own step. That gives where to go on, or else what `execute` is to return.
 ///
@@ -29,12 +55,7 @@ unsafe fn help(
     step: impl FnOnce(&mut Machine<'_>) -> Result<Onward, Outcome<Option<Stop>>>,
 ) -> Onward {
     // SAFETY: as the caller promises. Nothing else uses the machine until this returns.
-    let (visit, machine) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        machine.heap.close(&visit.context.heap);
-        (visit, machine)
-    };
+    let (visit, machine) = unsafe { taken_over(context) };
     machine.jump(pc);
     machine.work = visit.context.work;
     // A panic cannot pass through compiled code.
@@ -101,11 +122,7 @@ unsafe extern "C" fn draw(context: *mut Context, pc: Pc) -> Onward {
 
 pub(super) unsafe extern "C" fn note_overwritten(context: *mut Context, address: usize, old: u64) {
     // SAFETY: only compiled code calls it, with the context of a visit.
-    let (visit, machine) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        (visit, machine)
-    };
+    let (visit, machine) = unsafe { behind(context) };
     machine.heap.note_overwritten(&mut visit.context.heap, address, Value::from_bits(old));
 }
 
@@ -122,23 +139,25 @@ impl Visit<'_> {
 }
 
 /// Does what `control` would for a plain call of compiled code, and for its return. Any other is left to `control`.
-pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool>(
+pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool, const IS_SPREAD: bool>(
     context: *mut Context,
     site: usize,
     operands: *const Value,
     count: usize,
 ) -> u64 {
     // SAFETY: only compiled code calls it, with the context of a visit and the operands of its instruction.
-    let (visit, machine, operands) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        machine.heap.close(&visit.context.heap);
-        (visit, machine, std::slice::from_raw_parts(operands, count))
-    };
-    let site = Site::unpacked(site);
-    let (function, arguments) = match IS_METHOD {
-        true => (machine.own_method(operands[0], site.attribute).unwrap_or(Value::NONE), operands),
-        false => (operands[count - 1], &operands[..count - 1]),
+    let ((visit, machine), operands) =
+        unsafe { (taken_over(context), std::slice::from_raw_parts(operands, count)) };
+    let (site, spread) =
+        (Site::unpacked(site), IS_SPREAD.then(|| machine.heap.as_items(operands[0])).flatten());
+    let spread = spread.map(SmallVec::<[Value; 8]>::from_slice);
+    let (function, arguments) = match &spread {
+        Some(items) => (operands[1], &items[..]),
+        None if IS_SPREAD => return 0,
+        None if IS_METHOD => {
+            (machine.own_method(operands[0], site.attribute).unwrap_or(Value::NONE), operands)
+        }
+        None => (operands[count - 1], &operands[..count - 1]),
     };
     let Some(id) = function.is(Kind::Function).then(|| machine.heap.field(function, FUNCTION_CODE).as_size())
     else {
@@ -180,11 +199,7 @@ pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool>(
     // SAFETY: it is the code of the top frame, whose seal is its caller's.
     let (pc, exit) = unsafe { callee.entrance.run(context, registers.as_mut_ptr(), 0) };
     // SAFETY: as above.
-    let (visit, machine) = unsafe {
-        let visit = &mut *context.cast::<Visit<'_>>();
-        let machine = &mut *visit.machine;
-        (visit, machine)
-    };
+    let (visit, machine) = unsafe { behind(context) };
     visit.depth -= 1;
     if let (Exit::Control, Op::Return { src }) = (exit, callee.code.ops[pc as usize])
         && visit.count_work()

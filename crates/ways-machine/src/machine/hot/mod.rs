@@ -4,23 +4,18 @@
 //! each meets is noted. Then it is compiled. Wherever that code stops short, watching goes on up to its next entry, and
 //! once enough has been learnt so, the function is compiled again.
 
-use super::Frame;
 mod helpers;
 
-use helpers::{helper_for, nested_call, note_overwritten};
-use std::panic::{self};
+use std::panic;
 use std::sync::Arc;
-use ways_compile::bytecode::Role;
-use ways_jit::Entrance;
-use ways_jit::Trouble;
-use ways_runtime::Fault;
 
-use ways_compile::bytecode::{Code, Op, Pc};
-use ways_jit::{Compiled, Context, Exit, Host, Seen};
-use ways_runtime::Outcome;
+use ways_compile::bytecode::{Code, Op, Pc, Role};
+use ways_jit::{Compiled, Context, Entrance, Exit, Host, Seen, Trouble};
 use ways_runtime::ops::Sums;
+use ways_runtime::{Fault, Outcome};
 
-use super::{Compiling, Machine, Seal, Stop};
+use self::helpers::{helper_for, nested_call, note_overwritten};
+use super::{Compiling, Frame, Machine, Seal, Stop};
 
 /// About five milliseconds, which is what compiling a function of a hundred instructions takes.
 const SAMPLES_TO_WATCH: u32 = 32;
@@ -197,7 +192,11 @@ impl<'p> Machine<'p> {
         let host = Host {
             program: self.program,
             helper: &|op| helper_for(op, is_estimating),
-            calls: (!is_estimating).then_some([nested_call::<false>, nested_call::<true>]),
+            calls: (!is_estimating).then_some([
+                nested_call::<false, false>,
+                nested_call::<true, false>,
+                nested_call::<false, true>,
+            ]),
             note_overwritten,
             may_add_floats: self.heap.usage.sums != Sums::Watched,
         };
