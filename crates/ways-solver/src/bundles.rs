@@ -13,7 +13,7 @@ use crate::threads::for_each;
 
 /// About so many cuts make a bundle.
 const SIZE: Threshold<usize> = Threshold { usual: 4096, on_trial: 2 };
-const FEWEST: Threshold<usize> = Threshold { usual: 4, on_trial: 2 };
+const FEWEST: Threshold<usize> = Threshold { usual: 8, on_trial: 2 };
 /// A bundle cannot be paused, so none may be more than so many times the usual size.
 const MOST_SKEW: usize = 8;
 const MOST_AT_ONCE: u64 = 64;

@@ -6,10 +6,12 @@ from ways import choose, puzzle
 
 @puzzle
 def lookup():
-    prices, item = {}, 1
+    a = b = 1
     first = choose([0])
-    total = choose(range(2))
-    total = prices[item]
+    prices = {}
+    total = 0
+    total += choose(range(b % 2 + 1))
+    total = prices[a]
     size = choose([1, 1, 2])
     assert size > 2
     return total

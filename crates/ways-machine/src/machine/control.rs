@@ -13,7 +13,8 @@ use super::{
     GENERATOR_PC, GENERATOR_REGISTERS, Halt, Machine, Offer, Question, Run, Seal, Step, StepError, Stop, Verb,
 };
 
-const WORK_BETWEEN_PAUSES: u64 = 1 << 12;
+/// A prime, since pauses are samples of where the time goes, and must not keep step with a loop.
+const WORK_BETWEEN_PAUSES: u64 = 4093;
 const WORDS_FOR_A_UNIT: u64 = 16;
 
 impl Machine<'_> {

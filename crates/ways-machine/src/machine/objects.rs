@@ -132,18 +132,23 @@ impl Machine<'_> {
             Kind::Method if self.heap.wrapper(callee) == Some(Wrapper::StaticMethod) => {
                 (self.heap.field(callee, 0), None)
             }
+            Kind::Class if let Some(function) = self.initialiser_of(callee) => {
+                (function, Some(self.heap.blank(callee)))
+            }
             Kind::Class => match classes::recipe_for(&self.heap, callee) {
                 Recipe::Native => return None,
-                Recipe::Initialiser(function)
-                    if function.is(Kind::Function) && self.code_of(function).gives_self =>
-                {
-                    (function, Some(self.heap.blank(callee)))
-                }
                 Recipe::Initialiser(_) => (self.prelude_function("_construct"), Some(callee)),
                 Recipe::Prelude(name) => (self.prelude_function(name), Some(callee)),
             },
             _ => (self.heap.hook(callee, "__call__")?, Some(callee)),
         })
+    }
+
+    /// The `__init__` of a class, if a call of the class is a call of that on a blank object.
+    #[inline(never)]
+    pub(super) fn initialiser_of(&self, class: Value) -> Option<Value> {
+        let Recipe::Initialiser(function) = classes::recipe_for(&self.heap, class) else { return None };
+        (function.is(Kind::Function) && self.code_of(function).gives_self).then_some(function)
     }
 
     /// Whether a call of it only puts its arguments into fields that may hold stand-ins.

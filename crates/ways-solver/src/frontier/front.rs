@@ -128,7 +128,7 @@ impl<W: Weight> Front<W> {
         followed
     }
 
-    #[inline]
+    #[inline(always)]
     fn add<const N: usize>(
         &mut self,
         cut: [u64; N],

@@ -159,15 +159,18 @@ pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool, const IS_SPRE
         }
         None => (operands[count - 1], &operands[..count - 1]),
     };
+    let class = function.is(Kind::Class).then_some(function);
+    let function = class.and_then(|class| machine.initialiser_of(class)).unwrap_or(function);
     let Some(id) = function.is(Kind::Function).then(|| machine.heap.field(function, FUNCTION_CODE).as_size())
     else {
         return 0;
     };
     let Some(&Some(callee)) = machine.hot.ready.get(id) else { return 0 };
-    let (base, is_plain) = (
-        machine.stack.len(),
-        callee.arity == Some(arguments.len()) && !machine.forgetting.summarises(id as u32),
-    );
+    let (base, given) = (machine.stack.len(), usize::from(class.is_some()) + arguments.len());
+    let Some((_, arity)) = callee.arity.filter(|&(least, most)| (least..=most).contains(&given)) else {
+        return 0;
+    };
+    let is_plain = !machine.forgetting.summarises(id as u32);
     // The callers hold the address of their registers.
     let has_room = base + callee.registers <= machine.stack.capacity().min(u32::MAX as usize)
         && visit.depth < DEEPEST_NESTING
@@ -188,12 +191,20 @@ pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool, const IS_SPRE
     });
     machine.stack.resize(base + callee.registers, Value::UNBOUND);
     let registers = &mut machine.stack[base..];
+    if let Some(class) = class {
+        registers[0] = machine.heap.blank(class);
+        machine.heap.refresh(&mut visit.context.heap);
+    }
     // A call of `memcpy` would take longer.
-    for (index, &argument) in arguments.iter().enumerate() {
+    for (index, &argument) in (given - arguments.len()..).zip(arguments) {
         registers[index] = std::hint::black_box(argument);
     }
+    for index in given..arity {
+        let default = callee.code.signature.defaults[index];
+        registers[index] = default.map_or(Value::UNBOUND, |field| machine.heap.field(function, field));
+    }
     for index in 0..callee.captures {
-        registers[arguments.len() + index] = machine.heap.field(function, FUNCTION_CELLS + index);
+        registers[arity + index] = machine.heap.field(function, FUNCTION_CELLS + index);
     }
     visit.depth += 1;
     // SAFETY: it is the code of the top frame, whose seal is its caller's.

@@ -37,8 +37,8 @@ pub(super) struct HotCodes<'p> {
 struct Ready<'p> {
     entrance: Entrance,
     code: &'p Code,
-    /// How many arguments a nested call has, if there can be one.
-    arity: Option<usize>,
+    /// The fewest and the most arguments of a nested call, if there can be one.
+    arity: Option<(usize, usize)>,
     captures: usize,
     registers: usize,
 }
@@ -212,6 +212,9 @@ impl<'p> Machine<'p> {
         };
         ways_math::trial::reach("machine code");
         let arity = code.plain_arity.filter(|_| code.role == Role::Function && code.twin.is_none());
+        let has_default = |default: &&Option<usize>| default.is_some();
+        let arity = arity
+            .map(|most| (most - code.signature.defaults.iter().rev().take_while(has_default).count(), most));
         self.hot.ready[code.id as usize] = Some(Ready {
             entrance: compiled.entrance(),
             code,
