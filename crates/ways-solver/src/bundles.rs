@@ -14,11 +14,11 @@ use crate::threads::for_each;
 /// About so many cuts make a bundle.
 const SIZE: Threshold<usize> = Threshold { usual: 4096, on_trial: 2 };
 const FEWEST: Threshold<usize> = Threshold { usual: 8, on_trial: 2 };
-/// A bundle cannot be paused, so none may be more than so many times the usual size.
-const MOST_SKEW: usize = 8;
-const MOST_AT_ONCE: u64 = 64;
-/// With more options in a step, a round of bundles could pass the limit on memory by far.
-pub const MOST_OPTIONS: usize = 32;
+/// A round cannot be paused, so it may not be able to follow more edges than this, or than fit in the memory.
+const MOST_EDGES: usize = 1 << 21;
+const BYTES_FOR_AN_EDGE: usize = 256;
+/// Until the first round has shown the price.
+const TICKS_FOR_AN_EDGE: usize = 32;
 
 pub struct Bundles {
     /// The places of the cuts, bundle by bundle.
@@ -27,11 +27,12 @@ pub struct Bundles {
     left: Vec<Range<usize>>,
     /// What one has cost lately, in ticks.
     price: u64,
+    most_at_once: u64,
 }
 
 impl Bundles {
     /// `None` if the cuts are few, or if too many agree in the bits that are `kept`, which has the length of a cut.
-    pub fn of(cuts: &[u64], kept: &[u64]) -> Option<Bundles> {
+    pub fn of(cuts: &[u64], kept: &[u64], options: usize, memory: usize) -> Option<Bundles> {
         let count = cuts.len() / kept.len() / SIZE.get();
         (count >= FEWEST.get()).then_some(())?;
         let home = |cut: &[u64]| {
@@ -41,7 +42,9 @@ impl Bundles {
         };
         let (homes, mut sizes) = (Vec::from_iter(cuts.chunks_exact(kept.len()).map(home)), vec![0; count]);
         homes.iter().for_each(|&home| sizes[home as usize] += 1);
-        sizes.iter().all(|&size| size <= MOST_SKEW * SIZE.get()).then_some(())?;
+        let edges = sizes.iter().copied().fold(1, usize::max).saturating_mul(options.max(1));
+        let most_at_once = (MOST_EDGES.min(memory / BYTES_FOR_AN_EDGE) / edges) as u64;
+        (most_at_once > 1).then_some(())?;
         let starts = sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)));
         let (mut left, mut places) = (Vec::from_iter(starts.map(|start| start..start)), vec![0; homes.len()]);
         for (place, home) in (0..).zip(homes) {
@@ -49,7 +52,7 @@ impl Bundles {
             left[home as usize].end += 1;
         }
         trial::reach("a front in bundles");
-        Some(Bundles { places, left, price: 32 * SIZE.get() as u64 })
+        Some(Bundles { places, left, price: (TICKS_FOR_AN_EDGE * edges) as u64, most_at_once })
     }
 
     pub fn is_done(&self) -> bool {
@@ -58,7 +61,7 @@ impl Bundles {
 
     /// Does as many as the turn affords. `work` gives what follows from some cuts, and the ticks that it took.
     pub fn advance<T: Send>(&mut self, turn: &mut Turn, work: impl Fn(&[u32]) -> (T, u64) + Sync) -> Vec<T> {
-        let wanted = (turn.ticks.saturating_sub(turn.spent) / self.price).clamp(1, MOST_AT_ONCE);
+        let wanted = (turn.ticks.saturating_sub(turn.spent) / self.price).clamp(1, self.most_at_once);
         let taken = self.left.drain(self.left.len().saturating_sub(wanted as usize)..);
         let mut jobs = Vec::from_iter(taken.map(|range| (&self.places[range], None)));
         for_each(&mut jobs, turn.threads, None, |(places, outcome), _| *outcome = Some(work(places)));

@@ -49,8 +49,8 @@ impl<W: Weight> Front<W> {
         Front { words: self.words, cuts, weights, links: Vec::new(), table: HashTable::with_capacity(room) }
     }
 
-    pub fn bundles(&self, stage: &Stage) -> Option<Bundles> {
-        Bundles::of(&self.cuts, &stage.kept[..self.words])
+    pub fn bundles(&self, stage: &Stage, memory: usize) -> Option<Bundles> {
+        Bundles::of(&self.cuts, &stage.kept[..self.words], stage.values.len(), memory)
     }
 
     /// For cuts that are all new. No cut can be looked up afterwards.

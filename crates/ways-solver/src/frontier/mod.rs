@@ -18,7 +18,7 @@ use ways_network::Solution;
 
 use self::front::{Front, Link};
 use self::plan::{Plan, Planner};
-use crate::bundles::{Bundles, MOST_OPTIONS};
+use crate::bundles::Bundles;
 use crate::order::Order;
 use crate::race::Turn;
 use crate::state::State;
@@ -226,8 +226,8 @@ impl<W: Weight + Clone> Frontier<W> {
                 self.after.clear();
                 self.widths.push(self.before.weights.len());
                 self.reached = (self.reached.0 + 1, 0);
-                let next = plan.stages.get(self.reached.0).filter(|next| next.values.len() <= MOST_OPTIONS);
-                self.bundles = next.and_then(|next| self.before.bundles(next));
+                let next = plan.stages.get(self.reached.0);
+                self.bundles = next.and_then(|next| self.before.bundles(next, self.memory));
             }
         }
         trial::reach("a frontier count");

@@ -12,7 +12,7 @@ use super::idle::{Digits, Idle};
 use super::measures::{Edge, Measure};
 use super::plan::{Plan, Stage};
 use super::stepping::{Lot, Stepper};
-use crate::bundles::{Bundles, MOST_OPTIONS};
+use crate::bundles::Bundles;
 use crate::frontier::hash;
 use crate::race::Turn;
 use crate::store::Step;
@@ -160,10 +160,10 @@ impl<M: Measure> Extender<'_, M> {
     }
 
     /// Checks are left to one oracle, and the links of all ways could not just be strung together.
-    fn bundles(&self) -> Option<Bundles> {
+    fn bundles(&self, memory: usize) -> Option<Bundles> {
         let has_check = self.stage.operations.iter().any(|it| matches!(it.gate, Gate::Check(..)));
-        let is_fit = !has_check && !matches!(self.recall, Recall::AllWays) && self.lots.len() <= MOST_OPTIONS;
-        is_fit.then(|| Bundles::of(&self.before.cuts, &self.stage.kept))?
+        let is_fit = !has_check && !matches!(self.recall, Recall::AllWays);
+        is_fit.then(|| Bundles::of(&self.before.cuts, &self.stage.kept, self.lots.len(), memory))?
     }
 }
 
@@ -215,7 +215,7 @@ impl<M: Measure> Pass<M> {
         let lots = std::mem::take(&mut layer.lots);
         let extender = Extender { stage, lots: &lots, before: &self.before, recall: self.recall };
         if is_new {
-            self.bundles = extender.bundles();
+            self.bundles = extender.bundles(ground.memory);
         }
         let is_done = if let Some(bundles) = &mut self.bundles {
             turn.spent += stepper.ticks;
