@@ -199,9 +199,10 @@ pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool, const IS_SPRE
     for (index, &argument) in (given - arguments.len()..).zip(arguments) {
         registers[index] = std::hint::black_box(argument);
     }
-    for index in given..arity {
-        let default = callee.code.signature.defaults[index];
-        registers[index] = default.map_or(Value::UNBOUND, |field| machine.heap.field(function, field));
+    for (register, default) in
+        registers[given..].iter_mut().zip(&callee.code.signature.defaults[given..arity])
+    {
+        *register = default.map_or(Value::UNBOUND, |field| machine.heap.field(function, field));
     }
     for index in 0..callee.captures {
         registers[arity + index] = machine.heap.field(function, FUNCTION_CELLS + index);
