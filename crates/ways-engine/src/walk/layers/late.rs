@@ -94,6 +94,15 @@ impl<M: Measure> Walk<'_, M> {
         matches!(*lesson, Lesson::Needs { slot, .. } if Some(slot) == self.origin.codec.policy().late_total())
     }
 
+    /// A state may wait for a card that only a forgotten value meets, and then runs on when it is read. Which card it
+    /// draws next can depend on whether its total is known, so its options would not be the same for each total.
+    fn stops_at_once(&self, worker: &mut Worker<'_>, key: &[u8], again: &mut Vec<u8>) -> Result<bool, Halt> {
+        worker.machine.clear_to(&self.origin.base);
+        worker.resume(self.origin.codec, key)?;
+        again.clear();
+        Ok(self.origin.codec.write_state(&mut worker.machine, again).is_ok() && again == key)
+    }
+
     /// Takes the option at which the explorer has stopped once for each total, and then the options after it.
     pub(super) fn split_by_total(
         &self,
@@ -107,6 +116,11 @@ impl<M: Measure> Walk<'_, M> {
         let Some((option, end)) = thread.explorer.only_pick().filter(|_| self.goal != Goal::Outcomes) else {
             return Err(Halt::Lesson(lesson).into());
         };
+        if self.origin.codec.policy().has_alike_picks()
+            && !self.stops_at_once(worker, states.key(place), &mut thread.key)?
+        {
+            return Err(Halt::Lesson(lesson).into());
+        }
         let (rules, mut totals) = (self.origin.rules(), states.value(place).totals());
         totals.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let step = if self.mode == Mode::Pilot { totals.len().div_ceil(TOTALS_FOR_A_PILOT) } else { 1 };
