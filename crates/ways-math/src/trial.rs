@@ -44,7 +44,7 @@ pub fn reach(technique: &'static str) {
 #[inline]
 #[track_caller]
 pub fn check(holds: impl FnOnce() -> bool, or_else: &str) {
-    assert!(!IS_ON.load(Relaxed) || holds(), "{or_else}");
+    assert!(!(cfg!(debug_assertions) || IS_ON.load(Relaxed)) || holds(), "{or_else}");
 }
 
 /// What this thread has reached since the last call.

@@ -27,6 +27,22 @@ impl Network {
         }
     }
 
+    /// Those values, rising.
+    pub fn values_of_pick(&self, pick: Id) -> Vec<i64> {
+        match self.node(pick) {
+            Node::PickAmong(values) => values.to_vec(),
+            _ => (self.bounds(pick).least..=self.bounds(pick).greatest).collect(),
+        }
+    }
+
+    /// Works out some nodes, in order, from those that they read.
+    pub fn work_out(&self, ids: &[Id], values: &mut [i64], mut check: impl FnMut(u32, &[i64]) -> bool) {
+        for &id in ids {
+            values[id.0 as usize] =
+                self.evaluate(self.node(id), |input| values[input.0 as usize], &mut check);
+        }
+    }
+
     /// For each node, whether the roots read it. Nodes for which `stops` holds are not looked into.
     pub fn beneath(&self, roots: &[Id], stops: impl Fn(Id) -> bool) -> Vec<bool> {
         let mut is_read = vec![false; self.ids().len()];

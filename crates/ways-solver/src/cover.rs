@@ -69,10 +69,9 @@ impl<'n> Pieces<'n> {
     }
 
     fn tabulate(&mut self, id: Id, pick: Id) {
-        let (network, bounds) = (self.network, self.network.bounds(id));
+        let network = self.network;
         let values: Vec<i64> = match network.node(id) {
-            Node::Pick => (bounds.least..=bounds.greatest).collect(),
-            Node::PickAmong(values) => values.to_vec(),
+            Node::Pick | Node::PickAmong(_) => network.values_of_pick(id),
             node => {
                 let at = |rank: usize| {
                     let value = |input| {

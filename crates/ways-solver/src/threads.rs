@@ -2,10 +2,20 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use ways_math::trial::Threshold;
 use ways_network::Oracle;
 
 /// An oracle may run deeply nested code.
 const STACK_BYTES: usize = 64 << 20;
+const MOST_LANES: usize = 24;
+/// A shorter turn is not worth starting threads for.
+const LEAST_TICKS_PER_LANE: Threshold<u64> = Threshold { usual: 60_000, on_trial: 30 };
+
+/// Among how many lanes to share a turn, if each is a copy of so many bytes. The number of threads has no say.
+pub fn lanes_for(ticks: u64, bytes: usize, memory: usize) -> usize {
+    let affordable = (ticks / LEAST_TICKS_PER_LANE.get().max(bytes as u64 >> 6)) as usize;
+    MOST_LANES.min(affordable).min(memory / 4 / bytes.max(1))
+}
 
 /// Stands in where there is nothing to check, as a real oracle may be costly to fork.
 pub struct NoChecks;

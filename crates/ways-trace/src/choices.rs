@@ -9,7 +9,7 @@ use super::Trace;
 use super::integers::Form;
 use super::logic::Truth;
 use super::loops::Route;
-use super::opaque::{TraceOracle, cone, work_out};
+use super::opaque::{TraceOracle, cone};
 
 /// Which option a run takes.
 #[derive(Clone, Debug)]
@@ -112,7 +112,7 @@ impl<'t, 'p> Chooser<'t, 'p> {
     fn work_out(&mut self, solution: &[i64]) {
         self.picks.iter().zip(solution).for_each(|(id, &value)| self.values[id.0 as usize] = value);
         let check = |number, values: &[i64]| self.judge.check(number, values).unwrap_or(false);
-        work_out(&self.trace.network, &self.needed, &mut self.values, check);
+        self.trace.network.work_out(&self.needed, &mut self.values, check);
     }
 
     /// The values of some nodes in a solution.

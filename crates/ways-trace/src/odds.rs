@@ -15,7 +15,6 @@ use ways_runtime::ops::{self, CompareOp};
 use ways_runtime::{Kind, Value};
 
 use super::choices::Decoding;
-use super::opaque::work_out;
 use super::ragged::Entry;
 use super::terms::Term;
 use super::{TraceError, Traced, Tracer};
@@ -257,7 +256,7 @@ impl Tracer<'_, '_, '_> {
         self.scratch.resize(self.network.ids().len(), 0);
         let value_at = |at: i64| {
             self.scratch[source.0 as usize] = at;
-            work_out(&self.network, &passed, &mut self.scratch, |_, _| false);
+            self.network.work_out(&passed, &mut self.scratch, |_, _| false);
             self.scratch[id.0 as usize]
         };
         let values = (bounds.least..=bounds.greatest).map(value_at);

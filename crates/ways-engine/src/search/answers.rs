@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use ways_math::{Integer, Natural};
+use ways_math::Natural;
 use ways_network::{Id, Network, Node, Relation, Solution};
 use ways_runtime::Value;
 use ways_solver::Average;
@@ -64,8 +64,7 @@ impl Search<'_, '_> {
             _ if self.has_classes() => self
                 .among_results(|plain| plain.results(wanted))?
                 .map_or_else(|| self.classes(false).map(once), Ok),
-            (Wanted::Tally, _) => self.tally(None),
-            (Wanted::Mean, _) => self.tally(reading.terms.as_deref()),
+            (Wanted::Tally | Wanted::Mean, _) => self.tally(wanted),
             (Wanted::Best(which), Some(order)) => {
                 let best = self.best(self.clues(), order.clone(), which)?;
                 best.iter().map(|solution| Ok((self.packed(solution)?, Weight::ONE))).collect()
@@ -74,8 +73,9 @@ impl Search<'_, '_> {
         }
     }
 
-    /// With the terms of a result, its mean may stand for all the results.
-    fn tally(&mut self, terms: Option<&[(Integer, Id)]>) -> Searched<Vec<Found>> {
+    /// Where a result is a sum of terms, its mean may stand for all the results.
+    fn tally(&mut self, wanted: Wanted) -> Searched<Vec<Found>> {
+        let terms = self.trace.result.terms.as_deref().filter(|_| wanted == Wanted::Mean);
         let ((network, clues), threads) = (self.weighted()?, self.worker.threads);
         let mut solver = self.solver_of(&network, clues, self.trace.result.shown.clone());
         let found = self.in_turns(|_, work| match terms {
@@ -84,7 +84,14 @@ impl Search<'_, '_> {
         })?;
         match found {
             Average::Tally(rows) => {
-                rows.into_iter().map(|(it, ways)| Ok((self.packed(&it)?, self.weight_of(ways)))).collect()
+                let row = |(solution, ways): (Solution, Natural)| {
+                    let result = self.packed(&solution)?;
+                    if wanted == Wanted::Mean {
+                        self.expect_number(&solution, &result)?;
+                    }
+                    Ok((result, self.weight_of(ways)))
+                };
+                rows.into_iter().map(row).collect()
             }
             Average::Mean(mean, ways) => {
                 self.worker.machine.restore(self.start);

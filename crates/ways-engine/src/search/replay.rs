@@ -7,7 +7,7 @@ use ways_runtime::iterate::Options;
 use ways_trace::{Choice, Chooser};
 
 use super::{Search, SearchError, Searched};
-use crate::worker::{NamesOption, Worker, finish, try_replay};
+use crate::worker::{Goal, NamesOption, Worker, finish, try_replay};
 
 impl Search<'_, '_> {
     /// The result of the way. The run is left at its end.
@@ -15,9 +15,21 @@ impl Search<'_, '_> {
         self.try_replay(solution).and_then(vouched)
     }
 
+    fn choices(&mut self, solution: &[i64]) -> Vec<Choice> {
+        self.chooser.get_or_insert_with(|| Chooser::new(self.trace)).choices(solution)
+    }
+
+    /// Finds fault with the result of the way that was just replayed, while its line is still known.
+    pub(super) fn expect_number(&mut self, solution: &[i64], result: &[u8]) -> Searched<()> {
+        let result = self.worker.machine.unpack(result)?;
+        let Err(halt) = self.worker.ending(Goal::Numbers, result, &mut Vec::new()) else { return Ok(()) };
+        let choices = self.choices(solution);
+        Err(self.worker.with_picks(self.start, &choices, halt).into())
+    }
+
     /// `None` if the choices are not those of a way.
     pub(super) fn try_replay(&mut self, solution: &[i64]) -> Searched<Option<Value>> {
-        let choices = self.chooser.get_or_insert_with(|| Chooser::new(self.trace)).choices(solution);
+        let choices = self.choices(solution);
         let before = self.worker.machine.work;
         let outcome = try_replay(self.worker, self.start, &choices)?;
         self.pace.spend(2 * choices.len() as u64 + self.worker.machine.work - before)?;
@@ -43,7 +55,7 @@ impl Fork {
     pub fn run(&self, worker: &mut Worker<'_>, choices: &[Choice]) -> Option<Value> {
         let (first, rest) = choices.split_first()?;
         worker.machine.restore(&self.checkpoint);
-        let option = first.among(self.options.clone(), &mut worker.machine.heap)?;
+        let option = first.among(&self.options, &mut worker.machine.heap)?;
         worker.machine.deliver(option);
         finish(worker, rest).ok()?
     }

@@ -14,7 +14,7 @@ pub trait NamesOption {
     /// Whether a run has one also for a pick that raised an exception which the puzzle caught.
     const COUNTS_FAILED_PICKS: bool;
 
-    fn among(&self, options: Options, heap: &mut Heap) -> Option<Value>;
+    fn among(&self, options: &Options, heap: &mut Heap) -> Option<Value>;
 
     /// The manner that the first of a run's choices may name instead.
     fn manner(&self) -> Option<Manner> {
@@ -26,7 +26,8 @@ impl NamesOption for u64 {
     const COUNTS_FAILED_PICKS: bool = true;
 
     #[inline]
-    fn among(&self, mut options: Options, heap: &mut Heap) -> Option<Value> {
+    fn among(&self, options: &Options, heap: &mut Heap) -> Option<Value> {
+        let mut options = options.clone();
         options.skip(*self);
         options.next(heap)
     }
@@ -40,7 +41,7 @@ impl NamesOption for Choice {
     const COUNTS_FAILED_PICKS: bool = false;
 
     #[inline]
-    fn among(&self, options: Options, heap: &mut Heap) -> Option<Value> {
+    fn among(&self, options: &Options, heap: &mut Heap) -> Option<Value> {
         match self {
             Choice::Index(index) => index.among(options, heap),
             Choice::InRange(index) => match options.outline() {
@@ -68,7 +69,7 @@ fn follow<C: NamesOption>(
         let Stop::Pick = worker.advance()? else { return Ok(false) };
         match worker.machine.offer()? {
             Some(offer) => {
-                let Some(option) = choice.among(offer.options, &mut worker.machine.heap) else {
+                let Some(option) = choice.among(&offer.options, &mut worker.machine.heap) else {
                     return Ok(false);
                 };
                 each(worker, option);
@@ -112,37 +113,41 @@ pub fn replay(worker: &mut Worker<'_>, start: &Checkpoint, choices: &[u64]) -> R
     worker.keep_witness(result).map(|()| result)
 }
 
+fn led_to(halt: Halt, picks: Vec<Pick>) -> Halt {
+    let Halt::Error(mut diagnostic) = halt else { return halt };
+    diagnostic.picks.splice(..0, picks);
+    Halt::Error(diagnostic)
+}
+
 impl Worker<'_> {
+    /// Adds to an error the picks that led there.
+    pub fn with_picks(&mut self, start: &Checkpoint, choices: &[impl NamesOption], halt: Halt) -> Halt {
+        let Halt::Error(_) = halt else { return halt };
+        led_to(halt, self.retrace(start, choices).0)
+    }
+
     /// The same for an error of the walk. It may have passed over code in which the run fails sooner, and in another way.
     pub fn as_in_plain_run(&mut self, start: &Checkpoint, choices: &[u64], halt: Halt) -> Halt {
         let Halt::Error(_) = halt else { return halt };
-        self.machine.restore(start);
-        let rest =
-            follow(self, choices, |_, _| {}).and_then(|has_all| has_all.then(|| self.advance()).transpose());
-        let sooner = rest.err().filter(|own| matches!(own, Halt::Error(_)));
-        self.with_picks(start, choices, sooner.unwrap_or(halt))
+        let (picks, followed) = self.retrace(start, choices);
+        let rest = followed.and_then(|has_all| has_all.then(|| self.advance()).transpose());
+        led_to(rest.err().filter(|own| matches!(own, Halt::Error(_))).unwrap_or(halt), picks)
     }
 
-    /// Adds to an error the picks that led there.
-    pub fn with_picks(&mut self, start: &Checkpoint, choices: &[impl NamesOption], halt: Halt) -> Halt {
-        let Halt::Error(mut diagnostic) = halt else { return halt };
-        let mut picks = Vec::new();
+    /// As [`follow`], with the picks on the way.
+    fn retrace(
+        &mut self,
+        start: &Checkpoint,
+        choices: &[impl NamesOption],
+    ) -> (Vec<Pick>, Result<bool, Halt>) {
+        let (mut picks, in_parts) = (Vec::new(), choices.first().and_then(NamesOption::manner).is_some());
         self.machine.restore(start);
-
-        let in_parts = choices.first().and_then(NamesOption::manner).is_some();
-        let _ = follow(self, choices, |worker, option| {
-            if in_parts && worker.machine.frame().code.module.is_none() {
-                return;
+        let followed = follow(self, choices, |worker, option| {
+            if !in_parts || worker.machine.frame().code.module.is_some() {
+                let pick = worker.machine.place().zip(worker.repr(option).ok());
+                picks.extend(pick.map(|(span, option)| Pick { span, option }));
             }
-            picks.extend(
-                worker
-                    .machine
-                    .place()
-                    .zip(worker.repr(option).ok())
-                    .map(|(span, option)| Pick { span, option }),
-            );
         });
-        diagnostic.picks.splice(..0, picks);
-        Halt::Error(diagnostic)
+        (picks, followed)
     }
 }

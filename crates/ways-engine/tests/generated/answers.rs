@@ -41,14 +41,14 @@ pub const QUESTIONS: [Question; 13] = [
     Question::Sample,
 ];
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answer {
     pub results: Vec<Shown>,
     /// All else: counts, weights, the mean, whether there are more results.
     pub figures: Vec<String>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     /// Python's name for it.
     pub kind: &'static str,

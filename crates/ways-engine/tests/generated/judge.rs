@@ -62,7 +62,10 @@ pub fn judge(source: &str, asker: &mut Asker, questions: &[Question]) -> Result<
     }
     // Many of the search's techniques only count or weigh, so every puzzle is put to those.
     if methods.contains(&Some(Method::Search)) {
-        let mut by_brute_force = |question| (question, asker.by(Some(Method::Brute), 1).ask(question));
+        let mut by_brute_force = |question| {
+            let known = questions.iter().position(|&it| it == question).map(|index| truths[index].clone());
+            (question, known.unwrap_or_else(|| asker.by(Some(Method::Brute), 1).ask(question)))
+        };
         let counted = Some(by_brute_force(Question::Count)).filter(|(_, truth)| truth.is_ok());
         let (question, truth) = counted.unwrap_or_else(|| by_brute_force(Question::Mean));
         let outcome = asker.by(Some(Method::Search), 1).ask(question);

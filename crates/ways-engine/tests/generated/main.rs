@@ -146,7 +146,17 @@ fn orbits() {
 
 #[test]
 fn networks() {
-    try_family(&["networks"], 60, &[("Search", 80), ("a count by parts", 20), ("a frontier count", 5)]);
+    try_family(
+        &["networks"],
+        60,
+        &[
+            ("Search", 80),
+            ("a count by parts", 20),
+            ("a count by parts in lanes", 10),
+            ("a graph with scouts", 10),
+            ("a frontier count", 5),
+        ],
+    );
 }
 
 #[test]

@@ -132,11 +132,11 @@ impl Machine<'_> {
             Kind::Method if self.heap.wrapper(callee) == Some(Wrapper::StaticMethod) => {
                 (self.heap.field(callee, 0), None)
             }
-            Kind::Class if let Some(function) = self.initialiser_of(callee) => {
-                (function, Some(self.heap.blank(callee)))
-            }
             Kind::Class => match classes::recipe_for(&self.heap, callee) {
                 Recipe::Native => return None,
+                Recipe::Initialiser(function) if self.gives_self(function) => {
+                    (function, Some(self.heap.blank(callee)))
+                }
                 Recipe::Initialiser(_) => (self.prelude_function("_construct"), Some(callee)),
                 Recipe::Prelude(name) => (self.prelude_function(name), Some(callee)),
             },
@@ -145,10 +145,15 @@ impl Machine<'_> {
     }
 
     /// The `__init__` of a class, if a call of the class is a call of that on a blank object.
+    #[cfg(feature = "jit")]
     #[inline(never)]
     pub(super) fn initialiser_of(&self, class: Value) -> Option<Value> {
         let Recipe::Initialiser(function) = classes::recipe_for(&self.heap, class) else { return None };
-        (function.is(Kind::Function) && self.code_of(function).gives_self).then_some(function)
+        self.gives_self(function).then_some(function)
+    }
+
+    fn gives_self(&self, function: Value) -> bool {
+        function.is(Kind::Function) && self.code_of(function).gives_self
     }
 
     /// Whether a call of it only puts its arguments into fields that may hold stand-ins.

@@ -196,7 +196,7 @@ fn frozen_sequence(heap: &mut Heap, sequence: Value, inner: Freezing) -> Outcome
     let mut tuple = if sequence.is(kind) { sequence } else { copy(heap)? };
     for (index, field) in fields.clone().enumerate() {
         let item = heap.field(holder, field);
-        let frozen_item = frozen_at(heap, item, inner)?;
+        let frozen_item = if item.is_object() { frozen_at(heap, item, inner)? } else { item };
         if frozen_item != item {
             if tuple == sequence {
                 tuple = copy(heap)?;

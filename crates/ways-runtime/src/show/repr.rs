@@ -93,6 +93,7 @@ pub fn write_ascii(heap: &Heap, value: Value, out: &mut String) -> Outcome<()> {
 
 fn write_integer(heap: &Heap, value: Value, out: &mut String) {
     match value.as_small() {
+        Some(digit @ 0..=9) => out.push(char::from(b'0' + digit as u8)),
         Some(n) => out.push_str(itoa::Buffer::new().format(n)),
         None => out.push_str(&heap.as_integer(value).unwrap_or_default().to_string()),
     }

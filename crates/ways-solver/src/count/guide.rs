@@ -6,7 +6,7 @@ use ways_math::Natural;
 use ways_math::trial::Threshold;
 use ways_network::{Oracle, Solution};
 
-use super::{Branches, Counter};
+use super::{Branches, Cache, Counter};
 use crate::order::Order;
 use crate::state::{Mark, State};
 use crate::store::{Step, Var};
@@ -55,7 +55,7 @@ impl Guide {
     }
 
     pub fn count(&mut self, deadline: u64, oracle: &mut dyn Oracle) -> Step<Natural> {
-        self.counter.count(&mut self.state, deadline, oracle)
+        self.counter.count(&mut self.state, &Cache::default(), deadline, oracle)
     }
 
     /// Each rank below the count gives a different solution.
@@ -66,7 +66,7 @@ impl Guide {
         let descent = self.descent.get_or_insert_with(|| start(state));
         loop {
             let mut branches = if let Some((branches, mark)) = descent.trial {
-                let count = self.counter.count(state, deadline, oracle)?;
+                let count = self.counter.count(state, &Cache::default(), deadline, oracle)?;
                 descent.trial = None;
                 if descent.rank < count {
                     continue;

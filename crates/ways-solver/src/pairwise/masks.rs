@@ -49,13 +49,6 @@ fn add_tests(network: &Network, clue: Id, tests: &mut Vec<Test>) -> Option<()> {
     Some(())
 }
 
-fn options(network: &Network, pick: Id) -> Vec<i64> {
-    match network.node(pick) {
-        Node::PickAmong(values) => values.to_vec(),
-        _ => (network.bounds(pick).least..=network.bounds(pick).greatest).collect(),
-    }
-}
-
 fn clear(words: &mut [u64], bit: usize) {
     words[bit / 64] &= !(1 << (bit % 64));
 }
@@ -75,7 +68,7 @@ impl Masks {
                 words.resize(first / 64 + 1, 0_u64);
                 words[bit / 64] |= 1 << (bit % 64);
             }
-            bits.insert(pick, Vec::from_iter((first..).zip(options(network, pick))));
+            bits.insert(pick, Vec::from_iter((first..).zip(network.values_of_pick(pick))));
             next = first + size + 1;
         }
         let (mut tests, mut evaluations) = (Vec::new(), 0);
@@ -107,10 +100,7 @@ impl Masks {
         for (at, &(bit, value)) in bits[&one].iter().enumerate() {
             for &(other_bit, other_value) in if one == other { &bits[&one][at..=at] } else { &bits[&other] } {
                 (values[one.0 as usize], values[other.0 as usize]) = (value, other_value);
-                for &id in &test.nodes {
-                    values[id.0 as usize] =
-                        network.evaluate(network.node(id), |input| values[input.0 as usize], |_, _| false);
-                }
+                network.work_out(&test.nodes, values, |_, _| false);
                 let holds = match test.roots[..] {
                     [a, b] => values[a.0 as usize] != values[b.0 as usize],
                     _ => values[test.roots[0].0 as usize] == 1,

@@ -7,16 +7,12 @@ mod masks;
 
 use ways_math::Natural;
 use ways_math::bits::ones;
-use ways_math::trial::{self, Threshold};
+use ways_math::trial;
 
 pub use self::masks::Masks;
 use crate::race::Turn;
 use crate::store::{Interrupt, Step};
-use crate::threads::for_each;
-
-const MOST_LANES: usize = 24;
-/// A shorter turn is not worth starting threads for.
-const LEAST_TICKS_PER_LANE: Threshold<u64> = Threshold { usual: 60_000, on_trial: 30 };
+use crate::threads::{for_each, lanes_for};
 
 /// A node of the search, in which every pick has a value left.
 #[derive(Clone, Copy)]
@@ -126,7 +122,7 @@ impl<const N: usize> Pairwise<N> {
 
     /// Gives idle lanes the oldest nodes of the others, which have the most beneath them.
     fn spread(&mut self, ticks: u64) {
-        let wanted = MOST_LANES.min((ticks / LEAST_TICKS_PER_LANE.get()) as usize);
+        let wanted = lanes_for(ticks, size_of::<Lane<N>>(), usize::MAX);
         self.lanes.resize_with(self.lanes.len().max(wanted), Lane::default);
         for idle in 0..self.lanes.len() {
             let donors = self.lanes.iter().enumerate().filter(|(_, lane)| lane.waiting.len() > 1);

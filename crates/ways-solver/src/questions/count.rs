@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ways_math::{Natural, trial};
 
 use super::{Listing, SHARE_NEAR_THE_END, counting_share, ways_at_leaf};
-use crate::count::Guide;
+use crate::count::CountingLanes;
 use crate::cover::Cover;
 use crate::frontier::{Frontier, Task};
 use crate::order::Order;
@@ -30,10 +30,10 @@ impl Question for Count {
         let frontier = Frontier::new(start.state.clone(), order.clone(), task, start.memory);
         let ground = Ground::new(start, &order);
         let scan = Scan::<Natural>::new(&ground, scan::Task::counting(&ground));
-        let guide = Guide::new(start.state.clone(), order, start.memory);
+        let by_parts = CountingLanes::new(start.state.clone(), order, start.memory);
         let rivals = [
             frontier.map(|it| Box::new(it) as _),
-            Some(Box::new(guide) as _),
+            Some(Box::new(by_parts) as _),
             scan.map(|it| Box::new(it) as _),
             Cover::new(start.problem).map(|it| Box::new(it) as _),
             Masks::of(start.problem).map(|masks| match masks.stops.len() {
@@ -70,15 +70,15 @@ impl Method<Count> for Listing<Count> {
     }
 }
 
-impl Method<Count> for Guide {
+impl Method<Count> for CountingLanes {
     fn advance(&mut self, count: &mut Count, turn: &mut Turn) -> Step {
-        count.0 = turn.run(self, Guide::count)?;
+        count.0 = self.count(turn)?;
         trial::reach("a count by parts");
         Ok(())
     }
 
     fn share(&self, _: &Count) -> f64 {
-        counting_share(self)
+        counting_share(self.counters())
     }
 }
 

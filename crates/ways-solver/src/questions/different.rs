@@ -110,7 +110,7 @@ impl Method<Different> for Guide {
     }
 
     fn share(&self, _: &Different) -> f64 {
-        super::counting_share(self) / 2.0
+        super::counting_share([&self.counter]) / 2.0
     }
 }
 

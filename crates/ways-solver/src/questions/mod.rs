@@ -17,7 +17,7 @@ pub use tally::Tally;
 use ways_math::Natural;
 use ways_math::trial::Threshold;
 
-use crate::count::Guide;
+use crate::count::{Counter, hit_rate};
 use crate::search::{Lanes, Search};
 use crate::state::State;
 
@@ -47,8 +47,8 @@ impl<G: Default> Listing<G> {
 }
 
 /// Counting deserves more the more often it meets a part again.
-fn counting_share(guide: &Guide) -> f64 {
-    match guide.counter.hit_rate() {
+fn counting_share<'c>(counters: impl IntoIterator<Item = &'c Counter>) -> f64 {
+    match hit_rate(counters) {
         ..0.1 => 0.4,
         ..0.3 => 1.0,
         _ => 4.0,

@@ -102,7 +102,7 @@ impl Method<Sample> for Option<Guide> {
     }
 
     fn share(&self, _: &Sample) -> f64 {
-        self.as_ref().map_or(1.0, counting_share)
+        self.as_ref().map_or(1.0, |guide| counting_share([&guide.counter]))
     }
 }
 

@@ -109,7 +109,7 @@ impl Method<Tally> for Counting {
     }
 
     fn share(&self, _: &Tally) -> f64 {
-        counting_share(&self.guide)
+        counting_share([&self.guide.counter])
     }
 }
 

@@ -3,17 +3,13 @@
 //! The tree is shared among a fixed number of lanes. In a round each lane does a fixed amount of work, on
 //! whichever thread is free. Only between rounds do lanes pool what they found, or take over branches.
 
-use ways_math::trial::{self, Threshold};
+use ways_math::trial;
 use ways_network::Oracle;
 
 use super::Search;
 use crate::race::Turn;
 use crate::store::{Interrupt, Step};
-use crate::threads::for_each;
-
-const MOST_LANES: usize = 24;
-/// A shorter turn is not worth starting threads for.
-const LEAST_TICKS_PER_LANE: Threshold<u64> = Threshold { usual: 60_000, on_trial: 30 };
+use crate::threads::{for_each, lanes_for};
 
 /// What is gathered from the leaves.
 pub trait Goal: Default + Send {
@@ -55,8 +51,7 @@ impl Lanes {
 
     fn spread(&mut self, ticks: u64) {
         let bytes = self.lanes.first().map_or(1, |lane| lane.state.store.bytes() + 1);
-        let affordable = (ticks / LEAST_TICKS_PER_LANE.get().max(bytes as u64 >> 6)) as usize;
-        let wanted = MOST_LANES.min(affordable).min(self.memory / 4 / bytes);
+        let wanted = lanes_for(ticks, bytes, self.memory);
         let mut donor = 0;
         while self.lanes.len() < wanted && donor < self.lanes.len() {
             let other = self.lanes[donor].split();

@@ -1,12 +1,17 @@
 //! Problems that are far beyond brute force, and must be answered within a budget of counted work.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use ways_network::{Id, Node, Problem, Relation, Unfinished};
 
 use super::generate::Case;
-use super::solver;
+use super::{settled, solver};
 use crate::Solver;
+use crate::count::{CountingLanes, Guide};
+use crate::lower::lower;
+use crate::order::Order;
+use crate::race::Turn;
 use crate::threads::NoChecks;
 
 /// About a second.
@@ -42,16 +47,21 @@ fn lines(cells: &[Id]) -> Vec<Vec<Id>> {
     cells.chunks(side).map(<[Id]>::to_vec).chain(columns).collect()
 }
 
-#[test]
-fn a_wide_grid_is_crossed_by_its_columns() {
+fn colourings(height: usize, width: usize, colours: i64) -> Case {
     let mut case = Case::default();
-    let cells = case.picks(200, 0, 3);
+    let cells = case.picks(height * width, 0, colours - 1);
     for (index, &cell) in cells.iter().enumerate() {
-        let right = Some(index + 1).filter(|next| next % 40 != 0);
-        for &other in right.into_iter().chain([index + 40]).filter_map(|other| cells.get(other)) {
+        let right = Some(index + 1).filter(|next| next % width != 0);
+        for &other in right.into_iter().chain([index + width]).filter_map(|other| cells.get(other)) {
             case.require_unequal(cell, other);
         }
     }
+    case
+}
+
+#[test]
+fn a_wide_grid_is_crossed_by_its_columns() {
+    let case = colourings(5, 40, 4);
     assert_eq!(
         case.count(),
         "3758101108969486461075286110662158623300946371449633842829406664339110851914908"
@@ -70,6 +80,30 @@ fn columns_that_are_alike_are_counted_once() {
     let mut case = Case::default();
     lines(&case.picks(100, 0, 1)).iter().for_each(|line| case.require_sum(line, 5));
     assert_eq!(case.count(), "6736218287430460752");
+}
+
+#[test]
+fn lanes_repeat_little_of_each_others_work() {
+    ways_math::trial::shrink_thresholds();
+    let case = colourings(7, 7, 3);
+    let root = lower(&case.network, &case.clues, &[]).ok().and_then(settled).unwrap();
+    let order = Arc::new(Order::new(&root));
+    // With the second, the cache has to forget.
+    for memory in [1 << 26, 1 << 21] {
+        let mut alone = Guide::new(root.clone(), order.clone(), memory);
+        let truth = alone.count(u64::MAX, &mut NoChecks).unwrap();
+        let [one, three] = [1, 3].map(|threads| {
+            let mut lanes = CountingLanes::new(root.clone(), order.clone(), memory);
+            let mut turn = Turn { ticks: 4000, spent: 0, threads, oracle: &mut NoChecks };
+            let count = std::iter::repeat_with(|| lanes.count(&mut turn)).find_map(Result::ok).unwrap();
+            assert_eq!(count, truth);
+            assert!(lanes.counters().count() > 1);
+            turn.spent
+        });
+        assert_eq!(one, three);
+
+        assert!(one < 2 * alone.state.store.ticks, "{one} ticks against {}", alone.state.store.ticks);
+    }
 }
 
 #[test]

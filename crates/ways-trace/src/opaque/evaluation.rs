@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use hashbrown::HashMap;
 use ways_machine::{Halt, Machine, Stop};
 use ways_math::Integer;
-use ways_network::{Id, Network, Oracle};
+use ways_network::{Id, Oracle};
 use ways_runtime::objects::DictFlavour;
 use ways_runtime::{Fault, Kind, Value, ops};
 
@@ -245,19 +245,6 @@ impl<'e, 'p> Evaluation<'e, 'p> {
         let heap = &self.machine.heap;
         let is_old = |object: &Value| object.kind().is_mutable() && object.address() < self.start;
         is_own(heap, value) && heap.reachable(&[value], |object| is_own(heap, object)).iter().any(is_old)
-    }
-}
-
-/// Works out some nodes from those that they depend on.
-pub(crate) fn work_out(
-    network: &Network,
-    ids: &[Id],
-    values: &mut [i64],
-    mut check: impl FnMut(u32, &[i64]) -> bool,
-) {
-    for &id in ids {
-        values[id.0 as usize] =
-            network.evaluate(network.node(id), |input| values[input.0 as usize], &mut check);
     }
 }
 

@@ -31,8 +31,8 @@ use super::{CodeSite, TraceError, Traced, Tracer};
 use effects::{BRANCHES, ENDS_RUN};
 
 pub(super) use effects::Actor;
+pub(super) use evaluation::Memo;
 pub use evaluation::TraceOracle;
-pub(super) use evaluation::{Memo, work_out};
 pub(super) use memos::STALE_MEMO;
 pub(super) use stretches::{Stretch, Stretches};
 pub(super) use tables::{Check, cone};

@@ -7,7 +7,7 @@ use ways_network::{Bounds, Id, Network, Node};
 use ways_runtime::{Kind, Value, ops};
 
 use super::Deferred;
-use super::evaluation::{Evaluation, Failure, work_out};
+use super::evaluation::{Evaluation, Failure};
 use crate::logic::Truth;
 use crate::operation::Operation;
 use crate::{CodeSite, Hazard, Obstacle, Trace, TraceError, Traced, Tracer};
@@ -97,7 +97,7 @@ impl Tracer<'_, '_, '_> {
             }
             let (mut outcome, before) = (Err(Failure::Dropped), self.machine.work);
             if is_possible {
-                work_out(&self.network, &grid.between, &mut self.scratch, |_, _| false);
+                self.network.work_out(&grid.between, &mut self.scratch, |_, _| false);
                 let tools = (&mut self.machine, &self.request.ask, &self.terms[..]);
                 outcome = Evaluation::run(tools, (&self.scratch, Some(&mut self.memo)), symbol, &mut read);
                 self.pay(4 + (self.machine.work - before) / 2)?;

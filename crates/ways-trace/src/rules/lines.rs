@@ -9,7 +9,7 @@ use ways_runtime::{Kind, Value};
 
 use super::{Ruled, or_decline};
 use crate::logic::Truth;
-use crate::opaque::{cone, work_out};
+use crate::opaque::cone;
 use crate::ragged::Entry;
 use crate::{Traced, Tracer};
 
@@ -124,7 +124,7 @@ impl Tracer<'_, '_, '_> {
                 self.scratch[id.0 as usize] = bounds.least + (row % bounds.size()) as i64;
                 row /= bounds.size();
             }
-            work_out(&self.network, &between, &mut self.scratch, |_, _| false);
+            self.network.work_out(&between, &mut self.scratch, |_, _| false);
             let holds = |truth: Truth| (self.scratch[truth.id.0 as usize] == 1) != truth.is_opposite;
             holds(a) == holds(b) || picks.iter().any(|&id| !self.is_possible(id, self.scratch[id.0 as usize]))
         })

@@ -160,7 +160,7 @@ impl Game {
             Err(AttemptError::Halt(Halt::Limit(_))) if !has_met_player && Game::only_asks(worker, start) => {
                 Ok(None)
             }
-            Err(AttemptError::Halt(halt)) => Err(worker.with_picks(start, &choices, halt)),
+            Err(AttemptError::Halt(halt)) => Err(worker.as_in_plain_run(start, &choices, halt)),
             Err(AttemptError::Hopeless | AttemptError::OutOfPicks) => Err(worker.too_many_states(None)),
         }
     }

@@ -2,23 +2,24 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
-use hashbrown::HashMap;
 use ways_compile::bytecode::PickKind;
 use ways_machine::Halt;
 use ways_machine::keys::Rising;
 use ways_machine::recipes::Sloper;
-use ways_math::Natural;
-use ways_math::formulas::Formula;
+use ways_math::trial;
 use ways_runtime::Value;
 
 use super::drift::Drift;
+use super::labels::Labels;
 use super::paths::Paths;
+use super::scouting::{Known, Report, Scouts};
 use super::{Edge, Graph, Node};
-use crate::numbers::{Amount, Table, Weight};
+use crate::numbers::{Amount, Table};
 use crate::walk::Origin;
 use crate::walk::growth::{GROWTH_SAMPLE, watch_growth};
-use crate::worker::{AttemptError, Change, Explorer, Goal, Growth, Task, Visitor, Worker};
+use crate::worker::{AttemptError, Change, Crew, Explorer, Goal, Growth, Task, Visitor, Worker};
 
 /// A graph that has this many states and hardly more steps is a tree, which plain runs serve better.
 const MOST_WITHOUT_MERGING: usize = 1 << 19;
@@ -50,9 +51,6 @@ pub struct GraphProgress {
     pub growth: Growth,
 }
 
-/// A label as it is written: whether its factor is a probability, the factor's parts, its formula, and its change.
-type Spelling = (bool, Natural, Natural, Option<Box<Formula>>, Change);
-
 struct Builder<'b> {
     origin: &'b Origin<'b>,
     goal: Goal,
@@ -60,8 +58,7 @@ struct Builder<'b> {
     /// With each state, whether no result after it is less than the running total.
     states: Table<bool>,
     rising: Option<Rising>,
-    labels: HashMap<Spelling, u32>,
-    label_bytes: usize,
+    labels: Labels,
     key: Vec<u8>,
     /// The state that is being explored, and how many have been.
     current: usize,
@@ -73,6 +70,11 @@ struct Builder<'b> {
     may_be_endless: bool,
     extent: Extent,
     drift: Option<Drift>,
+}
+
+struct Team<'w, 'p> {
+    crew: Crew<'w, 'p, Explorer>,
+    scouts: Scouts,
 }
 
 impl Graph {
@@ -104,7 +106,7 @@ impl Graph {
     ) -> Result<Graph, (AttemptError, Box<GraphProgress>)> {
         let rising = if extent == Extent::ToLeast { origin.rising_counter(worker) } else { Ok(None) };
         let rising = rising.map_err(|halt| (halt.into(), Box::default()))?;
-        let (graph, states, labels, label_bytes, key, current, explored, growth) = Default::default();
+        let (graph, states, labels, key, current, explored, growth) = Default::default();
         let gives_up_if_flat = extent != Extent::All && rising.is_none();
         let may_drift = goal != Goal::Outcomes && rising.is_none() && origin.codec.policy().allows_slopes();
         let mut builder = Builder {
@@ -114,7 +116,6 @@ impl Graph {
             states,
             rising,
             labels,
-            label_bytes,
             key,
             current,
             explored,
@@ -125,11 +126,11 @@ impl Graph {
             extent,
             drift: may_drift.then(|| Drift::new(extent == Extent::ToDrift)),
         };
-        let mut explorer = Explorer::default();
+        let mut team = Team { crew: Crew::new(worker, &origin.base), scouts: Scouts::default() };
         builder.graph.manner = origin.codec.policy().manner();
         builder.states.place(&origin.key);
         builder.graph.spans.push(0..0);
-        let outcome = builder.find_states(worker, &mut explorer);
+        let outcome = builder.find_states(&mut team);
         if let Some(drift) = builder.drift.as_ref().filter(|drift| drift.is_proved()) {
             drift.redirect(&mut builder.graph, origin.codec.policy().has_total());
             builder.graph.has_drift = true;
@@ -142,7 +143,7 @@ impl Graph {
             Err(error) => error,
         };
         let choices = matches!(error, AttemptError::Halt(Halt::Error(_)))
-            .then(|| [builder.graph.path_to(builder.current), explorer.options_taken()].concat());
+            .then(|| [builder.graph.path_to(builder.current), team.crew.lead().1.options_taken()].concat());
         let progress = GraphProgress {
             choices: choices.unwrap_or_default(),
             was_merging: builder.is_merging(),
@@ -155,11 +156,11 @@ impl Graph {
 }
 
 impl Builder<'_> {
-    fn find_states(&mut self, worker: &mut Worker<'_>, explorer: &mut Explorer) -> Result<(), AttemptError> {
+    fn find_states(&mut self, team: &mut Team<'_, '_>) -> Result<(), AttemptError> {
         let mut next = 0;
         while let Some(&is_rising) = self.states.values().get(next) {
-            if !is_rising && !self.finds_equal(worker, next) {
-                self.explore(worker, explorer, next)?;
+            if !is_rising && !self.finds_equal(team.crew.first, next) {
+                self.explore(team, next)?;
             }
             if self.extent == Extent::ToDrift && self.drift.as_ref().is_some_and(Drift::is_proved) {
                 return Ok(());
@@ -167,7 +168,7 @@ impl Builder<'_> {
             next += 1;
         }
         let is_done = self.rising.is_none() || self.explored == self.states.len();
-        if is_done { Ok(()) } else { self.cheapest_first(worker, explorer) }
+        if is_done { Ok(()) } else { self.cheapest_first(team) }
     }
 
     /// Whether another state can stand for this one, since they differ only in counters that drift.
@@ -186,13 +187,9 @@ impl Builder<'_> {
     }
 
     /// Dijkstra's search among the rising states, which lead only to each other. It ends even if they do not.
-    fn cheapest_first(
-        &mut self,
-        worker: &mut Worker<'_>,
-        explorer: &mut Explorer,
-    ) -> Result<(), AttemptError> {
+    fn cheapest_first(&mut self, team: &mut Team<'_, '_>) -> Result<(), AttemptError> {
         let is_rising = |node: Node| node.state().is_some_and(|state| self.states.values()[state]);
-        let paths = Paths::towards(worker, &self.graph, &self.origin.total, false, is_rising)?;
+        let paths = Paths::towards(team.crew.first, &self.graph, &self.origin.total, false, is_rising)?;
         let are_unbounded = paths.are_unbounded;
         let mut totals = paths.into_totals();
         // Of equal totals an ending comes first, and then the states in the order in which they were found.
@@ -216,7 +213,7 @@ impl Builder<'_> {
                 continue;
             }
             ties += usize::from(least.is_some());
-            self.explore(worker, explorer, state)?;
+            self.explore(team, state)?;
             totals.resize(self.states.len(), None);
             for edge in self.graph.edges_of(state) {
                 let reached = self.graph.change(edge).apply(&total);
@@ -233,11 +230,10 @@ impl Builder<'_> {
 
     fn explore(
         &mut self,
-        worker: &mut Worker<'_>,
-        explorer: &mut Explorer,
+        Team { crew, scouts }: &mut Team<'_, '_>,
         state: usize,
     ) -> Result<(), AttemptError> {
-        let (origin, first_edge) = (self.origin, self.graph.edges.len() as u32);
+        let (origin, first_edge, worker) = (self.origin, self.graph.edges.len() as u32, &mut *crew.first);
         (self.current, self.explored) = (state, self.explored + 1);
         if self.explored.is_multiple_of(1024) {
             worker.progress.add_states(1024);
@@ -248,13 +244,47 @@ impl Builder<'_> {
             watch_growth(&mut self.growth, worker, origin, newest.map(|state| self.states.key(state)))?;
             self.may_be_endless |= self.growth.suspects().is_some();
         }
-        let rules = origin.rules();
-        worker.machine.clear_to(&origin.base);
-        let stop = worker.resume(origin.codec, self.states.key(state))?;
-        explorer.begin(worker, rules, stop, &Task::default(), self)?;
-        explorer.explore(worker, rules, self, u64::MAX)?;
+        let Builder { goal, graph, states, labels, rising, .. } = &*self;
+        let known = Known { origin, goal: *goal, graph, states, labels, rising: rising.as_ref() };
+        let (report, (worker, explorer)) = (scouts.report_on(crew, known, state)?, crew.lead());
+        if let Some(report) = report
+            && let Some((edges, picks)) = report.finding(state)
+        {
+            worker.notes.picks += picks;
+            self.take_in(worker, report, edges)?;
+        } else {
+            worker.machine.clear_to(&origin.base);
+            let stop = worker.resume(origin.codec, self.states.key(state))?;
+            explorer.begin(worker, origin.rules(), stop, &Task::default(), self)?;
+            explorer.explore(worker, origin.rules(), self, u64::MAX)?;
+        }
         self.graph.spans[state] = first_edge..self.graph.edges.len() as u32;
         Ok(())
+    }
+
+    fn take_in(
+        &mut self,
+        worker: &Worker<'_>,
+        report: &mut Report,
+        edges: Range<usize>,
+    ) -> Result<(), AttemptError> {
+        trial::reach("a graph with scouts");
+        for position in edges {
+            let edge = report.edge(position, |key, is_rising| self.place(key, |_| is_rising));
+            self.push(worker, edge)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn place(&mut self, key: &[u8], is_rising: impl FnOnce(&Rising) -> bool) -> Node {
+        let (state, is_new) = self.states.place(key);
+        if is_new {
+            self.states.values_mut()[state] = self.rising.as_ref().is_some_and(is_rising);
+            self.graph.spans.push(0..0);
+            self.drift.iter_mut().for_each(|drift| drift.add_state(self.current));
+        }
+        Node::of_state(state)
     }
 
     fn has_way(&self) -> bool {
@@ -265,21 +295,6 @@ impl Builder<'_> {
         10 * self.arrivals > 11 * self.states.len()
     }
 
-    fn label(&mut self, explorer: &Explorer, change: Change) -> u32 {
-        let (factor, formula) = (explorer.factor(), explorer.first_formula());
-        let (above, below) = Weight::parts_of(factor);
-        let is_ratio = matches!(factor, Some(Weight::Ratio(_)));
-        let spelling = (is_ratio, above.clone(), below.clone(), formula.cloned().map(Box::new), change);
-        *self.labels.entry(spelling).or_insert_with_key(|(.., change)| {
-            let label = self.graph.labels.len() as u32;
-            self.label_bytes += 4 * size_of::<Spelling>()
-                + 2 * (factor.map_or(0, Weight::bytes) + formula.map_or(0, Formula::bytes));
-            self.graph.labels.push((factor.cloned(), change.clone()));
-            self.graph.formulas.extend(formula.map(|formula| (label, formula.clone())));
-            label
-        })
-    }
-
     fn add_edge(
         &mut self,
         worker: &Worker<'_>,
@@ -288,21 +303,30 @@ impl Builder<'_> {
         change: Change,
     ) -> Result<(), AttemptError> {
         let (choice, summary) = explorer.first_choice().unwrap_or((Edge::NO_PICK, None));
-        let (label, graph) = (self.label(explorer, change), &mut self.graph);
+        let graph = &mut self.graph;
+        let known = self.labels.find(graph, graph.edges.last(), explorer, &change);
+        let label = known.unwrap_or_else(|| self.labels.add(graph, explorer, change));
         if let Some(summary) = summary {
             graph.calls.insert(self.current, summary.clone());
         }
         if worker.machine.used_chance() {
             graph.kind = PickKind::Chance;
         }
-        graph.edges.push(Edge { choice, to, label });
+        self.push(worker, Edge { choice, to, label })
+    }
+
+    #[inline]
+    fn push(&mut self, worker: &Worker<'_>, edge: Edge) -> Result<(), AttemptError> {
+        let graph = &mut self.graph;
+        graph.edges.push(edge);
+        self.arrivals += usize::from(edge.to.state().is_some());
 
         // Vectors grow by doubling, and the measures are still to come.
         let bytes = self.states.bytes()
             + graph.endings.bytes()
             + size_of_val(&graph.edges[..])
             + self.states.len() * if self.rising.is_some() { 48 } else { 8 }
-            + self.label_bytes;
+            + self.labels.bytes;
         let is_too_large = bytes > worker.memory / 3 || graph.edges.len() >= Node::ENDING as usize;
         let is_flat = self.gives_up_if_flat && self.states.len() > MOST_WITHOUT_MERGING && !self.is_merging();
         worker.check_readers()?;
@@ -326,17 +350,11 @@ impl Visitor for Builder<'_> {
     }
 
     fn takes(&mut self, worker: &mut Worker<'_>, explorer: &Explorer) -> Result<bool, AttemptError> {
-        self.key.clear();
-        let shift = self.origin.codec.write_state(&mut worker.machine, &mut self.key)?;
-        let (state, is_new) = self.states.place(&self.key);
-        if is_new {
-            self.states.values_mut()[state] =
-                self.rising.as_ref().is_some_and(|it| it.holds(&worker.machine));
-            self.graph.spans.push(0..0);
-            self.drift.iter_mut().for_each(|drift| drift.add_state(self.current));
-        }
-        self.arrivals += 1;
-        self.add_edge(worker, explorer, Node::of_state(state), Change::of(&worker.machine.heap, shift))
-            .map(|()| true)
+        let mut key = std::mem::take(&mut self.key);
+        key.clear();
+        let shift = self.origin.codec.write_state(&mut worker.machine, &mut key)?;
+        let to = self.place(&key, |rising| rising.holds(&worker.machine));
+        self.key = key;
+        self.add_edge(worker, explorer, to, Change::of(&worker.machine.heap, shift)).map(|()| true)
     }
 }

@@ -8,12 +8,14 @@ mod building;
 mod chain;
 mod drift;
 mod guide;
+mod labels;
 mod least;
 mod loops;
 mod lumping;
 mod open;
 mod paths;
 mod sample;
+mod scouting;
 mod unfolding;
 
 use std::collections::VecDeque;

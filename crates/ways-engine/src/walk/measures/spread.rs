@@ -12,8 +12,7 @@ use crate::worker::Change;
 pub enum Spread {
     #[default]
     None,
-    /// One total and its number of ways, each in a word. Most states have no more.
-    Small(i64, u64),
+
     One(Amount, Weight),
     Scattered(Box<HashMap<Amount, Weight>>),
     /// Integers that lie few steps apart.
@@ -26,9 +25,6 @@ impl Spread {
 
     #[inline]
     pub fn add_one(&mut self, total: Amount, weight: &Weight, factor: Option<&Weight>) {
-        if let Spread::Small(only, ways) = *self {
-            *self = Spread::One(Amount::Small(only), Weight::Whole(ways.into()));
-        }
         match self {
             Spread::None => {
                 let mut sum = Weight::default();
@@ -80,7 +76,7 @@ impl Spread {
     fn len(&self) -> usize {
         match self {
             Spread::None => 0,
-            Spread::Small(..) | Spread::One(..) => 1,
+            Spread::One(..) => 1,
             Spread::Scattered(weights) => weights.len(),
             Spread::Dense(histogram) => histogram.len(),
         }
@@ -90,9 +86,7 @@ impl Spread {
     fn add_any(&mut self, from: &Spread, factor: Option<&Weight>, change: &Change) {
         match from {
             Spread::None => {}
-            &Spread::Small(total, ways) => {
-                self.add_one(change.apply(&Amount::Small(total)), &Weight::Whole(ways.into()), factor)
-            }
+
             Spread::One(total, weight) => self.add_one(change.apply(total), weight, factor),
             Spread::Scattered(weights) => {
                 weights.iter().for_each(|(total, weight)| self.add_one(change.apply(total), weight, factor))
@@ -101,37 +95,25 @@ impl Spread {
             Spread::Dense(histogram) => self.add_one(change.by.clone(), &histogram.weight(), factor),
         }
     }
-
-    /// `None` if anything is, or would get, larger than [`Spread::Small`].
-    #[inline(always)]
-    fn add_small(&mut self, from: &Spread, change: &Change) -> Option<()> {
-        let (&Spread::Small(total, ways), Amount::Small(by)) = (from, &change.by) else { return None };
-        let total = by.checked_add(if change.keeps { total } else { 0 })?;
-        match self {
-            Spread::Small(only, sum) if *only == total => *sum = sum.checked_add(ways)?,
-            Spread::None => *self = Spread::Small(total, ways),
-            _ => return None,
-        }
-        Some(())
-    }
 }
 
 impl Measure for Spread {
     fn one() -> Spread {
-        Spread::Small(0, 1)
+        Spread::One(Amount::ZERO, Weight::ONE)
     }
 
     #[inline(always)]
     fn add_along(&mut self, from: &Spread, factor: Option<&Weight>, change: &Change) {
-        if factor.is_some() || self.add_small(from, change).is_none() {
-            self.add_any(from, factor, change);
+        match from {
+            Spread::One(total, weight) => self.add_one(change.apply(total), weight, factor),
+            _ => self.add_any(from, factor, change),
         }
     }
 
     fn totals(&self) -> Vec<(Amount, Weight)> {
         match self {
             Spread::None => Vec::new(),
-            &Spread::Small(total, ways) => vec![(Amount::Small(total), Weight::Whole(ways.into()))],
+
             Spread::One(total, weight) => vec![(total.clone(), weight.clone())],
             Spread::Scattered(weights) => {
                 weights.iter().map(|(total, weight)| (total.clone(), weight.clone())).collect()
@@ -142,7 +124,7 @@ impl Measure for Spread {
 
     fn bytes(&self) -> usize {
         match self {
-            Spread::None | Spread::Small(..) => 0,
+            Spread::None => 0,
             Spread::One(_, weight) => weight.bytes(),
             Spread::Scattered(weights) => {
                 weights.capacity()
@@ -155,7 +137,7 @@ impl Measure for Spread {
     fn grain(&self) -> usize {
         match self {
             Spread::None => 0,
-            Spread::Small(..) => 1,
+
             Spread::One(_, weight) => weight.grain(),
             Spread::Scattered(weights) => weights.values().map(Weight::grain).max().unwrap_or(0),
             Spread::Dense(histogram) => histogram.grain(),
@@ -164,7 +146,7 @@ impl Measure for Spread {
 
     fn reduce(&mut self) {
         match self {
-            Spread::None | Spread::Small(..) => {}
+            Spread::None => {}
             Spread::One(_, weight) => weight.reduce(),
             Spread::Scattered(weights) => weights.values_mut().for_each(Weight::reduce),
             Spread::Dense(histogram) => histogram.reduce(),
