@@ -60,7 +60,8 @@ impl Search<'_, '_> {
         pace.spend(4 * trace.network.ids().len() as u64)?;
         let mut crew = Crew::<Option<Chooser<'_, '_>>>::new(self.worker, start);
         let replay = |worker: &mut Worker<'_>, chooser: &mut Option<_>, job: &mut Job| {
-            let (chooser, before) = (chooser.get_or_insert_with(|| Chooser::new(trace)), worker.machine.work);
+            let (chooser, before) =
+                (chooser.get_or_insert_with(|| Chooser::new(trace)), worker.machine.read_meter());
             let width = job.values.len() / job.ways;
             let mut fork = Fork::reach(worker, start);
             for way in 0..job.ways {
@@ -75,7 +76,8 @@ impl Search<'_, '_> {
                 };
                 job.shown.push(result.and_then(|result| Ok(worker.show_way(result, wants_data)?)));
             }
-            job.work = job.values.len() as u64 + worker.machine.work - before;
+            // By the meter, since a thread with cold caches works more, and must not change the race.
+            job.work = job.values.len() as u64 + worker.machine.cost_since(before);
         };
         // Batches start small, since a reader may want only the first few ways.
         let (mut listed, mut spent) = (0, 0);

@@ -12,7 +12,6 @@ use crate::worker::Change;
 pub enum Spread {
     #[default]
     None,
-
     One(Amount, Weight),
     Scattered(Box<HashMap<Amount, Weight>>),
     /// Integers that lie few steps apart.
@@ -86,7 +85,6 @@ impl Spread {
     fn add_any(&mut self, from: &Spread, factor: Option<&Weight>, change: &Change) {
         match from {
             Spread::None => {}
-
             Spread::One(total, weight) => self.add_one(change.apply(total), weight, factor),
             Spread::Scattered(weights) => {
                 weights.iter().for_each(|(total, weight)| self.add_one(change.apply(total), weight, factor))
@@ -113,7 +111,6 @@ impl Measure for Spread {
     fn totals(&self) -> Vec<(Amount, Weight)> {
         match self {
             Spread::None => Vec::new(),
-
             Spread::One(total, weight) => vec![(total.clone(), weight.clone())],
             Spread::Scattered(weights) => {
                 weights.iter().map(|(total, weight)| (total.clone(), weight.clone())).collect()
@@ -137,7 +134,6 @@ impl Measure for Spread {
     fn grain(&self) -> usize {
         match self {
             Spread::None => 0,
-
             Spread::One(_, weight) => weight.grain(),
             Spread::Scattered(weights) => weights.values().map(Weight::grain).max().unwrap_or(0),
             Spread::Dense(histogram) => histogram.grain(),
