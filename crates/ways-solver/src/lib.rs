@@ -35,9 +35,25 @@ mod solver;
 mod state;
 mod store;
 mod tables;
-#[cfg(test)]
-mod tests;
 mod threads;
 
 pub use race::Learn;
 pub use solver::{Average, Solver};
+
+/// What `tests/` tries on its own.
+#[doc(hidden)]
+pub mod for_tests {
+    pub use crate::balance::is_contradictory;
+    pub use crate::count::{CountingLanes, Guide};
+    pub use crate::graphs::{Fact, Knowledge, Part, Quantity, Reasoner, Shape};
+    pub use crate::lower::lower;
+    pub use crate::order::Order;
+    pub use crate::propagators::distinct;
+    pub use crate::propagators::hall::{WIDEST, raised};
+    pub use crate::questions::{Best, Count, Different, Learning, Sample, Tally};
+    pub use crate::race::{Method, Question, Start, Turn};
+    pub use crate::state::State;
+    pub use crate::store::{Interrupt, Store};
+    pub use crate::tables::Tabulation;
+    pub use crate::threads::NoChecks;
+}

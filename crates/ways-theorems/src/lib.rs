@@ -9,8 +9,6 @@ mod formulas;
 mod hits;
 mod normal;
 mod symmetry;
-#[cfg(test)]
-mod tests;
 mod words;
 
 pub use domain::is_within_reach;
@@ -20,6 +18,13 @@ pub use symmetry::{Classes, LeastTest, Obstacle, Orderly, Pruned};
 use ways_math::Natural;
 use ways_network::{Id, Network, Solution, Unfinished};
 pub use words::number;
+
+/// What `tests/` tries on its own.
+#[doc(hidden)]
+pub mod for_tests {
+    pub use crate::domain::{Domain, picks};
+    pub use crate::normal::Normal;
+}
 
 /// Gives an even draw from `0..n`.
 pub type Below<'a> = dyn FnMut(&Natural) -> Natural + 'a;

@@ -9,7 +9,7 @@ mod distinct;
 mod element;
 mod extreme;
 mod factors;
-mod hall;
+pub(crate) mod hall;
 mod key;
 mod linear;
 mod mapping;

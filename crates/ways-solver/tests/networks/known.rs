@@ -4,15 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use ways_network::{Id, Node, Problem, Relation, Unfinished};
+use ways_solver::Solver;
+use ways_solver::for_tests::{CountingLanes, Guide, NoChecks, Order, Turn, lower};
 
 use super::generate::Case;
 use super::{settled, solver};
-use crate::Solver;
-use crate::count::{CountingLanes, Guide};
-use crate::lower::lower;
-use crate::order::Order;
-use crate::race::Turn;
-use crate::threads::NoChecks;
 
 /// About a second.
 const WORK: u64 = 20_000_000;

@@ -9,9 +9,8 @@ use std::collections::BTreeMap;
 use ways_math::Natural;
 use ways_math::seeded::Seeded;
 use ways_network::{Id, Network, Node, Relation, Solution, Unfinished};
-
-use crate::domain::{Domain, picks};
-use crate::{Below, Budget, Search, index_below};
+use ways_theorems::for_tests::{Domain, picks};
+use ways_theorems::{Below, Budget, Search};
 
 #[derive(Default)]
 struct Model {
@@ -146,7 +145,7 @@ impl Search for Brute {
         below: &mut Below<'_>,
     ) -> Result<Vec<Solution>, Unfinished> {
         let all = solutions(network, clues);
-        Ok((0..how_many).map(|_| all[index_below(all.len(), below)].clone()).collect())
+        Ok((0..how_many).map(|_| all[usize::try_from(below(&all.len().into())).unwrap()].clone()).collect())
     }
 }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ways_math::seeded::Seeded;
 use ways_network::{Aspect, Graph, Id, Network, Node, Relation};
+use ways_solver::for_tests::{Fact, Knowledge, Part, Quantity, Reasoner, Shape};
 
 use super::generate::Case;
-use crate::graphs::{Fact, Knowledge, Part, Quantity, Reasoner, Shape};
 
 fn grid(rows: u32, columns: u32) -> Vec<[u32; 2]> {
     let across = (0..rows * columns).filter(|cell| cell % columns > 0).map(|cell| [cell - 1, cell]);

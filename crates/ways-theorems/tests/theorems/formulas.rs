@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use ways_math::seeded::Seeded;
+use ways_theorems::Formulas;
 
 use super::*;
-use crate::Formulas;
 
 /// Checks count and draws on each model as it is made, and again with one change. The models as made must
 /// between them use formulas that are explained with each of these phrases.

@@ -5,6 +5,7 @@
 
 mod generate;
 mod graphs;
+mod hall;
 mod known;
 mod shapes;
 
@@ -15,19 +16,15 @@ use std::sync::Arc;
 use ways_math::seeded::Seeded;
 use ways_math::{Integer, Natural, Rational};
 use ways_network::{Problem, Solution, Unfinished};
+use ways_solver::Solver;
+use ways_solver::for_tests::{
+    Best, Count, Different, Interrupt, Learning, Method, Order, Question, Sample, Start, State, Tabulation,
+    Tally, Turn, is_contradictory, lower,
+};
 
 use self::generate::{Case, Scrambler, case, options, scrambled};
 use self::graphs::graph_case;
 use self::shapes::shaped_case;
-use crate::Solver;
-use crate::balance::is_contradictory;
-use crate::lower::lower;
-use crate::order::Order;
-use crate::questions::{Best, Count, Different, Learning, Sample, Tally};
-use crate::race::{Method, Question, Start, Turn};
-use crate::state::State;
-use crate::store::Interrupt;
-use crate::tables::Tabulation;
 
 /// The shown values of each solution.
 type Truth = BTreeMap<Solution, Vec<i64>>;

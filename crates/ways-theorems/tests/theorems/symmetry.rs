@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use ways_math::seeded::Seeded;
 use ways_network::Move;
+use ways_theorems::Classes;
 
 use super::*;
-use crate::Classes;
 
 /// A move as a user would write it.
 #[derive(Clone, Debug)]

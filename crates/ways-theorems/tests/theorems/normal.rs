@@ -1,9 +1,9 @@
 //! A copy in normal form has the values of its original, also with picks merged, fixed or renamed.
 
 use ways_math::seeded::Seeded;
+use ways_theorems::for_tests::Normal;
 
 use super::*;
-use crate::normal::Normal;
 
 fn random_node(model: &mut Model, random: &mut Seeded) {
     use Node::*;
