@@ -79,6 +79,11 @@ fn rows() {
 }
 
 #[test]
+fn budgets() {
+    try_family(&["budgets"], 80, &[("a total in ranges", 15)]);
+}
+
+#[test]
 fn pools() {
     try_family(
         &["pools"],

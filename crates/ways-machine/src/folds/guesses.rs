@@ -98,7 +98,7 @@ impl Policy {
 
     /// A reader's total that the run looks at only after its last pick. The states carry it as they would a result.
     pub fn late_total(&self) -> Option<Slot> {
-        self.plan.late.filter(|_| self.plan.is_active() || self.has_alike_picks())
+        self.plan.late.filter(|_| self.plan.is_active() || self.has_alike_picks() || self.carries_ranges())
     }
 
     /// Says whether a slot that was to have this need becomes the late total instead.

@@ -85,6 +85,8 @@ pub enum FoldLesson {
     NoGuess,
     /// This walk cannot carry a total that the run then looks at.
     NoLateTotal,
+    /// These make many states, and may do better beside them. The last goes first.
+    Sums(Vec<Slot>),
     Reader(ReaderLesson),
 }
 
@@ -129,10 +131,13 @@ pub(crate) struct Plan {
     pub(super) manner: Manner,
     pub(super) manners_tried: Vec<Manner>,
     /// Whether the question can be walked strand by strand, and the site for which it is.
-    pub(super) may_guess: bool,
+    pub(crate) may_guess: bool,
     pub(super) guessed: Option<usize>,
     pub(crate) late: Option<Slot>,
     pub(super) were_late: Vec<Slot>,
+    /// The sums that have yet to be tried in ranges, once the walk has named some, and the last that was.
+    pub(crate) sums: Option<Vec<Slot>>,
+    pub(crate) in_ranges: Option<Slot>,
     pub(super) pools: Pools,
     raises: HashMap<Slot, u8>,
     caps_own_counts: bool,
@@ -273,6 +278,8 @@ impl Policy {
     pub(crate) fn learn_fold(&mut self, lesson: FoldLesson) -> bool {
         self.plan.lessons += 1;
         match lesson {
+            FoldLesson::NoLateTotal => self.keep_late_total(),
+            FoldLesson::Sums(slots) => self.plan.sums = Some(slots),
             _ if self.plan.lessons > MOST_LESSONS || self.plan.sites.len() == MOST_SITES => {
                 return self.unfold();
             }
@@ -308,7 +315,7 @@ impl Policy {
                 self.plan.forget_inputs();
             }
             FoldLesson::NoGuess => self.guess_less(),
-            FoldLesson::NoLateTotal => self.keep_late_total(),
+
             FoldLesson::Reader(ReaderLesson(amendment)) => self.amend(amendment),
         }
         true

@@ -25,6 +25,7 @@ mod harm;
 mod objects;
 mod pins;
 mod policy;
+mod ranges;
 mod reader;
 mod rising;
 mod settled;

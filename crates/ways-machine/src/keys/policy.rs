@@ -283,6 +283,7 @@ impl Policy {
         }
         assert!(is_new, "the walk was taught the same lesson twice");
         self.note_needs();
+        self.try_next_sum();
         Ok(())
     }
 }

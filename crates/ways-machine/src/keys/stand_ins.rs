@@ -23,6 +23,7 @@ use ways_runtime::{Heap, Kind, Value};
 use super::Slot;
 use super::harm::{Harm, Traits};
 use super::policy::{Demand, Lesson, Need, Passing, Policy};
+use super::ranges::TotalRange;
 use super::skip::Stretch;
 use crate::alike::Alike;
 use crate::folds::{Folds, Lengths, origin_of};
@@ -42,6 +43,7 @@ pub(crate) struct Forgetting {
     /// Present if picks are taken to be alike.
     pub(crate) alike: Option<Box<Alike>>,
     pub(crate) lengths: Lengths,
+    pub(super) range: Option<TotalRange>,
     /// In a walk, the top level's lists whose order a key holds.
     pub(crate) decks: Option<Vec<Value>>,
     /// The real numbers that the key being written holds.
@@ -177,7 +179,7 @@ impl Machine<'_> {
         frame
             .op()
             .reads(frame.code, |operand| operands.push(operand.read(&self.stack[frame.base as usize..])));
-        if self.add_to_total(frame.op(), &operands)? {
+        if self.add_to_total(frame.op(), &operands)? || self.compare_total(&operands).is_some() {
             return Ok(None);
         } else if self.forgetting.folds.is_some()
             && let Some(stop) = self.step_on_folded(&operands)?

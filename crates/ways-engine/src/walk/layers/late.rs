@@ -83,7 +83,9 @@ impl<M: Measure> Walk<'_, M> {
         let is_huge = states.last_value().is_some_and(|measure| measure.bytes() > MOST_BYTES);
         let is_the_rule = self.origin.codec.policy().has_alike_picks()
             && 2 * self.splits.load(Relaxed) > arrivals + FEW_SPLITS;
-        if (is_huge || is_the_rule) && self.origin.codec.policy().late_total().is_some() {
+        if (is_huge || is_the_rule || self.ranges.is_poor())
+            && self.origin.codec.policy().late_total().is_some()
+        {
             Err(FoldLesson::NoLateTotal.into())
         } else {
             Ok(())

@@ -9,6 +9,7 @@
 
 mod expansion;
 mod late;
+mod ranges;
 mod recipes;
 mod recurrence;
 mod strands;
@@ -151,6 +152,7 @@ struct Walk<'w, M> {
     horizon: AtomicUsize,
     /// How many steps have read a late total.
     splits: AtomicU64,
+    ranges: ranges::Yield,
     ahead: Mutex<Ahead<M>>,
 }
 
@@ -180,7 +182,7 @@ fn walk_with_measure<M: Measure>(
     }
     let mut outcome = Walk::new(worker, origin, goal, mode).run(worker);
     // Which lesson or error comes first must not depend on the threads.
-    let is_the_same = |halt: &Halt| matches!(halt, Halt::Lesson(lesson) if matches!(**lesson, Lesson::Fold(FoldLesson::Unfold)));
+    let is_the_same = |halt: &Halt| matches!(halt, Halt::Lesson(lesson) if matches!(**lesson, Lesson::Fold(FoldLesson::Unfold | FoldLesson::Sums(_))));
     if matches!(&outcome, Err((AttemptError::Halt(halt), true)) if !is_the_same(halt)) {
         worker.threads = 1;
         // The classes of earlier strands have to stay.
@@ -227,6 +229,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             progress: worker.progress.clone(),
             horizon: AtomicUsize::new(0),
             splits: AtomicU64::new(0),
+            ranges: Default::default(),
             ahead: Mutex::new(ahead),
         }
     }
@@ -258,7 +261,9 @@ impl<'w, M: Measure> Walk<'w, M> {
     ) -> Result<Option<Statistics>, AttemptError> {
         let (mut statistics, mut recurrence) = (Statistics::default(), Recurrence::default());
         let (mut reducer, mut growth) = (Reducer::default(), Growth::default());
-        let (mut runs, mut followed) = (1.0, 1);
+        let (mut runs, mut followed, policy) = (1.0, 1, self.origin.codec.policy());
+        let mut may_carry_ranges =
+            split_bytes < usize::MAX && M::WANTS.is_none() && policy.may_carry_ranges();
         while let Some((depth, coming)) = { self.ahead().layers.pop_first() } {
             let mut layer = Layer { states: coming.states.take(), arrivals: coming.arrivals };
             if recurrence.is_frequent(&layer.states) {
@@ -304,7 +309,19 @@ impl<'w, M: Measure> Walk<'w, M> {
             let notes = &mut crew.first.notes;
             notes.was_merging |= is_merging && self.mode != Mode::Pilot;
             notes.is_flat = !is_merging && states > FLAT_STATES;
-            if is_merging && layer.states.bytes() > split_bytes && self.ahead().layers.is_empty() {
+            if is_merging
+                && ranges::is_large(statistics.states, states)
+                && std::mem::take(&mut may_carry_ranges)
+            {
+                self.look_for_sums(crew.first, &layer.states)?;
+            }
+            // A strand alone may be too small to show that ranges do not pay.
+            let bytes = match policy.carries_ranges() {
+                true if self.ranges.is_good() => states * layer.states.value(states / 2).bytes(),
+                true => 0,
+                false => layer.states.bytes(),
+            };
+            if is_merging && bytes > split_bytes && self.ahead().layers.is_empty() {
                 split_bytes *= 4;
                 if let Some(strands) = split(crew.first, self.origin, &mut layer.states)? {
                     statistics.arrivals += arrivals;
@@ -424,6 +441,9 @@ impl<'w, M: Measure> Walk<'w, M> {
         depth: usize,
         place: usize,
     ) -> Result<(), AttemptError> {
+        if self.origin.codec.policy().carries_ranges() && self.goal != Goal::Outcomes {
+            return self.expand_in_ranges(worker, thread, (states.key(place), states.value(place)), depth);
+        }
         let may_use_recipes = self.mode != Mode::Pilot
             && !self.origin.codec.policy().has_folds()
             && self.goal != Goal::Outcomes

@@ -3,11 +3,14 @@
 //! Every weight has the same number of words, enough for their sum. So no addition carries from one weight into
 //! the next, and rolling one more die is six additions of very long integers.
 
+use std::ops::RangeInclusive;
+
 use hashbrown::HashMap;
 use ways_math::Natural;
 use ways_math::Word;
 use ways_math::ops::Gcd;
 
+use super::Extent;
 use crate::numbers::{Amount, Weight, common_denominator};
 
 /// A histogram gives way to a map when it would span this many totals for each one that occurs.
@@ -84,7 +87,7 @@ impl Histogram {
         &self.words[self.room * self.width..]
     }
 
-    fn numerators(&self) -> impl Iterator<Item = (usize, &[Word])> {
+    fn numerators(&self) -> impl DoubleEndedIterator<Item = (usize, &[Word])> {
         self.used()
             .chunks_exact(self.width)
             .enumerate()
@@ -103,6 +106,27 @@ impl Histogram {
         self.numerators().map(|(place, words)| {
             (Amount::Small(self.total_at(place)), self.weight_of(Natural::from_words(words)))
         })
+    }
+
+    pub fn extent(&self) -> Option<Extent> {
+        let (first, last) = (self.numerators().next()?.0, self.numerators().next_back()?.0);
+        Some(Extent { least: self.total_at(first), greatest: self.total_at(last), worth: last - first + 1 })
+    }
+
+    /// `None` if none of these totals occurs.
+    pub fn within(&self, totals: RangeInclusive<i64>) -> Option<Histogram> {
+        let mut inside =
+            self.numerators().map(|it| it.0).filter(|&place| totals.contains(&self.total_at(place)));
+        let first = inside.next()?;
+        let len = inside.next_back().unwrap_or(first) - first + 1;
+        let numerators = self.used()[first * self.width..][..len * self.width].chunks_exact(self.width);
+        let mut sum = vec![0; self.width];
+        numerators.clone().for_each(|numerator| add_words(&mut sum, numerator));
+        let sum = Natural::from_words(&sum);
+        let (width, denominator) = (sum.as_words().len(), self.denominator.clone());
+        let mut words = Vec::with_capacity(len * width);
+        numerators.for_each(|numerator| words.extend(numerator[..width].iter().copied()));
+        Some(Histogram { first: self.total_at(first), len, words, width, room: 0, sum, denominator, ..*self })
     }
 
     /// That of all its totals together.

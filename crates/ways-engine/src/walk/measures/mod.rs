@@ -5,6 +5,7 @@ mod spread;
 mod ways;
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use ways_machine::Halt;
 use ways_runtime::{Heap, Value, ops};
@@ -14,6 +15,13 @@ use crate::worker::{Change, Goal, Worker};
 
 pub use spread::{Reach, Spread};
 pub use ways::Ways;
+
+/// The least and the greatest of some totals, and about how many states they save.
+pub struct Extent {
+    pub least: i64,
+    pub greatest: i64,
+    pub worth: usize,
+}
 
 /// A summary of a set of runs and their running totals. The default is that of no run.
 ///
@@ -33,6 +41,16 @@ pub trait Measure: Clone + Default + Send + Sync {
 
     /// The totals that it knows of, each with its weight if it knows that.
     fn totals(&self) -> Vec<(Amount, Weight)>;
+
+    /// `None` unless it keeps each total apart, and all are small integers.
+    fn extent(&self) -> Option<Extent> {
+        None
+    }
+
+    /// Of one that has an extent: the runs with these totals.
+    fn within(&self, _: RangeInclusive<i64>) -> Self {
+        Self::default()
+    }
 
     /// Roughly the memory that it holds besides its own.
     fn bytes(&self) -> usize;

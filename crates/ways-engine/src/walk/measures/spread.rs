@@ -1,9 +1,11 @@
 //! The measures that keep every total apart, for `tally` and `solve`.
 
+use std::ops::RangeInclusive;
+
 use hashbrown::HashMap;
 
-use super::Measure;
 use super::histogram::Histogram;
+use super::{Extent, Measure};
 use crate::numbers::{Amount, Weight};
 use crate::worker::Change;
 
@@ -117,6 +119,36 @@ impl Measure for Spread {
             }
             Spread::Dense(histogram) => histogram.totals().collect(),
         }
+    }
+
+    fn extent(&self) -> Option<Extent> {
+        let small = |total: &Amount| if let Amount::Small(total) = *total { Some(total) } else { None };
+        match self {
+            Spread::None => None,
+            Spread::One(total, _) => {
+                small(total).map(|only| Extent { least: only, greatest: only, worth: 1 })
+            }
+            Spread::Scattered(weights) => Some(Extent {
+                least: weights.keys().try_fold(i64::MAX, |least, total| Some(least.min(small(total)?)))?,
+                greatest: weights.keys().filter_map(small).max()?,
+                // A total in a map costs much of what a state does.
+                worth: weights.len().div_ceil(2),
+            }),
+            Spread::Dense(histogram) => histogram.extent(),
+        }
+    }
+
+    fn within(&self, totals: RangeInclusive<i64>) -> Spread {
+        if let Spread::Dense(histogram) = self {
+            return histogram.within(totals).map_or(Spread::None, |part| Spread::Dense(Box::new(part)));
+        }
+        let mut part = Spread::None;
+        for (total, weight) in self.totals() {
+            if matches!(total, Amount::Small(total) if totals.contains(&total)) {
+                part.add_one(total, &weight, None);
+            }
+        }
+        part
     }
 
     fn bytes(&self) -> usize {
