@@ -80,7 +80,7 @@ fn rows() {
 
 #[test]
 fn budgets() {
-    try_family(&["budgets"], 80, &[("a total in ranges", 15)]);
+    try_family(&["budgets"], 60, &[("a total in ranges", 15)]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use ways_math::exact::bit_length;
 use ways_math::trial::Threshold;
 use ways_network::Solution;
 
+use super::{NEAR_THE_END, SHARE_NEAR_THE_END};
 use crate::frontier::{Frontier, Task};
 use crate::model::Outline;
 use crate::order::Order;
@@ -185,7 +186,12 @@ impl Method<Best> for Bounding {
     }
 
     fn share(&self, _: &Best) -> f64 {
-        4.0
+        let lanes = self.stage.as_ref().and_then(|stage| stage.lanes.as_ref());
+        if lanes.is_some_and(|lanes| lanes.work_left() < NEAR_THE_END) {
+            2.0 * SHARE_NEAR_THE_END.get()
+        } else {
+            4.0
+        }
     }
 }
 

@@ -21,6 +21,8 @@ use crate::count::{Counter, hit_rate};
 use crate::search::{Lanes, Search};
 use crate::state::State;
 
+/// In ticks, which are a few seconds' work.
+const NEAR_THE_END: f64 = 2e9;
 /// On trial the end is always near, and the other methods must get their wins too.
 const SHARE_NEAR_THE_END: Threshold<f64> = Threshold { usual: 8.0, on_trial: 0.2 };
 
@@ -38,7 +40,7 @@ impl<G: Default> Listing<G> {
     /// It deserves more the nearer its end seems.
     fn share(&self) -> f64 {
         match self.lanes.work_left() {
-            ..2e9 => SHARE_NEAR_THE_END.get(),
+            ..NEAR_THE_END => SHARE_NEAR_THE_END.get(),
             ..1e11 => 2.0,
             ..1e14 => 0.5,
             _ => 0.1,
