@@ -33,22 +33,72 @@ const EXPRESSIONS: (usize, &str) = (
 );
 const STATEMENTS: &str = "c = #;c = #;c = #;xs[#] = #;c, a = #, #;c, b = #;ys.append(#);table[turn % 4] = #;c += #;raw[#] = #;box.v = #;(box if turn % 9 else a).u = #";
 
-fn filled(form: &str, random: &mut Pcg64, depth: u32) -> String {
+/// These need no call, so that a loop of them can rely on what its first turn has found. Some names are of one object.
+const TIGHT_EXPRESSIONS: (usize, &str) = (
+    15,
+    "a;b;c;k;1;-2;xs[1];zs[1];xs[k];zs[-1];box.v;twin.v;rows[1][1];len(xs);shared;(# + #);(# - #);(# * 2);(# % 5);(# if k % 3 else #);\
+     (# if # < # else #);(#, #)[k % 2];abs(#);raw[1];(# / 2);min(#, #)",
+);
+const TIGHT_STATEMENTS: &str = "c = #;c += #;c = c + #;a = #;xs[1] = #;zs[k] = #;box.v = #;twin.v = #;raw[1] = k;xs, zs = zs, xs;\
+     rows[1] = xs if k % 2 else zs;box = Box(#) if k == 3 else box;if k == 2: zs.append(#);if k == 3: shared = #;\
+     if k == 4: spoil(xs, twin, #);if k % 3 == 1: continue;if # > 60: break;if k == 1: b = [0.5, True, 3][turn % 3]";
+
+fn any<'f>(forms: &'f str, among: usize, random: &mut Pcg64) -> &'f str {
+    let forms = Vec::from_iter(forms.split(';').take(among));
+    forms[random.next_u32() as usize % forms.len()]
+}
+
+fn filled(form: &str, expressions: (usize, &str), random: &mut Pcg64, depth: u32) -> String {
     let mut parts = form.split('#');
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |text, part| {
-        let forms = Vec::from_iter(EXPRESSIONS.1.split(';'));
-        let among = if depth == 0 { EXPRESSIONS.0 } else { forms.len() };
-        text + &filled(forms[random.next_u32() as usize % among], random, depth.saturating_sub(1)) + part
+        let form = any(expressions.1, if depth == 0 { expressions.0 } else { usize::MAX }, random);
+        text + &filled(form, expressions, random, depth.saturating_sub(1)) + part
     })
+}
+
+fn tight_script(seed: u64) -> String {
+    let random = &mut Pcg64::seed_from_u64(seed);
+    let mut text = format!(
+        "{START}def spoil(row, box, v):
+    row[:] = [v] * 9
+    box.v = v
+"
+    );
+    for _ in 0..4 {
+        let [head, scope] =
+            ["for k in range(7):;for k in range(6, -1, -2):;for k in (0, 1, 2, 3, 4):", "global;nonlocal"]
+                .map(|forms| any(forms, 3, random));
+        let body = String::from_iter((0..5).map(|_| {
+            let statement = any(TIGHT_STATEMENTS, usize::MAX, random);
+            format!("            {}\n", filled(statement, TIGHT_EXPRESSIONS, random, 1))
+        }));
+        text += &format!(
+            "def outer(shared):
+    def inner(turn, a, b, c):
+        {scope} shared
+        xs, box, raw, shared = list(range(7)), Box(a), bytearray(2), turn
+        zs, twin = (xs, box) if turn % 2 else (xs[::-1], Box(b))
+        rows = [xs, zs]
+        {head}
+{body}        return a, b, c, xs, zs, box.v, twin.v, shared
+    for turn in range(300):
+        pool = INTS if turn < 200 else INTS + FLOATS + [None]
+        try: print(inner(turn, turn % 7, pool[turn % len(pool)], 1))
+        except Exception as error: print(error)
+outer(0)
+"
+        );
+    }
+    text
 }
 
 fn script(seed: u64) -> String {
     let random = &mut Pcg64::seed_from_u64(seed);
     let mut body = String::new();
-    let statements = Vec::from_iter(STATEMENTS.split(';'));
+
     for _ in 0..6 {
-        let statement = filled(statements[random.next_u32() as usize % statements.len()], random, 2);
+        let statement = filled(any(STATEMENTS, usize::MAX, random), EXPRESSIONS, random, 2);
         body += &format!("        c = a\n        try:\n            {statement}\n            out.append(c)\n");
         body += "        except Exception as error:\n            out.append(str(error))\n";
     }
@@ -81,6 +131,15 @@ fn run(source: &str, compiling: Compiling) -> (String, Result<u64, String>) {
 
 #[test]
 fn machine_code_changes_neither_output_nor_work() {
+    compare(script);
+}
+
+#[test]
+fn a_loop_relies_only_on_what_its_turns_leave_alone() {
+    compare(tight_script);
+}
+
+fn compare(script: fn(u64) -> String) {
     ways_math::trial::shrink_thresholds();
     let count = std::env::var("WAYS_SEEDS").map_or(24, |count| count.parse().unwrap());
     let mut finished = 0;

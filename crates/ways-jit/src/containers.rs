@@ -13,6 +13,7 @@ use ways_runtime::{Kind, Value};
 
 use crate::Context;
 use crate::emitter::{Emitter, Word};
+use crate::facts::{Change, Fact, Meaning};
 use crate::numbers::Checked;
 use crate::seen::Sort;
 
@@ -24,55 +25,84 @@ const BUFFER: usize = 1;
 type Barrier = (SigRef, usize);
 
 impl Emitter<'_> {
-    /// The address of the header before a list's or a tuple's items, and how many there are.
+    /// The address of the header before a list's or a tuple's items, and the word of their number.
     pub fn items(&mut self, sequence: Checked) -> (Word, Word) {
-        let address = self.address_of(sequence.word);
         if sequence.sort == Sort::Tuple {
-            return (address, self.size_at(address));
+            let address = self.address_of(sequence.word);
+            let size = self.size_at(address);
+            return (address, self.known(Meaning::Length(sequence.word), |emit| emit.tagged(size)));
         }
-        let (length, buffer) = (self.load(address, 8 + 8 * LENGTH), self.load(address, 8 + 8 * BUFFER));
-        (self.address_of(buffer), self.shifted(length, -1))
+        let (length, buffer) = (self.part(sequence.word, LENGTH), self.part(sequence.word, BUFFER));
+        (self.address_of(buffer), self.of_sort(length, Sort::Int))
+    }
+
+    /// One word before the item at a position, which is an integer's word.
+    fn before_item(&mut self, items: Word, position: Word) -> Word {
+        let (start, bytes) = (self.plus(items, -4), self.shifted(position, 2));
+        self.builder.ins().iadd(start, bytes)
     }
 
     pub fn item_at(&mut self, items: Word, position: Word) -> Word {
-        let address = self.word_at(items, position);
+        let address = self.before_item(items, position);
         self.load(address, 8)
     }
 
-    /// An index that is in range, counted from the start.
+    /// An index that is in range, counted from the start. All three are the words of integers.
     fn position(&mut self, index: Checked, length: Word) -> Word {
-        let mut position = self.shifted(index.word, -1);
-        if index.fixed.is_none_or(|index| index < 0) {
-            let sign = self.shifted(position, -63);
-            let wrap = self.builder.ins().band(sign, length);
-            position = self.builder.ins().iadd(position, wrap);
-        }
-        self.check_pair(position, IntCC::UnsignedLessThan, length);
-        position
+        self.known(Meaning::Position(index.word, length), |emit| {
+            let from_end = |emit: &mut Self| {
+                let doubled = emit.plus(length, -1);
+                let position = emit.builder.ins().iadd(index.word, doubled);
+                emit.check_pair(position, IntCC::UnsignedLessThan, length);
+                position
+            };
+            match index.fixed {
+                Some(..0) => return from_end(emit),
+                Some(_) => {
+                    emit.check_pair(index.word, IntCC::UnsignedLessThan, length);
+                    return index.word;
+                }
+                None => {}
+            }
+            let (outside, done) = (emit.cold_block(), emit.builder.create_block());
+            let is_inside = emit.builder.ins().icmp(IntCC::UnsignedLessThan, index.word, length);
+            let position = emit.builder.append_block_param(done, I64);
+            emit.builder.ins().brif(is_inside, done, &[index.word.into()], outside, &[]);
+            emit.builder.switch_to_block(outside);
+            let wrapped = from_end(emit);
+            emit.builder.ins().jump(done, &[wrapped.into()]);
+            emit.builder.switch_to_block(done);
+            position
+        })
     }
 
     pub fn item(&mut self, sequence: Checked, index: Checked) -> Word {
-        let (items, length) = self.items(sequence);
-        let position = self.position(index, length);
-        self.item_at(items, position)
+        self.known(Meaning::Item(sequence.word, index.word), |emit| {
+            let (items, length) = emit.items(sequence);
+            let position = emit.position(index, length);
+            emit.item_at(items, position)
+        })
     }
 
     /// The object is in the run's space, at or above the address that this field of the context has, and has no lock.
     fn check_writable(&mut self, object: Word, bound: usize) {
-        let (address, bound) = (self.address_of(object), self.setting(bound));
-        let header = self.load(address, 0);
-        let (locks, is_shared) = (self.masked(header, Window::LOCKS), self.masked(object, 2));
-        let objections = self.builder.ins().bor(locks, is_shared);
-        self.check_number(objections, IntCC::Equal, 0);
-        let index = self.shifted(object, -8);
-        self.check_pair(index, IntCC::UnsignedGreaterThanOrEqual, bound);
+        self.ensure(Fact::Writable(object, bound), |emit| {
+            let (address, bound) = (emit.address_of(object), emit.setting(bound));
+            let header = emit.load(address, 0);
+            let (locks, is_shared) = (emit.masked(header, Window::LOCKS), emit.masked(object, 2));
+            let objections = emit.builder.ins().bor(locks, is_shared);
+            emit.check_number(objections, IntCC::Equal, 0);
+            let index = emit.shifted(object, -8);
+            emit.check_pair(index, IntCC::UnsignedGreaterThanOrEqual, bound);
+        });
     }
 
     pub fn set_item(&mut self, list: Checked, index: Checked, value: Word, barrier: Barrier) {
         self.check_writable(list.word, offset_of!(Context, heap.floor));
-        let (length, buffer) = (self.items(list).1, self.field(list.word, BUFFER));
+        let (length, buffer) = (self.items(list).1, self.part(list.word, BUFFER));
         let position = self.position(index, length);
         self.overwrite(buffer, position, value, barrier);
+        self.note(Change::Item);
     }
 
     /// As `Heap::set_field`.
@@ -84,7 +114,7 @@ impl Emitter<'_> {
         (signature, note_overwritten): Barrier,
     ) {
         let items = self.address_of(buffer);
-        let (old, place) = (self.item_at(items, position), self.word_at(items, position));
+        let (old, place) = (self.item_at(items, position), self.before_item(items, position));
         self.store(place, 8, value);
         let (start, trailed) = (self.shifted(buffer, -8), self.setting(offset_of!(Context, heap.trailed)));
         let [older, changed, done] =
@@ -95,28 +125,30 @@ impl Emitter<'_> {
         let differs = self.builder.ins().icmp(IntCC::NotEqual, old, value);
         self.builder.ins().brif(differs, changed, &[], done, &[]);
         self.builder.switch_to_block(changed);
+        let position = self.shifted(position, -1);
         let address = self.builder.ins().iadd(start, position);
         let (address, callee) = (self.plus(address, 1), self.number(note_overwritten as i64));
         self.builder.ins().call_indirect(signature, callee, &[self.context, address, old]);
         self.builder.ins().jump(done, &[]);
         self.builder.switch_to_block(done);
+        self.note(Change::Growth);
     }
 
     /// Only to a list that has room, and was made since the mark.
     pub fn push(&mut self, list: Checked, item: Word) {
         self.check_writable(list.word, offset_of!(Context, heap.trailed));
         let (address, (items, length)) = (self.address_of(list.word), self.items(list));
-        let size = self.size_at(items);
-        self.check_pair(length, IntCC::UnsignedLessThan, size);
-        let (place, longer) = (self.word_at(items, length), self.plus(length, 1));
-        let longer = self.tagged(longer);
+        let (size, count) = (self.size_at(items), self.shifted(length, -1));
+        self.check_pair(count, IntCC::UnsignedLessThan, size);
+        let (place, longer) = (self.before_item(items, length), self.plus(length, 2));
         self.store(place, 8, item);
         self.store(address, 8 + 8 * LENGTH, longer);
+        self.note(Change::Length);
     }
 
     fn check_field(&mut self, object: Word, name: Value, position: usize) {
-        let its_class = self.field(object, 0);
-        let names = self.field(its_class, class::FIELDS);
+        let its_class = self.part(object, 0);
+        let names = self.part(its_class, class::FIELDS);
         let names = self.address_of(names);
         let count = self.size_at(names);
         self.check_number(count, IntCC::UnsignedGreaterThanOrEqual, position as i64);
@@ -132,7 +164,7 @@ impl Emitter<'_> {
         value: Word,
         barrier: Barrier,
     ) {
-        let (kind, its_class) = (self.masked(object, 0xff), self.field(object, 0));
+        let (kind, its_class) = (self.masked(object, 0xff), self.part(object, 0));
         self.check_number(kind, IntCC::Equal, (Kind::Instance as i64) << 3);
         let nature = self.field(its_class, class::NATURE);
         let is_frozen = self.masked(nature, u64::from(Nature::FROZEN.bits()) << 1);
@@ -140,8 +172,9 @@ impl Emitter<'_> {
         self.check_number(value, IntCC::NotEqual, Value::UNBOUND.bits() as i64);
         self.check_field(object, name, position);
         self.check_writable(object, offset_of!(Context, heap.floor));
-        let position = self.number(position as i64);
+        let position = self.constant(Value::size(position));
         self.overwrite(object, position, value, barrier);
+        self.note(Change::Attribute);
     }
 
     /// The address of an item of a `bytearray`, less eight.
@@ -152,6 +185,7 @@ impl Emitter<'_> {
         self.check_number(code, IntCC::Equal, 0);
         let (bytes, length) = self.items(Checked { word: array, sort: Sort::List, fixed: None });
         let position = self.position(index, length);
+        let position = self.shifted(position, -1);
         self.builder.ins().iadd(bytes, position)
     }
 
@@ -171,15 +205,23 @@ impl Emitter<'_> {
     }
 
     pub fn attribute(&mut self, object: Word, name: Value, position: usize) -> Word {
-        self.check_field(object, name, position);
-        let field = self.field(object, position);
-        self.check_present(field);
-        field
+        self.known(Meaning::Attribute(object, name.bits()), |emit| {
+            emit.check_field(object, name, position);
+            let field = emit.field(object, position);
+            emit.check_present(field);
+            field
+        })
+    }
+
+    pub fn check_bound(&mut self, word: Word) {
+        if self.facts.sort_of(word).is_none_or(|sort| sort == Sort::Other) {
+            self.check_number(word, IntCC::NotEqual, Value::UNBOUND.bits() as i64);
+        }
     }
 
     /// It is neither unbound nor a stand-in.
     pub fn check_present(&mut self, word: Word) {
-        self.check_number(word, IntCC::NotEqual, Value::UNBOUND.bits() as i64);
+        self.check_bound(word);
         self.check_sort(word, Sort::Other);
     }
 
@@ -218,24 +260,20 @@ impl Emitter<'_> {
 
     /// For a loop over a range with a step: whether it goes on, and its next position either way.
     pub fn range_turn(&mut self, range: Word, now: Word) -> (Word, Word) {
-        let (stop, step) = (self.field(range, 1), self.field(range, 2));
-        // A falling range is a rising one of the opposites.
-        let sign = self.shifted(step, -63);
-        let [now, stop, step] = [now, stop, step].map(|word| {
-            let n = self.shifted(word, -1);
-            let flipped = self.builder.ins().bxor(n, sign);
-            self.builder.ins().isub(flipped, sign)
-        });
-        let after = self.builder.ins().iadd(now, step);
+        let (stop, step) = (self.part(range, 1), self.part(range, 2));
+        // Turning all bits round makes a falling range a rising one.
+        let (sign, doubled) = (self.shifted(step, -63), self.plus(step, -1));
+        let after = self.builder.ins().sadd_overflow(now, doubled);
+        let after = self.unless_overflow(after);
+        let [now, stop, after] = [now, stop, after].map(|word| self.builder.ins().bxor(word, sign));
         let after = self.builder.ins().smin(after, stop);
-        let flipped = self.builder.ins().bxor(after, sign);
-        let after = self.builder.ins().isub(flipped, sign);
-        (self.builder.ins().icmp(IntCC::SignedLessThan, now, stop), self.tagged(after))
+        let after = self.builder.ins().bxor(after, sign);
+        (self.builder.ins().icmp(IntCC::SignedLessThan, now, stop), self.of_sort(after, Sort::Int))
     }
 
     pub fn truth(&mut self, a: Checked) -> Word {
         let (word, falsy) = match a.sort {
-            Sort::List | Sort::Tuple => (self.items(a).1, Value::from_bits(0)),
+            Sort::List | Sort::Tuple => (self.items(a).1, Value::ZERO),
             Sort::Int => (a.word, Value::ZERO),
             Sort::Bool => (a.word, Value::FALSE),
             Sort::Letters => (a.word, Value::EMPTY_STR),

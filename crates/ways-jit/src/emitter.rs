@@ -11,41 +11,11 @@ use ways_runtime::Window;
 use ways_runtime::{Kind, Value};
 
 use crate::Context;
+use crate::facts::{Change, Fact, Facts, Meaning, Slot};
 use crate::seen::Sort;
 
 /// A value of the machine code.
 pub(crate) type Word = ir::Value;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Slot {
-    Register(Reg),
-    Global(u32),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fact {
-    Holds(Slot, Word),
-    Is(Word, Sort),
-    Unboxed(Word, Word),
-}
-
-/// What holds on every path to this point, so that nothing is loaded or checked twice.
-#[derive(Clone, Default)]
-pub(crate) struct Facts(Vec<Fact>);
-
-impl Facts {
-    /// Few, since a value that is kept for long only gets spilled.
-    const MOST: usize = 32;
-
-    pub fn meet(&mut self, other: &Facts) {
-        self.0.retain(|fact| other.0.contains(fact));
-    }
-
-    fn add(&mut self, fact: Fact) {
-        self.0.drain(..self.0.len().saturating_sub(Facts::MOST));
-        self.0.push(fact);
-    }
-}
 
 pub(crate) struct Emitter<'f> {
     pub builder: FunctionBuilder<'f>,
@@ -55,6 +25,8 @@ pub(crate) struct Emitter<'f> {
     pub work: Variable,
     pub top: Variable,
     pub facts: Facts,
+    /// Those of the lap so far, on any path without a call.
+    pub changes: Vec<Change>,
     /// Where a failed check goes.
     pub miss: Block,
     /// Where the code goes if the heap has to grow. It is made when first needed.
@@ -67,8 +39,31 @@ impl Emitter<'_> {
     }
 
     pub fn constant(&mut self, value: Value) -> Word {
-        let word = self.number(value.bits() as i64);
+        let bits = value.bits() as i64;
+        let word = self.known(Meaning::Constant(bits), |emit| emit.number(bits));
         self.of_sort(word, Sort::of(value))
+    }
+
+    /// Makes the word only if the code does not have it already.
+    pub fn known(&mut self, meaning: Meaning, make: impl FnOnce(&mut Self) -> Word) -> Word {
+        self.facts.word_for(meaning).unwrap_or_else(|| {
+            let word = make(self);
+            self.facts.add(Fact::Means(word, meaning));
+            word
+        })
+    }
+
+    /// Makes the checks only if the code does not know it already.
+    pub fn ensure(&mut self, fact: Fact, check: impl FnOnce(&mut Self)) {
+        if !self.facts.has(fact) {
+            check(self);
+            self.facts.add(fact);
+        }
+    }
+
+    pub fn note(&mut self, change: Change) {
+        self.facts.undergo(change);
+        self.changes.push(change);
     }
 
     pub fn of_sort(&mut self, word: Word, sort: Sort) -> Word {
@@ -76,14 +71,6 @@ impl Emitter<'_> {
             self.facts.add(Fact::Is(word, sort));
         }
         word
-    }
-
-    pub fn sort_of(&self, word: Word) -> Sort {
-        let sort = |fact: &Fact| match *fact {
-            Fact::Is(known, sort) if known == word => Some(sort),
-            _ => None,
-        };
-        self.facts.0.iter().find_map(sort).unwrap_or(Sort::Other)
     }
 
     pub fn plus(&mut self, word: Word, n: i64) -> Word {
@@ -150,20 +137,21 @@ impl Emitter<'_> {
 
     /// `Other` passes all but stand-ins.
     pub fn check_sort(&mut self, word: Word, sort: Sort) {
-        let known = self.sort_of(word);
-        if sort == Sort::Other && known == Sort::Other {
+        let known = self.facts.sort_of(word);
+        if known == Some(sort) || known.is_some() && sort == Sort::Other {
+            return;
+        } else if sort == Sort::Other {
             let low = self.masked(word, 0xff);
             self.check_number(low, IntCC::NotEqual, Value::immediate(Kind::Unknown, 0).bits() as i64);
             let pair = self.masked(word, 0xf7);
             self.check_number(pair, IntCC::NotEqual, (Kind::Total as i64) << 3);
-        } else if sort != Sort::Other && known != sort {
+        } else {
             let (mask, bits) = sort.mask_and_bits();
             let low = self.masked(word, mask);
             let test = if sort == Sort::Int { low } else { self.compared(low, IntCC::Equal, bits as i64) };
             self.check(test);
-            self.facts.0.retain(|fact| *fact != Fact::Is(word, known));
-            self.of_sort(word, sort);
         }
+        self.facts.note_sort(word, sort);
     }
 
     fn place(&mut self, slot: Slot) -> (Word, usize) {
@@ -174,14 +162,11 @@ impl Emitter<'_> {
     }
 
     pub fn get(&mut self, slot: Slot) -> Word {
-        let held = |fact: &Fact| match *fact {
-            Fact::Holds(known, word) if known == slot => Some(word),
-            _ => None,
-        };
-        self.facts.0.iter().find_map(held).unwrap_or_else(|| {
+        self.facts.word_for(Meaning::Content(slot)).unwrap_or_else(|| {
             let (address, offset) = self.place(slot);
             let word = self.load(address, offset);
-            self.facts.add(Fact::Holds(slot, word));
+            self.facts.sort_in(slot).into_iter().for_each(|sort| self.facts.add(Fact::Is(word, sort)));
+            self.facts.note_content(slot, word);
             word
         })
     }
@@ -189,8 +174,8 @@ impl Emitter<'_> {
     pub fn put(&mut self, slot: Slot, word: Word) {
         let (address, offset) = self.place(slot);
         self.store(address, offset, word);
-        self.facts.0.retain(|fact| !matches!(*fact, Fact::Holds(known, _) if known == slot));
-        self.facts.add(Fact::Holds(slot, word));
+        self.note(Change::Slot(slot));
+        self.facts.note_content(slot, word);
     }
 
     pub fn read(&mut self, operand: Operand) -> Word {
@@ -220,12 +205,14 @@ impl Emitter<'_> {
 
     /// Where an object's header is.
     pub fn address_of(&mut self, object: Word) -> Word {
-        let is_shared = self.masked(object, 2);
-        let entry = self.shifted(is_shared, 2);
-        let entry = self.builder.ins().iadd(self.context, entry);
-        let space = self.load(entry, offset_of!(Context, heap.spaces));
-        let index = self.shifted(object, -8);
-        self.word_at(space, index)
+        self.known(Meaning::Address(object), |emit| {
+            let is_shared = emit.masked(object, 2);
+            let entry = emit.shifted(is_shared, 2);
+            let entry = emit.builder.ins().iadd(emit.context, entry);
+            let space = emit.load(entry, offset_of!(Context, heap.spaces));
+            let index = emit.shifted(object, -8);
+            emit.word_at(space, index)
+        })
     }
 
     pub fn word_at(&mut self, address: Word, index: Word) -> Word {
@@ -238,9 +225,16 @@ impl Emitter<'_> {
         self.load(address, 8 + 8 * index)
     }
 
+    /// See [`Meaning::Part`].
+    pub fn part(&mut self, object: Word, index: usize) -> Word {
+        self.known(Meaning::Part(object, index), |emit| emit.field(object, index))
+    }
+
     /// The number of words after the header at this address.
     pub fn size_at(&mut self, address: Word) -> Word {
-        self.builder.ins().uload32(MemFlagsData::trusted(), address, 4)
+        self.known(Meaning::Size(address), |emit| {
+            emit.builder.ins().uload32(MemFlagsData::trusted(), address, 4)
+        })
     }
 
     /// Leaves the instruction to the interpreter unless so many words can be added to the heap.
@@ -264,28 +258,24 @@ impl Emitter<'_> {
         }
         let end = self.plus(top, 1 + payload.len() as i64);
         self.builder.def_var(self.top, end);
+        self.note(Change::Growth);
         let high = self.shifted(top, 8);
         let object = self.plus(high, (kind as i64) << 3);
+        self.facts.add(Fact::Means(address, Meaning::Address(object)));
         self.of_sort(object, Sort::of(Value::from_bits((kind as u64) << 3)))
     }
 
     pub fn boxed(&mut self, x: Word) -> Word {
         self.check_room(2);
         let float = self.make(Kind::Float, &[x]);
-        self.facts.add(Fact::Unboxed(float, x));
+        self.facts.add(Fact::Means(x, Meaning::Unboxed(float)));
         float
     }
 
     pub fn unboxed(&mut self, float: Word) -> Word {
-        let inside = |fact: &Fact| match *fact {
-            Fact::Unboxed(known, x) if known == float => Some(x),
-            _ => None,
-        };
-        self.facts.0.iter().find_map(inside).unwrap_or_else(|| {
-            let address = self.address_of(float);
-            let x = self.builder.ins().load(F64, MemFlagsData::trusted(), address, 8);
-            self.facts.add(Fact::Unboxed(float, x));
-            x
+        self.known(Meaning::Unboxed(float), |emit| {
+            let address = emit.address_of(float);
+            emit.builder.ins().load(F64, MemFlagsData::trusted(), address, 8)
         })
     }
 }

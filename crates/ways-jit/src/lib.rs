@@ -11,6 +11,7 @@
 mod containers;
 mod direct;
 mod emitter;
+mod facts;
 mod function;
 mod memory;
 mod numbers;

@@ -49,7 +49,7 @@ impl Emitter<'_> {
         self.tagged(bit)
     }
 
-    fn unless_overflow(&mut self, (word, overflows): (Word, Word)) -> Word {
+    pub fn unless_overflow(&mut self, (word, overflows): (Word, Word)) -> Word {
         let next = self.builder.create_block();
         self.builder.ins().brif(overflows, self.miss, &[], next, &[]);
         self.builder.switch_to_block(next);

@@ -1,9 +1,10 @@
 //! The code for an instruction that calls the runtime, the interpreter or other compiled code.
 
-use super::Layout;
+use super::{Lap, Layout};
 use crate::Site;
 use crate::direct::{Direct, FAILED};
-use crate::emitter::{Facts, Word};
+use crate::emitter::Word;
+use crate::facts::{Change, Facts};
 use crate::seen::Sort;
 use crate::{Exit, Helper, Onward};
 use cranelift_codegen::ir::InstBuilder;
@@ -43,6 +44,12 @@ impl Layout<'_, '_> {
         true
     }
 
+    fn after_call(&mut self) {
+        self.reload();
+        self.emit.facts.undergo(Change::Call);
+        self.lap = Lap::Plain;
+    }
+
     fn call_with(&mut self, direct: &Direct, words: &[Word]) -> Word {
         self.write_back();
         let (stopped, emit) = (self.exit(self.pc, Exit::Stopped), &mut self.emit);
@@ -58,8 +65,7 @@ impl Layout<'_, '_> {
         let call =
             emit.builder.ins().call_indirect(self.direct, callee, &[emit.context, detail, address, count]);
         let value = emit.builder.inst_results(call)[0];
-        self.reload();
-        self.emit.facts = Facts::default();
+        self.after_call();
         let has_value = self.emit.compared(value, IntCC::NotEqual, FAILED as i64);
         self.emit.check_or(has_value, stopped);
         value
@@ -101,7 +107,8 @@ impl Layout<'_, '_> {
         );
         let call = self.emit.builder.ins().call_indirect(self.helper, callee, &[self.emit.context, pc]);
         let onward = self.emit.builder.inst_results(call)[0];
-        self.reload();
+        self.after_call();
+        // It writes the instruction's registers itself.
         self.emit.facts = Facts::default();
         let (stop, stopped) =
             (self.emit.builder.ins().iconst(I32, Onward::Stop as i64), self.exit(self.pc, Exit::Stopped));

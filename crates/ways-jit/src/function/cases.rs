@@ -37,10 +37,7 @@ impl Layout<'_, '_> {
             Plan::MakeRange => emit.range(&words),
             Plan::Item => emit.item(checked[0], checked[1]),
             Plan::Build => emit.sequence(matches!(op, Op::Build { shape: BuildKind::List, .. }), &words),
-            Plan::Length => {
-                let length = emit.items(checked[0]).1;
-                emit.tagged(length)
-            }
+            Plan::Length => emit.items(checked[0]).1,
             Plan::Field(position) => {
                 let Op::GetAttribute { attribute, .. } = op else { unreachable!("it reads a field") };
                 emit.attribute(words[0], self.host.program.attributes[attribute as usize].text, position)
@@ -109,7 +106,7 @@ impl Layout<'_, '_> {
         match op {
             Op::Unpack { targets, .. } => {
                 let ((items, length), targets) = (self.emit.items(operands[0]), self.code.list(targets));
-                self.emit.check_number(length, IntCC::Equal, targets.len() as i64);
+                self.emit.check_number(length, IntCC::Equal, Value::size(targets.len()).bits() as i64);
                 for (index, reg) in targets.iter().filter_map(|target| target.reg()).enumerate() {
                     let item = self.emit.load(items, 8 + 8 * index);
                     self.emit.write(reg, item);
@@ -144,12 +141,13 @@ impl Layout<'_, '_> {
             emit.check_or(goes_on, end);
             at
         } else {
-            let ((items, length), index) = (emit.items(source), emit.shifted(at, -1));
-            let goes_on = emit.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
+            let (items, length) = emit.items(source);
+            let goes_on = emit.builder.ins().icmp(IntCC::UnsignedLessThan, at, length);
             emit.check_or(goes_on, end);
-            emit.item_at(items, index)
+            emit.item_at(items, at)
         };
         let after = emit.plus(at, 2);
+        emit.of_sort(after, Sort::Int);
         emit.write(position, after);
         item
     }

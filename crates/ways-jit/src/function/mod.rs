@@ -1,8 +1,8 @@
 //! Lays out one function: a block for each instruction that has run, and the ways in and out.
 
-use crate::direct::direct;
 mod calls;
 mod cases;
+mod laps;
 
 use std::collections::HashMap;
 use std::mem::offset_of;
@@ -14,21 +14,26 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
 use smallvec::SmallVec;
 use ways_compile::bytecode::{Code, Op, Operand, Pc};
-use ways_runtime::Value;
 
-use crate::emitter::{Emitter, Facts, Slot, Word};
+use crate::direct::direct;
+use crate::emitter::{Emitter, Word};
+use crate::facts::{Fact, Facts, Slot};
 use crate::plan::{Case, Plan, plan};
 use crate::seen::{Seen, Sort};
 use crate::{Context, Exit, Host};
+use laps::{Lap, Laps, innermost_loops};
+
+/// Few outside a lap, since a value that is kept for long only gets spilled.
+const MOST_FACTS: usize = 64;
 
 struct Layout<'a, 'f> {
     emit: Emitter<'f>,
     code: &'a Code,
     seen: &'a [Seen],
     host: &'a Host<'a>,
-    blocks: HashMap<Pc, Block>,
+    blocks: HashMap<(Pc, Lap), Block>,
     /// What holds on all the jumps so far to each instruction.
-    arriving: HashMap<Pc, Facts>,
+    arriving: HashMap<(Pc, Lap), Facts>,
     /// The instructions that a later one may jump to.
     heads: Vec<bool>,
     /// They are filled at the end.
@@ -36,7 +41,9 @@ struct Layout<'a, 'f> {
     helper: SigRef,
     note_overwritten: SigRef,
     direct: SigRef,
+    laps: Option<Laps>,
     pc: Pc,
+    lap: Lap,
 }
 
 pub(crate) fn build(
@@ -61,8 +68,8 @@ pub(crate) fn build(
     builder.append_block_params_for_function_params(start);
     builder.switch_to_block(start);
     let &[context, registers, first] = builder.block_params(start) else { unreachable!("it has three") };
-    let emit =
-        Emitter { builder, context, registers, work, top, facts: Facts::default(), miss: start, full: None };
+    let (facts, changes) = Default::default();
+    let emit = Emitter { builder, context, registers, work, top, facts, changes, miss: start, full: None };
     let (order, heads) = order(code, seen);
     let (blocks, arriving, exits) = Default::default();
     let mut layout = Layout {
@@ -77,10 +84,18 @@ pub(crate) fn build(
         helper,
         note_overwritten,
         direct,
+        laps: None,
         pc: 0,
+        lap: Lap::Plain,
     };
     layout.enter(first);
-    order.into_iter().for_each(|pc| layout.instruction(pc));
+    let mut done = 0;
+    for places in innermost_loops(code, &order) {
+        order[done..*places.start()].iter().for_each(|&pc| layout.plain_instruction(pc));
+        done = places.end() + 1;
+        layout.in_laps(&order[places]);
+    }
+    order[done..].iter().for_each(|&pc| layout.plain_instruction(pc));
     layout.leave();
     layout.emit.builder.seal_all_blocks();
     layout.emit.builder.finalize(target);
@@ -165,9 +180,9 @@ impl Layout<'_, '_> {
         if !self.seen[pc as usize].has_run() {
             return self.exit(pc, Exit::Missed);
         }
-        let facts = &self.emit.facts;
-        self.arriving.entry(pc).and_modify(|known| known.meet(facts)).or_insert_with(|| facts.clone());
-        *self.blocks.entry(pc).or_insert_with(|| self.emit.builder.create_block())
+        let (facts, lap) = (&self.emit.facts, self.lap_for(pc));
+        self.arriving.entry((pc, lap)).and_modify(|known| known.meet(facts)).or_insert_with(|| facts.clone());
+        self.block_at(pc, lap)
     }
 
     fn go_to(&mut self, pc: Pc) {
@@ -186,22 +201,32 @@ impl Layout<'_, '_> {
         let (work, top) = (emit.builder.use_var(emit.work), emit.builder.use_var(emit.top));
         let work = emit.plus(work, 1);
         emit.builder.def_var(emit.work, work);
-        let limits = [
-            (work, IntCC::UnsignedLessThan, offset_of!(Context, next_pause)),
-            (top, IntCC::SignedLessThanOrEqual, offset_of!(Context, heap.crowded)),
-        ];
-        for (word, test, limit) in limits {
+        let check = |emit: &mut Emitter<'_>, word, test, limit| {
             let limit = emit.setting(limit);
             let is_within = emit.builder.ins().icmp(test, word, limit);
             emit.check_or(is_within, pause);
+        };
+        check(emit, work, IntCC::UnsignedLessThan, offset_of!(Context, next_pause));
+        emit.ensure(Fact::Uncrowded, |emit| {
+            check(emit, top, IntCC::SignedLessThanOrEqual, offset_of!(Context, heap.crowded))
+        });
+    }
+
+    /// Unless nothing leads there.
+    fn plain_instruction(&mut self, pc: Pc) {
+        let arriving = self.arriving.remove(&(pc, Lap::Plain));
+        if self.heads[pc as usize] {
+            self.instruction(pc, Lap::Plain, Facts::default());
+        } else if let Some(mut facts) = arriving {
+            facts.keep_newest(MOST_FACTS);
+            self.instruction(pc, Lap::Plain, facts);
         }
     }
 
-    fn instruction(&mut self, pc: Pc) {
-        let (op, arriving) = (self.code.ops[pc as usize], self.arriving.remove(&pc));
-        let block = *self.blocks.entry(pc).or_insert_with(|| self.emit.builder.create_block());
+    fn instruction(&mut self, pc: Pc, lap: Lap, facts: Facts) {
+        let (op, block) = (self.code.ops[pc as usize], self.block_at(pc, lap));
         self.emit.builder.switch_to_block(block);
-        (self.pc, self.emit.facts) = (pc, arriving.filter(|_| !self.heads[pc as usize]).unwrap_or_default());
+        (self.pc, self.lap, self.emit.facts) = (pc, lap, facts);
         if !self.simple(op) {
             self.by_cases(op);
         }
@@ -213,7 +238,7 @@ impl Layout<'_, '_> {
     /// Says whether it is one of those that need no plan.
     fn simple(&mut self, op: Op) -> bool {
         let checks = |layout: &mut Self| layout.emit.miss = layout.exit(layout.pc, Exit::Interpret);
-        let unbound = Value::UNBOUND.bits() as i64;
+
         match op {
             Op::Move { dst, src } => {
                 let word = self.emit.read(src);
@@ -226,26 +251,27 @@ impl Layout<'_, '_> {
             Op::CheckBound { reg } => {
                 checks(self);
                 let word = self.emit.read(reg.into());
-                self.emit.check_number(word, IntCC::NotEqual, unbound);
+                self.emit.check_bound(word);
             }
             Op::LoadGlobal { dst, global } => {
                 checks(self);
                 let word = self.emit.get(Slot::Global(global));
-                if self.emit.sort_of(word) == Sort::Other {
-                    self.emit.check_number(word, IntCC::NotEqual, unbound);
-                }
+                self.emit.check_bound(word);
                 self.emit.write(dst, word);
             }
             Op::StoreGlobal { global, src } => {
                 checks(self);
-                let (floor, word) = (self.emit.setting(offset_of!(Context, heap.floor)), self.emit.read(src));
-                self.emit.check_number(floor, IntCC::Equal, 0);
+                self.emit.ensure(Fact::IsTopLevel, |emit| {
+                    let floor = emit.setting(offset_of!(Context, heap.floor));
+                    emit.check_number(floor, IntCC::Equal, 0);
+                });
+                let word = self.emit.read(src);
                 self.emit.put(Slot::Global(global), word);
             }
             Op::LoadCell { dst, cell } => {
                 checks(self);
                 let cell = self.emit.read(cell.into());
-                let word = self.emit.field(cell, 0);
+                let word = self.emit.part(cell, 0);
                 self.emit.check_present(word);
                 self.emit.write(dst, word);
             }
@@ -321,10 +347,10 @@ impl Layout<'_, '_> {
 
     /// Makes some code, and goes on where its checks fail.
     fn attempt(&mut self, rarely_fails: bool, code: impl FnOnce(&mut Self)) {
-        let facts = self.emit.facts.clone();
+        let before = (self.emit.facts.clone(), self.lap);
         self.emit.miss = if rarely_fails { self.emit.cold_block() } else { self.emit.builder.create_block() };
         code(self);
         self.emit.builder.switch_to_block(self.emit.miss);
-        self.emit.facts = facts;
+        (self.emit.facts, self.lap) = before;
     }
 }

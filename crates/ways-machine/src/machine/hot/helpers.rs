@@ -189,15 +189,13 @@ pub(super) unsafe extern "C" fn nested_call<const IS_METHOD: bool, const IS_SPRE
         has_guarded_caller,
         began: 0,
     });
-    machine.stack.resize(base + callee.registers, Value::UNBOUND);
+    // One loop for all, since calls of `memset` and `memcpy` would take longer.
+    let argument = |index: usize| arguments.get(index.wrapping_sub(given - arguments.len())).copied();
+    machine.stack.extend((0..callee.registers).map(|index| argument(index).unwrap_or(Value::UNBOUND)));
     let registers = &mut machine.stack[base..];
     if let Some(class) = class {
         registers[0] = machine.heap.blank(class);
         machine.heap.refresh(&mut visit.context.heap);
-    }
-    // A call of `memcpy` would take longer.
-    for (index, &argument) in (given - arguments.len()..).zip(arguments) {
-        registers[index] = std::hint::black_box(argument);
     }
     for (register, default) in
         registers[given..].iter_mut().zip(&callee.code.signature.defaults[given..arity])
