@@ -170,7 +170,8 @@ impl Machine<'_> {
                 Ok(Course::Unclear) | Err(_) => break None,
             };
             match lesson {
-                Lesson::Needs { slot, .. } if !codec.policy.keeps(slot) => {
+                // The items of a container are slots only to the walk that has taken it apart.
+                Lesson::Needs { slot, .. } if slot.container().is_none() && !codec.policy.keeps(slot) => {
                     let mut policy = codec.policy.clone();
                     policy.learn(lesson)?;
                     codec = new(self, policy);
