@@ -167,7 +167,6 @@ enum TraceError {
     Fails,
     /// The tracer has changed a habit, and starts again.
     Learnt,
-
     /// No other attempt would fare better.
     Hopeless(&'static str),
 }

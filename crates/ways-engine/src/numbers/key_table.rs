@@ -131,7 +131,8 @@ impl<V> Table<V> {
 
     #[cold]
     fn grow(&mut self) {
-        let size = (2 * self.slots.len()).max(2 * BATCH);
+        let expected = if self.slots.is_empty() { 8 * self.bounds.capacity() / 5 } else { 0 };
+        let size = (2 * self.slots.len()).max(2 * BATCH).max(expected.next_power_of_two());
         assert!(u32::try_from(size - 1).is_ok(), "memory runs out long before");
         for slot in std::mem::replace(&mut self.slots, vec![0; size]).into_iter().filter(|&slot| slot != 0) {
             let mut index = self.first_slot(slot);
@@ -179,7 +180,6 @@ impl<V> Table<V> {
 
     fn make_room_like(&mut self, model: &Table<V>) {
         if model.len() > BATCH {
-            self.slots = vec![0; (8 * model.len() / 5).next_power_of_two()];
             (self.bytes, self.values) =
                 (Vec::with_capacity(model.bytes.len()), Vec::with_capacity(model.len()));
             self.bounds = Vec::with_capacity(model.len() + 1);
@@ -230,11 +230,11 @@ impl<V> Table<V> {
         }
     }
 
-    /// Keeps its room.
+    /// Keeps its room. The index is left to the thread that fills it again, in whose cache it should be.
     pub(super) fn clear(&mut self) {
         self.values.clear();
         self.bytes.clear();
         self.bounds.truncate(1);
-        self.slots.fill(0);
+        self.close();
     }
 }

@@ -51,8 +51,7 @@ fn by_layers(worker: &mut Worker<'_>, origin: &Origin<'_>) -> Result<Account, At
     *layer.entry(&origin.key) = Natural::ONE;
     while layer.len() > 0 {
         for (state, runs) in std::mem::take(&mut layer).iter() {
-            worker.machine.clear_to(&origin.base);
-            let stop = worker.resume(origin.codec, state)?;
+            let stop = origin.resume(worker, state)?;
             if !matches!(stop, Stop::Pick) {
                 if matches!(stop, Stop::Dropped) {
                     account.add(&worker.machine, runs, false);

@@ -30,9 +30,9 @@ impl Search<'_, '_> {
     /// `None` if the choices are not those of a way.
     pub(super) fn try_replay(&mut self, solution: &[i64]) -> Searched<Option<Value>> {
         let choices = self.choices(solution);
-        let before = self.worker.machine.work;
+        let before = self.worker.machine.read_meter();
         let outcome = try_replay(self.worker, self.start, &choices)?;
-        self.pace.spend(2 * choices.len() as u64 + self.worker.machine.work - before)?;
+        self.pace.spend(2 * choices.len() as u64 + self.worker.machine.cost_since(before))?;
         Ok(outcome)
     }
 }

@@ -24,8 +24,7 @@ pub fn watch_growth<'k>(
 ) -> Result<(), Halt> {
     let mut sizes = Vec::new();
     for key in keys {
-        worker.machine.clear_to(&origin.base);
-        origin.codec.read_state(&mut worker.machine, key)?;
+        origin.read(worker, key)?;
         sizes.extend(worker.machine.sizes());
         origin.codec.watch_rows(&mut worker.machine)?;
     }
@@ -54,8 +53,7 @@ pub fn watch_rows<'k>(
     mut keys: impl Iterator<Item = &'k [u8]>,
 ) -> Result<(), Halt> {
     keys.try_for_each(|key| {
-        worker.machine.clear_to(&origin.base);
-        origin.codec.read_state(&mut worker.machine, key)?;
+        origin.read(worker, key)?;
         origin.codec.watch_rows(&mut worker.machine)
     })
 }

@@ -23,7 +23,7 @@ mod summary;
 use std::cmp::Ordering;
 
 use ways_machine::keys::{Codec, Policy, Rising};
-use ways_machine::{Checkpoint, Halt};
+use ways_machine::{Checkpoint, Halt, Stop};
 use ways_math::trial::{self, Threshold};
 
 use crate::worker::{AttemptError, Change, Goal, Notes, Reading, Rules, Summaries, Worker};
@@ -52,6 +52,18 @@ impl<'o> Origin<'o> {
         let (base, mut key) = (worker.machine.save(), Vec::new());
         let shift = codec.write_state(&mut worker.machine, &mut key)?;
         Ok(Origin { codec, base, key, total: Change::of(&worker.machine.heap, shift) })
+    }
+
+    /// Makes a state the machine's run, without going on.
+    pub fn read(&self, worker: &mut Worker<'_>, key: &[u8]) -> Result<Option<Stop>, Halt> {
+        worker.machine.clear_to(&self.base);
+        self.codec.read_state(&mut worker.machine, key)
+    }
+
+    /// Runs from a state to its next stop.
+    #[inline]
+    pub fn resume(&self, worker: &mut Worker<'_>, key: &[u8]) -> Result<Stop, Halt> {
+        self.read(worker, key)?.map_or_else(|| worker.advance(), Ok)
     }
 
     /// For runs that are read from this walk's keys.

@@ -19,7 +19,7 @@ mod witnesses;
 
 use std::sync::Arc;
 
-use ways_machine::keys::{Codec, Lesson};
+use ways_machine::keys::Lesson;
 use ways_machine::{Checkpoint, Halt, Machine, Question, Stop, TopLevel, Verb};
 use ways_runtime::{ExceptionType, Fault, Kind, Outcome, Value, library};
 
@@ -216,12 +216,6 @@ impl<'p> Worker<'p> {
                 stop => return Ok(stop),
             }
         }
-    }
-
-    /// Reads a state, and runs it to its stop.
-    #[inline]
-    pub fn resume(&mut self, codec: &Codec, key: &[u8]) -> Result<Stop, Halt> {
-        codec.read_state(&mut self.machine, key)?.map_or_else(|| self.advance(), Ok)
     }
 
     #[inline(never)]

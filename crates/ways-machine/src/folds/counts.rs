@@ -16,9 +16,9 @@ use crate::keys::Need;
 use crate::keys::stand_ins::{total, total_offset};
 
 /// An instruction's test of one of its operands against a number.
-struct Test {
-    op: CompareOp,
-    against: i64,
+pub(crate) struct Test {
+    pub op: CompareOp,
+    pub against: i64,
     is_constant: bool,
 }
 
@@ -29,18 +29,8 @@ impl Test {
     }
 }
 
-pub(super) fn mirrored(op: CompareOp) -> CompareOp {
-    match op {
-        CompareOp::Less => CompareOp::Greater,
-        CompareOp::LessOrEqual => CompareOp::GreaterOrEqual,
-        CompareOp::Greater => CompareOp::Less,
-        CompareOp::GreaterOrEqual => CompareOp::LessOrEqual,
-        CompareOp::Equal | CompareOp::NotEqual => op,
-    }
-}
-
 impl Machine<'_> {
-    fn test_of(&self, tested: Value) -> Option<Test> {
+    pub(crate) fn test_of(&self, tested: Value) -> Option<Test> {
         let read = |operand: Operand| operand.read(self.registers());
         let (op, other) = match self.frame().op() {
             Op::JumpIf { .. } | Op::Not { .. } | Op::Require { .. } => {
@@ -50,7 +40,7 @@ impl Machine<'_> {
                 if read(a) == tested {
                     (op, b)
                 } else {
-                    (mirrored(op), a)
+                    (op.mirrored(), a)
                 }
             }
             _ => return None,

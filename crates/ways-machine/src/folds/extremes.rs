@@ -50,7 +50,7 @@ impl Machine<'_> {
 
     fn bounds_of_test(&self, op: Op, held: Reg) -> Option<(i64, i64)> {
         let (Op::Compare { op, a, b, .. } | Op::JumpIfCompare { op, a, b, .. }) = op else { return None };
-        let (op, other) = if a.reg() == Some(held) { (op, b) } else { (super::counts::mirrored(op), a) };
+        let (op, other) = if a.reg() == Some(held) { (op, b) } else { (op.mirrored(), a) };
         let against = self.fixed_integer(other)?;
         Some((
             against - i64::from(!matches!(op, Greater | LessOrEqual)),

@@ -10,7 +10,7 @@ use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
 
 use super::asking::Access;
-use super::counts::mirrored;
+
 use super::feed::WAITS;
 use super::forms::{Form, base_of, count, kind_field, kind_of, row};
 use super::parts::Manner;
@@ -143,7 +143,7 @@ impl<'p> Machine<'p> {
         };
         let (deed, other) = match deed {
             _ if a == number.row => (deed, b),
-            Deed::Compare(op) => (Deed::Compare(mirrored(op)), a),
+            Deed::Compare(op) => (Deed::Compare(op.mirrored()), a),
             Deed::Arithmetic(
                 BinaryOp::Add | BinaryOp::Multiply | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor,
             ) => (deed, a),

@@ -315,7 +315,6 @@ impl Policy {
                 self.plan.forget_inputs();
             }
             FoldLesson::NoGuess => self.guess_less(),
-
             FoldLesson::Reader(ReaderLesson(amendment)) => self.amend(amendment),
         }
         true

@@ -254,7 +254,6 @@ impl Policy {
                     self.needs.insert(self.plan.families[family], (Need::All, at.clone()));
                 }
                 self.needs.insert(slot, (after, at));
-
                 before != Need::All || self.unfold()
             }
             Lesson::Changes(object) => {

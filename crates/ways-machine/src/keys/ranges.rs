@@ -10,7 +10,7 @@
 use std::cmp::Ordering;
 
 use ways_compile::bytecode::{Op, Reg};
-use ways_runtime::ops::CompareOp;
+
 use ways_runtime::{Kind, Value};
 
 use super::stand_ins::total_offset;
@@ -48,17 +48,9 @@ impl Machine<'_> {
         let is_plain = self.forgetting.folds.is_none() && !self.forgetting.is_summarising();
         let mut range = self.forgetting.range.filter(|it| is_plain && it.comparisons < MOST_COMPARISONS)?;
         let frame = self.frame();
-        let (op, total, bound) = match (frame.op(), operands) {
-            (Op::Compare { op, .. } | Op::JumpIfCompare { op, .. }, &[a, b]) if a.is(Kind::Total) => {
-                (op, a, b)
-            }
-            (Op::Compare { op, .. } | Op::JumpIfCompare { op, .. }, &[a, b]) => (op.mirrored(), b, a),
-            (Op::JumpIf { .. }, &[a]) => (CompareOp::NotEqual, a, Value::ZERO),
-            (Op::Not { .. }, &[a]) => (CompareOp::Equal, a, Value::ZERO),
-            _ => return None,
-        };
-        let offset = total.is(Kind::Total).then(|| total_offset(&self.heap, total))?;
-        let edge = bound.as_small()?.checked_sub(offset.as_small()?)?;
+        let total = *operands.iter().find(|operand| operand.is(Kind::Total))?;
+        let test = self.test_of(total).filter(|_| !matches!(frame.op(), Op::Require { .. }))?;
+        let (op, edge) = (test.op, test.against.checked_sub(total_offset(&self.heap, total).as_small()?)?);
         let holds = op.accepts(range.least.cmp(&edge));
         if range.least < edge && op.accepts(Ordering::Equal) != holds {
             range.greatest = range.greatest.min(edge - 1);
@@ -70,6 +62,7 @@ impl Machine<'_> {
             Op::JumpIf { expect, to, .. } | Op::JumpIfCompare { expect, to, .. } => {
                 self.jump(if holds == expect { to } else { frame.pc + 1 })
             }
+            Op::Not { .. } => self.deliver(Value::bool(!holds)),
             _ => self.deliver(Value::bool(holds)),
         }
         Some(())

@@ -83,7 +83,6 @@ impl CountingLanes {
         while turn.spent < end {
             for_each(lanes, turn.threads, has_checks.then_some(&mut *turn.oracle), |lane, oracle| {
                 lane.state.store.ticks = 0;
-
                 lane.outcome = lane.counter.count(&mut lane.state, &self.shared, ticks, oracle);
             });
             turn.spent += lanes.iter().map(|lane| lane.state.store.ticks + 1).sum::<u64>();

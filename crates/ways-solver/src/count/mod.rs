@@ -130,7 +130,7 @@ impl Counter {
     }
 
     /// How far through its branches this lane begins a decision: the bits of its number, from another one at each depth.
-    /// So any two lanes soon part, even where each decision has two branches.
+    /// So any two lanes soon part, even where each decision has two branches. There are at most 16 at work.
     fn turn(&self) -> u32 {
         let (bits, depth) = (self.lane.reverse_bits() >> 28, (self.frames.len() as u32 - 1) % 4);
         (bits * 0x1111_1111).rotate_left(depth)

@@ -247,15 +247,14 @@ impl Tracer<'_, '_, '_> {
     }
 
     fn dict_of_pairs_rule(&mut self, pairs: Value) -> Ruled {
-        let dict = self.machine.heap.table(Kind::Dict, 0);
         let pairs = self.machine.heap.items(pairs).to_vec();
         if !self.cases.is_empty()
             || !pairs.iter().all(|&it| self.is_sequence(it) && self.machine.heap.items(it).len() == 2)
         {
             return Ok(None);
         }
-        for pair in pairs {
-            let (key, value) = (self.machine.heap.items(pair)[0], self.machine.heap.items(pair)[1]);
+        let dict = self.machine.heap.table(Kind::Dict, pairs.len());
+for pair in pairs { let (key, value) = (self.machine.heap.items(pair)[0], self.machine.heap.items(pair)[1]);
             self.apply(&Operation::Append, &[dict, key, value])?;
         }
         Ok(Some(dict))

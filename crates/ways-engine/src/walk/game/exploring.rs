@@ -85,8 +85,7 @@ pub fn explore(worker: &mut Worker<'_>, source: Source<'_>) -> Result<Explored, 
     let misfit = arena.settle_totals();
     // Another variable may yet be carried in its place.
     if let (Some(state), Source::Keys(origin)) = (misfit, source) {
-        worker.machine.clear_to(&origin.base);
-        let read = origin.codec.read_state(&mut worker.machine, &states.key(state)[1..]);
+        let read = origin.read(worker, &states.key(state)[1..]);
         if let Some(halt) = read.err().or_else(|| worker.machine.needs_total()) {
             ways_math::trial::reach("a total that players must know");
             return Err(Failure { halt, choices: Vec::new(), has_met_player: true });
@@ -196,8 +195,7 @@ impl<'s> Scout<'s> {
         let (phase, key) = (self.states.key(state)[0], &self.states.key(state)[1..]);
         match self.source {
             Source::Keys(origin) => {
-                worker.machine.clear_to(&origin.base);
-                worker.resume(origin.codec, key)?;
+                origin.resume(worker, key)?;
             }
             Source::Choices(start) => {
                 worker.machine.restore(start);

@@ -253,8 +253,7 @@ impl Builder<'_> {
             worker.notes.picks += picks;
             self.take_in(worker, report, edges)?;
         } else {
-            worker.machine.clear_to(&origin.base);
-            let stop = worker.resume(origin.codec, self.states.key(state))?;
+            let stop = origin.resume(worker, self.states.key(state))?;
             explorer.begin(worker, origin.rules(), stop, &Task::default(), self)?;
             explorer.explore(worker, origin.rules(), self, u64::MAX)?;
         }

@@ -168,12 +168,11 @@ impl Scout<'_> {
         explorer: &mut Explorer,
         state: usize,
     ) -> Result<bool, AttemptError> {
-        let Origin { codec, base, .. } = self.known.origin;
-        let reading = Some(Reading { codec, summarise: |_, _| Err(LEFT_TO_THE_BUILDER) });
+        let origin = self.known.origin;
+        let reading = Some(Reading { codec: origin.codec, summarise: |_, _| Err(LEFT_TO_THE_BUILDER) });
         let rules = Rules { reading, guide: None };
         worker.check_readers()?;
-        worker.machine.clear_to(base);
-        let stop = worker.resume(codec, self.known.states.key(state))?;
+        let stop = origin.resume(worker, self.known.states.key(state))?;
         explorer.begin(worker, rules, stop, &Task::default(), self)?;
         explorer.explore(worker, rules, self, worker.machine.most_work)
     }

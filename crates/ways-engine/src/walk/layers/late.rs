@@ -99,8 +99,7 @@ impl<M: Measure> Walk<'_, M> {
     /// A state may wait for a card that only a forgotten value meets, and then runs on when it is read. Which card it
     /// draws next can depend on whether its total is known, so its options would not be the same for each total.
     fn stops_at_once(&self, worker: &mut Worker<'_>, key: &[u8], again: &mut Vec<u8>) -> Result<bool, Halt> {
-        worker.machine.clear_to(&self.origin.base);
-        worker.resume(self.origin.codec, key)?;
+        self.origin.resume(worker, key)?;
         again.clear();
         Ok(self.origin.codec.write_state(&mut worker.machine, again).is_ok() && again == key)
     }

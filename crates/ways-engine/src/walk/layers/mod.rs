@@ -13,10 +13,11 @@ mod ranges;
 mod recipes;
 mod recurrence;
 mod strands;
+mod stretches;
 
 use crate::numbers::{FillingTable, SplitTable};
 use std::collections::BTreeMap;
-use std::ops::Range;
+
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -33,6 +34,7 @@ use expansion::Expansion;
 use recipes::RecipeRunner;
 use recurrence::Recurrence;
 use strands::split;
+use stretches::Stretches;
 use ways_machine::folds::FoldLesson;
 use ways_machine::keys::Lesson;
 
@@ -42,13 +44,15 @@ const SLICE: Threshold<u64> = Threshold { usual: 1 << 15, on_trial: 16 };
 const WORK_ALONE: Threshold<u64> = Threshold { usual: 1 << 12, on_trial: 64 };
 /// A thread's own table is handed in at this size, while it still fits the processor's cache.
 const HAND_IN_BYTES: Threshold<usize> = Threshold { usual: 2 << 20, on_trial: 1024 };
+/// One in which runs merge well may be so many times larger, since handing it in costs more than missing the cache.
+const ROOM_TO_MERGE: usize = 4;
 /// How large a layer may grow without merging: the first time, and after it has been halved again and again.
 const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 2048 };
 const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
 /// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
 const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
-/// After a layer of this size, the threads would wait for each other to hand in, so the next is split by hash.
-const STATES_TO_SPLIT: Threshold<usize> = Threshold { usual: 1 << 16, on_trial: 16 };
+/// After a layer with so many states, times the threads, those would wait for each other to hand in. So the next is split by hash.
+const STATES_TO_SPLIT: Threshold<usize> = Threshold { usual: 1 << 19, on_trial: 32 };
 const PARTS_FOR_A_THREAD: usize = 4;
 const FLAT_STATES: usize = 500;
 const PILOT_WIDTH: usize = 4;
@@ -376,8 +380,8 @@ impl<'w, M: Measure> Walk<'w, M> {
         depth: usize,
     ) -> Result<(), AttemptError> {
         let count = if self.mode == Mode::Pilot { states.len().min(PILOT_WIDTH) } else { states.len() };
-        let threads = crew.first.threads;
-        self.ahead().parts = if threads > 1 && count > STATES_TO_SPLIT.get() {
+        let (threads, cancelled) = (crew.first.threads, crew.first.machine.cancelled.clone());
+        self.ahead().parts = if threads > 1 && count * threads > STATES_TO_SPLIT.get() {
             PARTS_FOR_A_THREAD * threads.min(64)
         } else {
             1
@@ -388,11 +392,12 @@ impl<'w, M: Measure> Walk<'w, M> {
             self.expand(worker, thread, states, depth, place * (states.len() / count))?;
             place += 1;
         }
-        // Neighbours in a layer lead to the same states, so each thread takes long stretches of it.
-        let size = ((count - place) / (16 * threads)).max(1);
-        let stretches = (place..count).step_by(size).map(|first| first..count.min(first + size));
-        self.share(crew, stretches, |worker, thread, places: Range<usize>| {
-            places.into_iter().try_for_each(|place| self.expand(worker, thread, states, depth, place))
+        let stretches = Stretches::new(place..count, threads);
+        self.share(crew, 0..threads.min(count - place), |worker, thread, number| {
+            let mut places = std::iter::from_fn(|| stretches.next(number))
+                .take_while(|_| !cancelled.load(Ordering::Relaxed))
+                .flatten();
+            places.try_for_each(|place| self.expand(worker, thread, states, depth, place))
         })?;
         let mut tasks = Vec::new();
         loop {
@@ -476,11 +481,9 @@ impl<'w, M: Measure> Walk<'w, M> {
         let (place, is_new) = gathered.layer.states.place(key);
         add(&mut gathered.layer.states.values_mut()[place]);
         gathered.layer.arrivals += 1;
-        if is_new && gathered.layer.states.bytes() > HAND_IN_BYTES.get() {
-            self.hand_in(gathered)
-        } else {
-            Ok(())
-        }
+        let Layer { states, arrivals } = &gathered.layer;
+        let most_bytes = HAND_IN_BYTES.get() * if *arrivals > 2 * states.len() { ROOM_TO_MERGE } else { 1 };
+        if is_new && states.bytes() > most_bytes { self.hand_in(gathered) } else { Ok(()) }
     }
 
     fn interpret(
@@ -518,8 +521,7 @@ impl<'w, M: Measure> Walk<'w, M> {
             from: states.value(place),
             depth,
         };
-        worker.machine.clear_to(&self.origin.base);
-        let stop = worker.resume(self.origin.codec, states.key(place))?;
+        let stop = self.origin.resume(worker, states.key(place))?;
         thread.explorer.begin(worker, rules, stop, task, &mut visitor)?;
         let slice = if worker.is_alone() {
             u64::MAX

@@ -109,8 +109,7 @@ impl<M: Measure> Walk<'_, M> {
     pub(super) fn look_for_sums(&self, worker: &mut Worker<'_>, states: &SplitTable<M>) -> Result<(), Halt> {
         let mut values = BTreeMap::<_, BTreeSet<i64>>::new();
         for place in (0..states.len()).step_by(states.len().div_ceil(SAMPLE)) {
-            worker.machine.clear_to(&self.origin.base);
-            self.origin.codec.read_state(&mut worker.machine, states.key(place))?;
+            self.origin.read(worker, states.key(place))?;
             for (slot, value) in worker.machine.sums() {
                 values.entry(slot).or_default().insert(value);
             }
@@ -137,8 +136,7 @@ impl<M: Measure> Walk<'_, M> {
             let expansion =
                 Expansion { walk: self, gathered: &mut thread.gathered, key: &mut thread.key, from, depth };
             let (mut visitor, mut steps) = (InRange { expansion, greatest }, 0);
-            worker.machine.clear_to(&self.origin.base);
-            let stop = worker.resume(self.origin.codec, key)?;
+            let stop = self.origin.resume(worker, key)?;
             thread.explorer.begin(worker, rules, stop, &task, &mut visitor)?;
             loop {
                 visitor.greatest = greatest;

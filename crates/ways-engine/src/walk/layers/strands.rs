@@ -50,8 +50,7 @@ fn strands_of<'k>(
     let (mut settled, mut names, mut name) = (Settled::default(), Table::<()>::default(), Vec::new());
     let mut homes = Vec::new();
     for key in keys {
-        worker.machine.clear_to(&origin.base);
-        origin.codec.read_state(&mut worker.machine, key)?;
+        origin.read(worker, key)?;
         name.clear();
         if settled.write(&mut worker.machine, &mut name).is_none() {
             return Ok(None);
