@@ -33,15 +33,17 @@ const EXPRESSIONS: (usize, &str) = (
 );
 const STATEMENTS: &str = "c = #;c = #;c = #;xs[#] = #;c, a = #, #;c, b = #;ys.append(#);table[turn % 4] = #;c += #;raw[#] = #;box.v = #;(box if turn % 9 else a).u = #";
 
-/// These need no call, so that a loop of them can rely on what its first turn has found. Some names are of one object.
+/// Most of these need no call, so a loop of them relies on its first turn. Two names may be of one object.
 const TIGHT_EXPRESSIONS: (usize, &str) = (
     15,
     "a;b;c;k;1;-2;xs[1];zs[1];xs[k];zs[-1];box.v;twin.v;rows[1][1];len(xs);shared;(# + #);(# - #);(# * 2);(# % 5);(# if k % 3 else #);\
      (# if # < # else #);(#, #)[k % 2];abs(#);raw[1];(# / 2);min(#, #)",
 );
+/// `|` parts the statements of one line.
 const TIGHT_STATEMENTS: &str = "c = #;c += #;c = c + #;a = #;xs[1] = #;zs[k] = #;box.v = #;twin.v = #;raw[1] = k;xs, zs = zs, xs;\
-     rows[1] = xs if k % 2 else zs;box = Box(#) if k == 3 else box;if k == 2: zs.append(#);if k == 3: shared = #;\
-     if k == 4: spoil(xs, twin, #);if k % 3 == 1: continue;if # > 60: break;if k == 1: b = [0.5, True, 3][turn % 3]";
+     rows[1] = xs if k % 2 else zs;box = Box(#) if k == 3 else box;if k == 2: zs.append(#);c = zs[-1]|zs.append(k)|c += zs[-1];c = box.v|twin.v = k|c += box.v;\
+     c = -[c + 1, 0.5, 2**70][k % 3];c += 1|c, *_ = [0.5] if k == 3 else [c]|c += 1;c, _ = c + 1, [k, k, k, k];if k == 3: shared = #;\
+     if k == 4: spoil(xs, twin, #);shared = k|spoil(xs, twin, b)|c = shared + 1;if k % 3 == 1: continue;if # > 60: break;if k == 1: b = [0.5, True, 3][turn % 3]";
 
 fn any<'f>(forms: &'f str, among: usize, random: &mut Pcg64) -> &'f str {
     let forms = Vec::from_iter(forms.split(';').take(among));
@@ -61,17 +63,18 @@ fn tight_script(seed: u64) -> String {
     let random = &mut Pcg64::seed_from_u64(seed);
     let mut text = format!(
         "{START}def spoil(row, box, v):
+    global shared
     row[:] = [v] * 9
-    box.v = v
+    box.v = shared = v
 "
     );
     for _ in 0..4 {
         let [head, scope] =
-            ["for k in range(7):;for k in range(6, -1, -2):;for k in (0, 1, 2, 3, 4):", "global;nonlocal"]
+            ["for k in range(7):;for k in range(6, -1, -2):;for k in (0, 1, 2, 3, 4) * (2000 if turn == 150 else 1):", "global;nonlocal"]
                 .map(|forms| any(forms, 3, random));
         let body = String::from_iter((0..5).map(|_| {
             let statement = any(TIGHT_STATEMENTS, usize::MAX, random);
-            format!("            {}\n", filled(statement, TIGHT_EXPRESSIONS, random, 1))
+            format!("            {}\n", filled(statement, TIGHT_EXPRESSIONS, random, 1).replace('|', "; "))
         }));
         text += &format!(
             "def outer(shared):

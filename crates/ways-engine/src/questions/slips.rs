@@ -88,8 +88,10 @@ fn first_runs<'p>(
                 worker.machine.deliver(option);
                 break;
             }
-            picks.pop(); }
-// Listing very many options may use it all up.
-worker.machine.work += worker.machine.heap.take_charges(); }
+            picks.pop();
+        }
+        // Listing very many options may use it all up.
+        worker.machine.work += worker.machine.heap.take_charges();
+    }
     Ok(())
 }

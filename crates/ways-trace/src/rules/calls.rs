@@ -254,7 +254,8 @@ impl Tracer<'_, '_, '_> {
             return Ok(None);
         }
         let dict = self.machine.heap.table(Kind::Dict, pairs.len());
-for pair in pairs { let (key, value) = (self.machine.heap.items(pair)[0], self.machine.heap.items(pair)[1]);
+        for pair in pairs {
+            let (key, value) = (self.machine.heap.items(pair)[0], self.machine.heap.items(pair)[1]);
             self.apply(&Operation::Append, &[dict, key, value])?;
         }
         Ok(Some(dict))
