@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ways_math::Integer;
 use ways_network::{Bounds, Id, Network, Oracle};
+use ways_runtime::{Heap, Value};
 
 use super::Trace;
 use super::integers::Form;
@@ -104,6 +105,7 @@ impl<'t, 'p> Chooser<'t, 'p> {
                 _ => {}
             }
         }
+        trace.result.sketch.iter().for_each(|sketch| sketch.add_nodes(&mut read));
         let picks = picks_of(network);
         let needed = cone(network, &read, usize::MAX).unwrap_or_default().1;
         Chooser { trace, judge: TraceOracle::new(trace), picks, needed, values: vec![0; network.ids().len()] }
@@ -122,6 +124,13 @@ impl<'t, 'p> Chooser<'t, 'p> {
         ids.iter().map(|id| self.values[id.0 as usize]).collect()
     }
 
+    /// The result that a solution stands for, if that can be had without its run.
+    pub fn result(&mut self, solution: &[i64], heap: &mut Heap) -> Option<Value> {
+        let sketch = self.trace.result.sketch.as_ref()?;
+        self.work_out(solution);
+        Some(sketch.fill_in(&self.values, heap))
+    }
+
     /// The choices of the run that a solution stands for, in the order in which it makes them.
     pub fn choices(&mut self, solution: &[i64]) -> Vec<Choice> {
         self.work_out(solution);
@@ -134,9 +143,7 @@ impl<'t, 'p> Chooser<'t, 'p> {
                     continue;
                 }
                 Decoding::Offset(id, start) => Choice::Index((value(id) - value(start)) as u64),
-                Decoding::Sum(Form { terms, constant }) => Choice::InRange(
-                    terms.iter().map(|(factor, id)| factor * value(id)).sum::<Integer>() + constant,
-                ),
+                Decoding::Sum(form) => Choice::InRange(form.value(&self.values)),
                 Decoding::Item(slot) => Choice::Index(slot.position(&self.values) as u64),
                 Decoding::Present(id, presence) => {
                     Choice::Index(presence[..value(id) as usize].iter().map(value).sum::<i64>() as u64)

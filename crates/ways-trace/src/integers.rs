@@ -23,6 +23,13 @@ pub(super) struct Form {
     pub constant: Integer,
 }
 
+impl Form {
+    /// `values` has those of all nodes.
+    pub fn value(&self, values: &[i64]) -> Integer {
+        self.terms.iter().map(|(factor, id)| factor * values[id.0 as usize]).sum::<Integer>() + &self.constant
+    }
+}
+
 fn small(n: &Integer) -> Traced<i64> {
     i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= Bounds::LIMIT as u64).ok_or(TraceError::TooLarge)
 }

@@ -38,6 +38,7 @@ mod prefixes;
 mod ragged;
 mod rules;
 mod selection;
+mod sketch;
 mod step;
 mod symmetry;
 mod terms;

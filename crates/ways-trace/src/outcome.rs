@@ -7,6 +7,7 @@ use ways_runtime::{Kind, Value, ops};
 
 use super::logic::Truth;
 use super::operation::Operation;
+use super::sketch::Sketch;
 use super::{Symmetry, TraceError, Traced, Tracer};
 
 /// The nodes behind the result, as far as the question needs it.
@@ -20,6 +21,7 @@ pub struct Reading {
     pub by_item: Option<[Vec<Id>; 2]>,
     /// If it is an integer: the nodes that it is the sum of, each with its factor.
     pub terms: Option<Vec<(Integer, Id)>>,
+    pub(super) sketch: Option<Sketch>,
 }
 
 impl Tracer<'_, '_, '_> {
@@ -37,6 +39,7 @@ impl Tracer<'_, '_, '_> {
                 Some(order) => {
                     reading.shown.extend(order);
                     reading.terms = self.terms_of(result)?;
+                    reading.sketch = self.sketch(result);
                 }
                 None => shown.push(result),
             }

@@ -1,10 +1,13 @@
-//! `list` by the search. Solutions are gathered in batches, which all threads replay and write.
+//! `list` by the search. Solutions are gathered in batches, which all threads turn into results and write.
+//!
+//! Far into a list, a plain result is made straight from its solution. The first of each job is still held to its run.
 
 use std::ops::ControlFlow;
 
-use ways_math::trial::Threshold;
+use ways_machine::Checkpoint;
+use ways_math::trial::{self, Threshold};
 use ways_network::Unfinished;
-use ways_trace::Chooser;
+use ways_trace::{Choice, Chooser};
 
 use super::replay::{Fork, vouched};
 use super::{Search, SearchError, Searched};
@@ -15,17 +18,94 @@ use crate::worker::{Crew, Worker, try_replay};
 const MOST_WAYS: Threshold<usize> = Threshold { usual: 1 << 10, on_trial: 16 };
 const MOST_VALUES: usize = 1 << 14;
 const MOST_JOBS: usize = 16;
+const ALL_REPLAYED: Threshold<usize> = Threshold { usual: 1 << 10, on_trial: 2 };
 
 type Listener<'l> = &'l mut dyn FnMut(Option<Shown>) -> Searched<ControlFlow<()>>;
 type Receiver<'r> = &'r mut dyn FnMut(&[i64]) -> ControlFlow<()>;
+type Source<'s> = &'s mut dyn FnMut(u64, Receiver<'_>) -> Result<(), Unfinished>;
 
-/// Solutions end to end, and what their replays have given.
+/// Solutions end to end, and the results that they stand for.
 #[derive(Default)]
 struct Job {
     values: Vec<i64>,
     ways: usize,
+    /// Whether it is past the start of the list, where every way is replayed.
+    is_late: bool,
     shown: Vec<Searched<Shown>>,
     work: u64,
+}
+
+/// What one call of the source has given.
+struct Batch {
+    jobs: Vec<Job>,
+    is_full: bool,
+    outcome: Result<(), Unfinished>,
+    work: u64,
+}
+
+impl Batch {
+    /// `found` counts the ways. Batches start small, since a reader may want only the first few.
+    fn gather(source: Source<'_>, work: u64, found: &mut usize) -> Batch {
+        let (mut jobs, mut is_full, before) = (Vec::<Job>::new(), false, *found);
+        let outcome = source(work, &mut |solution| {
+            if jobs.last().is_none_or(|job| job.ways == MOST_WAYS.get() || job.values.len() >= MOST_VALUES) {
+                jobs.push(Job { is_late: *found >= ALL_REPLAYED.get(), ..Job::default() });
+            }
+            if let Some(job) = jobs.last_mut() {
+                job.values.extend_from_slice(solution);
+                job.ways += 1;
+            }
+            *found += 1;
+            is_full = *found > 2 * before || jobs.len() > MOST_JOBS;
+            if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Batch { jobs, is_full, outcome, work }
+    }
+}
+
+impl Job {
+    fn show(
+        &mut self,
+        worker: &mut Worker<'_>,
+        start: &Checkpoint,
+        chooser: &mut Chooser<'_, '_>,
+        wants_data: bool,
+    ) {
+        let (before, width) = (worker.machine.read_meter(), self.values.len() / self.ways);
+        let mut fork = Fork::reach(worker, start);
+        let mut replay = |worker: &mut Worker<'_>, choices: Vec<Choice>| {
+            let result = match fork.as_ref().and_then(|fork| fork.run(worker, &choices)) {
+                Some(result) => result,
+                None => {
+                    // A run from the start undoes the fork.
+                    fork = None;
+                    vouched(try_replay(worker, start, &choices)?)?
+                }
+            };
+            Ok(worker.show_way(result, wants_data)?)
+        };
+        // Only a run has variables.
+        let may_skip_runs = self.is_late && worker.witnesses.is_none();
+        self.shown.reserve(self.ways);
+        for way in 0..self.ways {
+            let solution = &self.values[way * width..][..width];
+            let mark = worker.machine.heap.mark();
+            let result = may_skip_runs.then(|| chooser.result(solution, &mut worker.machine.heap)).flatten();
+            let shown = result.map(|result| worker.shown(result, wants_data));
+            worker.machine.heap.undo(mark);
+            self.shown.push(match shown {
+                Some(Ok(shown)) if way > 0 => Ok(shown),
+                Some(Ok(shown)) => {
+                    trial::reach("a result without its run");
+                    replay(worker, chooser.choices(solution))
+                        .and_then(|own| vouched((own == shown).then_some(own)))
+                }
+                _ => replay(worker, chooser.choices(solution)),
+            });
+        }
+        // By the meter, since a thread with cold caches works more, and must not change the race.
+        self.work = self.values.len() as u64 + worker.machine.cost_since(before);
+    }
 }
 
 impl Search<'_, '_> {
@@ -50,57 +130,21 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    fn list_from(
-        &mut self,
-        source: &mut dyn FnMut(u64, Receiver<'_>) -> Result<(), Unfinished>,
-        wants_data: bool,
-        each: Listener<'_>,
-    ) -> Searched<()> {
+    fn list_from(&mut self, source: Source<'_>, wants_data: bool, each: Listener<'_>) -> Searched<()> {
         let (trace, start, pace) = (self.trace, self.start, &mut *self.pace);
         pace.spend(4 * trace.network.ids().len() as u64)?;
         let mut crew = Crew::<Option<Chooser<'_, '_>>>::new(self.worker, start);
-        let replay = |worker: &mut Worker<'_>, chooser: &mut Option<_>, job: &mut Job| {
-            let (chooser, before) =
-                (chooser.get_or_insert_with(|| Chooser::new(trace)), worker.machine.read_meter());
-            let width = job.values.len() / job.ways;
-            let mut fork = Fork::reach(worker, start);
-            for way in 0..job.ways {
-                let choices = chooser.choices(&job.values[way * width..][..width]);
-                let result = match fork.as_ref().and_then(|fork| fork.run(worker, &choices)) {
-                    Some(result) => Ok(result),
-                    None => {
-                        // A run from the start undoes the fork.
-                        fork = None;
-                        try_replay(worker, start, &choices).map_err(SearchError::from).and_then(vouched)
-                    }
-                };
-                job.shown.push(result.and_then(|result| Ok(worker.show_way(result, wants_data)?)));
-            }
-            // By the meter, since a thread with cold caches works more, and must not change the race.
-            job.work = job.values.len() as u64 + worker.machine.cost_since(before);
+        let show = |worker: &mut Worker<'_>, chooser: &mut Option<_>, job: &mut Job| {
+            job.show(worker, start, chooser.get_or_insert_with(|| Chooser::new(trace)), wants_data)
         };
-        // Batches start small, since a reader may want only the first few ways.
-        let (mut listed, mut spent) = (0, 0);
+        let (mut found, mut spent, mut next) = (0, 0, None);
         loop {
-            let (mut jobs, mut ways, work) = (Vec::<Job>::new(), 0, pace.portion(spent));
-            let mut is_full = false;
-            let outcome = source(work, &mut |solution| {
-                if jobs
-                    .last()
-                    .is_none_or(|job| job.ways == MOST_WAYS.get() || job.values.len() >= MOST_VALUES)
-                {
-                    jobs.push(Job::default());
-                }
-                if let Some(job) = jobs.last_mut() {
-                    job.values.extend_from_slice(solution);
-                    job.ways += 1;
-                }
-                ways += 1;
-                is_full = ways > listed || jobs.len() > MOST_JOBS;
-                if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+            let mut gather = || Batch::gather(source, pace.portion(spent), &mut found);
+            let Batch { mut jobs, is_full, outcome, work } = next.unwrap_or_else(&mut gather);
             crew.first.machine.check_wanted()?;
-            crew.share(jobs.iter_mut(), replay);
+            // Where solutions are plenty, nobody waits long for the next batch to be gathered first.
+            let are_plenty = jobs.len() > MOST_JOBS && outcome.is_ok();
+            next = crew.share_after(|| are_plenty.then(gather), jobs.iter_mut(), show);
             for job in jobs {
                 for shown in job.shown {
                     if each(Some(shown?))?.is_break() {
@@ -109,7 +153,6 @@ impl Search<'_, '_> {
                 }
                 pace.spend(job.work)?;
             }
-            listed += ways;
             match outcome {
                 Ok(()) if is_full => {}
                 Ok(()) => return Ok(()),

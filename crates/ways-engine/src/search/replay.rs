@@ -62,7 +62,7 @@ impl Fork {
 }
 
 /// The result of a run that the network holds to be a way.
-pub(super) fn vouched(result: Option<Value>) -> Searched<Value> {
+pub(super) fn vouched<T>(result: Option<T>) -> Searched<T> {
     trial::check(|| result.is_some(), "a solution of the network is no way");
     result.ok_or_else(|| SearchError::because("its network disagrees with its runs, which is a bug in ways"))
 }

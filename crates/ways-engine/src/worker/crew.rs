@@ -37,6 +37,16 @@ impl<'w, 'p, S: Default + Send> Crew<'w, 'p, S> {
         jobs: impl ExactSizeIterator<Item = J> + Send,
         work: impl Fn(&mut Worker<'p>, &mut S, J) + Sync,
     ) {
+        self.share_after(|| (), jobs, work)
+    }
+
+    /// The same, but this thread has something else to do first.
+    pub fn share_after<J: Send, T>(
+        &mut self,
+        own: impl FnOnce() -> T,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(&mut Worker<'p>, &mut S, J) + Sync,
+    ) -> T {
         let helpers = self.hire(jobs.len().saturating_sub(1));
         let jobs = Mutex::new(jobs);
         let next_job = || jobs.lock().ok().and_then(|mut jobs| jobs.next());
@@ -50,8 +60,10 @@ impl<'w, 'p, S: Default + Send> Crew<'w, 'p, S> {
                     .stack_size(STACK_SIZE)
                     .spawn_scoped(scope, || toil(worker, state));
             }
+            let outcome = own();
             toil(self.first, &mut self.first_state);
-        });
+            outcome
+        })
     }
 
     /// Makes copies of the worker, as far as they are wanted and fit in memory, and says how many to use.
