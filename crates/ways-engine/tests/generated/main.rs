@@ -61,7 +61,16 @@ fn symmetry() {
 
 #[test]
 fn clues() {
-    try_family(&["clues"], 120, &[("shards", 30), ("a race that the search wins", 20), ("Search", 50)]);
+    try_family(
+        &["clues"],
+        120,
+        &[
+            ("shards", 30),
+            ("a race that the search wins", 20),
+            ("Search", 50),
+            ("a result without its run", 10),
+        ],
+    );
 }
 
 #[test]
