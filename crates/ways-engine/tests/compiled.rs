@@ -39,8 +39,12 @@ const TIGHT_EXPRESSIONS: (usize, &str) = (
     "a;b;c;k;1;-2;xs[1];zs[1];xs[k];zs[-1];box.v;twin.v;rows[1][1];len(xs);shared;(# + #);(# - #);(# * 2);(# % 5);(# if k % 3 else #);\
      (# if # < # else #);(#, #)[k % 2];abs(#);raw[1];(# / 2);min(#, #)",
 );
+const TIGHT_LOOPS: &str = "for k in range(7):;for k in range(6, -1, -2):;for k in (0, 1, 2, 3, 4) * (2000 if turn == 150 else 1):;\
+     for k, a in enumerate(tuple(xs) if turn % 9 else word):;for b, (k, _) in enumerate(zip(xs[:6], word), b):;for k, letter in enumerate(word):;\
+     for k, b in zip((0, 1, 2, 3, 4) * (2000 if turn == 150 else 1), zs if turn % 7 else xs * 9999):;for k, a in zip(it, it if turn % 3 else xs):;\
+     for letter in word:;for letter, k in zip(word, [0, 1, 2, 3, 4, 5, 6, 1, 2], strict=turn % 5 == 0):";
 /// `|` parts the statements of one line.
-const TIGHT_STATEMENTS: &str = "c = #;c += #;c = c + #;a = #;xs[1] = #;zs[k] = #;box.v = #;twin.v = #;raw[1] = k;xs, zs = zs, xs;\
+const TIGHT_STATEMENTS: &str = "c = #;c += #;c = c + #;letter = word[k];c += (word[-k] == letter) + len(word);a = #;xs[1] = #;zs[k] = #;box.v = #;twin.v = #;raw[1] = k;xs, zs = zs, xs;\
      rows[1] = xs if k % 2 else zs;box = Box(#) if k == 3 else box;if k == 2: zs.append(#);c = zs[-1]|zs.append(k)|c += zs[-1];c = box.v|twin.v = k|c += box.v;\
      c = -[c + 1, 0.5, 2**70][k % 3];c += 1|c, *_ = [0.5] if k == 3 else [c]|c += 1;c, _ = c + 1, [k, k, k, k];if k == 3: shared = #;\
      if k == 4: spoil(xs, twin, #);shared = k|spoil(xs, twin, b)|c = shared + 1;if k % 3 == 1: continue;if # > 60: break;if k == 1: b = [0.5, True, 3][turn % 3]";
@@ -69,9 +73,7 @@ fn tight_script(seed: u64) -> String {
 "
     );
     for _ in 0..4 {
-        let [head, scope] =
-            ["for k in range(7):;for k in range(6, -1, -2):;for k in (0, 1, 2, 3, 4) * (2000 if turn == 150 else 1):", "global;nonlocal"]
-                .map(|forms| any(forms, 3, random));
+        let [head, scope] = [TIGHT_LOOPS, "global;nonlocal"].map(|forms| any(forms, usize::MAX, random));
         let body = String::from_iter((0..5).map(|_| {
             let statement = any(TIGHT_STATEMENTS, usize::MAX, random);
             format!("            {}\n", filled(statement, TIGHT_EXPRESSIONS, random, 1).replace('|', "; "))
@@ -82,9 +84,10 @@ fn tight_script(seed: u64) -> String {
         {scope} shared
         xs, box, raw, shared = list(range(7)), Box(a), bytearray(2), turn
         zs, twin = (xs, box) if turn % 2 else (xs[::-1], Box(b))
-        rows = [xs, zs]
+        rows, it, k, letter = [xs, zs], iter([0, 1, 2, 3, 4, 5]), 1, 'a'
+        word = ['abc', '', 'a long one', 'bcdefgh', 'añb', 'long año', 'eight ab'][turn % (4 if turn < 100 else 7)]
         {head}
-{body}        return a, b, c, xs, zs, box.v, twin.v, shared
+{body}        return a, b, c, xs, zs, box.v, twin.v, shared, letter, list(it)
     for turn in range(300):
         pool = INTS if turn < 200 else INTS + FLOATS + [None]
         try: print(inner(turn, turn % 7, pool[turn % len(pool)], 1))

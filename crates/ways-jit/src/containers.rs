@@ -42,7 +42,7 @@ impl Emitter<'_> {
         self.builder.ins().iadd(start, bytes)
     }
 
-    pub fn item_at(&mut self, items: Word, position: Word) -> Word {
+    fn item_at(&mut self, items: Word, position: Word) -> Word {
         let address = self.before_item(items, position);
         self.load(address, 8)
     }
@@ -76,19 +76,32 @@ impl Emitter<'_> {
         })
     }
 
+    /// Of a list, a tuple or a string, as the word of an integer.
+    pub fn length(&mut self, sequence: Checked) -> Word {
+        if sequence.sort.is_text() { self.text_length(sequence) } else { self.items(sequence).1 }
+    }
+
+    /// The position is below [`Emitter::length`].
+    pub fn element(&mut self, sequence: Checked, position: Word) -> Word {
+        if sequence.sort.is_text() {
+            return self.letter_at(sequence, position);
+        }
+        let items = self.items(sequence).0;
+        self.item_at(items, position)
+    }
+
     pub fn item(&mut self, sequence: Checked, index: Checked) -> Word {
         self.known(Meaning::Item(sequence.word, index.word), |emit| {
-            let (items, length) = emit.items(sequence);
+            let length = emit.length(sequence);
             let position = emit.position(index, length);
-            emit.item_at(items, position)
+            emit.element(sequence, position)
         })
     }
 
     /// The object is in the run's space, at or above the address that this field of the context has, and has no lock.
-    fn check_writable(&mut self, object: Word, bound: usize) {
+    pub fn check_writable(&mut self, object: Word, bound: usize) {
         self.ensure(Fact::Writable(object, bound), |emit| {
-            let (address, bound) = (emit.address_of(object), emit.setting(bound));
-            let header = emit.load(address, 0);
+            let (header, bound) = (emit.header(object), emit.setting(bound));
             let (locks, is_shared) = (emit.masked(header, Window::LOCKS), emit.masked(object, 2));
             let objections = emit.builder.ins().bor(locks, is_shared);
             emit.check_number(objections, IntCC::Equal, 0);
@@ -179,8 +192,7 @@ impl Emitter<'_> {
 
     /// The address of an item of a `bytearray`, less eight.
     fn byte_address(&mut self, array: Word, index: Checked) -> Word {
-        let address = self.address_of(array);
-        let header = self.load(address, 0);
+        let header = self.header(array);
         let code = self.masked(header, Window::DETAIL);
         self.check_number(code, IntCC::Equal, 0);
         let (bytes, length) = self.items(Checked { word: array, sort: Sort::List, fixed: None });

@@ -225,6 +225,13 @@ impl Emitter<'_> {
         self.load(address, 8 + 8 * index)
     }
 
+    pub fn header(&mut self, object: Word) -> Word {
+        self.known(Meaning::Header(object), |emit| {
+            let address = emit.address_of(object);
+            emit.load(address, 0)
+        })
+    }
+
     /// See [`Meaning::Part`].
     pub fn part(&mut self, object: Word, index: usize) -> Word {
         self.known(Meaning::Part(object, index), |emit| emit.field(object, index))

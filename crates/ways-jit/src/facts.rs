@@ -18,12 +18,13 @@ pub(crate) enum Meaning {
     Constant(i64),
     /// Where the header of this object is.
     Address(Word),
+    Header(Word),
     Unboxed(Word),
     /// A field that only a call or a push can change, such as a list's buffer.
     Part(Word, usize),
     /// The number of words after the header at this address.
     Size(Word),
-    /// Of this tuple.
+    /// Of this tuple or string.
     Length(Word),
     /// This index, counted from the start of so many items.
     Position(Word, Word),

@@ -15,9 +15,11 @@ mod facts;
 mod function;
 mod memory;
 mod numbers;
+mod pairs;
 mod plan;
 mod seen;
 pub mod steps;
+mod text;
 
 use std::any::Any;
 use ways_runtime::{Fault, Heap};

@@ -5,7 +5,9 @@ use ways_runtime::library::Native;
 use ways_runtime::ops::{BinaryOp, CompareOp, UnaryOp};
 
 use crate::Host;
-use crate::seen::Sort::{self, Bool, Float, Int, Letters, List, Object, Range, Record, Tuple};
+use crate::pairs::Pairs;
+use crate::seen::Seen;
+use crate::seen::Sort::{self, Bool, Float, Int, Letters, List, Object, Range, Record, Text, Tuple};
 
 /// Longer tuples are made and unpacked by the interpreter's code.
 const MOST_ITEMS: usize = 8;
@@ -33,6 +35,7 @@ pub(crate) enum Plan {
     Unpack,
     StartLoop,
     NextTurn,
+    NextPair(Pairs),
     Length,
     Size,
     /// `min` or `max`: the second, if it compares so with the first.
@@ -45,13 +48,7 @@ pub(crate) enum Plan {
 /// A plan, and the sorts that it needs the first two operands to have. `Other` is any but a stand-in.
 pub(crate) type Case = (Plan, [Sort; 2]);
 
-pub(crate) fn plan(
-    host: &Host<'_>,
-    code: &Code,
-    op: Op,
-    sorts: [Sort; 2],
-    position: Option<usize>,
-) -> Option<Case> {
+pub(crate) fn plan(host: &Host<'_>, code: &Code, op: Op, sorts: [Sort; 2], seen: &Seen) -> Option<Case> {
     let is_short = |list| code.list(list).len() <= MOST_ITEMS;
     let on_first = |plan| Some((plan, [sorts[0], Sort::Other]));
     let plan = match (op, sorts) {
@@ -69,11 +66,11 @@ pub(crate) fn plan(
         (Op::JumpIf { .. } | Op::Not { .. }, [Int | Bool | Sort::None | List | Tuple | Letters, _]) => {
             Plan::Truth
         }
-        (Op::GetItem { .. }, [List | Tuple, Int]) => Plan::Item,
+        (Op::GetItem { .. }, [List | Tuple | Letters | Text, Int]) => Plan::Item,
         (Op::SetItem { .. }, [List, Int]) => Plan::SetItem,
         (Op::GetItem { .. }, [Sort::Array, Int]) => Plan::Byte,
         (Op::SetItem { .. }, [Sort::Array, Int]) => Plan::SetByte,
-        (Op::SetAttribute { .. }, [Object, _]) => return on_first(Plan::SetField(position?)),
+        (Op::SetAttribute { .. }, [Object, _]) => return on_first(Plan::SetField(seen.position?)),
         (Op::Append { .. }, [List, _]) => return on_first(Plan::Push),
         (Op::CallMethod { attribute, arguments, .. }, [List, _])
             if host.program.attributes[attribute as usize].name == "append"
@@ -82,13 +79,14 @@ pub(crate) fn plan(
         {
             return on_first(Plan::Push);
         }
-        (Op::GetAttribute { .. }, [Object | Record, _]) => Plan::Field(position?),
+        (Op::GetAttribute { .. }, [Object | Record, _]) => Plan::Field(seen.position?),
         (Op::Build { shape: BuildKind::Tuple | BuildKind::List, items, .. }, _) if is_short(items) => {
             return Some((Plan::Build, [Sort::Other; 2]));
         }
         (Op::Unpack { star: None, targets, .. }, [List | Tuple, _]) if is_short(targets) => Plan::Unpack,
-        (Op::ForStart { .. }, [List | Tuple | Range, _]) => Plan::StartLoop,
-        (Op::ForNext { .. }, [Int | List | Tuple | Range, Int]) => Plan::NextTurn,
+        (Op::ForStart { .. }, [List | Tuple | Range | Letters | Text, _]) => Plan::StartLoop,
+        (Op::ForNext { .. }, [Int | List | Tuple | Range | Letters | Text, Int]) => Plan::NextTurn,
+        (Op::ForNext { .. }, [Sort::Iterator, _]) => return on_first(Plan::NextPair(seen.pairs?)),
         (Op::CallNative { native, arguments, .. }, _) => {
             call(Native::of(native.constant()?).name, code.list(arguments).len(), sorts)?
         }
@@ -125,7 +123,7 @@ fn comparison(op: CompareOp, sorts: [Sort; 2]) -> Option<Plan> {
 
 fn call(name: &str, count: usize, sorts: [Sort; 2]) -> Option<Plan> {
     Some(match (name, count, sorts) {
-        ("len", 1, [List | Tuple, _]) => Plan::Length,
+        ("len", 1, [List | Tuple | Letters | Text, _]) => Plan::Length,
         ("abs", 1, [Int | Float, _]) => Plan::Size,
         ("min", 2, [Int, Int]) => Plan::Extreme(CompareOp::Less),
         ("max", 2, [Int, Int]) => Plan::Extreme(CompareOp::Greater),

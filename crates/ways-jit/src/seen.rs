@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 use ways_compile::bytecode::{Code, Op, Program};
 use ways_runtime::{Heap, Kind, Value};
 
+use crate::pairs::Pairs;
+
 /// An instruction gets code for at most so many pairs of sorts.
 const MOST_CASES: usize = 3;
 
@@ -15,6 +17,8 @@ pub(crate) enum Sort {
     None,
     /// A string that fits in a word.
     Letters,
+    /// Any other string.
+    Text,
     Float,
     List,
     Tuple,
@@ -36,6 +40,7 @@ impl Sort {
             Kind::Bool => Sort::Bool,
             Kind::None => Sort::None,
             Kind::Str if value.is_short_str() => Sort::Letters,
+            Kind::Str => Sort::Text,
             Kind::Float => Sort::Float,
             Kind::List => Sort::List,
             Kind::Tuple => Sort::Tuple,
@@ -49,6 +54,10 @@ impl Sort {
         }
     }
 
+    pub fn is_text(self) -> bool {
+        matches!(self, Sort::Letters | Sort::Text)
+    }
+
     /// A word is of this sort if these bits of it have these values.
     pub fn mask_and_bits(self) -> (u64, u64) {
         let object = |kind: Kind| (0xfd, (kind as u64) << 3);
@@ -57,6 +66,7 @@ impl Sort {
             Sort::Bool => (0xff, Value::FALSE.bits()),
             Sort::None => (0xff, Value::NONE.bits()),
             Sort::Letters => (7, Value::EMPTY_STR.bits()),
+            Sort::Text => object(Kind::Str),
             Sort::Float => object(Kind::Float),
             Sort::List => object(Kind::List),
             Sort::Tuple => object(Kind::Tuple),
@@ -80,6 +90,8 @@ pub struct Seen {
     pub(crate) is_entry: bool,
     /// Where in its object a field was.
     pub(crate) position: Option<usize>,
+    /// What a loop went through.
+    pub(crate) pairs: Option<Pairs>,
 }
 
 impl Seen {
@@ -110,8 +122,11 @@ impl Seen {
             let name = program.attributes[attribute as usize].text;
             self.position = self.position.or_else(|| heap.quick_position(operands[0], name));
         }
-        // A loop starts again at each of these after a pause.
-        self.is_entry |= matches!(op, Op::ForNext { .. });
+        if let Op::ForNext { .. } = op {
+            // A loop starts again at each of these after a pause.
+            self.is_entry = true;
+            self.pairs = self.pairs.or_else(|| Pairs::of(heap, operands[0]));
+        }
         let case = operands.map(Sort::of);
         match self.cases.contains(&case) {
             true if !was_missed => false,

@@ -37,7 +37,7 @@ impl Layout<'_, '_> {
             Plan::MakeRange => emit.range(&words),
             Plan::Item => emit.item(checked[0], checked[1]),
             Plan::Build => emit.sequence(matches!(op, Op::Build { shape: BuildKind::List, .. }), &words),
-            Plan::Length => emit.items(checked[0]).1,
+            Plan::Length => emit.length(checked[0]),
             Plan::Field(position) => {
                 let Op::GetAttribute { attribute, .. } = op else { unreachable!("it reads a field") };
                 emit.attribute(words[0], self.host.program.attributes[attribute as usize].text, position)
@@ -73,6 +73,12 @@ impl Layout<'_, '_> {
             }
             Plan::CompareIntegers(_) | Plan::CompareWords(_) | Plan::CompareFloats(_) | Plan::Truth => {
                 return self.test(op, plan, &checked);
+            }
+            Plan::NextPair(pairs) => {
+                let Op::ForNext { dst, body, .. } = op else { unreachable!("it is a loop's") };
+                let pair = emit.next_pair(words[0], pairs);
+                emit.write(dst, pair);
+                return self.go_to(body);
             }
             Plan::Unpack | Plan::StartLoop | Plan::NextTurn => return self.several(op, &checked),
         };
@@ -141,10 +147,10 @@ impl Layout<'_, '_> {
             emit.check_or(goes_on, end);
             at
         } else {
-            let (items, length) = emit.items(source);
+            let length = emit.length(source);
             let goes_on = emit.builder.ins().icmp(IntCC::UnsignedLessThan, at, length);
             emit.check_or(goes_on, end);
-            emit.item_at(items, at)
+            emit.element(source, at)
         };
         let after = emit.plus(at, 2);
         emit.of_sort(after, Sort::Int);

@@ -298,7 +298,7 @@ impl Layout<'_, '_> {
         let seen = &self.seen[self.pc as usize];
         let (mut cases, mut others) = (SmallVec::<[Case; 3]>::new(), SmallVec::<[[Sort; 2]; 3]>::new());
         for &sorts in &seen.cases {
-            match plan(self.host, self.code, op, sorts, seen.position) {
+            match plan(self.host, self.code, op, sorts, seen) {
                 Some(case) => cases.extend((!cases.contains(&case)).then_some(case)),
                 None => others.push(sorts),
             }
@@ -311,8 +311,9 @@ impl Layout<'_, '_> {
         } else if matches!(op, Op::ForNext { .. }) {
             self.safepoint();
         }
-        let may_be_full = cases.iter().any(|case| case.0 == Plan::Push);
-        let is_regular = others.is_empty() && !seen.is_irregular && !may_be_full;
+        // A list fills up, and an iterator runs out.
+        let is_bound_to_fail = cases.iter().any(|case| matches!(case.0, Plan::Push | Plan::NextPair(_)));
+        let is_regular = others.is_empty() && !seen.is_irregular && !is_bound_to_fail;
         for (number, &case) in cases.iter().enumerate() {
             self.attempt(is_regular && number + 1 == cases.len(), |layout| layout.case(op, case, &operands));
         }

@@ -30,7 +30,7 @@ macro_rules! varieties {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// The sorts of iterator, each with its payload.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        enum Variety { $($(#[$doc])* $name,)* }
+        pub enum Variety { $($(#[$doc])* $name,)* }
 
         const VARIETIES: &[Variety] = &[$(Variety::$name,)*];
     };
@@ -83,7 +83,7 @@ varieties! {
 
 impl Variety {
     #[inline]
-    fn of(heap: &Heap, iterator: Value) -> Variety {
+    pub fn of(heap: &Heap, iterator: Value) -> Variety {
         VARIETIES[heap.detail(iterator) as usize]
     }
 

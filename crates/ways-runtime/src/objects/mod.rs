@@ -42,6 +42,7 @@ pub(crate) use packed::Item;
 pub(crate) use sequence::FIRST_VERSION;
 pub(crate) use substring::TextBuffer;
 pub use table::{DictFlavour, ViewOf};
+pub use text::{ASCII, PADDING, WIDE_LETTERS};
 
 use crate::library::Native;
 use crate::{ExceptionType, Heap, Kind, Value};

@@ -2,8 +2,11 @@
 
 use crate::{Fault, Heap, Kind, Outcome, Value};
 
-const PADDING: u32 = 0b111;
-const ASCII: u32 = 0b1000;
+/// The detail of a long string: how many bytes of its last word are unused, and whether it is all ASCII.
+pub const PADDING: u32 = 0b111;
+pub const ASCII: u32 = 0b1000;
+/// A short string is ASCII if it has none of these bits.
+pub const WIDE_LETTERS: u64 = 0x8080_8080_8080_8000;
 
 impl Heap {
     #[inline]
@@ -57,10 +60,6 @@ impl Heap {
     /// Whether each character of this string is one byte, so that it can be indexed directly.
     #[inline]
     pub fn is_ascii(&self, text: Value) -> bool {
-        if text.is_short_str() {
-            text.bits() & 0x8080_8080_8080_8000 == 0
-        } else {
-            self.detail(text) & ASCII != 0
-        }
+        if text.is_short_str() { text.bits() & WIDE_LETTERS == 0 } else { self.detail(text) & ASCII != 0 }
     }
 }
