@@ -42,6 +42,7 @@ const TIGHT_EXPRESSIONS: (usize, &str) = (
 const TIGHT_LOOPS: &str = "for k in range(7):;for k in range(6, -1, -2):;for k in (0, 1, 2, 3, 4) * (2000 if turn == 150 else 1):;\
      for k, a in enumerate(tuple(xs) if turn % 9 else word):;for b, (k, _) in enumerate(zip(xs[:6], word), b):;for k, letter in enumerate(word):;\
      for k, b in zip((0, 1, 2, 3, 4) * (2000 if turn == 150 else 1), zs if turn % 7 else xs * 9999):;for k, a in zip(it, it if turn % 3 else xs):;\
+     for b, k in enumerate((0, 1, 2, 3), 2**62 - 3 if turn > 100 else turn):;for k, a in zip(xs[:5] if turn < 100 else reversed(xs[:5]), zs[:]):;\
      for letter in word:;for letter, k in zip(word, [0, 1, 2, 3, 4, 5, 6, 1, 2], strict=turn % 5 == 0):";
 /// `|` parts the statements of one line.
 const TIGHT_STATEMENTS: &str = "c = #;c += #;c = c + #;letter = word[k];c += (word[-k] == letter) + len(word);a = #;xs[1] = #;zs[k] = #;box.v = #;twin.v = #;raw[1] = k;xs, zs = zs, xs;\
@@ -143,6 +144,21 @@ fn machine_code_changes_neither_output_nor_work() {
 #[test]
 fn a_loop_relies_only_on_what_its_turns_leave_alone() {
     compare(tight_script);
+}
+
+#[test]
+fn a_loop_is_turned_back_for_each_option_of_a_pick() {
+    compare(|seed| {
+        let pairs = ["enumerate(row)", "zip(row, row[1:])", "zip(row, [5, 6, 7, 8])"][seed as usize % 3];
+        format!(
+            "from ways import *
+def picks(row):
+    return tuple([x * choose([1, 2]) + y for x, y in {pairs}])
+for row in (1, 2, 3), (4, 5, {seed}, 6):
+    print(sorted(tally(picks, row).items()))
+"
+        )
+    });
 }
 
 fn compare(script: fn(u64) -> String) {
