@@ -103,7 +103,6 @@ outer(0)
 fn script(seed: u64) -> String {
     let random = &mut Pcg64::seed_from_u64(seed);
     let mut body = String::new();
-
     for _ in 0..6 {
         let statement = filled(any(STATEMENTS, usize::MAX, random), EXPRESSIONS, random, 2);
         body += &format!("        c = a\n        try:\n            {statement}\n            out.append(c)\n");

@@ -29,7 +29,7 @@ type Source<'s> = &'s mut dyn FnMut(u64, Receiver<'_>) -> Result<(), Unfinished>
 struct Job {
     values: Vec<i64>,
     ways: usize,
-    /// Whether it is past the start of the list, where every way is replayed.
+    /// Whether it comes after the ways that are [`ALL_REPLAYED`].
     is_late: bool,
     shown: Vec<Searched<Shown>>,
     work: u64,

@@ -50,7 +50,6 @@ pub(super) fn innermost_loops(code: &Code, order: &[Pc]) -> Vec<RangeInclusive<u
 impl Layout<'_, '_> {
     pub(super) fn in_laps(&mut self, body: &[Pc]) {
         let head = body[0];
-
         // The rest of the function knows the head by its plain name.
         let first = self.block_at(head, Lap::Plain);
         self.blocks.insert((head, Lap::First), first);

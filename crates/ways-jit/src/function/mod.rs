@@ -238,7 +238,6 @@ impl Layout<'_, '_> {
     /// Says whether it is one of those that need no plan.
     fn simple(&mut self, op: Op) -> bool {
         let checks = |layout: &mut Self| layout.emit.miss = layout.exit(layout.pc, Exit::Interpret);
-
         match op {
             Op::Move { dst, src } => {
                 let word = self.emit.read(src);

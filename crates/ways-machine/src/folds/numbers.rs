@@ -10,7 +10,6 @@ use ways_runtime::ops::{BinaryOp, CompareOp};
 use ways_runtime::{Kind, Value};
 
 use super::asking::Access;
-
 use super::feed::WAITS;
 use super::forms::{Form, base_of, count, kind_field, kind_of, row};
 use super::parts::Manner;

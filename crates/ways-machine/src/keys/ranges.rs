@@ -10,7 +10,6 @@
 use std::cmp::Ordering;
 
 use ways_compile::bytecode::{Op, Reg};
-
 use ways_runtime::{Kind, Value};
 
 use super::stand_ins::total_offset;

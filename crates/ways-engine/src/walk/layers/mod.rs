@@ -17,7 +17,6 @@ mod stretches;
 
 use crate::numbers::{FillingTable, SplitTable};
 use std::collections::BTreeMap;
-
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -51,7 +50,7 @@ const FIRST_PATIENCE: Threshold<usize> = Threshold { usual: 32 << 20, on_trial: 
 const LAST_PATIENCE: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 512 };
 /// A layer of this size no longer fits the processor's cache, and is split into strands if it can be.
 const SPLIT_BYTES: Threshold<usize> = Threshold { usual: 1 << 20, on_trial: 256 };
-/// After a layer with so many states, times the threads, those would wait for each other to hand in. So the next is split by hash.
+/// After a layer with so many states times threads, the next is split by hash, or the threads would wait to hand in.
 const STATES_TO_SPLIT: Threshold<usize> = Threshold { usual: 1 << 19, on_trial: 32 };
 const PARTS_FOR_A_THREAD: usize = 4;
 const FLAT_STATES: usize = 500;
@@ -394,10 +393,13 @@ impl<'w, M: Measure> Walk<'w, M> {
         }
         let stretches = Stretches::new(place..count, threads);
         self.share(crew, 0..threads.min(count - place), |worker, thread, number| {
-            let mut places = std::iter::from_fn(|| stretches.next(number))
-                .take_while(|_| !cancelled.load(Ordering::Relaxed))
-                .flatten();
-            places.try_for_each(|place| self.expand(worker, thread, states, depth, place))
+            while let Some(mut places) = stretches.next(number) {
+                if cancelled.load(Ordering::Relaxed) {
+                    return Err(Halt::Cancelled.into());
+                }
+                places.try_for_each(|place| self.expand(worker, thread, states, depth, place))?;
+            }
+            Ok(())
         })?;
         let mut tasks = Vec::new();
         loop {

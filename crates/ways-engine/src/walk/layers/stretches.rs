@@ -1,4 +1,4 @@
-//! Shares out the places of a layer. Neighbours lead to the same states, so each thread keeps to one stretch for as long as it can.
+//! Shares out the places of a layer. Neighbours lead to the same states, so each thread keeps to one stretch.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
