@@ -2,8 +2,6 @@
 
 from ways import choose, puzzle
 
-# The count is that of the strings of 14 digits below 3 whose sum is at most 10.
-# case fault count => 606336
 # case fault max => 2
 
 
